@@ -1,0 +1,181 @@
+#include "element.h"
+
+#include "enums.h"
+#include "negotiation.h"
+
+#define AUTHORS "The clcsc authors"
+
+G_DEFINE_TYPE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER)
+
+GstBaseTransformClass *gst_clcsc_inherited(void)
+{
+  return gst_clcsc_parent_class;
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GstClcsc *self = GST_CLCSC(object);
+
+  GST_OBJECT_LOCK(self);
+  gst_clcsc_settings_set(&self->settings, id, value);
+  self->settings_changed |= (spec->flags & GST_PARAM_MUTABLE_PLAYING) != 0;
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GstClcsc *self = GST_CLCSC(object);
+
+  if (id == GST_CLCSC_PROPERTY_STATS) {
+    g_value_take_boxed(value, gst_clcsc_report_stats(self->report));
+    return;
+  }
+  GST_OBJECT_LOCK(self);
+  gst_clcsc_settings_get(&self->settings, id, value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+static gboolean start(GstBaseTransform *transform)
+{
+  GstClcsc *self = GST_CLCSC(transform);
+
+  gst_clcsc_report_reset(self->report);
+  GST_OBJECT_LOCK(self);
+  self->engine = gst_clcsc_engine_new(&self->settings.device, self->report);
+  self->max_in_flight = self->settings.device.max_in_flight;
+  GST_OBJECT_UNLOCK(self);
+  return TRUE;
+}
+
+static gboolean stop(GstBaseTransform *transform)
+{
+  GstClcsc *self = GST_CLCSC(transform);
+
+  gst_clcsc_streaming_stop(self);
+  g_clear_pointer(&self->engine, gst_clcsc_engine_free);
+  GST_VIDEO_FILTER(self)->negotiated = FALSE;
+  return TRUE;
+}
+
+gboolean gst_clcsc_configure(GstClcsc *self)
+{
+  const GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
+  GstClcscConversionSettings settings = {0};
+  g_autoptr(GError) error = NULL;
+
+  GST_OBJECT_LOCK(self);
+  gst_clcsc_conversion_settings_copy(&settings, &self->settings.conversion);
+  self->settings_changed = FALSE;
+  settings.options.scales = gst_clcsc_scales(self) || self->applies_crops;
+  settings.options.add_borders &= gst_clcsc_scales(self);
+  gst_clcsc_geometry_init(&self->geometry, in, out, &settings.options, NULL, NULL);
+  GST_OBJECT_UNLOCK(self);
+
+  gboolean passthrough = self->same_caps || gst_clcsc_plan_is_passthrough(in, out, &settings.options);
+  gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
+  GST_VIDEO_FILTER(self)->negotiated = gst_clcsc_engine_configure(self->engine, in, out, &settings, passthrough, &error);
+  if (error)
+    gst_clcsc_report_error(self->report, error);
+  gst_clcsc_conversion_settings_copy(&settings, NULL);
+  return !error;
+}
+
+static gboolean set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps)
+{
+  GstClcsc *self = GST_CLCSC(transform);
+  GstVideoFilter *filter = GST_VIDEO_FILTER(transform);
+  g_autoptr(GError) error = NULL;
+
+  gst_clcsc_queue_drain(self->queue);
+  self->same_caps = gst_caps_is_equal(in_caps, out_caps);
+  self->applies_crops = FALSE;
+  if (gst_clcsc_video_info_from_caps(&filter->in_info, in_caps) && gst_clcsc_video_info_from_caps(&filter->out_info, out_caps))
+    return gst_clcsc_configure(self);
+
+  g_autofree char *from = gst_caps_to_string(in_caps), *to = gst_caps_to_string(out_caps);
+  gst_clcsc_fail(&error, GST_CLCSC_ERROR_UNSUPPORTED,
+                 "The caps are incomplete, or a frame would pass GStreamer's limit of 4 GiB: %s to %s", from, to);
+  gst_clcsc_report_error(self->report, error);
+  filter->negotiated = FALSE;
+  return FALSE;
+}
+
+static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+{
+  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(caps, gst_clcsc_scales(transform));
+
+  return filter ? gst_caps_intersect_full(filter, reachable, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&reachable);
+}
+
+static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *offers)
+{
+  GstCaps *chosen = gst_clcsc_caps_choose(caps, offers);
+
+  gst_caps_unref(offers);
+  return chosen;
+}
+
+static void finalize(GObject *object)
+{
+  GstClcsc *self = GST_CLCSC(object);
+
+  gst_clcsc_queue_free(self->queue);
+  gst_clcsc_report_free(self->report);
+  gst_clcsc_device_settings_copy(&self->settings.device, NULL);
+  gst_clcsc_conversion_settings_copy(&self->settings.conversion, NULL);
+  G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
+}
+
+static void gst_clcsc_init(GstClcsc *self)
+{
+  self->report = gst_clcsc_report_new(GST_ELEMENT(self));
+  gst_clcsc_streaming_init(self);
+}
+
+static void gst_clcsc_class_init(GstClcscClass *klass)
+{
+  GObjectClass *object = G_OBJECT_CLASS(klass);
+  GstElementClass *element = GST_ELEMENT_CLASS(klass);
+  GstBaseTransformClass *transform = GST_BASE_TRANSFORM_CLASS(klass);
+  g_autoptr(GstCaps) caps = gst_clcsc_caps_template();
+
+  object->set_property = set_property;
+  object->get_property = get_property;
+  object->finalize = finalize;
+  gst_clcsc_settings_install(object);
+  gst_type_mark_as_plugin_api(gst_clcsc_device_type_get_type(), 0);
+  gst_type_mark_as_plugin_api(gst_clcsc_method_get_type(), 0);
+
+  gst_element_class_set_static_metadata(element, "OpenCL colour converter", "Filter/Converter/Video/Colorspace",
+                                        "Converts video between formats and colour spaces on an OpenCL device", AUTHORS);
+  gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+
+  transform->start = start;
+  transform->stop = stop;
+  transform->set_caps = set_caps;
+  transform->transform_caps = transform_caps;
+  transform->fixate_caps = fixate_caps;
+  gst_clcsc_streaming_class_init(klass);
+  gst_clcsc_allocation_class_init(klass);
+  gst_clcsc_metas_class_init(klass);
+}
+
+typedef GstClcsc GstClcscScale;
+typedef GstClcscClass GstClcscScaleClass;
+G_DEFINE_TYPE(GstClcscScale, gst_clcsc_scale, gst_clcsc_get_type())
+
+static void gst_clcsc_scale_init(GstClcscScale *self)
+{
+}
+
+static void gst_clcsc_scale_class_init(GstClcscScaleClass *klass)
+{
+  klass->scales = TRUE;
+  G_OBJECT_CLASS(klass)->set_property = set_property;
+  G_OBJECT_CLASS(klass)->get_property = get_property;
+  gst_clcsc_settings_install_scaler(G_OBJECT_CLASS(klass));
+  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "OpenCL colour converter and scaler",
+                                        "Filter/Converter/Video/Scaler/Colorspace",
+                                        "Converts, crops, scales and letterboxes video on an OpenCL device", AUTHORS);
+}

@@ -1,0 +1,7 @@
+/* The GTypes of our enums. */
+#pragma once
+
+#include <gst/gst.h>
+
+GType gst_clcsc_device_type_get_type(void);
+GType gst_clcsc_method_get_type(void);

@@ -1,0 +1,45 @@
+plan_sources = files(
+  'plan/affine.c', 'plan/build-options.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/filter.c',
+  'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/passes.c', 'plan/plan.c',
+)
+opencl_sources = files(
+  'opencl/allocator.c', 'opencl/cache.c', 'opencl/choice.c', 'opencl/commands.c', 'opencl/context.c',
+  'opencl/converter.c', 'opencl/copier.c', 'opencl/device.c', 'opencl/driver.c', 'opencl/environment.c',
+  'opencl/launcher.c', 'opencl/program.c', 'opencl/registry.c', 'opencl/route.c', 'opencl/selftest.c',
+  'opencl/traits.c',
+)
+element_sources = files(
+  'allocation.c', 'element.c', 'engine.c', 'enums.c', 'fallback.c', 'metas.c', 'negotiation.c', 'plugin.c', 'queue.c',
+  'report.c', 'settings.c', 'sizing.c', 'streaming.c',
+)
+plugin_dependencies = [gst_video, opencl, libm]
+
+# The layers below the elements, for the plugin, the device list and the tests.
+layers = static_library(
+  'clcsc-layers',
+  plan_sources, opencl_sources, kernel_source,
+  dependencies: plugin_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+plugin = library(
+  'gstclcsc',
+  element_sources,
+  c_args: ['-DPACKAGE="clcsc"', '-DVERSION="@0@"'.format(meson.project_version())],
+  objects: layers.extract_all_objects(recursive: false),
+  dependencies: plugin_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_dir: plugin_dir,
+)
+clcsc_dep = declare_dependency(link_with: plugin, dependencies: plugin_dependencies)
+meson.override_dependency('gstclcsc', clcsc_dep)
+
+list_devices = executable(
+  'clcsc-devices',
+  'list-devices.c',
+  link_with: layers,
+  dependencies: plugin_dependencies,
+  install: true,
+)

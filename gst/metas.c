@@ -1,0 +1,97 @@
+/* What refers to places in the picture, and so follows the crop, the scale and the borders: metas on their way down,
+ * and navigation events on their way up. */
+#include "element.h"
+
+#include <math.h>
+
+static gboolean survives_conversion(GType api)
+{
+  static const char *const harmless[] = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_ORIENTATION_STR,
+                                         GST_META_TAG_VIDEO_SIZE_STR, NULL};
+  const char *const *tags = gst_meta_api_type_get_tags(api);
+
+  for (; tags && *tags; tags++)
+    if (!g_strv_contains(harmless, *tags))
+      return FALSE;
+  return TRUE;
+}
+
+/* The part of a region that is outside the crop is cut off, and a region with nothing left is dropped. */
+static void move_region(const GstClcscGeometry *geometry, GstBuffer *output, const GstVideoRegionOfInterestMeta *region)
+{
+  const GstVideoRectangle *source = &geometry->source;
+  gdouble left = MAX((gdouble)region->x, source->x), right = MIN((gdouble)region->x + region->w, source->x + source->w);
+  gdouble top = MAX((gdouble)region->y, source->y), bottom = MIN((gdouble)region->y + region->h, source->y + source->h);
+
+  if (right - left < MIN(region->w, 1) || bottom - top < MIN(region->h, 1))
+    return;
+  gst_clcsc_geometry_map_point(source, &geometry->target, &left, &top);
+  gst_clcsc_geometry_map_point(source, &geometry->target, &right, &bottom);
+  GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id(
+      output, region->roi_type, (guint)lround(left), (guint)lround(top), (guint)(lround(right) - lround(left)),
+      (guint)(lround(bottom) - lround(top)));
+  moved->id = region->id;
+  moved->parent_id = region->parent_id;
+  for (const GList *node = region->params; node; node = node->next)
+    gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(node->data));
+}
+
+static void scale_meta(GstClcsc *self, GstBuffer *output, GstMeta *meta, GstBuffer *input)
+{
+  GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+  GstVideoMetaTransform scale = {&filter->in_info, &filter->out_info};
+
+#if GST_CHECK_VERSION(1, 28, 0)
+  GstVideoMetaTransformMatrix matrix;
+  gst_video_meta_transform_matrix_init(&matrix, &filter->in_info, &self->geometry.source, &filter->out_info,
+                                       &self->geometry.target);
+  if (meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(), &matrix))
+    return;
+#endif
+  meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
+}
+
+static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, GstMeta *meta, GstBuffer *input)
+{
+  GstClcsc *self = GST_CLCSC(transform);
+  GType api = meta->info->api;
+  gboolean moves = gst_clcsc_scales(self) || self->applies_crops;
+
+  if (!survives_conversion(api) || (moves && api == GST_VIDEO_CROP_META_API_TYPE))
+    return FALSE;
+  if (!gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
+    return TRUE;
+  if (moves && api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+    move_region(&self->geometry, output, (const GstVideoRegionOfInterestMeta *)meta);
+  else if (meta->info->transform_func)
+    scale_meta(self, output, meta, input);
+  return FALSE;
+}
+
+static gboolean source_event(GstBaseTransform *transform, GstEvent *event)
+{
+  GstClcsc *self = GST_CLCSC(transform);
+  gdouble x, y;
+
+  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && gst_clcsc_scales(self) &&
+      gst_navigation_event_get_coordinates(event, &x, &y)) {
+    GST_OBJECT_LOCK(self);
+    GstClcscGeometry geometry = self->geometry;
+    GST_OBJECT_UNLOCK(self);
+
+    /* Upstream counts from the corner of its crop: whoever cropped adds the offset. */
+    geometry.source.x = geometry.source.y = 0;
+    if (geometry.target.w > 0) {
+      gst_clcsc_geometry_map_point(&geometry.target, &geometry.source, &x, &y);
+      event = gst_event_make_writable(event);
+      gst_navigation_event_set_coordinates(event, x, y);
+    }
+  }
+  return gst_clcsc_inherited()->src_event(transform, event);
+}
+
+void gst_clcsc_metas_class_init(GstClcscClass *klass)
+{
+  GST_BASE_TRANSFORM_CLASS(klass)->transform_meta = transform_meta;
+  GST_BASE_TRANSFORM_CLASS(klass)->src_event = source_event;
+}

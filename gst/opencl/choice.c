@@ -1,0 +1,102 @@
+/* Matches the user's choice, from properties and the environment, against the devices. */
+#include "device.h"
+
+#include "environment.h"
+#include <string.h>
+
+static const char *const type_names[] = {"auto", "gpu", "cpu", "accelerator"};
+
+const char *gst_clcsc_device_type_name(GstClcscDeviceType type)
+{
+  return type_names[type];
+}
+
+gboolean gst_clcsc_device_type_parse(const char *text, GstClcscDeviceType *type)
+{
+  g_autofree char *name = gst_clcsc_trim(text);
+
+  for (guint i = 0; name && i < G_N_ELEMENTS(type_names); i++) {
+    if (g_ascii_strcasecmp(name, type_names[i]) == 0) {
+      *type = (GstClcscDeviceType)i;
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean contains(const char *text, const char *part)
+{
+  g_autofree char *folded_text = g_utf8_casefold(text, -1), *folded_part = g_utf8_casefold(part, -1);
+
+  return strstr(folded_text, folded_part) != NULL;
+}
+
+static gboolean matches(const GstClcscDevice *device, const GstClcscChoice *choice)
+{
+  return !device->obstacle && (choice->type == GST_CLCSC_DEVICE_TYPE_AUTO || choice->type == device->type) &&
+         (!choice->platform || contains(device->platform, choice->platform) ||
+          contains(device->platform_vendor, choice->platform)) &&
+         (!choice->name || contains(device->name, choice->name));
+}
+
+static void list_devices(GString *text, const GPtrArray *devices)
+{
+  g_string_append(text, devices->len ? "Found:" : "No OpenCL driver is installed");
+  for (guint i = 0; i < devices->len; i++) {
+    const GstClcscDevice *device = devices->pdata[i];
+    g_string_append(text, i ? "; " : " ");
+    if (device->id)
+      g_string_append_printf(text, "%s \"%s\" on ", gst_clcsc_device_type_name(device->type), device->name);
+    g_string_append_printf(text, "platform \"%s\"", device->platform);
+    if (device->obstacle)
+      g_string_append_printf(text, ", which %s", device->obstacle);
+  }
+  if (devices->len == 0 || ((const GstClcscDevice *)devices->pdata[0])->obstacle)
+    g_string_append(text, ". " GST_CLCSC_INSTALL_ADVICE);
+}
+
+static void explain_mismatch(const GPtrArray *devices, const GstClcscChoice *choice, GError **error)
+{
+  g_autoptr(GString) asked = g_string_new(NULL), found = g_string_new(NULL);
+
+  if (choice->type != GST_CLCSC_DEVICE_TYPE_AUTO)
+    g_string_append_printf(asked, " device-type=%s", gst_clcsc_device_type_name(choice->type));
+  if (choice->platform)
+    g_string_append_printf(asked, " platform=\"%s\"", choice->platform);
+  if (choice->name)
+    g_string_append_printf(asked, " device-name=\"%s\"", choice->name);
+  if (choice->index > 0)
+    g_string_append_printf(asked, " device-index=%u", choice->index);
+  list_devices(found, devices);
+  if (asked->len)
+    gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "No OpenCL device matches%s. %s", asked->str, found->str);
+  else
+    gst_clcsc_fail(error, GST_CLCSC_ERROR_NO_DEVICE, "There is no OpenCL device to use. %s", found->str);
+}
+
+static char *given_or_inherited(const char *given, const char *variable)
+{
+  char *text = gst_clcsc_trim(given);
+
+  return text ? text : gst_clcsc_environment_text(variable);
+}
+
+const GstClcscDevice *gst_clcsc_devices_choose(const GPtrArray *devices, const GstClcscChoice *choice, GError **error)
+{
+  g_autofree char *type = choice->type_given ? NULL : gst_clcsc_environment_text("GST_CLCSC_DEVICE_TYPE");
+  g_autofree char *platform = given_or_inherited(choice->platform, "GST_CLCSC_PLATFORM");
+  g_autofree char *name = given_or_inherited(choice->name, "GST_CLCSC_DEVICE_NAME");
+  GstClcscChoice full = {.type = choice->type, .platform = platform, .name = name, .index = choice->index};
+
+  if (type && !gst_clcsc_device_type_parse(type, &full.type)) {
+    gst_clcsc_environment_reject("GST_CLCSC_DEVICE_TYPE", "auto, gpu, cpu or accelerator", error);
+    return NULL;
+  }
+  if (!choice->index_given && !gst_clcsc_environment_number("GST_CLCSC_DEVICE_INDEX", 0, &full.index, error))
+    return NULL;
+  for (guint i = 0, skipped = 0; i < devices->len; i++)
+    if (matches(devices->pdata[i], &full) && skipped++ == full.index)
+      return devices->pdata[i];
+  explain_mismatch(devices, &full, error);
+  return NULL;
+}

@@ -1,0 +1,179 @@
+#include "context.h"
+
+#include "environment.h"
+#include <unistd.h>
+
+#define GST_CAT_DEFAULT gst_clcsc_device_debug
+
+enum { DEFAULT_TIMEOUT_MS = 20000, MIB = 1 << 20, SHARE_OF_RAM = 8 };
+
+static GMutex contexts_lock;
+static GSList *contexts;
+static gsize pinned_in_process;
+
+typedef struct {
+  gboolean as_discrete;
+  guint timeout_ms, pinned_mib;
+} Environment;
+
+static gboolean read_environment(Environment *environment, GError **error)
+{
+  g_autofree char *profile = gst_clcsc_environment_text("GST_CLCSC_PROFILE");
+  guint64 ram = (guint64)MAX(sysconf(_SC_PHYS_PAGES), 0) * (guint64)MAX(sysconf(_SC_PAGESIZE), 0);
+
+  *environment = (Environment){profile != NULL, DEFAULT_TIMEOUT_MS, (guint)(ram / SHARE_OF_RAM / MIB)};
+  if (profile && g_ascii_strcasecmp(profile, "discrete") != 0)
+    return gst_clcsc_environment_reject("GST_CLCSC_PROFILE", "discrete or empty", error);
+  return gst_clcsc_environment_number("GST_CLCSC_TIMEOUT_MS", 1, &environment->timeout_ms, error) &&
+         gst_clcsc_environment_number("GST_CLCSC_PINNED_LIMIT_MB", 0, &environment->pinned_mib, error);
+}
+
+static void release_program(gpointer data)
+{
+  cl_program program = data;
+
+  GST_CLCSC_RELEASE(clReleaseProgram, program);
+}
+
+static GstClcscContext *find_shared(const GstClcscContext *like)
+{
+  for (GSList *node = contexts; node; node = node->next) {
+    GstClcscContext *context = node->data;
+    if (context->device->id == like->device->id && context->traits.memory == like->traits.memory &&
+        context->time_limit == like->time_limit && context->pinned_limit == like->pinned_limit) {
+      context->references++;
+      return context;
+    }
+  }
+  return NULL;
+}
+
+static GstClcscContext *create_shared(const GstClcscContext *like, GError **error)
+{
+  cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)like->device->platform_id, 0};
+  cl_int result;
+  cl_context handle = clCreateContext(properties, 1, &like->device->id, NULL, NULL, &result);
+
+  if (!gst_clcsc_check(result, "clCreateContext", error))
+    return NULL;
+  GstClcscContext *context = g_memdup2(like, sizeof *like);
+  context->handle = handle;
+  context->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_program);
+  context->references = 1;
+  g_mutex_init(&context->programs_lock);
+  g_cond_init(&context->programs_changed);
+  g_ptr_array_ref(context->devices);
+  contexts = g_slist_prepend(contexts, context);
+  return context;
+}
+
+GstClcscContext *gst_clcsc_context_open(const GstClcscChoice *choice, GError **error)
+{
+  Environment environment;
+
+  if (!read_environment(&environment, error))
+    return NULL;
+  g_autoptr(GPtrArray) devices = gst_clcsc_devices_find(error);
+  const GstClcscDevice *device = devices ? gst_clcsc_devices_choose(devices, choice, error) : NULL;
+  if (!device)
+    return NULL;
+  GST_INFO("platform \"%s\" (%s), device \"%s\" (%s)", device->platform, device->platform_version, device->name,
+           gst_clcsc_device_type_name(device->type));
+
+  GstClcscContext like = {.device = device,
+                          .traits = gst_clcsc_traits_of(device, environment.as_discrete),
+                          .time_limit = environment.timeout_ms * G_TIME_SPAN_MILLISECOND,
+                          .pinned_limit = (guint64)environment.pinned_mib * MIB,
+                          .devices = devices};
+  g_mutex_lock(&contexts_lock);
+  GstClcscContext *context = find_shared(&like);
+  if (!context)
+    context = create_shared(&like, error);
+  g_mutex_unlock(&contexts_lock);
+  if (!context)
+    g_prefix_error(error, "The OpenCL device \"%s\" cannot be opened: ", device->name);
+  return context;
+}
+
+GstClcscContext *gst_clcsc_context_ref(GstClcscContext *context)
+{
+  g_mutex_lock(&contexts_lock);
+  context->references++;
+  g_mutex_unlock(&contexts_lock);
+  return context;
+}
+
+void gst_clcsc_context_unref(GstClcscContext *context)
+{
+  g_mutex_lock(&contexts_lock);
+  gboolean last = --context->references == 0;
+  if (last)
+    contexts = g_slist_remove(contexts, context);
+  g_mutex_unlock(&contexts_lock);
+  if (!last)
+    return;
+  g_hash_table_unref(context->programs);
+  GST_CLCSC_RELEASE(clReleaseContext, context->handle);
+  g_mutex_clear(&context->programs_lock);
+  g_cond_clear(&context->programs_changed);
+  g_ptr_array_unref(context->devices);
+  g_free(context);
+}
+
+void gst_clcsc_context_retire(GstClcscContext *context)
+{
+  g_mutex_lock(&contexts_lock);
+  contexts = g_slist_remove(contexts, context);
+  g_mutex_unlock(&contexts_lock);
+}
+
+cl_command_queue gst_clcsc_context_new_queue(GstClcscContext *context, GError **error)
+{
+  cl_int result;
+  cl_command_queue queue = clCreateCommandQueue(context->handle, context->device->id, 0, &result);
+
+  return gst_clcsc_check(result, "clCreateCommandQueue", error) ? queue : NULL;
+}
+
+cl_mem gst_clcsc_context_new_buffer(GstClcscContext *context, cl_mem_flags flags, gsize size, void *host, GError **error)
+{
+  cl_int result;
+  cl_mem buffer = clCreateBuffer(context->handle, flags, size, host, &result);
+
+  return gst_clcsc_check(result, "clCreateBuffer", error) ? buffer : NULL;
+}
+
+gboolean gst_clcsc_context_check_size(const GstClcscContext *context, const GstVideoInfo *info, GError **error)
+{
+  return info->size <= context->device->max_allocation ||
+         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
+                        "A %dx%d %s frame takes %" G_GSIZE_FORMAT " bytes, but the allocation limit of \"%s\" "
+                        "(CL_DEVICE_MAX_MEM_ALLOC_SIZE) is %" G_GUINT64_FORMAT,
+                        info->width, info->height, GST_VIDEO_INFO_NAME(info), info->size, context->device->name,
+                        context->device->max_allocation);
+}
+
+gboolean gst_clcsc_context_reserve_pinned(const GstClcscContext *context, gsize bytes, GError **error)
+{
+  if ((gsize)g_atomic_pointer_add(&pinned_in_process, (gssize)bytes) + bytes <= context->pinned_limit)
+    return TRUE;
+  gst_clcsc_context_return_pinned(bytes);
+  return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
+                        "the process has reached its limit of %" G_GUINT64_FORMAT " MiB (GST_CLCSC_PINNED_LIMIT_MB)",
+                        context->pinned_limit / MIB);
+}
+
+void gst_clcsc_context_return_pinned(gsize bytes)
+{
+  g_atomic_pointer_add(&pinned_in_process, -(gssize)bytes);
+}
+
+gboolean gst_clcsc_device_buffer_reserve(GstClcscDeviceBuffer *buffer, GstClcscContext *context, gsize size,
+                                         GError **error)
+{
+  if (buffer->handle && buffer->size >= size)
+    return TRUE;
+  GST_CLCSC_RELEASE(clReleaseMemObject, buffer->handle);
+  *buffer = (GstClcscDeviceBuffer){gst_clcsc_context_new_buffer(context, CL_MEM_READ_WRITE, size, NULL, error), size};
+  return buffer->handle != NULL;
+}

@@ -1,0 +1,166 @@
+#include "converter.h"
+
+#include "launcher.h"
+
+#define GST_CAT_DEFAULT gst_clcsc_memory_debug
+
+struct GstClcscFlight {
+  GstClcscCommands commands;
+  GstClcscRegistry *registry;
+  GstClcscRoute in, out;
+  GstClcscWorkspace workspace;
+  GstClcscFrame frames[2]; /* copies, which own nothing unless the flight is abandoned */
+};
+
+struct GstClcscConverter {
+  GstClcscPlan plan;
+  GstClcscBlock block;
+  GstClcscRouter router;
+  GstClcscLauncher *launcher;
+  GAsyncQueue *idle; /* flights, last used first, so that no more memory is warm than has to be */
+  GstClcscPasses passes;
+  GstClcscRouteKind logged_in, logged_out;
+  GstClcscPace pace; /* the finishing thread's */
+};
+
+static void flight_free(gpointer data)
+{
+  GstClcscFlight *flight = data;
+
+  gst_clcsc_route_clear(&flight->in);
+  gst_clcsc_route_clear(&flight->out);
+  gst_clcsc_workspace_clear(&flight->workspace);
+  gst_clcsc_registry_unref(flight->registry);
+  gst_clcsc_commands_clear(&flight->commands);
+  g_free(flight);
+}
+
+static GstClcscFlight *take_flight(GstClcscConverter *converter, GError **error)
+{
+  GstClcscFlight *flight = g_async_queue_try_pop(converter->idle);
+
+  if (flight)
+    return flight;
+  flight = g_new0(GstClcscFlight, 1);
+  flight->in.input = TRUE;
+  flight->registry = gst_clcsc_registry_ref(converter->router.registry);
+  if (!gst_clcsc_commands_init(&flight->commands, converter->router.context, error))
+    g_clear_pointer(&flight, flight_free);
+  return flight;
+}
+
+static void release_abandoned(gpointer data)
+{
+  GstClcscFlight *flight = data;
+
+  gst_clcsc_route_end(&flight->in);
+  gst_clcsc_route_end(&flight->out);
+  gst_clcsc_frame_unmap(&flight->frames[0]);
+  gst_clcsc_frame_unmap(&flight->frames[1]);
+  flight_free(flight);
+}
+
+/* Waits for whatever was enqueued, and leaves the flight to the device if that never ends. */
+static gboolean land(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscPace *pace, GError **error)
+{
+  GError *failure = NULL;
+  gboolean landed = gst_clcsc_commands_wait(&flight->commands, pace, &failure);
+
+  if (g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT)) {
+    gst_clcsc_frame_retain(&flight->frames[0]);
+    gst_clcsc_frame_retain(&flight->frames[1]);
+    gst_clcsc_commands_abandon(&flight->commands, release_abandoned, flight);
+  } else {
+    if (landed && pace)
+      gst_clcsc_route_deliver(&flight->out, &converter->router);
+    gst_clcsc_route_end(&flight->in);
+    gst_clcsc_route_end(&flight->out);
+    g_async_queue_push_front(converter->idle, flight);
+  }
+  if (!landed)
+    g_propagate_error(error, failure);
+  return landed;
+}
+
+GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program program, const GstClcscPlan *plan,
+                                           GstClcscAllocator *allocator, GError **error)
+{
+  GstClcscLauncher *launcher = gst_clcsc_launcher_new(context, program, plan, error);
+
+  if (!launcher)
+    return NULL;
+  GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
+  converter->plan = *plan;
+  converter->block = gst_clcsc_plan_block(plan, context->traits.shape);
+  converter->router = (GstClcscRouter){gst_clcsc_context_ref(context), gst_object_ref(allocator),
+                                       gst_clcsc_registry_new(context, allocator), gst_clcsc_copier_new()};
+  converter->launcher = launcher;
+  converter->idle = g_async_queue_new_full(flight_free);
+  converter->logged_in = GST_CLCSC_N_ROUTES;
+  return converter;
+}
+
+void gst_clcsc_converter_free(GstClcscConverter *converter)
+{
+  g_async_queue_unref(converter->idle);
+  gst_clcsc_passes_clear(&converter->passes);
+  gst_clcsc_launcher_free(converter->launcher);
+  gst_clcsc_copier_free(converter->router.copier);
+  gst_clcsc_registry_unref(converter->router.registry);
+  gst_object_unref(converter->router.allocator);
+  gst_clcsc_context_unref(converter->router.context);
+  g_free(converter);
+}
+
+static void log_routes(GstClcscConverter *converter, const GstClcscFlight *flight)
+{
+  if (flight->in.kind != converter->logged_in || flight->out.kind != converter->logged_out)
+    GST_INFO("memory route for %dx%d: input %s, output %s", converter->plan.in_info.width, converter->plan.in_info.height,
+             gst_clcsc_route_name(flight->in.kind), gst_clcsc_route_name(flight->out.kind));
+  converter->logged_in = flight->in.kind;
+  converter->logged_out = flight->out.kind;
+}
+
+static gboolean enqueue(GstClcscConverter *converter, GstClcscFlight *flight, GError **error)
+{
+  GstClcscCommands *commands = &flight->commands;
+
+  return gst_clcsc_route_begin(&flight->in, &converter->router, &flight->frames[0], commands, error) &&
+         gst_clcsc_route_begin(&flight->out, &converter->router, &flight->frames[1], commands, error) &&
+         gst_clcsc_launcher_run(converter->launcher, &converter->passes, &flight->in, &flight->out, &flight->workspace,
+                                commands, error) &&
+         gst_clcsc_route_return(&flight->out, commands, error) && gst_clcsc_commands_flush(commands, error);
+}
+
+GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const GstClcscFrame *in, const GstClcscFrame *out,
+                                           const GstClcscGeometry *geometry, GError **error)
+{
+  GstClcscFlight *flight = take_flight(converter, error);
+  GstClcscGeometry cropped = *geometry;
+  GError *failure = NULL, *timeout = NULL;
+
+  if (!flight)
+    return NULL;
+  flight->frames[0] = *in;
+  flight->frames[1] = *out;
+  gst_clcsc_frame_crop(&flight->frames[0], &converter->plan.in, &cropped.source);
+  gst_clcsc_passes_update(&converter->passes, &converter->plan, converter->block, &flight->frames[0], &cropped);
+  if (enqueue(converter, flight, &failure)) {
+    log_routes(converter, flight);
+    return flight;
+  }
+
+  gst_clcsc_commands_flush(&flight->commands, NULL);
+  if (!land(converter, flight, NULL, &timeout) && timeout->code == GST_CLCSC_ERROR_TIMEOUT)
+    failure->code = GST_CLCSC_ERROR_TIMEOUT;
+  g_clear_error(&timeout);
+  g_propagate_error(error, failure);
+  return NULL;
+}
+
+gboolean gst_clcsc_converter_finish(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscRouteKind *route,
+                                    GError **error)
+{
+  *route = flight->in.kind;
+  return land(converter, flight, &converter->pace, error);
+}

@@ -1,0 +1,18 @@
+/* Copies rows of a frame in bands, on several threads. Thread-safe. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  guint8 *to;
+  const guint8 *from;
+  gsize to_pitch, from_pitch, row_bytes, rows;
+} GstClcscCopy;
+
+typedef struct GstClcscCopier GstClcscCopier;
+
+/* Starts no thread until a copy is large enough to repay one. */
+GstClcscCopier *gst_clcsc_copier_new(void);
+void gst_clcsc_copier_free(GstClcscCopier *copier);
+
+void gst_clcsc_copier_run(GstClcscCopier *copier, const GstClcscCopy *copy);

@@ -1,0 +1,44 @@
+/* Finding OpenCL devices, and choosing one. Any thread may call these. */
+#pragma once
+
+#include "driver.h"
+
+#define GST_CLCSC_INSTALL_ADVICE                                                                                       \
+  "Install your GPU's OpenCL driver (on Debian nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd), or "           \
+  "pocl-opencl-icd to convert on the CPU"
+
+typedef enum {
+  GST_CLCSC_DEVICE_TYPE_AUTO,
+  GST_CLCSC_DEVICE_TYPE_GPU,
+  GST_CLCSC_DEVICE_TYPE_CPU,
+  GST_CLCSC_DEVICE_TYPE_ACCELERATOR,
+} GstClcscDeviceType;
+
+typedef struct {
+  cl_platform_id platform_id;
+  cl_device_id id; /* NULL in the entry that stands for a platform without devices */
+  char *platform, *platform_vendor, *platform_version;
+  char *name, *version, *driver_version;
+  GstClcscDeviceType type;
+  gboolean shares_memory;
+  guint compute_units;
+  guint64 max_allocation;
+  const char *obstacle; /* why the device cannot be used, or NULL */
+} GstClcscDevice;
+
+/* A field that is not given takes its value from the environment. */
+typedef struct {
+  gboolean type_given, index_given;
+  GstClcscDeviceType type;
+  char *platform, *name; /* NULL or blank if not given */
+  guint index;
+} GstClcscChoice;
+
+/* Every GstClcscDevice, in the order that `auto` prefers them. Fails only in a forked child. */
+GPtrArray *gst_clcsc_devices_find(GError **error);
+
+/* Fails with GST_CLCSC_ERROR_NO_DEVICE if nothing was chosen, and otherwise with GST_CLCSC_ERROR_SETTINGS. */
+const GstClcscDevice *gst_clcsc_devices_choose(const GPtrArray *devices, const GstClcscChoice *choice, GError **error);
+
+const char *gst_clcsc_device_type_name(GstClcscDeviceType type);
+gboolean gst_clcsc_device_type_parse(const char *text, GstClcscDeviceType *type);

@@ -1,0 +1,19 @@
+/* How a device is driven. Every choice that depends on the driver is made here. */
+#pragma once
+
+#include "../plan/plan.h"
+#include "device.h"
+
+typedef enum {
+  GST_CLCSC_MEMORY_SEPARATE, /* frames are transferred, at full speed only from pinned memory */
+  GST_CLCSC_MEMORY_SHARED,   /* kernels work in place, between commands that hand the memory over and back */
+  GST_CLCSC_MEMORY_COHERENT, /* kernels work in place, like any other thread */
+} GstClcscMemoryModel;
+
+typedef struct {
+  GstClcscShape shape;
+  GstClcscMemoryModel memory;
+  gboolean prompt_callbacks; /* event callbacks can be waited for; otherwise events are polled */
+} GstClcscTraits;
+
+GstClcscTraits gst_clcsc_traits_of(const GstClcscDevice *device, gboolean as_discrete);

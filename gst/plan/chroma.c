@@ -1,0 +1,89 @@
+#include "chroma.h"
+
+#include "layout.h"
+#include <math.h>
+#include <stdlib.h>
+
+enum { STANDARD_DEFINITION_LINES = 576 };
+
+gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps)
+{
+  if (!gst_video_info_from_caps(info, caps))
+    return FALSE;
+
+  /* Before 1.26, GStreamer gets the siting right only if the caps give both it and the colorimetry. */
+  const char *site = gst_structure_get_string(gst_caps_get_structure(caps, 0), "chroma-site");
+  info->chroma_site = site ? gst_video_chroma_site_from_string(site) : GST_VIDEO_CHROMA_SITE_UNKNOWN;
+  if (info->chroma_site == GST_VIDEO_CHROMA_SITE_UNKNOWN)
+    info->chroma_site = info->height > STANDARD_DEFINITION_LINES ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
+  return TRUE;
+}
+
+gboolean gst_clcsc_video_info_resize(GstVideoInfo *info, GstVideoInterlaceMode mode, gint width, gint height)
+{
+  GstVideoInfo old = *info;
+  gboolean fits = gst_video_info_set_interlaced_format(info, GST_VIDEO_INFO_FORMAT(&old), mode, (guint)width, (guint)height);
+
+  info->colorimetry = old.colorimetry;
+  info->chroma_site = old.chroma_site;
+  info->fps_n = old.fps_n;
+  info->fps_d = old.fps_d;
+  return fits;
+}
+
+GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, gboolean vertical, GstClcscField field)
+{
+  gint factor = gst_clcsc_format_chroma_factor(info->finfo, vertical);
+
+  if (info->chroma_site & (vertical ? GST_VIDEO_CHROMA_SITE_V_COSITED : GST_VIDEO_CHROMA_SITE_H_COSITED))
+    return (GstClcscGrid){factor, 0};
+  if (vertical && factor == 2 && field != GST_CLCSC_FIELD_NONE)
+    return (GstClcscGrid){factor, field == GST_CLCSC_FIELD_TOP ? 0.25 : 0.75};
+  return (GstClcscGrid){factor, (factor - 1) / 2.0};
+}
+
+gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, gboolean vertical)
+{
+  GstClcscGrid one = gst_clcsc_chroma_grid(a, vertical, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid other = gst_clcsc_chroma_grid(b, vertical, GST_CLCSC_FIELD_NONE);
+
+  return one.factor == other.factor && one.phase == other.phase;
+}
+
+gboolean gst_clcsc_chroma_mode_filters_up(GstVideoChromaMode mode)
+{
+  return mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_UPSAMPLE_ONLY;
+}
+
+gboolean gst_clcsc_chroma_mode_filters_down(GstVideoChromaMode mode)
+{
+  return mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_DOWNSAMPLE_ONLY;
+}
+
+static gdouble triangle(gdouble distance)
+{
+  return MAX(0, 1 - fabs(distance));
+}
+
+static gdouble down_weight(GstClcscGrid to, gint pixel)
+{
+  if (to.phase == 0)
+    return triangle((gdouble)pixel / to.factor) / to.factor;
+  if (to.factor == 2)
+    return triangle(pixel - to.phase);
+  return pixel >= 0 ? 1.0 / to.factor : 0;
+}
+
+ChromaWeights gst_clcsc_chroma_weights(GstClcscGrid from, GstClcscGrid to, GstVideoChromaMode mode)
+{
+  ChromaWeights weights = {0};
+
+  for (gint pixel = 0; pixel < from.factor; pixel++) {
+    gdouble position = gst_clcsc_chroma_mode_filters_up(mode) ? (pixel - from.phase) / from.factor : 0;
+    for (gint k = -1; k <= 1; k++)
+      weights.up[pixel][k + 1] = (gfloat)triangle(position - k);
+  }
+  for (gint pixel = 1 - to.factor; pixel < to.factor; pixel++)
+    weights.down[pixel + 3] = (gfloat)(gst_clcsc_chroma_mode_filters_down(mode) ? down_weight(to, pixel) : pixel == 0);
+  return weights;
+}

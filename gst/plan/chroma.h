@@ -1,0 +1,35 @@
+/* Where chroma samples sit, and the filters that move them to and from the luma grid.
+ *
+ *   luma      0   1   2   3   4   5
+ *   phase 0   c       c       c         co-sited
+ *   phase .5    c       c       c       centred
+ */
+#pragma once
+
+#include "../../kernels/arguments.h"
+#include <gst/video/video.h>
+
+typedef enum { GST_CLCSC_FIELD_NONE = -1, GST_CLCSC_FIELD_TOP, GST_CLCSC_FIELD_BOTTOM } GstClcscField;
+
+/* On one axis, sample k sits at pixel k * factor + phase. */
+typedef struct {
+  gint factor;
+  gdouble phase;
+} GstClcscGrid;
+
+/* gst_video_info_from_caps(), with the siting as the caps give it or its default. */
+gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps);
+
+/* Lays `info` out for another size, keeping its colorimetry and siting. FALSE if that is too large for GStreamer. */
+gboolean gst_clcsc_video_info_resize(GstVideoInfo *info, GstVideoInterlaceMode mode, gint width, gint height);
+
+/* A field's grid counts that field's rows. */
+GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, gboolean vertical, GstClcscField field);
+
+gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, gboolean vertical);
+
+gboolean gst_clcsc_chroma_mode_filters_up(GstVideoChromaMode mode);
+gboolean gst_clcsc_chroma_mode_filters_down(GstVideoChromaMode mode);
+
+/* The weights that take chroma up from the grid `from`, and down to the grid `to`. */
+ChromaWeights gst_clcsc_chroma_weights(GstClcscGrid from, GstClcscGrid to, GstVideoChromaMode mode);

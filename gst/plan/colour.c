@@ -1,0 +1,179 @@
+#include "colour.h"
+
+#include "error.h"
+#include "layout.h"
+#include <math.h>
+
+static gboolean has_alpha(const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_N_COMPONENTS(info) > GST_CLCSC_ALPHA;
+}
+
+/* Grey's missing chroma is given the depth of its luma. */
+static gdouble code_count(const GstVideoInfo *info, guint c)
+{
+  return ldexp(1, (gint)GST_VIDEO_INFO_COMP_DEPTH(info, c < GST_VIDEO_INFO_N_COMPONENTS(info) ? c : 0));
+}
+
+/* From signals (luma and R'G'B' in 0..1, chroma in -0.5..0.5) to code values: the range and kind of `levels`, at the
+ * depth of `depth`. */
+static GstClcscAffine quantise(const GstVideoInfo *levels, const GstVideoInfo *depth)
+{
+  gboolean limited = levels->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
+  GstClcscAffine result = {0};
+
+  for (guint c = 0; c < 3; c++) {
+    gdouble step = code_count(depth, c) / 256;
+    gboolean chroma = c > 0 && !GST_VIDEO_INFO_IS_RGB(levels);
+    result.at[c][c] = limited ? (chroma ? 224 : 219) * step : code_count(depth, c) - 1;
+    result.at[c][3] = chroma ? 128 * step : limited ? 16 * step : 0;
+  }
+  return result;
+}
+
+/* From R'G'B' to the signals of `info`. */
+static GstClcscAffine encode_signals(const GstVideoInfo *info)
+{
+  gdouble kr, kb;
+
+  if (GST_VIDEO_INFO_IS_RGB(info))
+    return GST_CLCSC_AFFINE_IDENTITY;
+  if (!gst_video_color_matrix_get_Kr_Kb(info->colorimetry.matrix, &kr, &kb))
+    gst_video_color_matrix_get_Kr_Kb(GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
+  gdouble kg = 1 - kr - kb, u = 0.5 / (1 - kb), v = 0.5 / (1 - kr);
+  return (GstClcscAffine){{{kr, kg, kb, 0}, {-kr * u, -kg * u, 0.5, 0}, {0.5, -kg * v, -kb * v, 0}}};
+}
+
+static gboolean changes_primaries(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  return options->primaries_mode != GST_VIDEO_PRIMARIES_MODE_NONE &&
+         gst_clcsc_light_primaries_differ(in->colorimetry.primaries, out->colorimetry.primaries);
+}
+
+static gboolean needs_light(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP &&
+         (changes_primaries(in, out, options) ||
+          !gst_video_transfer_function_is_equivalent(in->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(in, 0),
+                                                     out->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(out, 0)));
+}
+
+/* Fills in the transforms, from the input's code values as they are. */
+static void chain_transforms(GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
+                             const GstClcscOptions *options)
+{
+  GstVideoMatrixMode mode = options->matrix_mode;
+  GstClcscAffine to_rgb = gst_clcsc_affine_invert(quantise(in, in));
+  GstClcscAffine from_rgb = quantise(mode == GST_VIDEO_MATRIX_MODE_NONE ? in : out, out);
+
+  if (mode != GST_VIDEO_MATRIX_MODE_NONE && !GST_VIDEO_INFO_IS_RGB(in))
+    to_rgb = gst_clcsc_affine_chain(
+        to_rgb, gst_clcsc_affine_invert(encode_signals(mode == GST_VIDEO_MATRIX_MODE_OUTPUT_ONLY ? out : in)));
+  if (mode != GST_VIDEO_MATRIX_MODE_NONE && !GST_VIDEO_INFO_IS_RGB(out))
+    from_rgb = gst_clcsc_affine_chain(encode_signals(mode == GST_VIDEO_MATRIX_MODE_INPUT_ONLY ? in : out), from_rgb);
+
+  colour->primaries = changes_primaries(in, out, options)
+                          ? gst_clcsc_light_convert_primaries(in->colorimetry.primaries, out->colorimetry.primaries)
+                          : GST_CLCSC_AFFINE_IDENTITY;
+  colour->through_light = needs_light(in, out, options);
+  colour->to_rgb = to_rgb;
+  colour->matrix = colour->through_light
+                       ? from_rgb
+                       : gst_clcsc_affine_chain(gst_clcsc_affine_chain(to_rgb, colour->primaries), from_rgb);
+}
+
+/* As in videoconvert, an input without alpha gets `alpha-value` in every mode. */
+static void choose_alpha(GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
+                         const GstClcscOptions *options)
+{
+  gdouble opaque = code_count(out, GST_CLCSC_ALPHA) - 1;
+
+  if (!has_alpha(in) || options->alpha_mode == GST_VIDEO_ALPHA_MODE_SET)
+    colour->alpha_offset = opaque * options->alpha_value;
+  else
+    colour->alpha_scale = opaque / (code_count(in, GST_CLCSC_ALPHA) - 1) *
+                          (options->alpha_mode == GST_VIDEO_ALPHA_MODE_MULT ? options->alpha_value : 1);
+}
+
+static GstClcscMatrixShape choose_shape(const GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
+                                        const GstClcscOptions *options)
+{
+  gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(in), to_rgb = GST_VIDEO_INFO_IS_RGB(out);
+  gboolean keeps_alpha = !has_alpha(in) || !has_alpha(out) || colour->alpha_scale == 1;
+  gboolean invents_chroma = GST_VIDEO_INFO_IS_GRAY(in) && !GST_VIDEO_INFO_IS_GRAY(out);
+
+  if (colour->through_light || changes_primaries(in, out, options))
+    return GST_CLCSC_MATRIX_FULL;
+  if (gst_clcsc_affine_is_identity(&colour->matrix) && keeps_alpha && !invents_chroma)
+    return GST_CLCSC_MATRIX_IDENTITY;
+  if (from_rgb == to_rgb)
+    return from_rgb ? GST_CLCSC_MATRIX_DIAGONAL : GST_CLCSC_MATRIX_YUV_TO_YUV;
+  if (options->matrix_mode == GST_VIDEO_MATRIX_MODE_NONE)
+    return GST_CLCSC_MATRIX_DIAGONAL;
+  return to_rgb && options->matrix_mode != GST_VIDEO_MATRIX_MODE_OUTPUT_ONLY ? GST_CLCSC_MATRIX_YUV_TO_RGB
+                                                                             : GST_CLCSC_MATRIX_FULL;
+}
+
+/* With chroma centred on zero, grey stays exactly grey whatever the rounding of the coefficients. */
+static void centre_chroma(GstClcscColour *colour, const GstVideoInfo *in)
+{
+  GstClcscAffine restore = GST_CLCSC_AFFINE_IDENTITY;
+  GstClcscAffine *first = colour->through_light ? &colour->to_rgb : &colour->matrix;
+
+  colour->centre = restore.at[1][3] = restore.at[2][3] = code_count(in, 1) / 2;
+  *first = gst_clcsc_affine_chain(restore, *first);
+}
+
+static void convert_border(GstClcscColour *colour, const GstVideoInfo *out, guint argb)
+{
+  GstClcscAffine from_rgb = gst_clcsc_affine_chain(encode_signals(out), quantise(out, out));
+  gdouble values[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
+                       (argb >> 24) / 255.0 * (code_count(out, GST_CLCSC_ALPHA) - 1)};
+
+  gst_clcsc_affine_apply(&from_rgb, values);
+  for (guint c = 0; c < 4; c++)
+    colour->border[c] = (gint)lround(values[c]);
+}
+
+gboolean gst_clcsc_colour_init(GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
+                               const GstClcscOptions *options, GError **error)
+{
+  Curve unused;
+
+  *colour = (GstClcscColour){0};
+  chain_transforms(colour, in, out, options);
+  if (colour->through_light && (!gst_clcsc_light_curves(in->colorimetry.transfer, &colour->decode, &unused) ||
+                                !gst_clcsc_light_curves(out->colorimetry.transfer, &unused, &colour->encode)))
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
+                          "The kernels have no gamma-mode=remap for PQ, HLG or logarithmic transfer functions");
+  choose_alpha(colour, in, out, options);
+  colour->shape = choose_shape(colour, in, out, options);
+  if (colour->shape != GST_CLCSC_MATRIX_IDENTITY && !GST_VIDEO_INFO_IS_RGB(in))
+    centre_chroma(colour, in);
+  convert_border(colour, out, options->border_color);
+  return TRUE;
+}
+
+gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  GstClcscColour colour;
+
+  chain_transforms(&colour, in, out, options);
+  return !colour.through_light && gst_clcsc_affine_is_identity(&colour.matrix);
+}
+
+void gst_clcsc_colour_apply(const GstClcscColour *colour, gdouble values[4])
+{
+  values[1] -= colour->centre;
+  values[2] -= colour->centre;
+  if (colour->through_light) {
+    gst_clcsc_affine_apply(&colour->to_rgb, values);
+    for (gint c = 0; c < 3; c++)
+      values[c] = gst_clcsc_light_apply_curve(&colour->decode, values[c]);
+    gst_clcsc_affine_apply(&colour->primaries, values);
+    for (gint c = 0; c < 3; c++)
+      values[c] = gst_clcsc_light_apply_curve(&colour->encode, values[c]);
+  }
+  gst_clcsc_affine_apply(&colour->matrix, values);
+  values[GST_CLCSC_ALPHA] = values[GST_CLCSC_ALPHA] * colour->alpha_scale + colour->alpha_offset;
+}

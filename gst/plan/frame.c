@@ -1,0 +1,278 @@
+#include "frame.h"
+
+#include "error.h"
+
+enum { PALETTE_BYTES = 256 * 4 };
+
+GstClcscScan gst_clcsc_scan_of(const GstVideoInfo *info, GstBuffer *buffer)
+{
+  switch (GST_VIDEO_INFO_INTERLACE_MODE(info)) {
+  case GST_VIDEO_INTERLACE_MODE_PROGRESSIVE:
+    return GST_CLCSC_SCAN_PROGRESSIVE;
+  case GST_VIDEO_INTERLACE_MODE_ALTERNATE:
+    return GST_VIDEO_BUFFER_IS_BOTTOM_FIELD(buffer) ? GST_CLCSC_SCAN_BOTTOM_FIELD : GST_CLCSC_SCAN_TOP_FIELD;
+  case GST_VIDEO_INTERLACE_MODE_MIXED:
+    return GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED) ? GST_CLCSC_SCAN_INTERLEAVED
+                                                                            : GST_CLCSC_SCAN_PROGRESSIVE;
+  default:
+    return GST_CLCSC_SCAN_INTERLEAVED;
+  }
+}
+
+gint gst_clcsc_scan_rows(GstClcscScan scan, gint height, gint factor)
+{
+  gint top = gst_clcsc_divide_up((height + 1) / 2, factor), bottom = gst_clcsc_divide_up(height / 2, factor);
+
+  if (scan == GST_CLCSC_SCAN_INTERLEAVED)
+    return MAX(2 * top - 1, 2 * bottom);
+  return scan == GST_CLCSC_SCAN_PROGRESSIVE ? gst_clcsc_divide_up(height, factor) : top;
+}
+
+static gint plane_factor(const GstVideoFormatInfo *format, gint plane)
+{
+  gint components[GST_VIDEO_MAX_COMPONENTS];
+
+  gst_video_format_info_component(format, (guint)plane, components);
+  return components[0] < 0 ? 1 : 1 << format->h_sub[components[0]];
+}
+
+guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane)
+{
+  return plane->data + (gssize)MIN(plane->stride, 0) * (plane->rows - 1);
+}
+
+gsize gst_clcsc_plane_extent(const GstClcscPlane *plane)
+{
+  return (gsize)ABS((gint64)plane->stride) * (gsize)(plane->rows - 1) + plane->row_bytes;
+}
+
+/* A palette, or a plane of tiles, is described as a single long row. */
+static gboolean measure_plane(GstClcscPlane *plane, const GstClcscFrameNeeds *needs, gint index, GError **error)
+{
+  const GstVideoFormatInfo *format = needs->info->finfo;
+  GstVideoInfo needed = *needs->info;
+
+  if (!needs->layout && !gst_clcsc_video_info_resize(&needed, needed.interlace_mode, needs->width, needs->height))
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The frame is too large (%dx%d)", needs->width, needs->height);
+  gint usual = needed.stride[index];
+  plane->rows = 1;
+  if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE(format) && index == 1) {
+    plane->row_bytes = PALETTE_BYTES;
+    return TRUE;
+  }
+  if (GST_VIDEO_FORMAT_INFO_IS_TILED(format)) {
+    gint across = GST_VIDEO_TILE_X_TILES(plane->stride), down = GST_VIDEO_TILE_Y_TILES(plane->stride);
+    if (across < GST_VIDEO_TILE_X_TILES(usual) || down < GST_VIDEO_TILE_Y_TILES(usual))
+      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "Plane %d has too few tiles (%dx%d)", index, across, down);
+    plane->row_bytes = (gsize)across * (gsize)down * GST_VIDEO_FORMAT_INFO_TILE_SIZE(format, index);
+    return TRUE;
+  }
+  plane->rows = gst_clcsc_scan_rows(needs->scan, needs->height, plane_factor(format, index));
+  plane->row_bytes = needs->layout ? gst_clcsc_layout_row_bytes(needs->layout, index, needs->width) : (gsize)usual;
+  if ((gsize)ABS((gint64)plane->stride) < plane->row_bytes)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
+                          "The stride of plane %d is %d, less than its rows of %" G_GSIZE_FORMAT " bytes", index,
+                          plane->stride, plane->row_bytes);
+  return TRUE;
+}
+
+/* Two fields can need one chroma row more than the frame would. GStreamer allocates it; others may not. */
+static void drop_absent_field_rows(GstClcscPlane *plane, const GstClcscFrameNeeds *needs, gint index, gsize room)
+{
+  gint least = gst_clcsc_divide_up(needs->height, plane_factor(needs->info->finfo, index));
+
+  while (plane->rows > least && gst_clcsc_plane_extent(plane) > room)
+    plane->rows--;
+}
+
+static gsize room_for_plane(const gsize *offsets, gint n_planes, gint index, gsize size)
+{
+  gsize end = size;
+
+  for (gint other = 0; other < n_planes; other++)
+    if (offsets[other] > offsets[index])
+      end = MIN(end, offsets[other]);
+  return end - MIN(end, offsets[index]);
+}
+
+static gsize bytes_before_first_row(const GstClcscPlane *plane)
+{
+  return plane->stride < 0 ? gst_clcsc_plane_extent(plane) - plane->row_bytes : 0;
+}
+
+static gboolean check_inside(const GstClcscPlane *plane, gint index, gsize offset, gsize size, GError **error)
+{
+  gsize before = bytes_before_first_row(plane), after = gst_clcsc_plane_extent(plane) - before;
+
+  if (offset < before || offset > size || after > size - offset)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
+                          "Plane %d (offset %" G_GSIZE_FORMAT ", stride %d, %d rows) lies outside the buffer of "
+                          "%" G_GSIZE_FORMAT " bytes",
+                          index, offset, plane->stride, plane->rows, size);
+  return TRUE;
+}
+
+static gboolean fail_to_map(GError **error)
+{
+  return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The buffer's memory cannot be mapped");
+}
+
+/* Maps each memory that holds a plane. If a plane spans two, the buffer is merged and mapped as a whole. */
+static gboolean map_memories(GstClcscFrame *frame, GstBuffer *buffer, const gsize *offsets, GstMapFlags flags,
+                             GError **error)
+{
+  guint memories[GST_VIDEO_MAX_PLANES];
+  gsize skips[GST_VIDEO_MAX_PLANES];
+  gboolean whole = FALSE;
+
+  for (gint i = 0; i < frame->n_planes; i++) {
+    gsize before = bytes_before_first_row(&frame->planes[i]);
+    guint length = 0;
+    whole |= !gst_buffer_find_memory(buffer, offsets[i] - before, gst_clcsc_plane_extent(&frame->planes[i]),
+                                     &memories[i], &length, &skips[i]) ||
+             length > 1;
+    skips[i] += before;
+  }
+  for (gint i = 0; i < frame->n_planes; i++) {
+    GstClcscPlane *plane = &frame->planes[i];
+    gint first = 0;
+    while (!whole && memories[first] != memories[i])
+      first++;
+    plane->map = first < i ? frame->planes[first].map : frame->n_maps;
+    if (first == i) {
+      if (!gst_buffer_map_range(buffer, whole ? 0 : memories[i], whole ? -1 : 1, &frame->maps[plane->map], flags))
+        return fail_to_map(error);
+      frame->n_maps++;
+    }
+    plane->data = frame->maps[plane->map].data + (whole ? offsets[i] : skips[i]);
+  }
+  return TRUE;
+}
+
+static gboolean map_by_offsets(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
+                               const GstVideoMeta *meta, GstMapFlags flags, GError **error)
+{
+  const gsize *offsets = meta ? meta->offset : needs->info->offset;
+  gsize size = gst_buffer_get_size(buffer);
+
+  if (!meta && size < needs->info->size)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
+                          "The buffer has %" G_GSIZE_FORMAT " bytes, but its caps need %" G_GSIZE_FORMAT, size,
+                          needs->info->size);
+  for (gint i = 0; i < frame->n_planes; i++) {
+    GstClcscPlane *plane = &frame->planes[i];
+    plane->stride = meta ? meta->stride[i] : needs->info->stride[i];
+    if (!measure_plane(plane, needs, i, error))
+      return FALSE;
+    drop_absent_field_rows(plane, needs, i, room_for_plane(offsets, frame->n_planes, i, size));
+    if (!check_inside(plane, i, offsets[i], size, error))
+      return FALSE;
+  }
+  return map_memories(frame, buffer, offsets, flags, error);
+}
+
+/* Such a meta says where its planes are only once they are mapped, and need not say how large they are. */
+static gboolean map_through_meta(GstClcscFrame *frame, const GstClcscFrameNeeds *needs, GstVideoMeta *meta,
+                                 GstMapFlags flags, GError **error)
+{
+  frame->mapping_meta = meta;
+  for (gint i = 0; i < frame->n_planes; i++) {
+    GstClcscPlane *plane = &frame->planes[i];
+    gpointer data = NULL;
+    if (!gst_video_meta_map(meta, (guint)i, &frame->maps[i], &data, &plane->stride, flags))
+      return fail_to_map(error);
+    plane->data = data;
+    plane->map = frame->n_maps++;
+    if (!measure_plane(plane, needs, i, error))
+      return FALSE;
+    drop_absent_field_rows(plane, needs, i, 0);
+  }
+  return TRUE;
+}
+
+static gboolean maps_in_the_usual_way(const GstVideoMeta *meta)
+{
+  static GstVideoMeta usual;
+  static gsize known;
+
+  if (g_once_init_enter(&known)) {
+    g_autoptr(GstBuffer) buffer = gst_buffer_new();
+    usual.map = gst_buffer_add_video_meta(buffer, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8, 1, 1)->map;
+    g_once_init_leave(&known, 1);
+  }
+  return meta->map == usual.map;
+}
+
+static gboolean check_meta(const GstVideoMeta *meta, const GstClcscFrameNeeds *needs, GError **error)
+{
+  const GstVideoInfo *info = needs->info;
+
+  if (meta->format != GST_VIDEO_INFO_FORMAT(info) || meta->n_planes != GST_VIDEO_INFO_N_PLANES(info))
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The video meta does not have the format of the caps (%s)",
+                          GST_VIDEO_INFO_NAME(info));
+  if (meta->width < (guint)needs->width || meta->height < (guint)gst_clcsc_scan_rows(needs->scan, needs->height, 1))
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The video meta is %ux%u, smaller than the caps (%dx%d)",
+                          meta->width, meta->height, needs->width, needs->height);
+  return TRUE;
+}
+
+gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs, GstMapFlags flags,
+                             GError **error)
+{
+  GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+
+  *frame = (GstClcscFrame){.scan = needs->scan, .n_planes = (gint)GST_VIDEO_INFO_N_PLANES(needs->info)};
+  if (meta && !check_meta(meta, needs, error))
+    return FALSE;
+  gboolean mapped = !meta || maps_in_the_usual_way(meta) ? map_by_offsets(frame, buffer, needs, meta, flags, error)
+                                                         : map_through_meta(frame, needs, meta, flags, error);
+  frame->buffer = gst_buffer_ref(buffer);
+  if (!mapped)
+    gst_clcsc_frame_unmap(frame);
+  return mapped;
+}
+
+void gst_clcsc_frame_unmap(GstClcscFrame *frame)
+{
+  for (gint i = 0; i < frame->n_maps; i++) {
+    if (frame->mapping_meta)
+      gst_video_meta_unmap(frame->mapping_meta, (guint)i, &frame->maps[i]);
+    else
+      gst_buffer_unmap(frame->buffer, &frame->maps[i]);
+  }
+  frame->n_maps = 0;
+  gst_clear_buffer(&frame->buffer);
+}
+
+void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, GstVideoRectangle *source)
+{
+  gint fields = frame->scan == GST_CLCSC_SCAN_PROGRESSIVE ? 1 : 2;
+  gint left = source->x - source->x % gst_clcsc_layout_group_width(layout);
+  gint top = source->y - source->y % (fields * gst_clcsc_format_chroma_factor(layout->format, TRUE));
+
+  for (gint i = 0; i < frame->n_planes; i++) {
+    GstClcscPlane *plane = &frame->planes[i];
+    gsize bytes = gst_clcsc_layout_row_bytes(layout, i, left);
+    gint rows = gst_clcsc_scan_rows(frame->scan, top, plane_factor(layout->format, i));
+    plane->data += (gssize)rows * plane->stride + (gssize)bytes;
+    plane->row_bytes -= bytes;
+    plane->rows -= rows;
+  }
+  source->x -= left;
+  source->y -= top;
+}
+
+void gst_clcsc_frame_retain(GstClcscFrame *copy)
+{
+  for (gint i = 0; i < copy->n_maps; i++) {
+    GstMapInfo *map = &copy->maps[i];
+    gpointer data;
+    gint stride;
+    if (copy->mapping_meta)
+      gst_video_meta_map(copy->mapping_meta, (guint)i, map, &data, &stride, map->flags);
+    else if (gst_memory_map(map->memory, map, map->flags))
+      gst_memory_ref(map->memory);
+  }
+  GST_BUFFER_FLAG_SET(copy->buffer, GST_BUFFER_FLAG_TAG_MEMORY);
+  copy->buffer = copy->buffer->pool && !copy->mapping_meta ? gst_buffer_new() : gst_buffer_ref(copy->buffer);
+}

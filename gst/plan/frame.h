@@ -1,0 +1,62 @@
+/* A mapped buffer whose planes are known to lie inside its memory.
+ * gst_video_frame_map() believes whatever a meta says; a device must not be handed that. */
+#pragma once
+
+#include "chroma.h"
+#include "layout.h"
+
+typedef struct {
+  guint8 *data; /* the first row */
+  gint stride;  /* negative for a picture stored bottom up */
+  gint rows;
+  gsize row_bytes;
+  gint map; /* which of the frame's maps holds it */
+} GstClcscPlane;
+
+/* What a buffer holds. The first three are also the GstClcscField of the one pass that they take. */
+typedef enum {
+  GST_CLCSC_SCAN_PROGRESSIVE = GST_CLCSC_FIELD_NONE,
+  GST_CLCSC_SCAN_TOP_FIELD = GST_CLCSC_FIELD_TOP,
+  GST_CLCSC_SCAN_BOTTOM_FIELD = GST_CLCSC_FIELD_BOTTOM,
+  GST_CLCSC_SCAN_INTERLEAVED,
+} GstClcscScan;
+
+typedef struct {
+  GstBuffer *buffer; /* a reference; NULL while the frame is not mapped */
+  GstClcscScan scan;
+  gint n_planes, n_maps;
+  GstClcscPlane planes[GST_VIDEO_MAX_PLANES];
+  GstMapInfo maps[GST_VIDEO_MAX_PLANES];
+  GstVideoMeta *mapping_meta; /* set if the meta has its own way of mapping */
+} GstClcscFrame;
+
+typedef struct {
+  const GstVideoInfo *info;     /* of the caps */
+  const GstClcscLayout *layout; /* NULL for a format that has none */
+  gint width, height;           /* the part that is needed, from the top left corner of the whole frame */
+  GstClcscScan scan;
+} GstClcscFrameNeeds;
+
+GstClcscScan gst_clcsc_scan_of(const GstVideoInfo *info, GstBuffer *buffer);
+
+/* The rows that `height` rows of the whole frame come to, in a plane subsampled by `factor`. */
+gint gst_clcsc_scan_rows(GstClcscScan scan, gint height, gint factor);
+
+/* Fails with GST_CLCSC_ERROR_BUFFER. For writing, the caller must hold the only reference to `buffer`. */
+gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs, GstMapFlags flags,
+                             GError **error);
+
+/* Does nothing to a frame that is not mapped. */
+void gst_clcsc_frame_unmap(GstClcscFrame *frame);
+
+/* Drops the columns and rows before `source` from the planes, as far as groups, chroma samples and fields stay whole,
+ * and moves `source` to match. */
+void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, GstVideoRectangle *source);
+
+/* The lowest address of a plane, and the bytes from there to its end. */
+guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane);
+gsize gst_clcsc_plane_extent(const GstClcscPlane *plane);
+
+/* Makes a copy of a mapped frame keep the bytes valid by itself, until it is unmapped. A pool gets its buffer back
+ * and replaces it, so that a small one does not run dry. */
+void gst_clcsc_frame_retain(GstClcscFrame *copy);

@@ -1,0 +1,72 @@
+#include "geometry.h"
+
+#include "error.h"
+#include "layout.h"
+#include "plan.h"
+#include <math.h>
+#include <string.h>
+
+static gboolean read_crop(GstVideoRectangle *source, GstBuffer *buffer, GError **error)
+{
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
+  const GstVideoMeta *video = gst_buffer_get_video_meta(buffer);
+  guint width = MIN(video ? video->width : (guint)source->w, GST_CLCSC_MAX_SIZE);
+  guint height = MIN(video ? video->height : (guint)source->h, GST_CLCSC_MAX_SIZE);
+
+  if (!crop)
+    return TRUE;
+  if (crop->width == 0 || crop->height == 0 || (guint64)crop->x + crop->width > width ||
+      (guint64)crop->y + crop->height > height)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The crop meta (%ux%u at %u,%u) is not inside the %ux%u frame",
+                          crop->width, crop->height, crop->x, crop->y, width, height);
+  *source = (GstVideoRectangle){(gint)crop->x, (gint)crop->y, (gint)crop->width, (gint)crop->height};
+  return TRUE;
+}
+
+/* The margin keeps a length that is whole in exact arithmetic from being rounded down. */
+static gint whole_pixels(gdouble length, gint least)
+{
+  return MAX(least, (gint)floor(length + 1e-9));
+}
+
+/* The picture starts on a whole chroma sample, and in an interlaced frame on a row of the top field. */
+static GstVideoRectangle letterbox(const GstVideoRectangle *source, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  gdouble aspect = (gdouble)source->w * in->par_n * out->par_d / ((gdouble)source->h * in->par_d * out->par_n);
+  gint fields = GST_VIDEO_INFO_IS_INTERLACED(out) ? 2 : 1;
+  GstVideoRectangle target = {.w = whole_pixels(MIN(out->height * aspect, out->width), 1),
+                              .h = whole_pixels(MIN(out->width / aspect, out->height), MIN(fields, out->height))};
+
+  target.x = GST_ROUND_DOWN_N((out->width - target.w) / 2, gst_clcsc_format_chroma_factor(out->finfo, FALSE));
+  target.y = GST_ROUND_DOWN_N((out->height - target.h) / 2, fields * gst_clcsc_format_chroma_factor(out->finfo, TRUE));
+  return target;
+}
+
+gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
+                                 const GstClcscOptions *options, GstBuffer *buffer, GError **error)
+{
+  *geometry = (GstClcscGeometry){{0, 0, in->width, in->height}, {0, 0, out->width, out->height}};
+  if (options->scales && buffer && !read_crop(&geometry->source, buffer, error))
+    return FALSE;
+  if (options->scales && options->add_borders && in->par_n > 0 && out->par_n > 0)
+    geometry->target = letterbox(&geometry->source, in, out);
+  return TRUE;
+}
+
+gboolean gst_clcsc_geometry_equal(const GstClcscGeometry *a, const GstClcscGeometry *b)
+{
+  return memcmp(a, b, sizeof *a) == 0;
+}
+
+void gst_clcsc_geometry_map_point(const GstVideoRectangle *from, const GstVideoRectangle *to, gdouble *x, gdouble *y)
+{
+  *x = (*x - from->x) * to->w / from->w + to->x;
+  *y = (*y - from->y) * to->h / from->h + to->y;
+}
+
+gboolean gst_clcsc_geometry_read_info(const GstClcscGeometry *geometry, const GstVideoInfo *in, GstVideoInfo *read)
+{
+  *read = *in;
+  return gst_clcsc_video_info_resize(read, in->interlace_mode, geometry->source.x + geometry->source.w,
+                                     geometry->source.y + geometry->source.h);
+}

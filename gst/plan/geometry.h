@@ -1,0 +1,20 @@
+/* Which part of an input frame goes to which part of the output. The rest of the output is border. */
+#pragma once
+
+#include "options.h"
+
+typedef struct {
+  GstVideoRectangle source, target; /* in pixels of the whole frame, also when a buffer holds one field */
+} GstClcscGeometry;
+
+/* `buffer` supplies the crop meta and may be NULL. Fails with GST_CLCSC_ERROR_BUFFER if the crop is not inside it. */
+gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
+                                 const GstClcscOptions *options, GstBuffer *buffer, GError **error);
+
+gboolean gst_clcsc_geometry_equal(const GstClcscGeometry *a, const GstClcscGeometry *b);
+
+/* Moves a point from one rectangle to the same place in another. */
+void gst_clcsc_geometry_map_point(const GstVideoRectangle *from, const GstVideoRectangle *to, gdouble *x, gdouble *y);
+
+/* The input's info, grown or cut to end at the far corner of the crop. FALSE if that is too large for GStreamer. */
+gboolean gst_clcsc_geometry_read_info(const GstClcscGeometry *geometry, const GstVideoInfo *in, GstVideoInfo *read);

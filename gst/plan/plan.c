@@ -1,0 +1,127 @@
+#include "plan.h"
+
+#include "error.h"
+
+static gboolean chroma_stays(const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  return gst_clcsc_chroma_grids_match(in, out, FALSE) && gst_clcsc_chroma_grids_match(in, out, TRUE);
+}
+
+gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  return in->finfo == out->finfo && in->width == out->width && in->height == out->height &&
+         (!options->scales || !options->add_borders ||
+ gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) == 0) &&
+         chroma_stays(in, out) && gst_clcsc_colour_is_unchanged(in, out, options);
+}
+
+static guint components_losing_depth(const GstClcscLayout *in, const GstClcscLayout *out)
+{
+  guint mask = 0;
+
+  for (gint c = 0; c < MIN(out->n_components, GST_CLCSC_ALPHA); c++)
+    if (out->components[c].depth < in->components[MIN(c, in->n_components - 1)].depth)
+      mask |= 1U << c;
+  return mask;
+}
+
+static const char *missing_option(const GstClcscPlan *plan)
+{
+  const GstClcscOptions *options = &plan->options;
+
+  if (plan->dithered && options->dither != GST_VIDEO_DITHER_BAYER)
+    return "dither other than none and bayer";
+  if (options->dither != GST_VIDEO_DITHER_NONE && options->dither_quantization > 1)
+    return "dither-quantization above 1";
+  if (options->chroma_resampler != GST_VIDEO_RESAMPLER_METHOD_LINEAR && !chroma_stays(&plan->in_info, &plan->out_info))
+    return "chroma-resampler other than linear";
+  return NULL;
+}
+
+static gboolean init_layout(GstClcscLayout *layout, const GstVideoInfo *info, GError **error)
+{
+  return gst_clcsc_layout_init(layout, info->finfo) ||
+         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no format %s", GST_VIDEO_INFO_NAME(info));
+}
+
+gboolean gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVideoInfo *out,
+                             const GstClcscOptions *options, GError **error)
+{
+  *plan = (GstClcscPlan){.in_info = *in, .out_info = *out, .options = *options};
+  if (!init_layout(&plan->in, in, error) || !init_layout(&plan->out, out, error) ||
+      !gst_clcsc_colour_init(&plan->colour, in, out, options, error))
+    return FALSE;
+
+  /* Chroma that depends on luma has to meet it on the luma grid. */
+  gboolean separate = plan->colour.shape != GST_CLCSC_MATRIX_FULL;
+  plan->keeps_chroma_x = separate && gst_clcsc_chroma_grids_match(in, out, FALSE);
+  plan->keeps_chroma_y = separate && gst_clcsc_chroma_grids_match(in, out, TRUE);
+  plan->dithered = options->dither == GST_VIDEO_DITHER_NONE ? 0 : components_losing_depth(&plan->in, &plan->out);
+
+  const char *missing = missing_option(plan);
+  return !missing || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no %s", missing);
+}
+
+GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gint in_height, gint out_width,
+                                    gint out_height)
+{
+  GstClcscPlan resized = *plan;
+
+  gst_clcsc_video_info_resize(&resized.in_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, in_width, in_height);
+  gst_clcsc_video_info_resize(&resized.out_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, out_width, out_height);
+  return resized;
+}
+
+/* Whether the vectors would load or store less than they could, in some plane. */
+static gboolean is_too_narrow(const GstClcscLayout *layout, gint width, gboolean repacks)
+{
+  for (gint plane = 0; plane < layout->n_planes; plane++) {
+    gsize bytes = gst_clcsc_layout_row_bytes(layout, plane, width);
+    if (bytes % 4 && (layout->groups[plane].bytes == 3 || (repacks && width < 4)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+GstClcscBlock gst_clcsc_plan_block(const GstClcscPlan *plan, GstClcscShape shape)
+{
+  gboolean repacks = plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY && !plan->options.scales;
+  GstClcscBlock block = {
+      gst_clcsc_least_multiple(gst_clcsc_layout_group_width(&plan->in), gst_clcsc_layout_group_width(&plan->out)),
+      MAX(gst_clcsc_format_chroma_factor(plan->in.format, TRUE), gst_clcsc_format_chroma_factor(plan->out.format, TRUE))};
+
+  while (shape == GST_CLCSC_SHAPE_BLOCKS
+             ? block.width < 4
+             : is_too_narrow(&plan->in, block.width, repacks) || is_too_narrow(&plan->out, block.width, repacks))
+    block.width *= 2;
+  return block;
+}
+
+static void describe_side(GString *text, const GstVideoInfo *info)
+{
+  GstClcscGrid across = gst_clcsc_chroma_grid(info, FALSE, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid down = gst_clcsc_chroma_grid(info, TRUE, GST_CLCSC_FIELD_NONE);
+
+  g_string_append_printf(text, "%s %dx%d", GST_VIDEO_INFO_NAME(info), info->width, info->height);
+  if (gst_clcsc_format_is_subsampled(info->finfo))
+    g_string_append_printf(text, " chroma %dk+%g,%dk+%g", across.factor, across.phase, down.factor, down.phase);
+}
+
+char *gst_clcsc_plan_to_string(const GstClcscPlan *plan)
+{
+  GString *text = g_string_new(NULL);
+
+  describe_side(text, &plan->in_info);
+  g_string_append(text, " -> ");
+  describe_side(text, &plan->out_info);
+  if (plan->colour.through_light)
+    g_string_append(text, ", through linear light");
+  g_string_append(text, plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY ? ", repack" : ", matrix");
+  for (gint row = 0; plan->colour.shape != GST_CLCSC_MATRIX_IDENTITY && row < MIN(plan->out.n_components, 3); row++) {
+    const gdouble *at = plan->colour.matrix.at[row];
+    g_string_append_printf(text, " [%.4f %.4f %.4f %.2f]", at[0], at[1], at[2], at[3]);
+  }
+  if (plan->dithered)
+    g_string_append(text, ", dither");
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,46 @@
+/* A conversion as plain data: two layouts, the colour transform and the shape of the filters.
+ * A plan owns nothing, may be copied, and never changes once it is made. */
+#pragma once
+
+#include "chroma.h"
+#include "colour.h"
+#include "layout.h"
+
+enum { GST_CLCSC_MAX_SIZE = 32767 };
+
+typedef enum {
+  GST_CLCSC_SHAPE_BLOCKS, /* a work-item for each block: GPUs */
+  GST_CLCSC_SHAPE_ROWS,   /* a work-item for each row of blocks, with vectors: CPUs */
+} GstClcscShape;
+
+typedef struct {
+  GstVideoInfo in_info, out_info;
+  GstClcscOptions options;
+  GstClcscLayout in, out;
+  GstClcscColour colour;
+  gboolean keeps_chroma_x, keeps_chroma_y; /* chroma stays on its grid along this axis */
+  guint dithered;                          /* a bit for each output component */
+} GstClcscPlan;
+
+/* The pixels that the kernels convert at a time. */
+typedef struct {
+  gint width, height;
+} GstClcscBlock;
+
+/* Whether input frames are valid output frames as they are. */
+gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
+
+/* Fails with GST_CLCSC_ERROR_UNSUPPORTED for what the kernels lack. */
+gboolean gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVideoInfo *out,
+                             const GstClcscOptions *options, GError **error);
+
+/* The same conversion, between progressive frames of other sizes. */
+GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gint in_height, gint out_width,
+                                    gint out_height);
+
+GstClcscBlock gst_clcsc_plan_block(const GstClcscPlan *plan, GstClcscShape shape);
+
+char *gst_clcsc_plan_to_string(const GstClcscPlan *plan);
+
+/* The program's build options: numbers only, and none that comes from a size, a stride or a coefficient. */
+char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape);

@@ -1,0 +1,15 @@
+/* Loading the plugin and creating its elements make no OpenCL call: a broken driver must not break the registry. */
+#include "element.h"
+
+GST_DEBUG_CATEGORY(gst_clcsc_debug);
+
+static gboolean plugin_init(GstPlugin *plugin)
+{
+  GST_DEBUG_CATEGORY_INIT(gst_clcsc_debug, "clcsc", 0, "clcsc: the elements");
+  gst_clcsc_driver_init_debug();
+  return gst_element_register(plugin, "clcsc", GST_RANK_NONE, gst_clcsc_get_type()) &&
+         gst_element_register(plugin, "clcscscale", GST_RANK_NONE, gst_clcsc_scale_get_type());
+}
+
+GST_PLUGIN_DEFINE(1, 22, clcsc, "Converts and scales video on OpenCL devices", plugin_init, VERSION, "LGPL", PACKAGE,
+                  "Unknown package origin")

@@ -1,0 +1,141 @@
+#include "report.h"
+
+#define GST_CAT_DEFAULT gst_clcsc_debug
+
+struct GstClcscReport {
+  GstElement *element;
+  GMutex lock;
+  GstStructure *device; /* the last `clcsc-device` message, or NULL */
+  guint64 counts[GST_CLCSC_N_COUNTS];
+  GstClcscAllocator *allocator;
+  GHashTable *posted;
+  gint has_error; /* atomic */
+};
+
+GstClcscReport *gst_clcsc_report_new(GstElement *element)
+{
+  GstClcscReport *report = g_new0(GstClcscReport, 1);
+
+  report->element = element;
+  report->posted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_mutex_init(&report->lock);
+  return report;
+}
+
+void gst_clcsc_report_free(GstClcscReport *report)
+{
+  gst_clear_structure(&report->device);
+  g_hash_table_unref(report->posted);
+  g_mutex_clear(&report->lock);
+  g_free(report);
+}
+
+void gst_clcsc_report_reset(GstClcscReport *report)
+{
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
+
+  gst_clear_structure(&report->device);
+  memset(report->counts, 0, sizeof report->counts);
+  g_hash_table_remove_all(report->posted);
+  g_atomic_int_set(&report->has_error, FALSE);
+}
+
+static GstStructure *describe_backend(GstClcscBackend backend, const GstClcscDevice *device)
+{
+  static const char *const names[] = {"passthrough", "opencl", "fallback"};
+
+  return gst_structure_new("clcsc-device", "platform", G_TYPE_STRING, device ? device->platform : "", "device",
+                           G_TYPE_STRING, device ? device->name : "", "backend", G_TYPE_STRING, names[backend], NULL);
+}
+
+GstStructure *gst_clcsc_report_stats(GstClcscReport *report)
+{
+  static const char *const names[GST_CLCSC_N_COUNTS] = {
+      "frames-pooled", "frames-registered", "frames-copied", "frames-in-place", "frames", "builds", "cache-hits"};
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
+  GstStructure *stats =
+      report->device ? gst_structure_copy(report->device) : describe_backend(GST_CLCSC_BACKEND_PASSTHROUGH, NULL);
+
+  gst_structure_set_name(stats, "clcsc-stats");
+  for (gint i = 0; i < GST_CLCSC_N_COUNTS; i++)
+    gst_structure_set(stats, names[i], G_TYPE_UINT64, report->counts[i], NULL);
+  gst_structure_set(stats, "pinned-bytes", G_TYPE_UINT64,
+                    report->allocator ? gst_clcsc_allocator_pinned_bytes(report->allocator) : 0, NULL);
+  return stats;
+}
+
+void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count)
+{
+  g_mutex_lock(&report->lock);
+  report->counts[count]++;
+  g_mutex_unlock(&report->lock);
+}
+
+guint64 gst_clcsc_report_frames(GstClcscReport *report)
+{
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
+
+  return report->counts[GST_CLCSC_COUNT_FRAMES];
+}
+
+void gst_clcsc_report_watch(GstClcscReport *report, GstClcscAllocator *allocator)
+{
+  g_mutex_lock(&report->lock);
+  gst_object_replace((GstObject **)&report->allocator, GST_OBJECT_CAST(allocator));
+  g_mutex_unlock(&report->lock);
+}
+
+void gst_clcsc_report_backend(GstClcscReport *report, GstClcscBackend backend, const GstClcscDevice *device)
+{
+  g_autoptr(GstStructure) structure = describe_backend(backend, device);
+
+  g_mutex_lock(&report->lock);
+  gboolean news = !report->device || !gst_structure_is_equal(report->device, structure);
+  gst_structure_take(&report->device, gst_structure_copy(structure));
+  g_mutex_unlock(&report->lock);
+  if (!news)
+    return;
+  GST_INFO_OBJECT(report->element, "%" GST_PTR_FORMAT, (gpointer)structure);
+  gst_element_post_message(report->element, gst_message_new_element(GST_OBJECT(report->element), g_steal_pointer(&structure)));
+}
+
+/* The whole explanation goes in the message's text, where applications show it. Takes `text`. */
+static void post(GstClcscReport *report, GstMessageType type, const GError *cause, char *text)
+{
+  static const gint codes[] = {
+      [GST_CLCSC_ERROR_SETTINGS] = GST_RESOURCE_ERROR_SETTINGS,
+      [GST_CLCSC_ERROR_BUFFER] = GST_STREAM_ERROR_FORMAT,
+      [GST_CLCSC_ERROR_UNSUPPORTED] = GST_STREAM_ERROR_NOT_IMPLEMENTED,
+      [GST_CLCSC_ERROR_NO_DEVICE] = GST_RESOURCE_ERROR_NOT_FOUND,
+      [GST_CLCSC_ERROR_DEVICE] = GST_RESOURCE_ERROR_FAILED,
+      [GST_CLCSC_ERROR_TIMEOUT] = GST_RESOURCE_ERROR_FAILED,
+  };
+  gboolean about_buffer = cause->code == GST_CLCSC_ERROR_BUFFER;
+  GQuark domain = about_buffer || cause->code == GST_CLCSC_ERROR_UNSUPPORTED ? GST_STREAM_ERROR : GST_RESOURCE_ERROR;
+
+  g_mutex_lock(&report->lock);
+  gboolean news = about_buffer || g_hash_table_add(report->posted, g_strdup(text));
+  g_mutex_unlock(&report->lock);
+  if (news) {
+    GST_WARNING_OBJECT(report->element, "%s", text);
+    gst_element_message_full(report->element, type, domain, codes[cause->code], text, NULL, __FILE__, GST_FUNCTION, __LINE__);
+  } else {
+    g_free(text);
+  }
+}
+
+void gst_clcsc_report_warning(GstClcscReport *report, const GError *reason, const char *consequence)
+{
+  post(report, GST_MESSAGE_WARNING, reason, g_strdup_printf("%s. %s.", reason->message, consequence));
+}
+
+void gst_clcsc_report_error(GstClcscReport *report, const GError *error)
+{
+  g_atomic_int_set(&report->has_error, TRUE);
+  post(report, GST_MESSAGE_ERROR, error, g_strconcat(error->message, ".", NULL));
+}
+
+gboolean gst_clcsc_report_has_error(GstClcscReport *report)
+{
+  return g_atomic_int_get(&report->has_error);
+}

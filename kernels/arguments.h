@@ -1,0 +1,63 @@
+/* What the host tells a kernel about one progressive frame or one field. Compiled as C and as OpenCL C. */
+#ifndef CLCSC_ARGUMENTS_H
+#define CLCSC_ARGUMENTS_H
+
+#ifdef __OPENCL_VERSION__
+typedef long ByteOffset;
+#else
+#include <stdint.h>
+typedef int64_t ByteOffset __attribute__((aligned(8)));
+#endif
+
+/* Blocks that one vector of the row shape holds. */
+#define ROW_LANES 8
+
+/* The scaler's horizontal filters have a multiple of this many taps. */
+#define TAP_GROUP 4
+
+typedef struct {
+  ByteOffset offset; /* of the first row in the plane's buffer */
+  ByteOffset stride; /* negative for a picture stored bottom up */
+  int rows;
+  int row_bytes;
+} PlaneArguments;
+
+typedef struct {
+  float up[4][3]; /* for each pixel that shares chroma sample k, the weights of k - 1, k and k + 1 */
+  float down[7];  /* the weights of pixels -3 to 3, counted from the first that the chroma sample covers */
+} ChromaWeights;
+
+/* y = x < knee ? slope * x : gain * (scale * x + bias) ^ exponent + offset */
+typedef struct {
+  float knee, slope, scale, bias, exponent, gain, offset;
+} Curve;
+
+/* Where one scaling filter lies in the table buffer, in 32-bit words. */
+typedef struct {
+  int firsts;  /* for each output sample, the first input sample that it reads */
+  int weights; /* for each output sample, `taps` floats */
+  int taps;
+} FilterArguments;
+
+typedef struct {
+  PlaneArguments in[4], out[4];
+  int in_width, out_width, out_height;
+
+  ChromaWeights across, down;
+  float matrix[3][4];   /* code values, chroma centred on zero, to code values */
+  int luma_uses_chroma; /* zero lets YUV to YUV skip the chroma on the luma grid */
+  float alpha_scale, alpha_offset;
+
+  /* The way through linear light, before `matrix`. */
+  float to_rgb[3][4], primaries[3][4];
+  Curve decode, encode;
+
+  /* The scaler. Filters are indexed by [from the chroma grid][to the chroma grid]. */
+  FilterArguments filters_across[2][2], filters_down[2][2];
+  int in_blocks;         /* blocks in a line of input */
+  int in_line, out_line; /* floats that a line takes before and after scaling across */
+  int left, right, top, bottom;
+  int border[4];
+} Arguments;
+
+#endif

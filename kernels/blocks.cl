@@ -1,0 +1,53 @@
+/* The kernel shape for GPUs: a work-item for each block. */
+
+kernel void convert(Arguments a, PLANE_PARAMETERS)
+{
+  Planes planes = PLANES_FROM_PARAMETERS(a);
+  int block = (int)get_global_id(0), block_row = (int)get_global_id(1);
+
+  if (block < output_blocks(&a) && block_row * BLOCK_H < a.out_height)
+    convert_block(&a, &planes, block, block_row);
+}
+
+#if SCALES
+/* The three steps run in turn over `count` rows of blocks from `first`: as many as the scratch buffer holds. */
+#define SCALE_PARAMETERS Arguments a, PLANE_PARAMETERS, global const int *tables, global float *scratch, int first, int count
+
+kernel void scale_down(SCALE_PARAMETERS)
+{
+  Planes planes = PLANES_FROM_PARAMETERS(a);
+  int block = (int)get_global_id(0), slot = (int)get_global_id(1) / LINE_ROWS;
+  int line_row = (int)get_global_id(1) % LINE_ROWS;
+
+  if (block >= a.in_blocks || slot >= count || !shows_picture(&a, first + slot, line_row))
+    return;
+  UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
+    if (needs_grid(&a, line_row, chroma))
+      filter_down(&a, &planes, tables, lines_of(&a, scratch, slot), chroma, line_row, grid_row(first + slot, line_row),
+                  block);
+}
+
+kernel void scale_across(SCALE_PARAMETERS)
+{
+  int x = (int)get_global_id(0), slot = (int)get_global_id(1) / LINE_ROWS, line_row = (int)get_global_id(1) % LINE_ROWS;
+
+  if (x >= line_length(&a, line_row) || slot >= count || !shows_picture(&a, first + slot, line_row))
+    return;
+  global float *lines = lines_of(&a, scratch, slot);
+  UNROLLED (c, 0, LINE_COMPONENTS) {
+    FilterArguments filter = filter_for_line(&a, line_row, c);
+    if (needs_line(&a, line_row, c))
+      output_line(&a, lines, line_row, c)[x] = filter_across(input_line(&a, lines, line_row, c), tables + filter.firsts,
+                                                             (global const float *)tables + filter.weights, filter.taps, x);
+  }
+}
+
+kernel void scale_finish(SCALE_PARAMETERS)
+{
+  Planes planes = PLANES_FROM_PARAMETERS(a);
+  int block = (int)get_global_id(0), slot = (int)get_global_id(1);
+
+  if (block < output_blocks(&a) && slot < count)
+    finish_scaled_block(&a, &planes, lines_of(&a, scratch, slot), block, first + slot);
+}
+#endif

@@ -1,0 +1,85 @@
+/* Loads the samples in and around a block, and moves them between the chroma and luma grids. */
+
+typedef struct {
+  Real at[PAD_Y + BLOCK_H + 1][PAD_X + BLOCK_W + 1];
+} Window;
+
+
+/* Component `c` on its own grid. Samples that no filter goes on to read cost nothing: the compiler drops them. */
+INLINE void load_window(const Arguments *a, const Planes *planes, int c, int block, int block_row, Window *to)
+{
+  int columns = BLOCK_W / FACTOR_X(IN, c), rows = BLOCK_H / FACTOR_Y(IN, c);
+  int left = FACTOR_X(IN, c) > 1 ? UP_LEFT : DOWN_LEFT, top = FACTOR_Y(IN, c) > 1 ? UP_TOP : DOWN_TOP;
+
+  UNROLLED (y, -PAD_Y, BLOCK_H + 1) {
+    global const uchar *row = input_row(a, planes, c, block_row * rows + y);
+    UNROLLED (x, -PAD_X, BLOCK_W + 1) {
+      bool needed = y >= -top && y < rows + (rows < BLOCK_H) && x >= -left && x < columns + (columns < BLOCK_W);
+      AT(to, y, x) = needed ? TO_REAL(load_sample(a, row, c, block, x) - CENTRE(c)) : (Real)0.0F;
+    }
+  }
+}
+
+/* Chroma rows to luma rows. `room` is the rows from the block's first to the picture's end, where the last repeats. */
+INLINE void spread_rows(const Arguments *a, int room, Window *window)
+{
+  Window from = *window;
+
+  UNROLLED (y, -DOWN_TOP, BLOCK_H) {
+    int k = (y + 4 * IN_FY) / IN_FY - 4, phase = y - k * IN_FY;
+    UNROLLED (x, -PAD_X, BLOCK_W + 1) {
+      Real sum = AT(&from, k, x) * a->down.up[phase][1];
+      if (phase < IN_FY / 2)
+        sum = fma(AT(&from, k - 1, x), (Real)a->down.up[phase][0], sum);
+      if (phase > 0)
+        sum = fma(AT(&from, k + 1, x), (Real)a->down.up[phase][2], sum);
+      AT(window, y, x) = OUT_FY > 1 && !KEEP_Y && y > 0 && y >= room ? AT(window, y - 1, x) : sum;
+    }
+  }
+}
+
+INLINE void spread_columns(const Arguments *a, int room, Window *window)
+{
+  Window from = *window;
+
+  UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
+    int k = (x + 4 * IN_FX) / IN_FX - 4, phase = x - k * IN_FX;
+    UNROLLED (y, -DOWN_TOP, BLOCK_H) {
+      Real sum = AT(&from, y, k) * a->across.up[phase][1];
+      if (phase < IN_FX / 2)
+        sum = fma(AT(&from, y, k - 1), (Real)a->across.up[phase][0], sum);
+      if (phase > 0)
+        sum = fma(AT(&from, y, k + 1), (Real)a->across.up[phase][2], sum);
+      AT(window, y, x) = AT_EDGES && x > 0 && x >= room ? AT(window, y, x - 1) : sum;
+    }
+  }
+}
+
+/* Luma rows to the output's chroma rows. */
+INLINE void reduce_rows(const Arguments *a, Window *window)
+{
+  Window from = *window;
+
+  UNROLLED (k, 0, BLOCK_H / OUT_FY) {
+    UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
+      Real sum = AT(&from, k * OUT_FY - DOWN_TOP, x) * a->down.down[3 - DOWN_TOP];
+      UNROLLED (t, 1 - DOWN_TOP, OUT_FY)
+        sum = fma(AT(&from, k * OUT_FY + t, x), (Real)a->down.down[3 + t], sum);
+      AT(window, k, x) = sum;
+    }
+  }
+}
+
+INLINE void reduce_columns(const Arguments *a, Window *window)
+{
+  Window from = *window;
+
+  UNROLLED (y, 0, BLOCK_H / OUT_FY) {
+    UNROLLED (k, 0, BLOCK_W / OUT_FX) {
+      Real sum = AT(&from, y, k * OUT_FX - DOWN_LEFT) * a->across.down[3 - DOWN_LEFT];
+      UNROLLED (t, 1 - DOWN_LEFT, OUT_FX)
+        sum = fma(AT(&from, y, k * OUT_FX + t), (Real)a->across.down[3 + t], sum);
+      AT(window, y, k) = sum;
+    }
+  }
+}

@@ -1,0 +1,76 @@
+/* The scaler's working memory.
+ *
+ * Each row of blocks has LINE_ROWS rows of floats: BLOCK_H on the output's luma grid, then those on its chroma grid.
+ * Each of them holds every input component twice: filtered down the picture, and then filtered across as well.
+ */
+
+#define LINE_ROWS (BLOCK_H + (OUT_SUBSAMPLED ? BLOCK_H / OUT_FY : 0))
+#define LINE_COMPONENTS (IN_COMPONENTS == 4 && !CARRIES_ALPHA ? 3 : IN_COMPONENTS)
+#define ON_CHROMA_GRID(c) (IN_SUBSAMPLED && IS_CHROMA(c))
+
+/* Long filters are summed in parts, or the rounding errors of thousands of taps would show. */
+#define TAPS_PER_SUM 64
+
+INLINE global float *lines_of(const Arguments *a, global float *scratch, int slot)
+{
+  return scratch + (long)slot * (LINE_ROWS * LINE_COMPONENTS) * (a->in_line + a->out_line);
+}
+
+INLINE global float *input_line(const Arguments *a, global float *lines, int line_row, int c)
+{
+  return lines + (line_row * LINE_COMPONENTS + c) * (a->in_line + a->out_line);
+}
+
+INLINE global float *output_line(const Arguments *a, global float *lines, int line_row, int c)
+{
+  return input_line(a, lines, line_row, c) + a->in_line;
+}
+
+/* The output row that a line belongs to, on the line's own grid. */
+INLINE int grid_row(int block_row, int line_row)
+{
+  return line_row < BLOCK_H ? block_row * BLOCK_H + line_row : block_row * (BLOCK_H / OUT_FY) + line_row - BLOCK_H;
+}
+
+INLINE bool shows_picture(const Arguments *a, int block_row, int line_row)
+{
+  int row = grid_row(block_row, line_row) * (line_row < BLOCK_H ? 1 : OUT_FY);
+  return row >= a->top && row < a->bottom;
+}
+
+INLINE bool needs_line(const Arguments *a, int line_row, int c)
+{
+  if (c == ALPHA || LIGHT)
+    return line_row < BLOCK_H || c != ALPHA;
+  bool for_chroma = OUT_COMPONENTS > 1 && (USES(1, c) || USES(2, c));
+  if (line_row >= BLOCK_H)
+    return for_chroma;
+  return (for_chroma && !OUT_SUBSAMPLED) || (USES(0, c) && (c == 0 || !OPTIONAL_CHROMA || a->luma_uses_chroma));
+}
+
+/* Whether any component on one of the input's grids is needed. */
+INLINE bool needs_grid(const Arguments *a, int line_row, bool chroma)
+{
+  bool needed = false;
+  UNROLLED (c, 0, LINE_COMPONENTS)
+    needed |= ON_CHROMA_GRID(c) == chroma && needs_line(a, line_row, c);
+  return needed;
+}
+
+INLINE FilterArguments filter_for_line(const Arguments *a, int line_row, int c)
+{
+  if (ON_CHROMA_GRID(c))
+    return line_row < BLOCK_H ? a->filters_across[1][0] : a->filters_across[1][1];
+  return line_row < BLOCK_H ? a->filters_across[0][0] : a->filters_across[0][1];
+}
+
+INLINE int output_blocks(const Arguments *a)
+{
+  return (a->out_width + BLOCK_W - 1) / BLOCK_W;
+}
+
+/* Samples of a line that the output's blocks read. */
+INLINE int line_length(const Arguments *a, int line_row)
+{
+  return output_blocks(a) * (line_row < BLOCK_H ? BLOCK_W : BLOCK_W / OUT_FX);
+}

@@ -1,0 +1,67 @@
+/* Memory access for one block at a time. Safe at every edge: a GPU runs it everywhere, a CPU at the ends of a row. */
+
+#define Real float
+#define Whole int
+#define Word uint
+#define TO_REAL(v) ((float)(v))
+#define TO_WHOLE(v) ((int)(v))
+#define AS_WORD(v) ((uint)(v))
+#define LANE_INDEX 0
+#define AT_EDGES 1
+
+/* Sample `k` of a block's row, which may lie in a neighbouring block; the first and last samples repeat. */
+INLINE int load_sample(const Arguments *a, global const uchar *row, int c, int block, int k)
+{
+  int count = (a->in_width + FACTOR_X(IN, c) - 1) / FACTOR_X(IN, c);
+  uint index = (uint)clamp_index(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count);
+  uint samples = (uint)GROUP_SAMPLES(IN, c), bit = (uint)BIT_IN_GROUP(IN, c, index % samples);
+  global const uchar *bytes =
+      row + index / samples * (uint)GROUP_BYTES(IN, PLANE_OF(IN, c)) + bit / (8 * IN_WORD) * IN_WORD;
+  uint word = 0;
+
+  UNROLLED (i, 0, IN_WORD)
+    word |= (uint)bytes[i] << 8 * (IN_SWAP ? IN_WORD - 1 - i : i);
+  return (int)(word >> bit % (8 * IN_WORD)) & MAX_CODE(IN, c);
+}
+
+/* Writes a block's `size` bytes, less those beyond the `room` that is left in the row. */
+INLINE void store_words(global uchar *to, int size, int room, const uint *words)
+{
+  UNROLLED (j, 0, OUT_BLOCK_WORDS) {
+    if (4 * j + 4 <= size && 4 * j + 4 <= room && (size_t)to % 4 == 0) {
+      ((global uint *)to)[j] = words[j];
+    } else {
+      UNROLLED (i, 0, 4)
+        if (4 * j + i < size && 4 * j + i < room)
+          to[4 * j + i] = (uchar)(words[j] >> 8 * i);
+    }
+  }
+}
+
+INLINE float load_real(global const float *from, int count, int k)
+{
+  return from[k];
+}
+
+INLINE void store_reals(global float *to, int count, const float *values)
+{
+  UNROLLED (k, 0, BLOCK_W)
+    if (k < count)
+      to[k] = values[k];
+}
+
+/* The scaled sample `x` of a line. */
+INLINE float filter_across(global const float *line, global const int *firsts, global const float *weights, int taps,
+                           int x)
+{
+  global const float *from = line + firsts[x], *by = weights + x * taps;
+  float4 sum = 0.0F;
+
+  for (int start = 0; start < taps; start += TAPS_PER_SUM) {
+    float4 part = 0.0F;
+    for (int t = start; t < taps && t < start + TAPS_PER_SUM; t += TAP_GROUP)
+      part = fma(vload4(0, from + t), vload4(0, by + t), part);
+    sum += part;
+  }
+  return (sum.x + sum.y) + (sum.z + sum.w);
+}

@@ -1,0 +1,53 @@
+/* Clamps a block's code values and lays them out as the output's bytes. */
+
+INLINE void store_plane(const Arguments *a, const Planes *planes, int plane, int block, int block_row,
+                        const Codes *codes)
+{
+  int size = BLOCK_BYTES(OUT, plane);
+  int rows = OUT_COMPONENTS > 1 && (plane == PLANE_OF(OUT, 1) || plane == PLANE_OF(OUT, 2)) ? BLOCK_H / OUT_FY : BLOCK_H;
+
+  UNROLLED (y, 0, BLOCK_H) {
+    Word words[MAX_BLOCK_WORDS];
+    Whole bytes[4 * OUT_BLOCK_WORDS];
+
+    UNROLLED (j, 0, OUT_BLOCK_WORDS) {
+      words[j] = 0;
+      UNROLLED (i, 4 * j, 4 * j + 4) {
+        bool padding = plane == 0 && OUT_PADDING >> i % GROUP_BYTES(OUT, 0) & 1;
+        words[j] |= padding ? 255U << 8 * (i % 4) : 0;
+        bytes[i] = padding ? 255 : 0;
+      }
+    }
+    UNROLLED (c, 0, OUT_COMPONENTS) {
+      UNROLLED (k, 0, BLOCK_W) {
+        if (PLANE_OF(OUT, c) != plane || k >= BLOCK_W / FACTOR_X(OUT, c) || y >= rows)
+          continue;
+        int bit = BIT_IN_BLOCK(OUT, c, k);
+        Whole code = codes->at[c][y][k];
+        bytes[bit / 8] = code;
+        code = code > 0 ? code : (Whole)0;
+        code = code < MAX_CODE(OUT, c) ? code : (Whole)MAX_CODE(OUT, c);
+        words[bit / 32] |= AS_WORD(code) << bit % 32;
+      }
+    }
+    UNROLLED (j, 0, OUT_BLOCK_WORDS) {
+#ifdef PACK_BYTES
+      if (OUT_WORD == 1 && !IDENTITY)
+        words[j] = PACK_BYTES(&bytes[4 * j]);
+#endif
+      if (OUT_SWAP)
+        words[j] = SWAP_BYTES(words[j], OUT_WORD);
+    }
+
+    int row = block_row * rows + y;
+    if (y < rows && row < a->out[plane].rows)
+      store_words(planes->out[plane] + row * a->out[plane].stride + (long)block * size, size,
+                  a->out[plane].row_bytes - block * size, words);
+  }
+}
+
+INLINE void store_block(const Arguments *a, const Planes *planes, int block, int block_row, const Codes *codes)
+{
+  UNROLLED (plane, 0, OUT_PLANES)
+    store_plane(a, planes, plane, block, block_row, codes);
+}

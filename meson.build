@@ -1,0 +1,27 @@
+project(
+  'clcsc', 'c',
+  version: '1.0.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wshadow', '-Wstrict-prototypes', '-Wundef', '-Wvla',
+    '-Wwrite-strings', '-Wno-missing-field-initializers', '-Wno-unused-parameter',
+  ),
+  language: 'c',
+)
+
+gst_version = '>= 1.22'
+gst = dependency('gstreamer-1.0', version: gst_version, include_type: 'system')
+gst_video = [gst, dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system')]
+opencl = dependency('OpenCL', include_type: 'system')
+libm = cc.find_library('m', required: false)
+
+plugin_dir = get_option('libdir') / 'gstreamer-1.0'
+
+subdir('kernels')
+subdir('gst')
