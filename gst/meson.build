@@ -1,6 +1,6 @@
 plan_sources = files(
   'plan/affine.c', 'plan/build-options.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/filter.c',
-  'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/passes.c', 'plan/plan.c',
+  'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/passes.c', 'plan/plan.c',
 )
 opencl_sources = files(
   'opencl/allocator.c', 'opencl/cache.c', 'opencl/choice.c', 'opencl/commands.c', 'opencl/context.c',

@@ -15,6 +15,15 @@ typedef int64_t ByteOffset __attribute__((aligned(8)));
 /* The scaler's horizontal filters have a multiple of this many taps. */
 #define TAP_GROUP 4
 
+/* Where such a filter keeps weight `t` of output `x`: in the order that vectors use them, x beside x + 4. */
+#define WEIGHT_ACROSS(x, t, taps) ((x) / 8 * 8 * (taps) + (t) / 4 * 32 + (x) % 4 * 8 + (x) / 4 % 2 * 4 + (t) % 4)
+
+/* Fixed point from RGB: coefficients have 15 bits after the point, and filtered samples 4.
+ * Fixed point to RGB: terms have 6 bits after the point, and come from samples that fill 16 bits. */
+#define FROM_RGB_BITS 15
+#define FILTERED_BITS 4
+#define TO_RGB_BITS 6
+
 typedef struct {
   ByteOffset offset; /* of the first row in the plane's buffer */
   ByteOffset stride; /* negative for a picture stored bottom up */
@@ -35,7 +44,7 @@ typedef struct {
 /* Where one scaling filter lies in the table buffer, in 32-bit words. */
 typedef struct {
   int firsts;  /* for each output sample, the first input sample that it reads */
-  int weights; /* for each output sample, `taps` floats */
+  int weights; /* `taps` floats for each output sample */
   int taps;
 } FilterArguments;
 
@@ -47,6 +56,9 @@ typedef struct {
   float matrix[3][4];   /* code values, chroma centred on zero, to code values */
   int luma_uses_chroma; /* zero lets YUV to YUV skip the chroma on the luma grid */
   float alpha_scale, alpha_offset;
+
+  int fixed[3][4];      /* `matrix` for the fixed-point arithmetic */
+  int cosited_x;        /* for that too: whether the subsampled side's chroma sits on the even pixels */
 
   /* The way through linear light, before `matrix`. */
   float to_rgb[3][4], primaries[3][4];

@@ -23,8 +23,8 @@ kernel void scale_down(SCALE_PARAMETERS)
     return;
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
     if (needs_grid(&a, line_row, chroma))
-      filter_down(&a, &planes, tables, lines_of(&a, scratch, slot), chroma, line_row, grid_row(first + slot, line_row),
-                  block);
+      filter_down(&a, &planes, taps_for_line(&a, tables, chroma, first + slot, line_row), true,
+                  lines_of(&a, scratch, slot), chroma, line_row, block);
 }
 
 kernel void scale_across(SCALE_PARAMETERS)

@@ -38,7 +38,7 @@ INLINE void relight(const Arguments *a, Window *windows, int y, int x)
 #endif
 
 /* Output component `o` at one position, plus the half that makes truncation round. */
-INLINE Real mix_colour(const Arguments *a, const Window *windows, int o, int y, int x, bool with_chroma)
+INLINE Real mix_colour(const Arguments *a, const Window *windows, int o, int y, int x, Mix mix)
 {
   /* R, G and B get the same share of luma, so naming one row lets the compiler work it out once. */
   int first = SHARED_LUMA ? 0 : o;
@@ -46,14 +46,41 @@ INLINE Real mix_colour(const Arguments *a, const Window *windows, int o, int y, 
 
   if (IDENTITY)
     return AT(&windows[o], y, x);
+  if (mix == MIX_DONE)
+    return AT(&windows[o], y, x) + sum;
   UNROLLED (i, 0, 3)
-    if (USES(o, i) && (with_chroma || i == 0))
+    if (USES(o, i) && (mix == MIX_ALL || i == 0))
       sum = fma(AT(&windows[i], y, x), (Real)a->matrix[i == 0 ? first : o][i], sum);
   return sum;
 }
 
+/* The same in integers, step for step as avx2.cl does it. Filtering 8-bit samples is exact in floats. */
+INLINE Whole mix_fixed(const Arguments *a, const Window *windows, int o, int y, int x)
+{
+  if (IN_SUBSAMPLED) {
+    Whole sum = (TO_WHOLE(AT(&windows[0], y, x)) * a->fixed[0][0] >> 8) + a->fixed[0][3];
+    UNROLLED (i, 1, 3)
+      if (USES(o, i))
+        sum += (TO_WHOLE(AT(&windows[i], y, x) * 256.0F) * a->fixed[o][i] + (1 << 14)) >> 15;
+    return sum >> TO_RGB_BITS;
+  }
+  int bits = o == 0 ? 0 : FILTERED_BITS;
+  Whole sum = a->fixed[o][3];
+  UNROLLED (i, 0, 3)
+    sum += TO_WHOLE(AT(&windows[i], y, x) * (float)(1 << bits)) * a->fixed[o][i];
+  return sum >> (FROM_RGB_BITS + bits);
+}
+
+INLINE void to_fixed_codes(const Arguments *a, const Window *windows, int o, Codes *codes)
+{
+  UNROLLED (y, 0, BLOCK_H)
+    UNROLLED (x, 0, BLOCK_W)
+      if (y < BLOCK_H / FACTOR_Y(OUT, o) && x < BLOCK_W / FACTOR_X(OUT, o))
+        codes->at[o][y][x] = mix_fixed(a, windows, o, y, x);
+}
+
 /* Fills in component `o`. Rounding is truncation after adding a half, or a Bayer threshold. */
-INLINE void to_codes(const Arguments *a, const Window *windows, int o, bool with_chroma, bool filtered, int block,
+INLINE void to_codes(const Arguments *a, const Window *windows, int o, Mix mix, bool filtered, int block,
                      int block_row, Codes *codes)
 {
   int columns = BLOCK_W / FACTOR_X(OUT, o), rows = BLOCK_H / FACTOR_Y(OUT, o);
@@ -64,7 +91,7 @@ INLINE void to_codes(const Arguments *a, const Window *windows, int o, bool with
         continue;
       Real value;
       if (o != ALPHA)
-        value = mix_colour(a, windows, o, y, x, with_chroma);
+        value = mix_colour(a, windows, o, y, x, mix);
       else if (!CARRIES_ALPHA)
         value = a->alpha_offset;
       else if (IDENTITY)

@@ -39,10 +39,13 @@ INLINE void convert_block(const Arguments *a, const Planes *planes, int block, i
 
   UNROLLED (o, 0, OUT_COMPONENTS) {
     bool filtered = IS_CHROMA(o) && (OUT_SUBSAMPLED ? !KEEP_X || !KEEP_Y : IN_SUBSAMPLED);
-    if (o == 0 && OPTIONAL_CHROMA && !a->luma_uses_chroma)
-      to_codes(a, on_luma, o, false, filtered, block, block_row, &codes);
+    const Window *windows = IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma;
+    if (FIXED_POINT && o != ALPHA)
+      to_fixed_codes(a, windows, o, &codes);
+    else if (o == 0 && OPTIONAL_CHROMA && !a->luma_uses_chroma)
+      to_codes(a, windows, o, MIX_LUMA, filtered, block, block_row, &codes);
     else
-      to_codes(a, IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma, o, true, filtered, block, block_row, &codes);
+      to_codes(a, windows, o, MIX_ALL, filtered, block, block_row, &codes);
   }
   store_block(a, planes, block, block_row, &codes);
 }

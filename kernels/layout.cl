@@ -9,6 +9,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED(i, from, to) _Pragma("unroll") for (int i = (from); i < (to); i++)
+#define NOT_UNROLLED _Pragma("unroll 1")
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 #define ITEM(list, i) ((int)(((ulong)(list) >> 8 * (i)) & 255))
 
@@ -35,6 +36,9 @@
 
 /* Whether output component `o` can depend on component `i` before the matrix. */
 #define USES(o, i) ((TERMS >> (3 * (o) + (i))) & 1)
+
+/* How much of the matrix is still to be applied: all, only its first column, or only its offsets. */
+typedef enum { MIX_ALL, MIX_LUMA, MIX_DONE } Mix;
 
 /* What is subtracted from a sample as it is read. */
 #define CENTRE(c) (IN_CENTRED && IS_CHROMA(c) ? (MAX_CODE(IN, c) + 1) / 2 : 0)

@@ -8,8 +8,17 @@
 #define LINE_COMPONENTS (IN_COMPONENTS == 4 && !CARRIES_ALPHA ? 3 : IN_COMPONENTS)
 #define ON_CHROMA_GRID(c) (IN_SUBSAMPLED && IS_CHROMA(c))
 
+/* From RGB to subsampled YUV, applying the matrix between the two filters leaves fewer lines for the second. */
+#define MIXES_EARLY (TERMS == 0777 && !LIGHT && !IN_SUBSAMPLED && OUT_SUBSAMPLED)
+
 /* Long filters are summed in parts, or the rounding errors of thousands of taps would show. */
 #define TAPS_PER_SUM 64
+
+/* The filter for one row of output. */
+typedef struct {
+  int first, count;
+  global const float *weights;
+} Taps;
 
 INLINE global float *lines_of(const Arguments *a, global float *scratch, int slot)
 {
@@ -32,6 +41,14 @@ INLINE int grid_row(int block_row, int line_row)
   return line_row < BLOCK_H ? block_row * BLOCK_H + line_row : block_row * (BLOCK_H / OUT_FY) + line_row - BLOCK_H;
 }
 
+INLINE Taps taps_for_line(const Arguments *a, global const int *tables, bool from_chroma, int block_row, int line_row)
+{
+  FilterArguments filter = line_row < BLOCK_H ? a->filters_down[from_chroma][0] : a->filters_down[from_chroma][1];
+  int row = grid_row(block_row, line_row);
+  Taps taps = {tables[filter.firsts + row], filter.taps, (global const float *)tables + filter.weights + row * filter.taps};
+  return taps;
+}
+
 INLINE bool shows_picture(const Arguments *a, int block_row, int line_row)
 {
   int row = grid_row(block_row, line_row) * (line_row < BLOCK_H ? 1 : OUT_FY);
@@ -42,6 +59,8 @@ INLINE bool needs_line(const Arguments *a, int line_row, int c)
 {
   if (c == ALPHA || LIGHT)
     return line_row < BLOCK_H || c != ALPHA;
+  if (MIXES_EARLY)
+    return (line_row < BLOCK_H) == (c == 0);
   bool for_chroma = OUT_COMPONENTS > 1 && (USES(1, c) || USES(2, c));
   if (line_row >= BLOCK_H)
     return for_chroma;

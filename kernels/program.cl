@@ -10,6 +10,9 @@
 #include "wide.cl"
 
 #include "arithmetic.cl"
+#if FIXED_POINT && defined(__AVX2__)
+#include "avx2.cl"
+#endif
 #include "rows.cl"
 #else
 #include "blocks.cl"

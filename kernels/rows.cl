@@ -4,21 +4,21 @@
 #undef filter_down
 #undef finish_scaled_block
 
-/* Vectors cover the blocks from `first` to before `end`; the two are equal in a row that is too short for one. */
+/* Vectors of `lanes` cover the blocks from `first` to before `end`: none, in a row that is too short for one. */
 typedef struct {
-  int first, end;
+  int first, end, lanes;
 } Span;
 
-INLINE Span vector_span(int width, int margin_left, int margin_right)
+INLINE Span vector_span(int width, int lanes, int margin_left, int margin_right)
 {
-  Span span = {margin_left, width / BLOCK_W - margin_right}, none = {0, 0};
-  return span.end - span.first >= ROW_LANES ? span : none;
+  Span span = {margin_left, width / BLOCK_W - margin_right, lanes}, none = {0, 0, lanes};
+  return span.end - span.first >= lanes ? span : none;
 }
 
 /* Steps to aligned vectors after the first. The last one overlaps its neighbour rather than leave a remainder. */
 INLINE int next_vector(Span span, int block)
 {
-  int last = span.end - ROW_LANES, next = (block + ROW_LANES) & -ROW_LANES;
+  int last = span.end - span.lanes, next = (block + span.lanes) & -span.lanes;
   return block == last ? span.end : next < last ? next : last;
 }
 
@@ -36,38 +36,59 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
 {
   Planes planes = PLANES_FROM_PARAMETERS(a);
   int block_row = (int)get_global_id(0);
-  Span span = vector_span(a.out_width, PAD_X > 0 ? 1 + (PAD_X > 1) : 0, (IN_FX > 1) + SPILL_BLOCKS);
 
+#ifdef FIXED_LANES
+  Span span = vector_span(a.out_width, FIXED_LANES, 1, 1);
+  EACH_VECTOR (block, span)
+    convert_fixed(&a, &planes, block * BLOCK_W, block_row);
+#else
+  Span span = vector_span(a.out_width, ROW_LANES, PAD_X > 0 ? 1 + (PAD_X > 1) : 0, (IN_FX > 1) + SPILL_BLOCKS);
   EACH_VECTOR (block, span)
     wide_convert_block(&a, &planes, block, block_row);
+#endif
   EACH_SINGLE (block, span, output_blocks(&a))
     convert_block(&a, &planes, block, block_row);
 }
 
 #if SCALES
+INLINE void scale_line_down(const Arguments *a, const Planes *planes, Taps taps, global float *lines, bool from_chroma,
+                            int line_row)
+{
+  Span span = vector_span(a->in_width, ROW_LANES, 0, SPILL_BLOCKS);
+
+  /* A loop of its own for short filters keeps the sums in registers. */
+  UNROLLED (in_parts, 0, 2)
+    if (in_parts == (taps.count > TAPS_PER_SUM))
+      EACH_VECTOR (block, span)
+        wide_filter_down(a, planes, taps, in_parts, lines, from_chroma, line_row, block);
+  EACH_SINGLE (block, span, a->in_blocks)
+    filter_down(a, planes, taps, true, lines, from_chroma, line_row, block);
+}
+
+INLINE void scale_line_across(const Arguments *a, global const int *tables, global float *lines, int line_row, int c)
+{
+  FilterArguments filter = filter_for_line(a, line_row, c);
+  global const float *from = input_line(a, lines, line_row, c);
+  global const float8 *weights = (global const float8 *)(tables + filter.weights);
+  global float8 *to = (global float8 *)output_line(a, lines, line_row, c);
+  long vectors = (line_length(a, line_row) + ROW_LANES - 1) / ROW_LANES;
+
+  UNROLLED (in_parts, 0, 2)
+    if (in_parts == (filter.taps > TAPS_PER_SUM))
+      for (long i = 0; i < vectors; i++)
+        to[i] = wide_filter_across(from, tables + filter.firsts + i * ROW_LANES, weights + i * filter.taps, filter.taps, in_parts);
+}
+
 INLINE void scale_line_row(const Arguments *a, const Planes *planes, global const int *tables, global float *lines,
                            int block_row, int line_row)
 {
-  Span span = vector_span(a->in_width, 0, SPILL_BLOCKS);
-  int row = grid_row(block_row, line_row);
-
-  UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED) {
-    if (!needs_grid(a, line_row, chroma))
-      continue;
-    EACH_VECTOR (block, span)
-      wide_filter_down(a, planes, tables, lines, chroma, line_row, row, block);
-    EACH_SINGLE (block, span, a->in_blocks)
-      filter_down(a, planes, tables, lines, chroma, line_row, row, block);
-  }
-  for (int c = 0; c < LINE_COMPONENTS; c++) {
-    FilterArguments filter = filter_for_line(a, line_row, c);
-    global const float *from = input_line(a, lines, line_row, c);
-    global float8 *to = (global float8 *)output_line(a, lines, line_row, c);
-    int length = needs_line(a, line_row, c) ? line_length(a, line_row) : 0;
-    for (int x = 0; x < length; x += ROW_LANES)
-      *to++ = wide_filter_across(from, tables + filter.firsts, (global const float *)tables + filter.weights,
-                                 filter.taps, x);
-  }
+  UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
+    if (needs_grid(a, line_row, chroma))
+      scale_line_down(a, planes, taps_for_line(a, tables, chroma, block_row, line_row), lines, chroma, line_row);
+  NOT_UNROLLED
+  for (int c = 0; c < LINE_COMPONENTS; c++)
+    if (needs_line(a, line_row, c))
+      scale_line_across(a, tables, lines, line_row, c);
 }
 
 /* Runs of rows are dealt out in turn: neighbours share their input, and nobody gets only borders. */
@@ -79,7 +100,7 @@ kernel void scale(Arguments a, PLANE_PARAMETERS, global const int *tables, globa
   Planes planes = PLANES_FROM_PARAMETERS(a);
   int worker = (int)get_global_id(0), workers = (int)get_global_size(0);
   global float *lines = lines_of(&a, scratch, worker);
-  Span span = vector_span(a.out_width, 0, SPILL_BLOCKS);
+  Span span = vector_span(a.out_width, ROW_LANES, 0, SPILL_BLOCKS);
 
   for (int block_row = worker * RUN_ROWS; block_row * BLOCK_H < a.out_height;) {
     for (int line_row = 0; line_row < LINE_ROWS; line_row++)

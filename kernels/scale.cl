@@ -1,35 +1,61 @@
 /* The two ends of scaling: filtering input rows down into lines, and turning scaled lines into a block. */
 
-/* Filters one block of the components that share an input grid, for output row `row` of a grid. */
-INLINE void filter_down(const Arguments *a, const Planes *planes, global const int *tables, global float *lines,
-                        bool from_chroma, int line_row, int row, int block)
-{
-  FilterArguments filter = line_row < BLOCK_H ? a->filters_down[from_chroma][0] : a->filters_down[from_chroma][1];
-  global const float *weights = (global const float *)tables + filter.weights + row * filter.taps;
-  int first = tables[filter.firsts + row], columns = from_chroma ? BLOCK_W / IN_FX : BLOCK_W;
-  Real sum[4][BLOCK_W], part[4][BLOCK_W];
-
-#define EACH_SAMPLE                                                                                                    \
+#define EACH_SAMPLE(c, k, from_chroma)                                                                                 \
   UNROLLED (c, 0, LINE_COMPONENTS)                                                                                     \
     UNROLLED (k, 0, BLOCK_W)                                                                                           \
-      if (ON_CHROMA_GRID(c) == from_chroma && k < columns)
-  EACH_SAMPLE sum[c][k] = (float)-CENTRE(c);
-  for (int start = 0; start < filter.taps; start += TAPS_PER_SUM) {
-    EACH_SAMPLE part[c][k] = 0.0F;
-    for (int t = start; t < filter.taps && t < start + TAPS_PER_SUM; t++) {
-      EACH_SAMPLE
-      {
-        global const uchar *from = planes->in[PLANE_OF(IN, c)] + (first + t) * a->in[PLANE_OF(IN, c)].stride;
-        part[c][k] = fma(TO_REAL(load_sample(a, from, c, block, k)), (Real)weights[t], part[c][k]);
-      }
-    }
-    EACH_SAMPLE sum[c][k] += part[c][k];
-  }
-#undef EACH_SAMPLE
+      if (ON_CHROMA_GRID(c) == (from_chroma) && k < ((from_chroma) ? BLOCK_W / IN_FX : BLOCK_W))
 
-  UNROLLED (c, 0, LINE_COMPONENTS)
-    if (ON_CHROMA_GRID(c) == from_chroma)
-      store_reals(input_line(a, lines, line_row, c) + block * columns, columns, sum[c]);
+INLINE void add_row(const Arguments *a, const Planes *planes, bool from_chroma, int y, float weight, int block,
+                    bool starts, Real sum[4][BLOCK_W])
+{
+  EACH_SAMPLE (c, k, from_chroma) {
+    global const uchar *row = planes->in[PLANE_OF(IN, c)] + y * a->in[PLANE_OF(IN, c)].stride;
+    Real sample = TO_REAL(load_for_line(a, row, c, block, k));
+    sum[c][k] = starts ? sample * weight : fma(sample, (Real)weight, sum[c][k]);
+  }
+}
+
+INLINE void sum_rows(const Arguments *a, const Planes *planes, bool from_chroma, Taps taps, int block,
+                     Real sum[4][BLOCK_W])
+{
+  add_row(a, planes, from_chroma, taps.first, taps.weights[0], block, true, sum);
+  NOT_UNROLLED
+  for (int t = 1; t < taps.count; t++)
+    add_row(a, planes, from_chroma, taps.first + t, taps.weights[t], block, false, sum);
+}
+
+/* Filters one block of the components that share an input grid. `in_parts` must be set for long filters. */
+INLINE void filter_down(const Arguments *a, const Planes *planes, Taps taps, bool in_parts, global float *lines,
+                        bool from_chroma, int line_row, int block)
+{
+  int columns = from_chroma ? BLOCK_W / IN_FX : BLOCK_W;
+  Real sum[4][BLOCK_W], part[4][BLOCK_W];
+
+  if (in_parts) {
+    EACH_SAMPLE (c, k, from_chroma)
+      sum[c][k] = 0.0F;
+    for (int t = 0; t < taps.count; t += TAPS_PER_SUM) {
+      Taps some = {taps.first + t, min(taps.count - t, TAPS_PER_SUM), taps.weights + t};
+      sum_rows(a, planes, from_chroma, some, block, part);
+      EACH_SAMPLE (c, k, from_chroma)
+        sum[c][k] += part[c][k];
+    }
+  } else {
+    sum_rows(a, planes, from_chroma, taps, block, sum);
+  }
+
+  EACH_SAMPLE (c, k, from_chroma)
+    if (CENTRE(c))
+      sum[c][k] -= (float)CENTRE(c);
+  UNROLLED (c, 0, LINE_COMPONENTS) {
+    if (ON_CHROMA_GRID(c) != from_chroma || (MIXES_EARLY && !needs_line(a, line_row, c)))
+      continue;
+    UNROLLED (k, 0, BLOCK_W)
+      part[c][k] = MIXES_EARLY && c != ALPHA ? fma(sum[2][k], (Real)a->matrix[c][2],
+                                                   fma(sum[1][k], (Real)a->matrix[c][1], sum[0][k] * a->matrix[c][0]))
+                                             : sum[c][k];
+    store_in_line(input_line(a, lines, line_row, c) + block * columns, columns, part[c]);
+  }
 }
 
 INLINE void finish_scaled_block(const Arguments *a, const Planes *planes, global float *lines, int block, int block_row)
@@ -55,7 +81,7 @@ INLINE void finish_scaled_block(const Arguments *a, const Planes *planes, global
   }
 
   UNROLLED (o, 0, OUT_COMPONENTS) {
-    to_codes(a, IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma, o, true, true, block, block_row, &codes);
+    to_codes(a, IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma, o, MIXES_EARLY ? MIX_DONE : MIX_ALL, true, block, block_row, &codes);
     UNROLLED (y, 0, BLOCK_H) {
       UNROLLED (x, 0, BLOCK_W) {
         if (y >= BLOCK_H / FACTOR_Y(OUT, o) || x >= BLOCK_W / FACTOR_X(OUT, o))

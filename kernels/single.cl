@@ -38,12 +38,17 @@ INLINE void store_words(global uchar *to, int size, int room, const uint *words)
   }
 }
 
+INLINE int load_for_line(const Arguments *a, global const uchar *row, int c, int block, int k)
+{
+  return load_sample(a, row, c, block, k);
+}
+
 INLINE float load_real(global const float *from, int count, int k)
 {
   return from[k];
 }
 
-INLINE void store_reals(global float *to, int count, const float *values)
+INLINE void store_in_line(global float *to, int count, const float *values)
 {
   UNROLLED (k, 0, BLOCK_W)
     if (k < count)
@@ -54,13 +59,13 @@ INLINE void store_reals(global float *to, int count, const float *values)
 INLINE float filter_across(global const float *line, global const int *firsts, global const float *weights, int taps,
                            int x)
 {
-  global const float *from = line + firsts[x], *by = weights + x * taps;
+  global const float *from = line + firsts[x];
   float4 sum = 0.0F;
 
   for (int start = 0; start < taps; start += TAPS_PER_SUM) {
     float4 part = 0.0F;
     for (int t = start; t < taps && t < start + TAPS_PER_SUM; t += TAP_GROUP)
-      part = fma(vload4(0, from + t), vload4(0, by + t), part);
+      part = fma(vload4(0, from + t), vload4(0, weights + WEIGHT_ACROSS(x, t, taps)), part);
     sum += part;
   }
   return (sum.x + sum.y) + (sum.z + sum.w);

@@ -32,6 +32,8 @@
 #define load_sample wide_load_sample
 #define load_window wide_load_window
 #define mix_colour wide_mix_colour
+#define mix_fixed wide_mix_fixed
+#define to_fixed_codes wide_to_fixed_codes
 #define raise wide_raise
 #define reduce_columns wide_reduce_columns
 #define reduce_rows wide_reduce_rows
@@ -40,7 +42,10 @@
 #define spread_rows wide_spread_rows
 #define store_block wide_store_block
 #define store_plane wide_store_plane
-#define store_reals wide_store_reals
+#define store_in_line wide_store_in_line
+#define load_for_line wide_load_for_line
+#define add_row wide_add_row
+#define sum_rows wide_sum_rows
 #define store_words wide_store_words
 #define to_codes wide_to_codes
 
@@ -101,15 +106,17 @@ INLINE uint8 load_word(global const uchar *from, int size, int j)
   return j == start ? v[0] : j == start + 1 ? v[1] : j == start + 2 ? v[2] : v[3];
 }
 
+INLINE int8 extract_sample(uint8 word, int c, int bit)
+{
+  return as_int8((IN_SWAP ? SWAP_BYTES(word, IN_WORD) : word) >> bit % 32) & MAX_CODE(IN, c);
+}
+
 INLINE int8 load_sample(const Arguments *a, global const uchar *row, int c, int block, int k)
 {
   int samples = BLOCK_W / FACTOR_X(IN, c), size = BLOCK_BYTES(IN, PLANE_OF(IN, c));
   int neighbour = (k + 4 * samples) / samples - 4, bit = BIT_IN_BLOCK(IN, c, k - neighbour * samples);
-  uint8 word = load_word(row + (long)block * size + neighbour * size, size, bit / 32);
 
-  if (IN_SWAP)
-    word = SWAP_BYTES(word, IN_WORD);
-  return as_int8(word >> bit % 32) & MAX_CODE(IN, c);
+  return extract_sample(load_word(row + (long)block * size + neighbour * size, size, bit / 32), c, bit);
 }
 
 /* Blocks of 3, 6 or 12 bytes spill into their right neighbour, which is written afterwards. */
@@ -161,13 +168,27 @@ INLINE float8 load_real(global const float *from, int count, int k)
   return as_float8(load_word((global const uchar *)from, 4 * count, k));
 }
 
-INLINE void store_reals(global float *to, int count, const float8 *values)
+/* Filtering down treats all columns alike, so pixels of one word each need not be sorted into blocks and back. */
+#define LINES_IN_ORDER (!IN_SUBSAMPLED && IN_PLANE == 0 && GROUP_BYTES(IN, 0) == 4 && GROUP_SAMPLES(IN, 0) == 1)
+
+INLINE int8 load_for_line(const Arguments *a, global const uchar *row, int c, int block, int k)
+{
+  if (LINES_IN_ORDER)
+    return extract_sample(load_word(row + 4 * ((long)block * BLOCK_W + k * ROW_LANES), 4, 0), c, BIT_IN_GROUP(IN, c, 0));
+  return load_sample(a, row, c, block, k);
+}
+
+INLINE void store_in_line(global float *to, int count, const float8 *values)
 {
   uint8 words[MAX_BLOCK_WORDS];
-  UNROLLED (k, 0, BLOCK_W)
-    if (k < count)
-      words[k] = as_uint8(values[k]);
-  store_words((global uchar *)to, 4 * count, 0, words);
+
+  UNROLLED (k, 0, BLOCK_W) {
+    words[k] = as_uint8(values[k]);
+    if (LINES_IN_ORDER)
+      ((global LooseWords8 *)to)[k] = words[k];
+  }
+  if (!LINES_IN_ORDER)
+    store_words((global uchar *)to, 4 * count, 0, words);
 }
 
 INLINE float8 load_real_halves(global const float *low, global const float *high)
@@ -180,22 +201,29 @@ INLINE float8 add_pairs(float8 a, float8 b)
   return EVEN_WORDS(a, b) + ODD_WORDS(a, b);
 }
 
-/* The scaled samples `x` to `x + 7` of a line, summed in the same order as a single one. */
-INLINE float8 filter_across(global const float *line, global const int *firsts, global const float *weights, int taps,
-                            int x)
+INLINE void sum_across(global const float *line, global const int *firsts, global const float8 *weights, int taps,
+                       float8 *sum)
 {
-  global const float *by = weights + x * taps;
-  float8 sum[4] = {0.0F, 0.0F, 0.0F, 0.0F};
+  UNROLLED (i, 0, 4)
+    sum[i] = load_real_halves(line + firsts[i], line + firsts[i + 4]) * weights[i];
+  NOT_UNROLLED
+  for (int t = TAP_GROUP; t < taps; t += TAP_GROUP)
+    UNROLLED (i, 0, 4)
+      sum[i] = fma(load_real_halves(line + t + firsts[i], line + t + firsts[i + 4]), weights[t + i], sum[i]);
+}
 
-  for (int start = 0; start < taps; start += TAPS_PER_SUM) {
-    float8 part[4] = {0.0F, 0.0F, 0.0F, 0.0F};
-    for (int t = start; t < taps && t < start + TAPS_PER_SUM; t += TAP_GROUP) {
-      UNROLLED (i, 0, 4)
-        part[i] = fma(load_real_halves(line + t + firsts[x + i], line + t + firsts[x + i + 4]),
-                      load_real_halves(by + t + i * taps, by + t + (i + 4) * taps), part[i]);
-    }
+/* Eight scaled samples of a line, each summed in the same order as a single one. */
+INLINE float8 filter_across(global const float *line, global const int *firsts, global const float8 *weights, int taps,
+                            bool in_parts)
+{
+  float8 sum[4] = {0.0F, 0.0F, 0.0F, 0.0F}, part[4];
+
+  for (int t = 0; in_parts && t < taps; t += TAPS_PER_SUM) {
+    sum_across(line + t, firsts, weights + t, min(taps - t, TAPS_PER_SUM), part);
     UNROLLED (i, 0, 4)
       sum[i] += part[i];
   }
+  if (!in_parts)
+    sum_across(line, firsts, weights, taps, sum);
   return add_pairs(add_pairs(sum[0], sum[1]), add_pairs(sum[2], sum[3]));
 }

@@ -11,6 +11,9 @@ enum { BUILD_TIME_FACTOR = 6, LEAST_BUILD_TIME = 60 * G_USEC_PER_SEC, MAX_LOG_BY
 
 extern const char gst_clcsc_kernel_source[];
 
+/* Frames need not wait for the cache to be written. */
+typedef enum { STAGE_WORKING, STAGE_READY, STAGE_STORED } Stage;
+
 /* Shared with the thread, which may outlive its owner if the driver hangs. */
 struct GstClcscProgram {
   GstClcscContext *context;
@@ -21,7 +24,8 @@ struct GstClcscProgram {
 
   GMutex lock;
   GCond cond;
-  gboolean done, compiled;
+  Stage stage;
+  gboolean compiled;
   cl_program handle;
   GError *error;
 };
@@ -136,26 +140,32 @@ static void program_clear(gpointer data)
   gst_clcsc_context_unref(program->context);
 }
 
+static void reach(GstClcscProgram *program, Stage stage)
+{
+  g_mutex_lock(&program->lock);
+  program->stage = stage;
+  g_cond_signal(&program->cond);
+  g_mutex_unlock(&program->lock);
+}
+
 static gpointer prepare(gpointer data)
 {
   GstClcscProgram *program = data;
-  cl_program handle = take_turn(program);
+  g_autofree char *key = cache_key(program);
 
-  if (!handle) {
-    g_autofree char *key = cache_key(program);
-    handle = load(program, key);
-    program->compiled = !handle && !g_atomic_int_get(&program->context->hung);
-    if (program->compiled && (handle = compile(program, &program->error)))
-      store(handle, key);
-    end_turn(program, handle);
+  program->handle = take_turn(program);
+  if (!program->handle) {
+    program->handle = load(program, key);
+    program->compiled = !program->handle && !g_atomic_int_get(&program->context->hung);
+    if (program->compiled)
+      program->handle = compile(program, &program->error);
+    end_turn(program, program->handle);
   }
-  GST_INFO("%s: %s", !handle ? "failed" : program->compiled ? "compiled" : "cached", program->options);
-
-  g_mutex_lock(&program->lock);
-  program->handle = handle;
-  program->done = TRUE;
-  g_cond_signal(&program->cond);
-  g_mutex_unlock(&program->lock);
+  GST_INFO("%s: %s", !program->handle ? "failed" : program->compiled ? "compiled" : "cached", program->options);
+  reach(program, STAGE_READY);
+  if (program->compiled && program->handle)
+    store(program->handle, key);
+  reach(program, STAGE_STORED);
   g_atomic_rc_box_release_full(program, program_clear);
   return NULL;
 }
@@ -186,19 +196,19 @@ gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcsc
   return strcmp(options, program->options) == 0;
 }
 
-static gboolean await_thread(GstClcscProgram *program)
+static gboolean await_stage(GstClcscProgram *program, Stage stage)
 {
   g_mutex_lock(&program->lock);
-  while (!program->done && g_cond_wait_until(&program->cond, &program->lock, program->deadline))
+  while (program->stage < stage && g_cond_wait_until(&program->cond, &program->lock, program->deadline))
     continue;
-  gboolean done = program->done;
+  gboolean done = program->stage >= stage;
   g_mutex_unlock(&program->lock);
   return done;
 }
 
 cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, GError **error)
 {
-  gboolean done = await_thread(program);
+  gboolean done = await_stage(program, STAGE_READY);
 
   if (done && program->handle) {
     *compiled = program->compiled;
@@ -213,7 +223,7 @@ cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, 
 
 void gst_clcsc_program_free(GstClcscProgram *program)
 {
-  if (await_thread(program))
+  if (await_stage(program, STAGE_STORED))
     g_thread_join(program->thread);
   else
     g_thread_unref(program->thread);

@@ -101,6 +101,7 @@ char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape
   define(text, "", "OPTIONAL_CHROMA", matrix == GST_CLCSC_MATRIX_YUV_TO_YUV);
   define(text, "", "SHARED_LUMA",
          matrix == GST_CLCSC_MATRIX_YUV_TO_RGB && plan->out.components[0].depth == plan->out.components[1].depth);
+  define(text, "", "FIXED_POINT", (guint)plan->fixed_point);
   define(text, "", "LIGHT", (guint)plan->colour.through_light);
   define(text, "", "DITHERED", plan->dithered);
   define(text, "", "SCALES", (guint)plan->options.scales);

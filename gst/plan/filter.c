@@ -177,7 +177,7 @@ FilterArguments gst_clcsc_filter_append(GArray *words, const GstClcscFilterReque
 {
   Design design = design_filter(request, options);
   gint factor = request->to.grid.factor;
-  gint width = GST_ROUND_UP_N(MIN(design.taps, design.high - design.low + 1), request->tap_multiple);
+  gint width = GST_ROUND_UP_N(MIN(design.taps, design.high - design.low + 1), request->across ? TAP_GROUP : 1);
   gint begin = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start), factor);
   gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start + request->to.length), factor);
   FilterArguments filter = {(gint)words->len, (gint)words->len + GST_ROUND_UP_8(request->count), width};
@@ -192,7 +192,7 @@ FilterArguments gst_clcsc_filter_append(GArray *words, const GstClcscFilterReque
       scale_sample(&design, k, width, &row);
     g_array_index(words, gint32, filter.firsts + k) = row.first;
     for (gint i = 0; i < width; i++) {
-      g_array_index(words, gfloat, filter.weights + k * width + i) = (gfloat)weights[i];
+      g_array_index(words, gfloat, filter.weights + (request->across ? WEIGHT_ACROSS(k, i, width) : k * width + i)) = (gfloat)weights[i];
       weights[i] = 0;
     }
   }

@@ -14,9 +14,9 @@ typedef struct {
   GstClcscExtent from, to;
   GstClcscField field;
   gboolean keeps_size; /* on both axes, so that chroma is filtered as in a plain conversion */
-  gint available;      /* input samples that may be read, from 0; a multiple of `tap_multiple` */
+  gint available;      /* input samples that may be read, from 0; across, a multiple of TAP_GROUP */
   gint count;          /* output samples to describe, from 0; those outside `to` get no weight */
-  gint tap_multiple;
+  gboolean across;
 } GstClcscFilterRequest;
 
 /* Appends the filter to `words`, an array of 32-bit values, and says where it lies. */

@@ -1,6 +1,7 @@
 #include "passes.h"
 
 #include "filter.h"
+#include "fixed.h"
 #include <string.h>
 
 /* Added before the kernels truncate. */
@@ -76,7 +77,7 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
                                       .field = GST_CLCSC_FIELD_NONE,
                                       .keeps_size = keeps_size(geometry),
                                       .count = arguments->out_line,
-                                      .tap_multiple = TAP_GROUP};
+                                      .across = TRUE};
       across.available = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, across.from.grid.factor), TAP_GROUP);
       arguments->filters_across[from][to] = gst_clcsc_filter_append(words, &across, &plan->options);
 
@@ -86,8 +87,7 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
                                     .field = field,
                                     .keeps_size = across.keeps_size,
                                     .available = gst_clcsc_passes_select_rows(passes, pass, plane, TRUE).rows,
-                                    .count = arguments->out_height,
-                                    .tap_multiple = 1};
+                                    .count = arguments->out_height};
       arguments->filters_down[from][to] = gst_clcsc_filter_append(words, &down, &plan->options);
     }
   }
@@ -114,6 +114,8 @@ static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan 
       .bottom = gst_clcsc_field_rows(field, target->y + target->h),
   };
   describe_colour(arguments, &plan->colour);
+  if (plan->fixed_point)
+    gst_clcsc_fixed_describe(plan, arguments);
   if (words) {
     describe_lines(passes, arguments, plan, block);
     describe_filters(passes, pass, field, plan, words, arguments);

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "error.h"
+#include "fixed.h"
 
 static gboolean chroma_stays(const GstVideoInfo *in, const GstVideoInfo *out)
 {
@@ -57,6 +58,7 @@ gboolean gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const G
   plan->keeps_chroma_x = separate && gst_clcsc_chroma_grids_match(in, out, FALSE);
   plan->keeps_chroma_y = separate && gst_clcsc_chroma_grids_match(in, out, TRUE);
   plan->dithered = options->dither == GST_VIDEO_DITHER_NONE ? 0 : components_losing_depth(&plan->in, &plan->out);
+  plan->fixed_point = gst_clcsc_fixed_applies(plan);
 
   const char *missing = missing_option(plan);
   return !missing || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no %s", missing);
@@ -121,6 +123,8 @@ char *gst_clcsc_plan_to_string(const GstClcscPlan *plan)
     const gdouble *at = plan->colour.matrix.at[row];
     g_string_append_printf(text, " [%.4f %.4f %.4f %.2f]", at[0], at[1], at[2], at[3]);
   }
+  if (plan->fixed_point)
+    g_string_append(text, ", fixed point");
   if (plan->dithered)
     g_string_append(text, ", dither");
   return g_string_free(text, FALSE);

@@ -19,6 +19,7 @@ typedef struct {
   GstClcscLayout in, out;
   GstClcscColour colour;
   gboolean keeps_chroma_x, keeps_chroma_y; /* chroma stays on its grid along this axis */
+  gboolean fixed_point;
   guint dithered;                          /* a bit for each output component */
 } GstClcscPlan;
 

@@ -1,0 +1,69 @@
+#include "fixed.h"
+
+#include <math.h>
+
+static gboolean is_packed_rgb(const GstClcscLayout *layout)
+{
+  return GST_VIDEO_FORMAT_INFO_IS_RGB(layout->format) && layout->n_planes == 1 && layout->word_bytes == 1 &&
+         layout->format->bits == 8 && layout->groups[0].pixels == 1 && layout->groups[0].bytes <= 4;
+}
+
+static gboolean is_common_yuv(const GstClcscLayout *layout, const GstVideoInfo *info)
+{
+  GstClcscGrid across = gst_clcsc_chroma_grid(info, FALSE, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid down = gst_clcsc_chroma_grid(info, TRUE, GST_CLCSC_FIELD_NONE);
+
+  return layout->n_components == 3 && layout->format->bits == 8 && layout->groups[0].bytes == 1 &&
+         layout->groups[1].bytes == (layout->n_planes == 2 ? 2 : 1) && across.factor == 2 && down.factor == 2 &&
+         down.phase > 0;
+}
+
+gboolean gst_clcsc_fixed_applies(const GstClcscPlan *plan)
+{
+  const GstClcscOptions *options = &plan->options;
+
+  return !GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) && options->chroma_mode == GST_VIDEO_CHROMA_MODE_FULL &&
+         options->matrix_mode == GST_VIDEO_MATRIX_MODE_FULL && !plan->colour.through_light &&
+         gst_clcsc_affine_is_identity(&plan->colour.primaries) &&
+         ((is_packed_rgb(&plan->in) && is_common_yuv(&plan->out, &plan->out_info)) ||
+          (is_common_yuv(&plan->in, &plan->in_info) && is_packed_rgb(&plan->out)));
+}
+
+static gint to_fixed(gdouble value, gint bits)
+{
+  return (gint)lround(ldexp(value, bits));
+}
+
+/* Each offset rounds, and cancels the coefficients' errors at mid-grey. */
+static void describe_from_rgb(const GstClcscAffine *matrix, gint fixed[3][4])
+{
+  for (gint o = 0; o < 3; o++) {
+    gdouble offset = matrix->at[o][3] + 0.5;
+    for (gint i = 0; i < 3; i++) {
+      fixed[o][i] = to_fixed(matrix->at[o][i], FROM_RGB_BITS);
+      offset += 127.5 * (matrix->at[o][i] - ldexp(fixed[o][i], -FROM_RGB_BITS));
+    }
+    fixed[o][3] = to_fixed(offset, FROM_RGB_BITS + (o > 0 ? FILTERED_BITS : 0));
+  }
+}
+
+/* Luma fills 16 bits and keeps the high half of its product; chroma fills 16 bits and keeps its product less 15. */
+static void describe_to_rgb(const GstClcscAffine *matrix, gint fixed[3][4])
+{
+  const gint luma_bits = TO_RGB_BITS + 8, chroma_bits = TO_RGB_BITS + 7;
+
+  fixed[0][0] = to_fixed(matrix->at[0][0], luma_bits);
+  fixed[0][3] = to_fixed(matrix->at[0][3] + 0.5 + 127.5 * (matrix->at[0][0] - ldexp(fixed[0][0], -luma_bits)), TO_RGB_BITS);
+  for (gint o = 0; o < 3; o++)
+    for (gint i = 1; i < 3; i++)
+      fixed[o][i] = to_fixed(matrix->at[o][i], chroma_bits);
+}
+
+void gst_clcsc_fixed_describe(const GstClcscPlan *plan, Arguments *arguments)
+{
+  gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(&plan->in_info);
+
+  (from_rgb ? describe_from_rgb : describe_to_rgb)(&plan->colour.matrix, arguments->fixed);
+  arguments->cosited_x =
+      gst_clcsc_chroma_grid(from_rgb ? &plan->out_info : &plan->in_info, FALSE, GST_CLCSC_FIELD_NONE).phase == 0;
+}
