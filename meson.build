@@ -25,3 +25,4 @@ plugin_dir = get_option('libdir') / 'gstreamer-1.0'
 
 subdir('kernels')
 subdir('gst')
+subdir('tests')

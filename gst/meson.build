@@ -43,3 +43,4 @@ list_devices = executable(
   dependencies: plugin_dependencies,
   install: true,
 )
+plugin_build_dir = meson.current_build_dir()

@@ -2,6 +2,8 @@
  * what it does around a push is done here, and everything serialized waits for the frames ahead of it. */
 #include "element.h"
 
+#include <gst/base/gstbasesink.h>
+
 #define GST_CAT_DEFAULT gst_clcsc_debug
 
 typedef struct {
@@ -29,15 +31,18 @@ static GstFlowReturn push(gpointer owner, GstBuffer *output)
   return gst_pad_push(transform->srcpad, output);
 }
 
-/* A capsfilter that is given new caps refuses the old ones at once, and would fail on the frames in flight. */
+/* A capsfilter that is given new caps refuses the old ones at once, and would fail on the frames in flight. A sink keeps
+ * to the caps that it has until it gets others. */
 static gboolean downstream_moved_on(GstClcsc *self)
 {
   GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
+  g_autoptr(GstPad) peer = gst_pad_needs_reconfigure(pad) ? gst_pad_get_peer(pad) : NULL;
+  g_autoptr(GstObject) next = peer ? gst_pad_get_parent(peer) : NULL;
 
-  if (!gst_pad_needs_reconfigure(pad) || !gst_pad_is_linked(pad))
+  if (!next || GST_IS_BASE_SINK(next))
     return FALSE;
   g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
-  return caps && !gst_pad_peer_query_accept_caps(pad, caps);
+  return caps && !gst_pad_query_accept_caps(peer, caps);
 }
 
 static gboolean has_returned_frames(GstClcsc *self)
@@ -79,6 +84,16 @@ static GstFlowReturn refuse(GstClcsc *self, const GError *error)
   return GST_FLOW_ERROR;
 }
 
+/* The base class would report a pool that cannot fill itself without saying why. */
+static GstFlowReturn take_output_buffer(GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
+{
+  g_autoptr(GstBufferPool) pool = gst_base_transform_get_buffer_pool(transform);
+
+  if (pool && !gst_buffer_pool_set_active(pool, TRUE))
+    return GST_FLOW_ERROR;
+  return gst_clcsc_inherited()->prepare_output_buffer(transform, input, output);
+}
+
 static GstFlowReturn submit(GstClcsc *self, Frame *frame)
 {
   GstClcscGeometry geometry;
@@ -91,7 +106,7 @@ static GstFlowReturn submit(GstClcsc *self, Frame *frame)
   self->geometry = geometry;
   GST_OBJECT_UNLOCK(self);
 
-  GstFlowReturn flow = gst_clcsc_inherited()->prepare_output_buffer(GST_BASE_TRANSFORM(self), frame->input, &output);
+  GstFlowReturn flow = take_output_buffer(GST_BASE_TRANSFORM(self), frame->input, &output);
   if (flow == GST_FLOW_ERROR) {
     gst_clcsc_fail(&error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes",
                    GST_VIDEO_FILTER(self)->out_info.size);

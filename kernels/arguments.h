@@ -31,8 +31,17 @@ typedef struct {
   int row_bytes;
 } PlaneArguments;
 
+/* rusticl gets the size of an array of arrays wrong, so inner arrays are wrapped. */
 typedef struct {
-  float up[4][3]; /* for each pixel that shares chroma sample k, the weights of k - 1, k and k + 1 */
+  float at[4];
+} Floats;
+
+typedef struct {
+  int at[4];
+} Integers;
+
+typedef struct {
+  Floats up[4]; /* for each pixel that shares chroma sample k, the weights of k - 1, k and k + 1 */
   float down[7];  /* the weights of pixels -3 to 3, counted from the first that the chroma sample covers */
 } ChromaWeights;
 
@@ -49,23 +58,27 @@ typedef struct {
 } FilterArguments;
 
 typedef struct {
+  FilterArguments at[2];
+} Filters;
+
+typedef struct {
   PlaneArguments in[4], out[4];
   int in_width, out_width, out_height;
 
   ChromaWeights across, down;
-  float matrix[3][4];   /* code values, chroma centred on zero, to code values */
+  Floats matrix[3];   /* code values, chroma centred on zero, to code values */
   int luma_uses_chroma; /* zero lets YUV to YUV skip the chroma on the luma grid */
   float alpha_scale, alpha_offset;
 
-  int fixed[3][4];      /* `matrix` for the fixed-point arithmetic */
+  Integers fixed[3];      /* `matrix` for the fixed-point arithmetic */
   int cosited_x;        /* for that too: whether the subsampled side's chroma sits on the even pixels */
 
   /* The way through linear light, before `matrix`. */
-  float to_rgb[3][4], primaries[3][4];
+  Floats to_rgb[3], primaries[3];
   Curve decode, encode;
 
-  /* The scaler. Filters are indexed by [from the chroma grid][to the chroma grid]. */
-  FilterArguments filters_across[2][2], filters_down[2][2];
+  /* The scaler. Filters are indexed by [from the chroma grid].at[to the chroma grid]. */
+  Filters filters_across[2], filters_down[2];
   int in_blocks;         /* blocks in a line of input */
   int in_line, out_line; /* floats that a line takes before and after scaling across */
   int left, right, top, bottom;

@@ -28,11 +28,11 @@ INLINE void spread_rows(const Arguments *a, int room, Window *window)
   UNROLLED (y, -DOWN_TOP, BLOCK_H) {
     int k = (y + 4 * IN_FY) / IN_FY - 4, phase = y - k * IN_FY;
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
-      Real sum = AT(&from, k, x) * a->down.up[phase][1];
+      Real sum = AT(&from, k, x) * a->down.up[phase].at[1];
       if (phase < IN_FY / 2)
-        sum = fma(AT(&from, k - 1, x), (Real)a->down.up[phase][0], sum);
+        sum = fma(AT(&from, k - 1, x), (Real)a->down.up[phase].at[0], sum);
       if (phase > 0)
-        sum = fma(AT(&from, k + 1, x), (Real)a->down.up[phase][2], sum);
+        sum = fma(AT(&from, k + 1, x), (Real)a->down.up[phase].at[2], sum);
       AT(window, y, x) = OUT_FY > 1 && !KEEP_Y && y > 0 && y >= room ? AT(window, y - 1, x) : sum;
     }
   }
@@ -45,11 +45,11 @@ INLINE void spread_columns(const Arguments *a, int room, Window *window)
   UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
     int k = (x + 4 * IN_FX) / IN_FX - 4, phase = x - k * IN_FX;
     UNROLLED (y, -DOWN_TOP, BLOCK_H) {
-      Real sum = AT(&from, y, k) * a->across.up[phase][1];
+      Real sum = AT(&from, y, k) * a->across.up[phase].at[1];
       if (phase < IN_FX / 2)
-        sum = fma(AT(&from, y, k - 1), (Real)a->across.up[phase][0], sum);
+        sum = fma(AT(&from, y, k - 1), (Real)a->across.up[phase].at[0], sum);
       if (phase > 0)
-        sum = fma(AT(&from, y, k + 1), (Real)a->across.up[phase][2], sum);
+        sum = fma(AT(&from, y, k + 1), (Real)a->across.up[phase].at[2], sum);
       AT(window, y, x) = AT_EDGES && x > 0 && x >= room ? AT(window, y, x - 1) : sum;
     }
   }

@@ -31,9 +31,9 @@ INLINE void relight(const Arguments *a, Window *windows, int y, int x)
   UNROLLED (c, 0, 3)
     coded[c] = c < IN_COMPONENTS ? AT(&windows[c], y, x) : (Real)0.0F;
   UNROLLED (c, 0, 3)
-    linear[c] = apply_curve(&a->decode, apply_row(a->to_rgb[c], coded));
+    linear[c] = apply_curve(&a->decode, apply_row(a->to_rgb[c].at, coded));
   UNROLLED (c, 0, 3)
-    AT(&windows[c], y, x) = apply_curve(&a->encode, apply_row(a->primaries[c], linear));
+    AT(&windows[c], y, x) = apply_curve(&a->encode, apply_row(a->primaries[c].at, linear));
 }
 #endif
 
@@ -42,7 +42,7 @@ INLINE Real mix_colour(const Arguments *a, const Window *windows, int o, int y, 
 {
   /* R, G and B get the same share of luma, so naming one row lets the compiler work it out once. */
   int first = SHARED_LUMA ? 0 : o;
-  Real sum = a->matrix[first][3];
+  Real sum = a->matrix[first].at[3];
 
   if (IDENTITY)
     return AT(&windows[o], y, x);
@@ -50,7 +50,7 @@ INLINE Real mix_colour(const Arguments *a, const Window *windows, int o, int y, 
     return AT(&windows[o], y, x) + sum;
   UNROLLED (i, 0, 3)
     if (USES(o, i) && (mix == MIX_ALL || i == 0))
-      sum = fma(AT(&windows[i], y, x), (Real)a->matrix[i == 0 ? first : o][i], sum);
+      sum = fma(AT(&windows[i], y, x), (Real)a->matrix[i == 0 ? first : o].at[i], sum);
   return sum;
 }
 
@@ -58,16 +58,16 @@ INLINE Real mix_colour(const Arguments *a, const Window *windows, int o, int y, 
 INLINE Whole mix_fixed(const Arguments *a, const Window *windows, int o, int y, int x)
 {
   if (IN_SUBSAMPLED) {
-    Whole sum = (TO_WHOLE(AT(&windows[0], y, x)) * a->fixed[0][0] >> 8) + a->fixed[0][3];
+    Whole sum = (TO_WHOLE(AT(&windows[0], y, x)) * a->fixed[0].at[0] >> 8) + a->fixed[0].at[3];
     UNROLLED (i, 1, 3)
       if (USES(o, i))
-        sum += (TO_WHOLE(AT(&windows[i], y, x) * 256.0F) * a->fixed[o][i] + (1 << 14)) >> 15;
+        sum += (TO_WHOLE(AT(&windows[i], y, x) * 256.0F) * a->fixed[o].at[i] + (1 << 14)) >> 15;
     return sum >> TO_RGB_BITS;
   }
   int bits = o == 0 ? 0 : FILTERED_BITS;
-  Whole sum = a->fixed[o][3];
+  Whole sum = a->fixed[o].at[3];
   UNROLLED (i, 0, 3)
-    sum += TO_WHOLE(AT(&windows[i], y, x) * (float)(1 << bits)) * a->fixed[o][i];
+    sum += TO_WHOLE(AT(&windows[i], y, x) * (float)(1 << bits)) * a->fixed[o].at[i];
   return sum >> (FROM_RGB_BITS + bits);
 }
 

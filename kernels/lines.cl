@@ -43,7 +43,7 @@ INLINE int grid_row(int block_row, int line_row)
 
 INLINE Taps taps_for_line(const Arguments *a, global const int *tables, bool from_chroma, int block_row, int line_row)
 {
-  FilterArguments filter = line_row < BLOCK_H ? a->filters_down[from_chroma][0] : a->filters_down[from_chroma][1];
+  FilterArguments filter = line_row < BLOCK_H ? a->filters_down[from_chroma].at[0] : a->filters_down[from_chroma].at[1];
   int row = grid_row(block_row, line_row);
   Taps taps = {tables[filter.firsts + row], filter.taps, (global const float *)tables + filter.weights + row * filter.taps};
   return taps;
@@ -79,8 +79,8 @@ INLINE bool needs_grid(const Arguments *a, int line_row, bool chroma)
 INLINE FilterArguments filter_for_line(const Arguments *a, int line_row, int c)
 {
   if (ON_CHROMA_GRID(c))
-    return line_row < BLOCK_H ? a->filters_across[1][0] : a->filters_across[1][1];
-  return line_row < BLOCK_H ? a->filters_across[0][0] : a->filters_across[0][1];
+    return line_row < BLOCK_H ? a->filters_across[1].at[0] : a->filters_across[1].at[1];
+  return line_row < BLOCK_H ? a->filters_across[0].at[0] : a->filters_across[0].at[1];
 }
 
 INLINE int output_blocks(const Arguments *a)

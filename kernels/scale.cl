@@ -51,8 +51,8 @@ INLINE void filter_down(const Arguments *a, const Planes *planes, Taps taps, boo
     if (ON_CHROMA_GRID(c) != from_chroma || (MIXES_EARLY && !needs_line(a, line_row, c)))
       continue;
     UNROLLED (k, 0, BLOCK_W)
-      part[c][k] = MIXES_EARLY && c != ALPHA ? fma(sum[2][k], (Real)a->matrix[c][2],
-                                                   fma(sum[1][k], (Real)a->matrix[c][1], sum[0][k] * a->matrix[c][0]))
+      part[c][k] = MIXES_EARLY && c != ALPHA ? fma(sum[2][k], (Real)a->matrix[c].at[2],
+                                                   fma(sum[1][k], (Real)a->matrix[c].at[1], sum[0][k] * a->matrix[c].at[0]))
                                              : sum[c][k];
     store_in_line(input_line(a, lines, line_row, c) + block * columns, columns, part[c]);
   }

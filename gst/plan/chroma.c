@@ -81,7 +81,7 @@ ChromaWeights gst_clcsc_chroma_weights(GstClcscGrid from, GstClcscGrid to, GstVi
   for (gint pixel = 0; pixel < from.factor; pixel++) {
     gdouble position = gst_clcsc_chroma_mode_filters_up(mode) ? (pixel - from.phase) / from.factor : 0;
     for (gint k = -1; k <= 1; k++)
-      weights.up[pixel][k + 1] = (gfloat)triangle(position - k);
+      weights.up[pixel].at[k + 1] = (gfloat)triangle(position - k);
   }
   for (gint pixel = 1 - to.factor; pixel < to.factor; pixel++)
     weights.down[pixel + 3] = (gfloat)(gst_clcsc_chroma_mode_filters_down(mode) ? down_weight(to, pixel) : pixel == 0);

@@ -58,11 +58,22 @@ static gboolean needs_light(const GstVideoInfo *in, const GstVideoInfo *out, con
                                                      out->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(out, 0)));
 }
 
+/* RGB has no matrix, so asking for that side's alone asks for none. */
+static GstVideoMatrixMode matrix_mode(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  GstVideoMatrixMode mode = options->matrix_mode;
+  gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(in), to_rgb = GST_VIDEO_INFO_IS_RGB(out);
+
+  if (from_rgb != to_rgb && mode == (from_rgb ? GST_VIDEO_MATRIX_MODE_INPUT_ONLY : GST_VIDEO_MATRIX_MODE_OUTPUT_ONLY))
+    return GST_VIDEO_MATRIX_MODE_NONE;
+  return mode;
+}
+
 /* Fills in the transforms, from the input's code values as they are. */
 static void chain_transforms(GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
                              const GstClcscOptions *options)
 {
-  GstVideoMatrixMode mode = options->matrix_mode;
+  GstVideoMatrixMode mode = matrix_mode(in, out, options);
   GstClcscAffine to_rgb = gst_clcsc_affine_invert(quantise(in, in));
   GstClcscAffine from_rgb = quantise(mode == GST_VIDEO_MATRIX_MODE_NONE ? in : out, out);
 
@@ -108,10 +119,9 @@ static GstClcscMatrixShape choose_shape(const GstClcscColour *colour, const GstV
     return GST_CLCSC_MATRIX_IDENTITY;
   if (from_rgb == to_rgb)
     return from_rgb ? GST_CLCSC_MATRIX_DIAGONAL : GST_CLCSC_MATRIX_YUV_TO_YUV;
-  if (options->matrix_mode == GST_VIDEO_MATRIX_MODE_NONE)
+  if (matrix_mode(in, out, options) == GST_VIDEO_MATRIX_MODE_NONE)
     return GST_CLCSC_MATRIX_DIAGONAL;
-  return to_rgb && options->matrix_mode != GST_VIDEO_MATRIX_MODE_OUTPUT_ONLY ? GST_CLCSC_MATRIX_YUV_TO_RGB
-                                                                             : GST_CLCSC_MATRIX_FULL;
+  return to_rgb ? GST_CLCSC_MATRIX_YUV_TO_RGB : GST_CLCSC_MATRIX_FULL;
 }
 
 /* With chroma centred on zero, grey stays exactly grey whatever the rounding of the coefficients. */

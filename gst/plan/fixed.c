@@ -35,28 +35,28 @@ static gint to_fixed(gdouble value, gint bits)
 }
 
 /* Each offset rounds, and cancels the coefficients' errors at mid-grey. */
-static void describe_from_rgb(const GstClcscAffine *matrix, gint fixed[3][4])
+static void describe_from_rgb(const GstClcscAffine *matrix, Integers fixed[3])
 {
   for (gint o = 0; o < 3; o++) {
     gdouble offset = matrix->at[o][3] + 0.5;
     for (gint i = 0; i < 3; i++) {
-      fixed[o][i] = to_fixed(matrix->at[o][i], FROM_RGB_BITS);
-      offset += 127.5 * (matrix->at[o][i] - ldexp(fixed[o][i], -FROM_RGB_BITS));
+      fixed[o].at[i] = to_fixed(matrix->at[o][i], FROM_RGB_BITS);
+      offset += 127.5 * (matrix->at[o][i] - ldexp(fixed[o].at[i], -FROM_RGB_BITS));
     }
-    fixed[o][3] = to_fixed(offset, FROM_RGB_BITS + (o > 0 ? FILTERED_BITS : 0));
+    fixed[o].at[3] = to_fixed(offset, FROM_RGB_BITS + (o > 0 ? FILTERED_BITS : 0));
   }
 }
 
 /* Luma fills 16 bits and keeps the high half of its product; chroma fills 16 bits and keeps its product less 15. */
-static void describe_to_rgb(const GstClcscAffine *matrix, gint fixed[3][4])
+static void describe_to_rgb(const GstClcscAffine *matrix, Integers fixed[3])
 {
   const gint luma_bits = TO_RGB_BITS + 8, chroma_bits = TO_RGB_BITS + 7;
 
-  fixed[0][0] = to_fixed(matrix->at[0][0], luma_bits);
-  fixed[0][3] = to_fixed(matrix->at[0][3] + 0.5 + 127.5 * (matrix->at[0][0] - ldexp(fixed[0][0], -luma_bits)), TO_RGB_BITS);
+  fixed[0].at[0] = to_fixed(matrix->at[0][0], luma_bits);
+  fixed[0].at[3] = to_fixed(matrix->at[0][3] + 0.5 + 127.5 * (matrix->at[0][0] - ldexp(fixed[0].at[0], -luma_bits)), TO_RGB_BITS);
   for (gint o = 0; o < 3; o++)
     for (gint i = 1; i < 3; i++)
-      fixed[o][i] = to_fixed(matrix->at[o][i], chroma_bits);
+      fixed[o].at[i] = to_fixed(matrix->at[o][i], chroma_bits);
 }
 
 void gst_clcsc_fixed_describe(const GstClcscPlan *plan, Arguments *arguments)

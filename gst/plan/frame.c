@@ -85,14 +85,16 @@ static void drop_absent_field_rows(GstClcscPlane *plane, const GstClcscFrameNeed
     plane->rows--;
 }
 
-static gsize room_for_plane(const gsize *offsets, gint n_planes, gint index, gsize size)
+/* The bytes up to the next plane or the end of the buffer, in the direction that the rows go. */
+static gsize room_for_plane(const GstClcscFrame *frame, const gsize *offsets, gint index, gsize size)
 {
-  gsize end = size;
+  const GstClcscPlane *plane = &frame->planes[index];
+  gsize own = offsets[index], room = plane->stride < 0 ? own + plane->row_bytes : size - MIN(size, own);
 
-  for (gint other = 0; other < n_planes; other++)
-    if (offsets[other] > offsets[index])
-      end = MIN(end, offsets[other]);
-  return end - MIN(end, offsets[index]);
+  for (gint other = 0; other < frame->n_planes; other++)
+    if (plane->stride < 0 ? offsets[other] < own : offsets[other] > own)
+      room = MIN(room, plane->stride < 0 ? own - offsets[other] : offsets[other] - own);
+  return room;
 }
 
 static gsize bytes_before_first_row(const GstClcscPlane *plane)
@@ -164,7 +166,7 @@ static gboolean map_by_offsets(GstClcscFrame *frame, GstBuffer *buffer, const Gs
     plane->stride = meta ? meta->stride[i] : needs->info->stride[i];
     if (!measure_plane(plane, needs, i, error))
       return FALSE;
-    drop_absent_field_rows(plane, needs, i, room_for_plane(offsets, frame->n_planes, i, size));
+    drop_absent_field_rows(plane, needs, i, room_for_plane(frame, offsets, i, size));
     if (!check_inside(plane, i, offsets[i], size, error))
       return FALSE;
   }

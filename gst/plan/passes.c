@@ -7,11 +7,11 @@
 /* Added before the kernels truncate. */
 #define ROUNDING 0.5
 
-static void copy_affine(gfloat to[3][4], const GstClcscAffine *from, gdouble offset)
+static void copy_affine(Floats to[3], const GstClcscAffine *from, gdouble offset)
 {
   for (gint row = 0; row < 3; row++)
     for (gint column = 0; column < 4; column++)
-      to[row][column] = (gfloat)(from->at[row][column] + (column == 3 ? offset : 0));
+      to[row].at[column] = (gfloat)(from->at[row][column] + (column == 3 ? offset : 0));
 }
 
 static void describe_colour(Arguments *arguments, const GstClcscColour *colour)
@@ -79,7 +79,7 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
                                       .count = arguments->out_line,
                                       .across = TRUE};
       across.available = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, across.from.grid.factor), TAP_GROUP);
-      arguments->filters_across[from][to] = gst_clcsc_filter_append(words, &across, &plan->options);
+      arguments->filters_across[from].at[to] = gst_clcsc_filter_append(words, &across, &plan->options);
 
       PlaneArguments plane = {.rows = passes->in_rows[from]};
       GstClcscFilterRequest down = {.from = extent(&geometry->source, &plan->in_info, from, TRUE, field),
@@ -88,7 +88,7 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
                                     .keeps_size = across.keeps_size,
                                     .available = gst_clcsc_passes_select_rows(passes, pass, plane, TRUE).rows,
                                     .count = arguments->out_height};
-      arguments->filters_down[from][to] = gst_clcsc_filter_append(words, &down, &plan->options);
+      arguments->filters_down[from].at[to] = gst_clcsc_filter_append(words, &down, &plan->options);
     }
   }
 }

@@ -79,7 +79,7 @@ static gboolean is_too_narrow(const GstClcscLayout *layout, gint width, gboolean
 {
   for (gint plane = 0; plane < layout->n_planes; plane++) {
     gsize bytes = gst_clcsc_layout_row_bytes(layout, plane, width);
-    if (bytes % 4 && (layout->groups[plane].bytes == 3 || (repacks && width < 4)))
+    if (bytes % 4 && (layout->groups[plane].bytes % 3 == 0 || (repacks && width < 4)))
       return TRUE;
   }
   return FALSE;

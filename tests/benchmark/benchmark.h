@@ -1,0 +1,80 @@
+/* The benchmark measures from host memory to host memory, in real pipelines. Each measurement runs in a process of its
+ * own, so that no contender warms a driver up for the next, or takes the others down with it. */
+#pragma once
+
+#include <gst/video/video.h>
+
+typedef enum {
+  INPUT_POOL,    /* from the pool that the converter proposes, like videotestsrc or avdec_h264 */
+  INPUT_FOREIGN, /* from a pool of the source's own, like ximagesrc or anything behind a tee */
+  INPUT_FRESH,   /* a new GstMemory for every frame, like appsrc */
+} Input;
+
+typedef enum {
+  CLCSC,
+  LINK,    /* an upload and a download at once, with no kernel */
+  HARNESS, /* no converter at all, in the output's format */
+  SYNCHRONOUS,
+  UNPINNED,
+  VIDEOCONVERT,
+  LIBYUV,
+  GL,
+  CUDA,
+  N_CONTENDERS,
+} Contender;
+
+#define WITH(contender) (1U << (contender))
+
+typedef struct {
+  const char *in, *out;
+  int width, height;
+  guint contenders; /* beside clcsc and the harness */
+  Input input;
+  int pace; /* frames a second; 0 is flat out */
+  int pipelines; /* 0 is one */
+  const char *method; /* NULL unless it scales */
+  int out_width, out_height;
+} Scenario;
+
+typedef struct {
+  double fps; /* 0 if the contender could not run */
+  double cpu_ms, latency_ms, first_frame_ms;
+  double least_share; /* the slowest pipeline's, where 1 is an even share */
+} Figures;
+
+enum { MAX_ROUNDS = 15 };
+
+typedef struct {
+  Scenario scenario;
+  int rounds;
+  Figures runs[N_CONTENDERS][MAX_ROUNDS];
+} Outcome;
+
+/* scenarios.c. `pairs` above 0 gives that many seeded format pairs instead of the usual list. */
+GArray *list_scenarios(gboolean on_gpu, int pairs);
+char *scenario_name(const Scenario *scenario);
+const char *contender_name(Contender contender);
+GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
+
+/* pipelines.c. With `verifies`, the last frame of the run is held to the reference. */
+gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies, Figures *figures,
+                           GError **error);
+
+/* link.c */
+gboolean measure_link(const Scenario *scenario, double seconds, Figures *figures, GError **error);
+
+/* source.c. Its frames are noise that costs nothing after the first few. */
+GstElement *noise_source_new(Input input, int pace);
+void noise_source_finish(GstElement *source);
+gint64 noise_source_sent_at(GstElement *source, guint64 number);
+
+/* The latest frame. Only once the stream has ended. */
+GstBuffer *noise_source_last_frame(GstElement *source);
+
+/* libyuv.c, if libyuv is installed. */
+void register_libyuv_peer(void);
+
+/* report.c. `outcomes` is an array of Outcome. */
+double median(double *values, gsize count);
+void print_outcomes(const GArray *outcomes);
+gboolean save_outcomes(const GArray *outcomes, const char *device, const char *folder, GError **error);

@@ -1,0 +1,134 @@
+#include "benchmark.h"
+
+#include "../../gst/opencl/device.h"
+
+static struct {
+  int rounds, pairs;
+  double seconds;
+  char *only, *folder, *cuda_prefix;
+  char *measure; /* in a child: "ON_GPU SCENARIO CONTENDER VERIFIES" */
+} options = {.rounds = 3, .seconds = 0.5};
+
+static const GOptionEntry entries[] = {
+    {"rounds", 0, 0, G_OPTION_ARG_INT, &options.rounds, "How often to run every contender (3)", "N"},
+    {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds, "How long to time each run (0.5)", "S"},
+    {"only", 0, 0, G_OPTION_ARG_STRING, &options.only, "Only the scenarios whose names match", "REGEX"},
+    {"pairs", 0, 0, G_OPTION_ARG_INT, &options.pairs, "Seeded format pairs against videoconvert instead", "N"},
+    {"output", 0, 0, G_OPTION_ARG_FILENAME, &options.folder, "Where the CSV and the chart go (.)", "FOLDER"},
+    {"cuda-prefix", 0, 0, G_OPTION_ARG_STRING, &options.cuda_prefix, "Runs the CUDA peer, say with another GStreamer", "COMMAND"},
+    {"measure", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options.measure, NULL, NULL},
+    {0},
+};
+
+#define RESULT_MARK "figures:"
+
+static gboolean measure_here(GError **error)
+{
+  g_auto(GStrv) words = g_strsplit(options.measure, " ", 0);
+  guint numbers[4] = {0};
+  Figures figures = {0};
+
+  for (guint i = 0; i < G_N_ELEMENTS(numbers) && words[i]; i++)
+    numbers[i] = (guint)g_ascii_strtoull(words[i], NULL, 10);
+  g_autoptr(GArray) scenarios = list_scenarios((gboolean)numbers[0], options.pairs);
+  const Scenario *scenario = &g_array_index(scenarios, Scenario, numbers[1]);
+#ifdef HAVE_LIBYUV
+  register_libyuv_peer();
+#endif
+  if (!(numbers[2] == LINK ? measure_link(scenario, options.seconds, &figures, error)
+                           : measure_pipelines(scenario, (Contender)numbers[2], options.seconds, (gboolean)numbers[3], &figures, error)))
+    return FALSE;
+  g_print(RESULT_MARK " %f %f %f %f %f\n", figures.fps, figures.cpu_ms, figures.latency_ms, figures.first_frame_ms, figures.least_share);
+  return TRUE;
+}
+
+/* Fails with whatever the child had to say. */
+static gboolean measure_in_child(const char *program, gboolean on_gpu, guint index, Contender contender, gboolean verifies,
+                                 Figures *figures, GError **error)
+{
+  g_autofree char *quoted = g_shell_quote(program), *output = NULL, *complaints = NULL;
+  g_autofree char *command = g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%d %u %u %d'",
+                                             contender == CUDA && options.cuda_prefix ? options.cuda_prefix : "", quoted,
+                                             options.seconds, options.pairs, on_gpu, index, contender, verifies);
+  double *fields[] = {&figures->fps, &figures->cpu_ms, &figures->latency_ms, &figures->first_frame_ms, &figures->least_share};
+
+  if (!g_spawn_command_line_sync(command, &output, &complaints, NULL, error))
+    return FALSE;
+  char *next = strstr(output, RESULT_MARK);
+  if (!next)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "%.300s", *complaints ? g_strstrip(complaints) : "it crashed");
+  next += strlen(RESULT_MARK);
+  for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
+    *fields[i] = g_ascii_strtod(next, &next);
+  return TRUE;
+}
+
+/* The contenders take turns, so that a slow spell of the machine falls on all of them. A peer that fails is left out;
+ * clcsc failing, or giving a wrong frame, ends the benchmark. */
+static gboolean run_scenario(const char *program, gboolean on_gpu, guint index, Outcome *outcome, GError **error)
+{
+  guint contenders = outcome->scenario.contenders;
+
+  for (int round = 0; round < outcome->rounds; round++) {
+    for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++) {
+      g_autoptr(GError) failure = NULL;
+      if (!(contenders & WITH(contender)) || measure_in_child(program, on_gpu, index, contender, contender == CLCSC && round == 0,
+                                                              &outcome->runs[contender][round], &failure))
+        continue;
+      if (contender == CLCSC)
+        return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "\nclcsc failed: %s", failure->message);
+      g_printerr(" (without %s: %s)", contender_name(contender), failure->message);
+      contenders &= ~WITH(contender);
+    }
+    g_printerr(" .");
+  }
+  g_printerr("\n");
+  return TRUE;
+}
+
+static gboolean run_all(const char *program, GError **error)
+{
+  g_autoptr(GPtrArray) devices = gst_clcsc_devices_find(error);
+  const GstClcscDevice *device = devices ? gst_clcsc_devices_choose(devices, &(GstClcscChoice){0}, error) : NULL;
+  g_autoptr(GRegex) only = device ? g_regex_new(options.only ? options.only : "", 0, 0, error) : NULL;
+
+  if (!only)
+    return FALSE;
+  gboolean on_gpu = device->type != GST_CLCSC_DEVICE_TYPE_CPU;
+  g_autoptr(GArray) scenarios = list_scenarios(on_gpu, options.pairs), outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+  g_autofree char *version = gst_version_string();
+  g_print("%s, %s driver %s, %u CPU threads, %s\n", device->name, device->platform, device->driver_version,
+          g_get_num_processors(), version);
+  for (guint i = 0; i < scenarios->len; i++) {
+    Outcome outcome = {g_array_index(scenarios, Scenario, i), options.rounds};
+    g_autofree char *name = scenario_name(&outcome.scenario);
+    if (!g_regex_match(only, name, 0, NULL))
+      continue;
+    g_printerr("[%u/%u] %s", i + 1, scenarios->len, name);
+    if (!run_scenario(program, on_gpu, i, &outcome, error))
+      return FALSE;
+    g_array_append_val(outcomes, outcome);
+  }
+  if (outcomes->len == 0)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "No scenario's name matches \"%s\".", options.only);
+  print_outcomes(outcomes);
+  return save_outcomes(outcomes, device->name, options.folder ? options.folder : ".", error);
+}
+
+int main(int argc, char **argv)
+{
+  g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
+  g_autoptr(GError) error = NULL;
+
+  g_option_context_set_summary(parser, "Measures clcsc beside its peers. The GST_CLCSC_* variables choose the device.");
+  g_option_context_add_main_entries(parser, entries, NULL);
+  if (g_option_context_parse(parser, &argc, &argv, &error) &&
+      (argc > 1 || options.rounds < 1 || options.rounds > MAX_ROUNDS || !(options.seconds > 0)))
+    gst_clcsc_fail(&error, GST_CLCSC_ERROR_SETTINGS, "Give only options, 1 to %d rounds and a time above 0.", MAX_ROUNDS);
+  gst_init(NULL, NULL);
+  gst_clcsc_driver_init_debug();
+  if (!error && (options.measure ? measure_here(&error) : run_all(argv[0], &error)))
+    return 0;
+  g_printerr("%s\n", error->message);
+  return 1;
+}

@@ -1,0 +1,213 @@
+/* Runs one contender's pipelines, and times a stretch in the middle. */
+#include "benchmark.h"
+
+#include "../support/reference.h"
+#include <time.h>
+
+/* Every buffer of the source has been drawn and has come round again by then. */
+enum { WARM_UP_FRAMES = 40, LEAST_FRAMES = 8, MAX_PIPELINES = 8, PATIENCE = 90 * G_USEC_PER_SEC };
+
+typedef struct {
+  guint64 frames;
+  gint64 at;
+} Progress;
+
+typedef struct {
+  GstElement *pipeline, *source;
+  GMutex lock;
+  Progress progress;
+  gint64 first_frame_at;
+  GArray *latencies;
+  gboolean keeps_frames;
+  GstBuffer *last_frame;
+} Stream;
+
+static char *describe_converter(const Scenario *scenario, Contender contender)
+{
+  const char *method = scenario->method, *out = scenario->out;
+  g_autofree char *scaling = method ? g_strconcat("scale method=", method, NULL) : g_strdup("");
+
+  switch (contender) {
+  case HARNESS:
+    return g_strdup("identity");
+  case VIDEOCONVERT:
+    return g_strdup_printf("videoconvert%s n-threads=%u", scaling, g_get_num_processors());
+  case LIBYUV:
+    return g_strdup("libyuvpeer");
+  case GL:
+    return g_strdup_printf("glupload ! glcolorconvert ! %svideo/x-raw(memory:GLMemory),format=%s ! gldownload ! queue",
+                           method ? "glcolorscale ! glcolorconvert ! " : "", out);
+  case CUDA:
+    return g_strdup_printf("cudaupload ! queue ! cudaconvert%s ! video/x-raw(memory:CUDAMemory),format=%s ! queue ! cudadownload",
+                           method ? "scale" : "", out);
+  default:
+    return g_strdup_printf("clcsc%s fallback=false %s", scaling, contender == CLCSC ? "" : contender_name(contender));
+  }
+}
+
+/* Reads a byte of every page, so that work which a contender has put off is done and counted. */
+static void read_frame(GstBuffer *buffer)
+{
+  for (guint i = 0; i < gst_buffer_n_memory(buffer); i++) {
+    GstMemory *memory = gst_buffer_peek_memory(buffer, i);
+    GstMapInfo map;
+    if (!gst_memory_map(memory, &map, GST_MAP_READ))
+      g_error("cannot map an output frame");
+    for (gsize at = 0; at < map.size; at += 4096)
+      (void)((volatile const guint8 *)map.data)[at];
+    gst_memory_unmap(memory, &map);
+  }
+}
+
+static GstPadProbeReturn receive(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Stream *stream = data;
+
+  if (!(info->type & GST_PAD_PROBE_TYPE_BUFFER)) {
+    if (GST_QUERY_TYPE(info->data) != GST_QUERY_ALLOCATION)
+      return GST_PAD_PROBE_OK;
+    gst_query_add_allocation_meta(info->data, GST_VIDEO_META_API_TYPE, NULL);
+    return GST_PAD_PROBE_HANDLED;
+  }
+  read_frame(info->data);
+  gint64 now = g_get_monotonic_time();
+  g_mutex_lock(&stream->lock);
+  double latency = (double)(now - noise_source_sent_at(stream->source, stream->progress.frames)) / 1e3;
+  g_array_append_val(stream->latencies, latency);
+  stream->first_frame_at = stream->progress.frames ? stream->first_frame_at : now;
+  stream->progress = (Progress){stream->progress.frames + 1, now};
+  if (stream->keeps_frames)
+    gst_buffer_replace(&stream->last_frame, info->data);
+  g_mutex_unlock(&stream->lock);
+  return GST_PAD_PROBE_OK;
+}
+
+static gboolean start_stream(Stream *stream, const Scenario *scenario, Contender contender, GError **error)
+{
+  g_autoptr(GstCaps) in = scenario_caps(scenario, contender == HARNESS), out = scenario_caps(scenario, TRUE);
+  g_autofree char *converter = describe_converter(scenario, contender), *out_text = gst_caps_to_string(out);
+  g_autofree char *text = g_strdup_printf("capsfilter name=head ! %s ! %s ! fakesink name=sink sync=false enable-last-sample=false",
+                                          converter, out_text);
+
+  stream->pipeline = gst_parse_launch_full(text, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
+  if (!stream->pipeline)
+    return FALSE;
+  g_autoptr(GstElement) head = gst_bin_get_by_name(GST_BIN(stream->pipeline), "head");
+  g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(stream->pipeline), "sink");
+  g_object_set(head, "caps", in, NULL);
+  stream->source = noise_source_new(scenario->input, scenario->pace);
+  stream->latencies = g_array_new(FALSE, FALSE, sizeof(double));
+  gst_bin_add(GST_BIN(stream->pipeline), stream->source);
+  gst_element_link(stream->source, head);
+  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, receive, stream, NULL);
+  gst_element_set_state(stream->pipeline, GST_STATE_PLAYING);
+  return TRUE;
+}
+
+static Progress progress_of(Stream *stream)
+{
+  g_mutex_lock(&stream->lock);
+  Progress progress = stream->progress;
+  g_mutex_unlock(&stream->lock);
+  return progress;
+}
+
+/* Waits for `frames` to have arrived, or with 0 for the end. */
+static gboolean await(Stream *stream, guint64 frames, GError **error)
+{
+  for (gint64 deadline = g_get_monotonic_time() + PATIENCE; !frames || progress_of(stream).frames < frames;) {
+    g_autoptr(GstMessage) end =
+        gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(stream->pipeline), 5 * GST_MSECOND, GST_MESSAGE_ERROR | GST_MESSAGE_EOS);
+    if (end && GST_MESSAGE_TYPE(end) == GST_MESSAGE_EOS)
+      break;
+    if (end)
+      gst_message_parse_error(end, error, NULL);
+    else if (g_get_monotonic_time() > deadline)
+      g_set_error_literal(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, "the pipeline stalled");
+    if (*error)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static double cpu_ms_used(void)
+{
+  struct timespec time;
+
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+static gboolean time_streams(Stream *streams, int count, double seconds, Figures *figures, GError **error)
+{
+  Progress before[MAX_PIPELINES], after[MAX_PIPELINES];
+  double frames = 0, slowest = G_MAXDOUBLE;
+
+  for (int i = 0; i < count; i++)
+    if (!await(&streams[i], WARM_UP_FRAMES, error))
+      return FALSE;
+  double cpu_before = cpu_ms_used();
+  for (int i = 0; i < count; i++)
+    before[i] = progress_of(&streams[i]);
+  g_usleep((gulong)(seconds * G_USEC_PER_SEC));
+  for (int i = 0; i < count; i++)
+    if (!await(&streams[i], before[i].frames + LEAST_FRAMES, error))
+      return FALSE;
+  for (int i = 0; i < count; i++) {
+    after[i] = progress_of(&streams[i]);
+    double passed = (double)(after[i].frames - before[i].frames), fps = passed * G_USEC_PER_SEC / (double)(after[i].at - before[i].at);
+    frames += passed;
+    figures->fps += fps;
+    slowest = MIN(slowest, fps);
+  }
+  figures->cpu_ms = (cpu_ms_used() - cpu_before) / frames;
+  figures->least_share = slowest * count / figures->fps;
+  g_mutex_lock(&streams->lock);
+  figures->latency_ms = median(&g_array_index(streams->latencies, double, before->frames), after->frames - before->frames);
+  g_mutex_unlock(&streams->lock);
+  return TRUE;
+}
+
+static gboolean verify(const Stream *stream, const Scenario *scenario, GError **error)
+{
+  g_autoptr(GstCaps) in_caps = scenario_caps(scenario, FALSE), out_caps = scenario_caps(scenario, TRUE);
+  GstVideoInfo in = info_of(in_caps), out = info_of(out_caps);
+  int height = out.width * in.height / in.width;
+  Recipe recipe = {scenario->method, .target = {0, (out.height - height) / 2, out.width, height}, .border = 0xff000000};
+  g_autoptr(Picture) input = frame_read(noise_source_last_frame(stream->source), &in), got = frame_read(stream->last_frame, &out);
+  g_autoptr(Picture) wanted = reference_convert(input, &in, &out, &recipe);
+  double distance = picture_distance(got, wanted);
+  gboolean dithered = out.finfo->depth[0] < in.finfo->depth[0];
+
+  if (distance > TOLERANCE + (dithered ? 0.5 : 0))
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, "the output is wrong by %.2f code values", distance);
+  return !*error;
+}
+
+gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies, Figures *figures,
+                           GError **error)
+{
+  static Stream streams[MAX_PIPELINES];
+  int count = MAX(scenario->pipelines, 1);
+  gint64 started_at = g_get_monotonic_time();
+
+  for (int i = 0; i < count; i++)
+    if (!start_stream(&streams[i], scenario, contender, error))
+      return FALSE;
+  if (!time_streams(streams, count, scenario->pace ? 2 * seconds : seconds, figures, error))
+    return FALSE;
+  figures->first_frame_ms = (double)(streams->first_frame_at - started_at) / 1e3;
+
+  g_mutex_lock(&streams->lock);
+  streams->keeps_frames = verifies;
+  g_mutex_unlock(&streams->lock);
+  gboolean good = await(streams, progress_of(streams).frames + 1, error);
+  for (int i = 0; i < count; i++) {
+    noise_source_finish(streams[i].source);
+    good = good && await(&streams[i], 0, error);
+  }
+  good = good && (!verifies || verify(streams, scenario, error));
+  for (int i = 0; good && i < count; i++)
+    gst_element_set_state(streams[i].pipeline, GST_STATE_NULL);
+  return good;
+}

@@ -1,0 +1,159 @@
+/* The results as a table, as CSV and as a chart. Each figure is the median over the rounds. */
+#include "benchmark.h"
+
+#include <stdlib.h>
+
+enum { CHART_WIDTH = 900, BAR_LEFT = 170, LONGEST_BAR = 520, LINE = 18, TOTAL_FRAMES = 600 };
+
+typedef struct {
+  Figures figures; /* CPU time is net of the harness's */
+  double lead;     /* clcsc's speed over this contender's, paired round by round */
+} Summary;
+
+static int by_value(const void *a, const void *b)
+{
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *values, gsize count)
+{
+  qsort(values, count, sizeof *values, by_value);
+  return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : 0;
+}
+
+static Summary summarise(const Outcome *outcome, Contender contender)
+{
+  double columns[6][MAX_ROUNDS];
+  gsize count = 0;
+
+  for (int round = 0; round < outcome->rounds; round++) {
+    const Figures *run = &outcome->runs[contender][round];
+    if (run->fps == 0)
+      continue;
+    columns[0][count] = run->fps;
+    columns[1][count] = run->cpu_ms - (contender == HARNESS || contender == LINK ? 0 : outcome->runs[HARNESS][round].cpu_ms);
+    columns[2][count] = run->latency_ms;
+    columns[3][count] = run->first_frame_ms;
+    columns[4][count] = run->least_share;
+    columns[5][count++] = outcome->runs[CLCSC][round].fps / run->fps;
+  }
+  return (Summary){{median(columns[0], count), median(columns[1], count), median(columns[2], count), median(columns[3], count),
+                    median(columns[4], count)},
+                   median(columns[5], count)};
+}
+
+static void print_row(const Outcome *outcome, Contender contender)
+{
+  const Scenario *scenario = &outcome->scenario;
+  Summary summary = summarise(outcome, contender);
+  g_autofree char *name = contender == CLCSC ? scenario_name(scenario) : g_strdup("");
+  char cpu[16] = "", latency[16] = "", lead[16] = "";
+
+  if (contender != LINK)
+    g_snprintf(cpu, sizeof cpu, "%.2f", summary.figures.cpu_ms);
+  if (scenario->pace)
+    g_snprintf(latency, sizeof latency, "%.2f", summary.figures.latency_ms);
+  else if (contender != CLCSC)
+    g_snprintf(lead, sizeof lead, "%.2fx", summary.lead);
+  if (summary.figures.fps > 0)
+    g_print("| %-42s | %-19s | %8.0f | %8s | %6s | %10s |\n", name, contender_name(contender), summary.figures.fps, lead, cpu, latency);
+}
+
+static double total_seconds(Figures figures)
+{
+  return figures.first_frame_ms / 1e3 + TOTAL_FRAMES / figures.fps;
+}
+
+static void print_remarks(const Outcome *outcome)
+{
+  g_autofree char *name = scenario_name(&outcome->scenario);
+  Figures ours = summarise(outcome, CLCSC).figures, unpinned = summarise(outcome, UNPINNED).figures;
+  Figures link = summarise(outcome, LINK).figures;
+
+  if (ours.fps > 0 && unpinned.fps > 0)
+    g_print("%s: pinning %s. %d frames take %.2f s with it and %.2f s with pinned-memory=false, start included.\n", name,
+            total_seconds(ours) < total_seconds(unpinned) ? "pays" : "does not pay", TOTAL_FRAMES, total_seconds(ours),
+            total_seconds(unpinned));
+  if (link.fps > 0 && outcome->scenario.contenders & WITH(LIBYUV))
+    g_print("%s: the first frame takes %.0f ms, of which the driver's own start is %.0f.\n", name, ours.first_frame_ms,
+            link.first_frame_ms);
+  if (outcome->scenario.pipelines)
+    g_print("%s: the slowest gets %.0f%% of an even share.\n", name, 100 * ours.least_share);
+}
+
+void print_outcomes(const GArray *outcomes)
+{
+  g_print("\n| %-42s | %-19s | frames/s | clcsc is | CPU ms | latency ms |\n|---|---|--:|--:|--:|--:|\n", "scenario", "converter");
+  for (guint i = 0; i < outcomes->len; i++)
+    for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++)
+      if (contender != HARNESS)
+        print_row(&g_array_index(outcomes, Outcome, i), contender);
+  g_print("\n");
+  for (guint i = 0; i < outcomes->len; i++)
+    print_remarks(&g_array_index(outcomes, Outcome, i));
+}
+
+static void add_to_csv(GString *csv, const Outcome *outcome)
+{
+  g_autofree char *name = scenario_name(&outcome->scenario);
+
+  for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++) {
+    Summary s = summarise(outcome, contender);
+    if (s.figures.fps > 0)
+      g_string_append_printf(csv, "%s,%s,%.1f,%.3f,%.3f,%.3f,%.0f\n", name, contender_name(contender), s.figures.fps, s.lead,
+                             s.figures.cpu_ms, s.figures.latency_ms, s.figures.first_frame_ms);
+  }
+}
+
+/* Draws the scenarios that have a peer to compare with. Returns the next free line. */
+static int add_to_chart(GString *svg, const Outcome *outcome, int y)
+{
+  static const Contender shown[] = {LINK, CLCSC, LIBYUV, VIDEOCONVERT, GL, CUDA};
+  g_autofree char *name = scenario_name(&outcome->scenario);
+  double fastest = 0;
+
+  if (outcome->scenario.pace || outcome->scenario.contenders < WITH(VIDEOCONVERT))
+    return y;
+  for (gsize i = 0; i < G_N_ELEMENTS(shown); i++)
+    fastest = MAX(fastest, summarise(outcome, shown[i]).figures.fps);
+  g_string_append_printf(svg, "<text x='10' y='%d' font-weight='bold'>%s</text>\n", y += LINE * 3 / 2, name);
+  for (gsize i = 0; i < G_N_ELEMENTS(shown); i++) {
+    Figures figures = summarise(outcome, shown[i]).figures;
+    if (figures.fps == 0)
+      continue;
+    int length = (int)(LONGEST_BAR * figures.fps / fastest);
+    y += LINE;
+    g_string_append_printf(svg, "<text x='%d' y='%d' text-anchor='end'>%s</text>", BAR_LEFT - 8, y, contender_name(shown[i]));
+    g_string_append_printf(svg, "<rect x='%d' y='%d' width='%d' height='14' fill='%s'/>", BAR_LEFT, y - 12, length,
+                           shown[i] == CLCSC ? "#1565c0" : shown[i] == LINK ? "#d5dde2" : "#8d9ba3");
+    g_string_append_printf(svg, "<text x='%d' y='%d'>%.0f", BAR_LEFT + length + 6, y, figures.fps);
+    if (shown[i] != LINK)
+      g_string_append_printf(svg, " (%.2f ms of CPU)", figures.cpu_ms);
+    g_string_append(svg, "</text>\n");
+  }
+  return y;
+}
+
+gboolean save_outcomes(const GArray *outcomes, const char *device, const char *folder, GError **error)
+{
+  g_autoptr(GString) csv = g_string_new("scenario,converter,frames_per_s,clcsc_speed_ratio,cpu_ms,latency_ms,first_frame_ms\n");
+  g_autoptr(GString) bars = g_string_new(NULL);
+  g_autofree char *csv_path = g_build_filename(folder, "benchmark.csv", NULL), *svg_path = g_build_filename(folder, "benchmark.svg", NULL);
+  g_autofree char *title = g_markup_escape_text(device, -1);
+  int y = LINE * 3 / 2;
+
+  for (guint i = 0; i < outcomes->len; i++) {
+    add_to_csv(csv, &g_array_index(outcomes, Outcome, i));
+    y = add_to_chart(bars, &g_array_index(outcomes, Outcome, i), y);
+  }
+  g_autofree char *svg = g_strdup_printf(
+      "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='13'>\n"
+      "<rect width='100%%' height='100%%' fill='white'/>\n"
+      "<text x='10' y='22' font-size='16'>Frames a second, host memory to host memory: %s</text>\n%s</svg>\n",
+      CHART_WIDTH, y + LINE, title, bars->str);
+  g_mkdir_with_parents(folder, 0777);
+  if (!g_file_set_contents(csv_path, csv->str, -1, error) || !g_file_set_contents(svg_path, svg, -1, error))
+    return FALSE;
+  g_print("Wrote %s and %s.\n", csv_path, svg_path);
+  return TRUE;
+}

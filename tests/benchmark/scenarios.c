@@ -1,0 +1,123 @@
+#include "benchmark.h"
+
+#include "../../gst/plan/layout.h"
+#include "../support/picture.h"
+
+#define UHD 3840, 2160
+#define FULL_HD 1920, 1080
+#define CPU_PEERS (WITH(VIDEOCONVERT) | WITH(LIBYUV))
+#define GPU_PEERS (WITH(GL) | WITH(CUDA))
+
+static const Scenario both_ways_on_gpu[] = {
+    {"BGRx", "NV12", UHD, WITH(LINK) | WITH(SYNCHRONOUS) | WITH(UNPINNED) | CPU_PEERS | GPU_PEERS},
+    {"BGRx", "NV12", UHD, WITH(LINK) | GPU_PEERS, INPUT_FOREIGN},
+    {"BGRx", "NV12", UHD, WITH(UNPINNED) | GPU_PEERS, INPUT_FRESH},
+    {"BGRx", "NV12", UHD, CPU_PEERS | GPU_PEERS, .pace = 60},
+    {"BGRx", "NV12", FULL_HD, WITH(LINK) | WITH(LIBYUV)},
+    {"BGRx", "NV12", FULL_HD, WITH(LINK), .pipelines = 8},
+};
+
+static const Scenario formats_on_gpu[] = {
+    {"UYVY", "NV12", UHD, WITH(LINK)},
+    {"P010_10LE", "BGRA", UHD, WITH(LINK)},
+    {"v210", "I420_10LE", UHD, WITH(LINK)},
+    {"NV12", "RGBP", UHD, WITH(LINK)},
+};
+
+static const Scenario both_ways_on_cpu[] = {
+    {"BGRx", "NV12", UHD, CPU_PEERS},
+    {"RGB", "NV12", UHD, 0},
+    {"BGRx", "NV12", 3839, 2159, 0},
+};
+
+static const Scenario full_hd_on_cpu[] = {
+    {"BGRx", "NV12", FULL_HD, CPU_PEERS},
+    {"I420", "BGRx", FULL_HD, CPU_PEERS},
+};
+
+static const Scenario scaled[] = {
+    {"NV12", "RGBP", UHD, WITH(VIDEOCONVERT), .method = "bilinear", 640, 640},
+    {"NV12", "RGBP", UHD, WITH(VIDEOCONVERT), .method = "lanczos", 640, 640},
+    {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = "bilinear", FULL_HD},
+    {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = "lanczos", FULL_HD},
+};
+
+static void add(GArray *list, const Scenario *scenarios, gsize count, gboolean both_ways, guint more_contenders)
+{
+  for (gsize i = 0; i < count; i++) {
+    Scenario there = scenarios[i];
+    there.contenders |= WITH(CLCSC) | WITH(HARNESS) | more_contenders;
+    Scenario back = there;
+    back.in = there.out;
+    back.out = there.in;
+    g_array_append_vals(list, (Scenario[]){there, back}, both_ways ? 2 : 1);
+  }
+}
+#define ADD(scenarios, ...) add(list, scenarios, G_N_ELEMENTS(scenarios), __VA_ARGS__)
+
+static const char *random_native_format(GRand *random)
+{
+  guint count;
+  const GstVideoFormat *formats = gst_video_formats_raw(&count);
+  GstClcscLayout layout;
+
+  while (!gst_clcsc_layout_init(&layout, gst_video_format_get_info(formats[g_rand_int_range(random, 0, (gint)count)])))
+    continue;
+  return layout.format->name;
+}
+
+GArray *list_scenarios(gboolean on_gpu, int pairs)
+{
+  GArray *list = g_array_new(FALSE, FALSE, sizeof(Scenario));
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+  while ((int)list->len < pairs) {
+    Scenario pair = {NULL, NULL, FULL_HD, WITH(VIDEOCONVERT)};
+    pair.in = random_native_format(random);
+    pair.out = random_native_format(random);
+    add(list, &pair, pair.in != pair.out, FALSE, 0);
+  }
+  if (pairs > 0)
+    return list;
+  if (on_gpu) {
+    ADD(both_ways_on_gpu, TRUE, 0);
+    ADD(formats_on_gpu, FALSE, 0);
+  } else {
+    ADD(both_ways_on_cpu, TRUE, 0);
+    ADD(full_hd_on_cpu, FALSE, 0);
+  }
+  ADD(scaled, FALSE, on_gpu ? WITH(LINK) | GPU_PEERS : 0);
+  return list;
+}
+
+char *scenario_name(const Scenario *scenario)
+{
+  GString *name = g_string_new(NULL);
+
+  g_string_printf(name, "%dx%d %s to %s", scenario->width, scenario->height, scenario->in, scenario->out);
+  if (scenario->method)
+    g_string_append_printf(name, " %dx%d %s", scenario->out_width, scenario->out_height, scenario->method);
+  if (scenario->input != INPUT_POOL)
+    g_string_append(name, scenario->input == INPUT_FRESH ? " fresh" : " foreign");
+  if (scenario->pace)
+    g_string_append_printf(name, " paced at %d", scenario->pace);
+  if (scenario->pipelines)
+    g_string_append_printf(name, " in %d pipelines", scenario->pipelines);
+  return g_string_free(name, FALSE);
+}
+
+const char *contender_name(Contender contender)
+{
+  static const char *const names[] = {"clcsc",        "link",   "harness", "max-in-flight=1", "pinned-memory=false",
+                                      "videoconvert", "libyuv", "GL",      "CUDA"};
+
+  return names[contender];
+}
+
+GstCaps *scenario_caps(const Scenario *scenario, gboolean output)
+{
+  gboolean resized = output && scenario->method;
+
+  return make_caps(output ? scenario->out : scenario->in, resized ? scenario->out_width : scenario->width,
+                   resized ? scenario->out_height : scenario->height, "pixel-aspect-ratio=1/1");
+}

@@ -1,0 +1,153 @@
+#include "benchmark.h"
+
+#include <gst/base/gstpushsrc.h>
+
+/* Frames are held back this long, so that none is still in the CPU's cache when it comes round again. */
+enum { HELD_FRAMES = 12, REMEMBERED_FRAMES = 1024 };
+
+typedef struct {
+  GstPushSrc parent;
+  Input input;
+  int pace;
+  gint finished; /* atomic */
+  GstBufferPool *pool;
+  GQueue held;
+  guint64 sent;
+  gint64 due_at, sent_at[REMEMBERED_FRAMES];
+} NoiseSource;
+typedef GstPushSrcClass NoiseSourceClass;
+static GType noise_source_get_type(void);
+G_DEFINE_TYPE(NoiseSource, noise_source, GST_TYPE_PUSH_SRC)
+
+static gboolean decide_allocation(GstBaseSrc *base, GstQuery *query)
+{
+  NoiseSource *self = (NoiseSource *)base;
+  GstVideoInfo info;
+  GstCaps *caps;
+  guint size = 0;
+
+  gst_query_parse_allocation(query, &caps, NULL);
+  gst_video_info_from_caps(&info, caps);
+  gst_clear_object(&self->pool);
+  if (self->input == INPUT_POOL && gst_query_get_n_allocation_pools(query) > 0)
+    gst_query_parse_nth_allocation_pool(query, 0, &self->pool, &size, NULL, NULL);
+  if (!self->pool)
+    self->pool = gst_video_buffer_pool_new();
+  GstStructure *config = gst_buffer_pool_get_config(self->pool);
+  gst_buffer_pool_config_set_params(config, caps, MAX(size, (guint)info.size), 0, 0);
+  if (gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL))
+    gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  if (!gst_buffer_pool_set_config(self->pool, config))
+    gst_buffer_pool_set_config(self->pool, gst_buffer_pool_get_config(self->pool));
+  return gst_buffer_pool_set_active(self->pool, TRUE);
+}
+
+/* Maps for writing on every frame, as a real producer does, but draws only once. */
+static void draw(GstBuffer *buffer)
+{
+  GQuark drawn = g_quark_from_static_string("noise-drawn");
+  gboolean blank = !gst_mini_object_get_qdata(GST_MINI_OBJECT(buffer), drawn);
+
+  for (guint i = 0; i < gst_buffer_n_memory(buffer); i++) {
+    GstMapInfo map;
+    guint64 state = blank ? g_random_int() : 0;
+    if (!gst_buffer_map_range(buffer, i, 1, &map, GST_MAP_WRITE))
+      g_error("cannot map a source frame");
+    for (gsize at = 0; blank && at + sizeof(guint32) <= map.size; at += sizeof(guint32)) {
+      state = state * 6364136223846793005U + 1;
+      GST_WRITE_UINT32_LE(map.data + at, (guint32)(state >> 32));
+    }
+    gst_buffer_unmap(buffer, &map);
+  }
+  gst_mini_object_set_qdata(GST_MINI_OBJECT(buffer), drawn, buffer, NULL);
+}
+
+static GstBuffer *wrap_anew(GstBuffer *pooled)
+{
+  GstMapInfo map;
+
+  gst_buffer_map(pooled, &map, GST_MAP_READ);
+  gst_buffer_unmap(pooled, &map);
+  return gst_buffer_new_wrapped_full(GST_MEMORY_FLAG_READONLY, map.data, map.size, 0, map.size, pooled,
+                                     (GDestroyNotify)gst_buffer_unref);
+}
+
+static void keep_pace(NoiseSource *self)
+{
+  gint64 now = g_get_monotonic_time();
+
+  if (self->due_at > now)
+    g_usleep((gulong)(self->due_at - now));
+  self->due_at = MAX(self->due_at, now) + G_USEC_PER_SEC / self->pace;
+}
+
+static GstFlowReturn create(GstPushSrc *base, GstBuffer **frame)
+{
+  NoiseSource *self = (NoiseSource *)base;
+
+  if (g_atomic_int_get(&self->finished))
+    return GST_FLOW_EOS;
+  if (self->pace)
+    keep_pace(self);
+  GstFlowReturn flow = gst_buffer_pool_acquire_buffer(self->pool, frame, NULL);
+  if (flow != GST_FLOW_OK)
+    return flow;
+  draw(*frame);
+  if (self->input == INPUT_FRESH)
+    *frame = wrap_anew(*frame);
+  GST_BUFFER_PTS(*frame) = self->sent * GST_SECOND / 25;
+  g_queue_push_tail(&self->held, gst_buffer_ref(*frame));
+  if (self->held.length > HELD_FRAMES)
+    gst_buffer_unref(g_queue_pop_head(&self->held));
+  self->sent_at[self->sent++ % REMEMBERED_FRAMES] = g_get_monotonic_time();
+  return GST_FLOW_OK;
+}
+
+static gboolean stop(GstBaseSrc *base)
+{
+  NoiseSource *self = (NoiseSource *)base;
+
+  g_queue_clear_full(&self->held, (GDestroyNotify)gst_buffer_unref);
+  gst_clear_object(&self->pool);
+  return TRUE;
+}
+
+static void noise_source_init(NoiseSource *self)
+{
+  gst_base_src_set_format(GST_BASE_SRC(self), GST_FORMAT_TIME);
+}
+
+static void noise_source_class_init(NoiseSourceClass *klass)
+{
+  g_autoptr(GstCaps) caps = gst_caps_new_empty_simple("video/x-raw");
+
+  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Noise", "Source", "Ready-made noise", "clcsc");
+  gst_element_class_add_pad_template(GST_ELEMENT_CLASS(klass), gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  GST_BASE_SRC_CLASS(klass)->decide_allocation = decide_allocation;
+  GST_BASE_SRC_CLASS(klass)->stop = stop;
+  klass->create = create;
+}
+
+GstElement *noise_source_new(Input input, int pace)
+{
+  NoiseSource *self = g_object_new(noise_source_get_type(), NULL);
+
+  self->input = input;
+  self->pace = pace;
+  return GST_ELEMENT(self);
+}
+
+void noise_source_finish(GstElement *source)
+{
+  g_atomic_int_set(&((NoiseSource *)source)->finished, TRUE);
+}
+
+gint64 noise_source_sent_at(GstElement *source, guint64 number)
+{
+  return ((NoiseSource *)source)->sent_at[number % REMEMBERED_FRAMES];
+}
+
+GstBuffer *noise_source_last_frame(GstElement *source)
+{
+  return g_queue_peek_tail(&((NoiseSource *)source)->held);
+}

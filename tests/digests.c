@@ -1,0 +1,40 @@
+/* The same bits from both kernel shapes and from two compilers. CLCSC_SECOND_PLATFORM replaces rusticl. */
+#include "suites.h"
+
+#define PLAIN "clcsc"
+#define SCALED "clcscscale add-borders=false method=lanczos"
+
+static const Case cases[] = {
+    {PLAIN, "BGRx", "NV12/bt709/mpeg2", 171, 11},
+    {PLAIN, "NV12/bt601/jpeg", "BGRx", 171, 11},
+    {PLAIN, "I420/bt709/mpeg2", "RGB", 171, 11},
+    {PLAIN, "BGRx", "NV12/bt709/mpeg2", 171, 12, .more_caps = "interlace-mode=interleaved"},
+    {PLAIN, "P016_LE/bt2020/cosited", "UYVY/bt709/jpeg", 171, 11, .tolerance = 1},
+    {SCALED, "BGRx", "NV12", 171, 150, 83, 2, .recipe = {"lanczos"}},
+    {SCALED, "NV12", "RGBP", 1500, 11, 40, 23, .recipe = {"lanczos"}},
+};
+
+static guint32 digest_on(const char *platform, const char *profile, Case c)
+{
+  g_autofree char *launch = g_strdup_printf("%s fallback=false platform=\"%s\"", c.launch, platform);
+
+  g_setenv("GST_CLCSC_PROFILE", profile, TRUE);
+  c.launch = launch;
+  return check_case(&c);
+}
+
+GST_START_TEST(all_devices_give_the_same_bits)
+{
+  const char *second = g_getenv("CLCSC_SECOND_PLATFORM");
+
+  g_setenv("RUSTICL_ENABLE", "llvmpipe", TRUE);
+  guint32 by_rows = digest_on("Portable", "", cases[__i__]);
+  fail_unless_equals_uint64(digest_on("Portable", "discrete", cases[__i__]), by_rows);
+  fail_unless_equals_uint64(digest_on(second ? second : "rusticl", "", cases[__i__]), by_rows);
+}
+GST_END_TEST
+
+void add_digests_tests(TCase *tests)
+{
+  tcase_add_loop_test(tests, all_devices_give_the_same_bits, 0, G_N_ELEMENTS(cases));
+}

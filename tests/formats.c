@@ -1,0 +1,130 @@
+/* Every raw format of the running GStreamer. */
+#include "suites.h"
+
+#include "../gst/plan/layout.h"
+
+enum { PARTS = 4 };
+
+static GPtrArray *format_names(gboolean native)
+{
+  GPtrArray *names = g_ptr_array_new();
+  guint count;
+  const GstVideoFormat *formats = gst_video_formats_raw(&count);
+
+  for (guint i = 0; i < count; i++) {
+    GstClcscLayout layout;
+    if (gst_clcsc_layout_init(&layout, gst_video_format_get_info(formats[i])) == native)
+      g_ptr_array_add(names, (gpointer)gst_video_format_to_string(formats[i]));
+  }
+  return names;
+}
+
+static char *random_description(GRand *random, const char *format, const char *site)
+{
+  static const char *const colorimetries[] = {"bt709", "bt601", "1:6:5:1"};
+  const GstVideoFormatInfo *info = gst_video_format_get_info(gst_video_format_from_string(format));
+
+  if (!GST_VIDEO_FORMAT_INFO_IS_YUV(info))
+    return g_strdup(format);
+  return g_strdup_printf("%s/%s/%s", format, RANDOM_ITEM(random, colorimetries), site);
+}
+
+static void check_pair(GRand *random, const char *from, const char *to)
+{
+  g_autofree char *in = random_description(random, from, random_site(random));
+  g_autofree char *out = random_description(random, to, random_site(random));
+
+  for (guint32 round = 0; round < 4; round++) {
+    Case c = {KERNELS " dither=none", in, out, .more_caps = round == 3 ? "interlace-mode=interleaved" : NULL, .seed = round};
+    c.width = round == 0 ? g_rand_int_range(random, 1, 8) : g_rand_int_range(random, 95, 115) * 2 + (round != 2);
+    c.height = round == 3 ? 16 : g_rand_int_range(random, 0, 6) * 2 + 1;
+    c.in_storage = random_storage(random);
+    c.out_storage = random_storage(random);
+    check_case(&c);
+  }
+}
+
+/* A seeded ring, so that each format is read once and written once for the price of one program. */
+GST_START_TEST(every_native_format_matches_the_reference)
+{
+  KEEP_DEVICE_OPEN;
+  const char *seed = g_getenv("CLCSC_TEST_SEED");
+  g_autoptr(GRand) random = g_rand_new_with_seed(seed ? g_str_hash(seed) : 1);
+  g_autoptr(GPtrArray) names = format_names(TRUE);
+
+  fail_unless(names->len >= 98);
+  for (guint left = names->len; left > 0; left--)
+    g_ptr_array_add(names, g_ptr_array_remove_index(names, (guint)g_rand_int_range(random, 0, (gint)left)));
+  for (guint i = (guint)__i__; i < names->len; i += PARTS)
+    check_pair(random, names->pdata[i], names->pdata[(i + 1) % names->len]);
+}
+GST_END_TEST
+
+GST_START_TEST(yuv_changes_matrix_range_and_siting)
+{
+  static const char *const pairs[][2] = {
+      {"NV12/bt601/mpeg2", "NV12/bt709/mpeg2"}, {"NV12/1:3:5:1/mpeg2", "NV12/bt709/mpeg2"},
+      {"NV12/bt709/jpeg", "NV12/bt709/mpeg2"},  {"NV12/bt709/mpeg2", "NV12/bt709/v-cosited"},
+      {"I420/bt709/jpeg", "NV12/bt709/jpeg"},   {"UYVY/bt709/mpeg2", "NV12/bt709/mpeg2"},
+  };
+  KEEP_DEVICE_OPEN;
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS(pairs); i++)
+    check_case(&(Case){.in = pairs[i / 2][0], .out = pairs[i / 2][1], .width = 130 + (int)i % 2, .height = 10 + (int)i % 2});
+}
+GST_END_TEST
+
+GST_START_TEST(other_formats_go_through_the_fallback)
+{
+  g_autoptr(GPtrArray) names = format_names(FALSE);
+
+  for (guint i = 0; i < names->len; i++) {
+    g_autoptr(Rig) there = rig_start("clcsc", "AYUV", names->pdata[i], 130, 70);
+    g_autoptr(Rig) back = rig_start("clcsc", names->pdata[i], "AYUV", 130, 70);
+    g_autoptr(Picture) solid = picture_solid(&there->in, (double[4]){81, 90, 240, 255});
+    GstBuffer *middle = gst_harness_push_and_pull(there->harness, frame_of(solid, &there->in, NULL));
+    g_autoptr(Picture) end = rig_convert(back, middle);
+    fail_unless(picture_distance(end, solid) <= 3, "%s does not come back", (char *)names->pdata[i]);
+    rig_expect_complaint(there, GST_MESSAGE_WARNING, names->pdata[i]);
+    fail_unless(element_says(back->element, "backend", "fallback"));
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(without_the_fallback_they_are_an_error)
+{
+  g_autoptr(Rig) rig = rig_start(KERNELS, "BGRx", "UYVP", 64, 8);
+
+  fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 0)), GST_FLOW_NOT_NEGOTIATED);
+  fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_ERROR), 1);
+  fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 0);
+}
+GST_END_TEST
+
+/* The manual lists the formats of 1.22, and those of later versions that it knows. */
+GST_START_TEST(the_format_table_is_true)
+{
+  g_autofree char *manual = read_source_file("docs/formats.md");
+  guint major, minor, micro, nano;
+
+  gst_version(&major, &minor, &micro, &nano);
+  for (gboolean native = FALSE; native <= TRUE; native++) {
+    g_autoptr(GPtrArray) names = format_names(native);
+    for (guint i = 0; i < names->len; i++) {
+      g_autofree char *right = g_strdup_printf("^\\| %s .*`%s`", native ? "kernels" : "fallback", (char *)names->pdata[i]);
+      g_autofree char *wrong = g_strdup_printf("^\\| %s .*`%s`", native ? "fallback" : "kernels", (char *)names->pdata[i]);
+      fail_unless(minor > 28 || g_regex_match_simple(right, manual, G_REGEX_MULTILINE, 0), "no row matches %s", right);
+      fail_if(g_regex_match_simple(wrong, manual, G_REGEX_MULTILINE, 0), "a row matches %s", wrong);
+    }
+  }
+}
+GST_END_TEST
+
+void add_formats_tests(TCase *tests)
+{
+  tcase_add_loop_test(tests, every_native_format_matches_the_reference, 0, PARTS);
+  tcase_add_test(tests, yuv_changes_matrix_range_and_siting);
+  tcase_add_test(tests, other_formats_go_through_the_fallback);
+  tcase_add_test(tests, without_the_fallback_they_are_an_error);
+  tcase_add_test(tests, the_format_table_is_true);
+}

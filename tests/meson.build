@@ -1,0 +1,58 @@
+reference_sources = files('support/frame.c', 'support/picture.c', 'support/reference.c', 'support/resample.c')
+subdir('benchmark')
+
+gst_check = dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system', required: get_option('tests'))
+zimg = dependency('zimg', include_type: 'system', required: get_option('tests'))
+if not gst_check.found() or not zimg.found() or get_option('default_library') == 'static'
+  subdir_done()
+endif
+
+# Suite, whether it also runs with GST_CLCSC_PROFILE=discrete, and its priority: the slowest start first.
+suites = [
+  ['formats', true, 9], ['faults', true, 8], ['scaling', true, 7], ['pictures', true, 6], ['lifetime', true, 5],
+  ['options', true, 4], ['digests', false, 3], ['streams', true, 2], ['buffers', true, 1], ['geometry', true, 1],
+  ['memory', true, 1], ['pipelines', true, 1], ['queue', true, 1], ['cache', false, 1], ['devices', false, 1],
+  ['negotiation', false, 0], ['plan', false, 0],
+]
+suite_sources = ['races.c']
+foreach suite : suites
+  suite_sources += suite[0] + '.c'
+endforeach
+
+test_program = executable(
+  'clcsc-tests',
+  'main.c', suite_sources, reference_sources,
+  'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c', 'support/rig.c',
+  c_args: '-D_GNU_SOURCE',
+  link_with: layers,
+  dependencies: [plugin_dependencies, gst_check, zimg, cc.find_library('dl', required: false)],
+  # The plugin finds the faulty driver's functions here, ahead of the loader's.
+  export_dynamic: true,
+  link_args: '-Wl,--no-as-needed',
+)
+aborting_driver = shared_module('aborting-driver', 'support/aborting-driver.c')
+
+test_environment = {
+  'CLCSC_ABORTING_DRIVER': aborting_driver.full_path(),
+  'CLCSC_SOURCE_DIR': meson.project_source_root(),
+  'GST_PLUGIN_PATH': plugin_build_dir,
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+}
+if get_option('b_sanitize') != 'none'
+  test_environment += {'CLCSC_TEST_SANITIZED': '1'}
+endif
+
+foreach profile : ['', 'discrete']
+  settings = environment(test_environment + {'GST_CLCSC_PROFILE': profile})
+  settings.prepend('PATH', plugin_build_dir)
+  label = profile == '' ? '' : '-' + profile
+  common = [plugin, list_devices, aborting_driver]
+  foreach suite : suites
+    if profile == '' or suite[1]
+      test(suite[0] + label, test_program, args: suite[0], env: settings, depends: common, suite: suite[0],
+           priority: suite[2], timeout: 900)
+    endif
+  endforeach
+  test('races' + label, find_program('under-oclgrind'), args: [test_program, 'races'], env: settings,
+       depends: common, suite: 'races', priority: 5, timeout: 900)
+endforeach

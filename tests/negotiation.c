@@ -1,0 +1,219 @@
+/* Caps and properties, held against videoconvert and videoconvertscale, and against the manual. */
+#include "suites.h"
+
+enum { OFFERS = 600 };
+
+static const char *const twins[][2] = {{"clcsc", "videoconvert"}, {"clcscscale", "videoconvertscale"}};
+
+static const char *random_format(GRand *random)
+{
+  static const char *const common[] = {"I420", "NV12", "BGRx", "RGBA", "YUY2", "GRAY8", "P010_10LE"};
+  guint count;
+  const GstVideoFormat *formats = gst_video_formats_raw(&count);
+
+  return g_rand_boolean(random) ? RANDOM_ITEM(random, common)
+                                : gst_video_format_to_string(formats[g_rand_int_range(random, 0, (gint)count)]);
+}
+
+static void maybe_add(GRand *random, GString *text, const char *field, const char *const *values, gint count)
+{
+  if (g_rand_int_range(random, 0, 5) < 2)
+    g_string_append_printf(text, ",%s=%s", field, values[g_rand_int_range(random, 0, count)]);
+}
+#define MAYBE(field, ...) maybe_add(random, text, field, (const char *[]){__VA_ARGS__}, G_N_ELEMENTS(((const char *[]){__VA_ARGS__})))
+
+static GstCaps *random_input(GRand *random)
+{
+  static const char *const sizes[] = {"width=320,height=240", "width=1280,height=720", "width=720,height=576", "width=333,height=777"};
+  static const char *const shapes[] = {"1/1", "1/1", "16/15", "10/11"};
+  g_autoptr(GString) text = g_string_new("video/x-raw,framerate=25/1");
+
+  g_string_append_printf(text, ",format=%s", random_format(random));
+  g_string_append_printf(text, ",%s", RANDOM_ITEM(random, sizes));
+  g_string_append_printf(text, ",pixel-aspect-ratio=%s", RANDOM_ITEM(random, shapes));
+  MAYBE("colorimetry", "bt709", "bt601", "bt2100-pq", "(string)1:4:0:0");
+  MAYBE("chroma-site", "mpeg2", "jpeg", "dv");
+  MAYBE("content-light-level", "(string)1000:400");
+  return gst_caps_from_string(text->str);
+}
+
+/* videoconvert misreads the formats of an offer that also names a colorimetry or a siting, so those have only one. */
+static GstCaps *random_offers(GRand *random, gboolean scales)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  gboolean names_colour = g_rand_int_range(random, 0, 3) == 0;
+
+  for (gint structures = names_colour ? 1 : g_rand_int_range(random, 1, 4); structures > 0; structures--) {
+    g_string_append_printf(text, "video/x-raw,format={%s", random_format(random));
+    for (gint more = names_colour ? 0 : g_rand_int_range(random, 0, 6); more > 0; more--)
+      g_string_append_printf(text, ",%s", random_format(random));
+    g_string_append(text, "}");
+    if (names_colour) {
+      MAYBE("colorimetry", "bt709", "{bt601,bt2020}");
+      MAYBE("chroma-site", "mpeg2", "{cosited,jpeg}");
+    }
+    if (scales) {
+      MAYBE("width", "640", "[16,300]", "[800,4000]", "{100,1280}");
+      MAYBE("height", "360", "[16,200]", "[600,2000]", "{240,1080}");
+      MAYBE("pixel-aspect-ratio", "1/1", "4/3", "[1/2,3/4]", "{1/1,2/1}");
+    }
+    g_string_append(text, ";");
+  }
+  return gst_caps_from_string(text->str);
+}
+
+/* The caps that an element chooses, with the siting spelled out, or NULL. */
+static GstCaps *negotiate(const char *element, GstCaps *input, GstCaps *offers)
+{
+  GstHarness *harness = gst_harness_new(element);
+
+  gst_harness_set_caps(harness, gst_caps_ref(input), gst_caps_ref(offers));
+  GstCaps *chosen = gst_pad_get_current_caps(harness->sinkpad);
+  gst_harness_teardown(harness);
+  if (!chosen || !gst_caps_is_subset(chosen, offers)) {
+    gst_clear_caps(&chosen);
+    return NULL;
+  }
+  g_autofree char *site = gst_video_chroma_site_to_string(info_of(chosen).chroma_site);
+  chosen = gst_caps_make_writable(chosen);
+  gst_caps_set_simple(chosen, "chroma-site", G_TYPE_STRING, GST_VIDEO_FORMAT_INFO_IS_YUV(info_of(chosen).finfo) ? site : "none", NULL);
+  return chosen;
+}
+
+GST_START_TEST(caps_are_chosen_as_gstreamer_chooses_them)
+{
+  static const Pose no_device[] = {{"Empty", NULL, 0, FALSE}};
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  guint compared = 0;
+
+  faulty_pose(no_device, G_N_ELEMENTS(no_device));
+  for (guint i = 0; i < OFFERS; i++) {
+    g_autoptr(GstCaps) input = random_input(random), offers = random_offers(random, __i__);
+    g_autoptr(GstCaps) ours = negotiate(twins[__i__][0], input, offers), theirs = negotiate(twins[__i__][1], input, offers);
+    if (!ours || (theirs && !gst_caps_is_equal(ours, theirs)))
+      fail("from %s\nwith %s\nwe chose %s\nand not %s", gst_caps_to_string(input), gst_caps_to_string(offers),
+           gst_caps_to_string(ours), gst_caps_to_string(theirs));
+    compared += theirs != NULL;
+  }
+  fail_unless(compared > OFFERS * 3 / 4, "only %u could be compared", compared);
+}
+GST_END_TEST
+
+GST_START_TEST(converted_caps_name_their_siting)
+{
+  g_autoptr(Rig) small = rig_start_small(KERNELS), large = rig_start(KERNELS, "BGRx", "NV12", 16, 720);
+  g_autoptr(GstCaps) centred = gst_pad_get_current_caps(small->output), cosited = gst_pad_get_current_caps(large->output);
+
+  fail_unless_equals_string(gst_structure_get_string(gst_caps_get_structure(centred, 0), "chroma-site"), "jpeg");
+  fail_unless_equals_string(gst_structure_get_string(gst_caps_get_structure(cosited, 0), "chroma-site"), "mpeg2");
+}
+GST_END_TEST
+
+GST_START_TEST(equal_caps_pass_through_without_a_device)
+{
+  static const char *const features[] = {"", "(memory:DMABuf)", "(memory:GLMemory,meta:Other)"};
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS(features); i++) {
+    g_autoptr(Rig) rig = rig_new(twins[i % 2][0]);
+    g_autofree char *text = g_strdup_printf("video/x-raw%s,format=NV12,width=64,height=48,framerate=1/1", features[i / 2]);
+    g_autoptr(GstCaps) caps = gst_caps_from_string(text);
+    g_autoptr(GstBuffer) input = gst_buffer_new_allocate(NULL, 1, NULL);
+    gst_harness_set_src_caps(rig->harness, gst_caps_ref(caps));
+    g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, gst_buffer_ref(input));
+    g_autoptr(GstCaps) out = gst_pad_get_current_caps(rig->output);
+    fail_unless(output == input && gst_caps_is_strictly_equal(out, caps));
+    fail_unless(element_says(rig->element, "backend", "passthrough") && element_count(rig->element, "frames") == 1);
+  }
+  fail_unless_equals_uint64(faulty_calls(NULL), 0);
+}
+GST_END_TEST
+
+static GParamSpec **list_properties(const char *factory, guint *count)
+{
+  g_autoptr(GstElement) element = gst_object_ref_sink(gst_element_factory_make(factory, NULL));
+
+  return g_object_class_list_properties(G_OBJECT_GET_CLASS(element), count);
+}
+
+/* The type, default and allowed values. */
+static char *describe_property(GParamSpec *spec)
+{
+  g_autofree char *fallback = gst_value_serialize(g_param_spec_get_default_value(spec));
+  GString *text = g_string_new(g_type_name(G_TYPE_FUNDAMENTAL(spec->value_type)));
+
+  g_string_append_printf(text, " %s", fallback);
+  if (G_IS_PARAM_SPEC_DOUBLE(spec))
+    g_string_append_printf(text, " %g %g", G_PARAM_SPEC_DOUBLE(spec)->minimum, G_PARAM_SPEC_DOUBLE(spec)->maximum);
+  if (G_IS_PARAM_SPEC_UINT(spec))
+    g_string_append_printf(text, " %u %u", G_PARAM_SPEC_UINT(spec)->minimum, G_PARAM_SPEC_UINT(spec)->maximum);
+  for (const GEnumValue *v = G_IS_PARAM_SPEC_ENUM(spec) ? G_PARAM_SPEC_ENUM(spec)->enum_class->values : NULL; v && v->value_nick; v++)
+    g_string_append_printf(text, " %d=%s", v->value, v->value_nick);
+  return g_string_free(text, FALSE);
+}
+
+GST_START_TEST(every_property_of_gstreamers_is_ours_too)
+{
+  g_autoptr(GstElement) element = gst_object_ref_sink(gst_element_factory_make(twins[__i__][0], NULL));
+  guint count;
+  g_autofree GParamSpec **theirs = list_properties(twins[__i__][1], &count);
+
+  fail_unless(count > 12);
+  for (guint i = 0; i < count; i++) {
+    GParamSpec *ours = g_object_class_find_property(G_OBJECT_GET_CLASS(element), theirs[i]->name);
+    fail_unless(ours, "%s is missing", theirs[i]->name);
+    g_autofree char *one = describe_property(ours), *other = describe_property(theirs[i]);
+    fail_unless_equals_string(one, other);
+  }
+}
+GST_END_TEST
+
+static char *default_as_typed(GstElement *element, GParamSpec *spec)
+{
+  g_auto(GValue) value = G_VALUE_INIT;
+
+  g_object_get_property(G_OBJECT(element), spec->name, &value);
+  if (!(spec->flags & G_PARAM_WRITABLE) || G_VALUE_HOLDS_STRING(&value) || G_VALUE_HOLDS_BOXED(&value))
+    return g_strdup("none");
+  if (g_str_equal(spec->name, "border-color"))
+    return g_strdup_printf("`0x%08x`", g_value_get_uint(&value));
+  g_autofree char *text = gst_value_serialize(&value);
+  return g_strdup_printf("`%s`", text);
+}
+
+GST_START_TEST(the_property_reference_is_true)
+{
+  g_autofree char *manual = read_source_file("docs/properties.md");
+  g_autoptr(GstElement) element = gst_object_ref_sink(gst_element_factory_make("clcscscale", NULL));
+  g_auto(GStrv) rows = g_regex_split_simple("^\\| `[a-z-]+` \\| [^|]+ \\| (?:start|any time|read only) \\|", manual, G_REGEX_MULTILINE, 0);
+  guint count, own = 0;
+  g_autofree GParamSpec **specs = list_properties("clcscscale", &count);
+
+  for (guint i = 0; i < count; i++) {
+    GParamSpec *spec = specs[i];
+    if (!g_str_has_prefix(g_type_name(spec->owner_type), "GstClcsc"))
+      continue;
+    g_autofree char *initial = default_as_typed(element, spec);
+    g_autofree char *start = g_strdup_printf("\n| `%s` | %s | %s |", spec->name, initial,
+                                             spec->flags & GST_PARAM_MUTABLE_PLAYING ? "any time"
+                                             : spec->flags & GST_PARAM_MUTABLE_READY ? "start"
+                                                                                     : "read only");
+    const char *row = strstr(manual, start);
+    fail_unless(row, "no row starts with %s", start);
+    for (const GEnumValue *v = G_IS_PARAM_SPEC_ENUM(spec) ? G_PARAM_SPEC_ENUM(spec)->enum_class->values : NULL; v && v->value_nick; v++) {
+      g_autofree char *nick = g_strdup_printf("`%s`", v->value_nick);
+      fail_unless(g_strstr_len(row, (gssize)strcspn(row + 1, "\n"), nick), "%s lacks %s", spec->name, nick);
+    }
+    own++;
+  }
+  fail_unless_equals_uint64(g_strv_length(rows) - 1, own);
+}
+GST_END_TEST
+
+void add_negotiation_tests(TCase *tests)
+{
+  tcase_add_loop_test(tests, caps_are_chosen_as_gstreamer_chooses_them, 0, G_N_ELEMENTS(twins));
+  tcase_add_test(tests, converted_caps_name_their_siting);
+  tcase_add_test(tests, equal_caps_pass_through_without_a_device);
+  tcase_add_loop_test(tests, every_property_of_gstreamers_is_ours_too, 0, G_N_ELEMENTS(twins));
+  tcase_add_test(tests, the_property_reference_is_true);
+}

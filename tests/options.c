@@ -1,0 +1,157 @@
+/* videoconvert's properties. */
+#include "suites.h"
+
+#include <math.h>
+
+/* From Report ITU-R BT.2087, and from the chromaticities of SMPTE 170M and BT.709. */
+static const double bt709_to_bt2020[3][3] = {{0.6274, 0.3293, 0.0433}, {0.0691, 0.9195, 0.0114}, {0.0164, 0.0880, 0.8956}};
+static const double bt601_to_bt709[3][3] = {{0.93954, 0.05018, 0.01028}, {0.01777, 0.96579, 0.01644}, {-0.00162, -0.00437, 1.00599}};
+
+static Picture *convert_solid(const char *launch, const char *in, const char *out, const double values[4])
+{
+  g_autoptr(Rig) rig = rig_start(launch, in, out, 64, 16);
+  g_autoptr(Picture) picture = picture_solid(&rig->in, values);
+
+  return rig_convert(rig, frame_of(picture, &rig->in, NULL));
+}
+
+GST_START_TEST(bayer_dither_keeps_the_mean_where_depth_is_lost)
+{
+  KEEP_DEVICE_OPEN;
+
+  for (int code = 400; code < 404; code++) {
+    g_autoptr(Picture) got = convert_solid(KERNELS, "P010_10LE", "NV12", (double[4]){code, code, 512});
+    for (int c = 0; c < 3; c++) {
+      double sum = 0, exact = (c < 2 ? code : 512) / 4.0;
+      int count = got->c[c].width * got->c[c].height;
+      for (int i = 0; i < count; i++) {
+        fail_unless(fabs(got->c[c].at[i] - exact) < 1);
+        sum += got->c[c].at[i];
+      }
+      fail_unless(fabs(sum / count - exact) < 0.01, "the mean for %d is %f", code, sum / count);
+    }
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(alpha_modes_apply)
+{
+  static const struct {
+    const char *properties, *in;
+    double alpha;
+  } cases[] = {{"", "AYUV", 200},
+               {"alpha-value=0.2", "AYUV", 200},
+               {"alpha-mode=set alpha-value=0.2", "AYUV", 51},
+               {"alpha-mode=mult alpha-value=0.25", "AYUV", 50},
+               {"", "NV12", 255},
+               {"alpha-value=0.2", "NV12", 51}};
+  KEEP_DEVICE_OPEN;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *launch = g_strconcat(KERNELS " ", cases[i].properties, NULL);
+    g_autoptr(Picture) got = convert_solid(launch, cases[i].in, "BGRA", (double[4]){100, 128, 128, 200});
+    for (int x = 0; x < 64; x++)
+      fail_unless(got->c[ALPHA].at[x] == cases[i].alpha, "%s gave %g", launch, got->c[ALPHA].at[x]);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(matrix_modes_follow_videoconvert)
+{
+  static const char *const modes[] = {"full", "input-only", "output-only", "none"};
+  static const char *const targets[] = {"ARGB", "VUYA/bt709"};
+  KEEP_DEVICE_OPEN;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(modes) * G_N_ELEMENTS(targets); i++) {
+    gboolean has_no_matrix = g_str_equal(modes[i / 2], "output-only") && i % 2 == 0;
+    g_autofree char *ours = g_strconcat(KERNELS " matrix-mode=", modes[i / 2], NULL);
+    g_autofree char *theirs = g_strconcat("videoconvert matrix-mode=", has_no_matrix ? "none" : modes[i / 2], NULL);
+    g_autoptr(Picture) got = convert_solid(ours, "v308/bt601", targets[i % 2], (double[4]){120, 170, 150});
+    g_autoptr(Picture) wanted = convert_solid(theirs, "v308/bt601", targets[i % 2], (double[4]){120, 170, 150});
+    fail_unless(picture_distance(got, wanted) <= 3, "%s to %s differs by %g", ours, targets[i % 2], picture_distance(got, wanted));
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(chroma_modes_switch_the_filters_off)
+{
+  static const struct {
+    const char *launch;
+    Recipe recipe;
+  } modes[] = {{KERNELS " chroma-mode=upsample-only", {.skips_chroma = TRUE}},
+               {KERNELS " chroma-mode=downsample-only", {.repeats_chroma = TRUE}},
+               {KERNELS " chroma-mode=none", {.repeats_chroma = TRUE, .skips_chroma = TRUE}}};
+  KEEP_DEVICE_OPEN;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(modes); i++) {
+    check_case(&(Case){modes[i].launch, "BGRx", "NV12", 71, 9, .recipe = modes[i].recipe});
+    check_case(&(Case){modes[i].launch, "NV12", "BGRx", 71, 9, .recipe = modes[i].recipe});
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(gamma_and_primaries_are_converted_when_asked)
+{
+#define BOTH KERNELS " gamma-mode=remap primaries-mode=fast"
+  static const Case cases[] = {
+      {KERNELS " gamma-mode=remap", "NV12/bt709", "BGRx/sRGB", .recipe = {.remaps_gamma = TRUE}},
+      {BOTH, "NV12/bt601", "BGRx/sRGB", .recipe = {.remaps_gamma = TRUE, .primaries = bt601_to_bt709}},
+      {BOTH, "BGRx/sRGB", "NV12/bt2020", .recipe = {.remaps_gamma = TRUE, .primaries = bt709_to_bt2020}},
+      {BOTH, "NV12/bt709/mpeg2", "NV12/bt2020/mpeg2", .recipe = {.remaps_gamma = TRUE, .primaries = bt709_to_bt2020}},
+      {KERNELS " primaries-mode=fast", "BGRx/sRGB", "NV12/bt2020", .recipe = {.primaries = bt709_to_bt2020}},
+      {KERNELS, "BGRx/sRGB", "NV12/bt2020"},
+  };
+  KEEP_DEVICE_OPEN;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    Case c = cases[i];
+    c.width = 71;
+    c.height = 9;
+    c.tolerance = 1;
+    check_case(&c);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(options_that_the_kernels_lack_fall_back_with_a_warning)
+{
+  static const char *const options[][2] = {{"dither=floyd-steinberg", "dither"},
+                                           {"dither-quantization=4 n-threads=2", "dither-quantization"},
+                                           {"chroma-resampler=cubic", "chroma-resampler"},
+                                           {"gamma-mode=remap", "PQ"}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
+    g_autofree char *launch = g_strconcat("clcsc ", options[i][0], NULL);
+    g_autoptr(Rig) rig = rig_start(launch, "P010_10LE/bt2100-pq", "BGRx/sRGB", 64, 16);
+    rig_push_frames(rig, 0, 2);
+    rig_drain(rig);
+    fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 2);
+    rig_expect_complaint(rig, GST_MESSAGE_WARNING, options[i][1]);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(a_property_applies_from_the_next_frame)
+{
+  g_autoptr(Rig) rig = rig_start(KERNELS, "BGRx/sRGB", "BGRx/1:1:1:1", 64, 4);
+  g_autoptr(Picture) grey = picture_solid(&rig->in, (double[4]){128, 128, 128});
+
+  for (int i = 0; i < 4; i++) {
+    gst_util_set_object_arg(G_OBJECT(rig->element), "gamma-mode", i % 2 ? "remap" : "none");
+    g_autoptr(Picture) got = rig_convert(rig, frame_of(grey, &rig->in, NULL));
+    fail_unless(got->c[0].at[0] == (i % 2 ? 55 : 128));
+    fail_unless(element_says(rig->element, "backend", i % 2 ? "opencl" : "passthrough"));
+  }
+}
+GST_END_TEST
+
+void add_options_tests(TCase *tests)
+{
+  tcase_add_test(tests, bayer_dither_keeps_the_mean_where_depth_is_lost);
+  tcase_add_test(tests, alpha_modes_apply);
+  tcase_add_test(tests, matrix_modes_follow_videoconvert);
+  tcase_add_test(tests, chroma_modes_switch_the_filters_off);
+  tcase_add_test(tests, gamma_and_primaries_are_converted_when_asked);
+  tcase_add_test(tests, options_that_the_kernels_lack_fall_back_with_a_warning);
+  tcase_add_test(tests, a_property_applies_from_the_next_frame);
+}

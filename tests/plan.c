@@ -1,0 +1,132 @@
+/* The plan layer, which needs no device. */
+#include "suites.h"
+
+#include "../gst/plan/fixed.h"
+#include <math.h>
+
+static GstClcscPlan plan_for(const char *from, const char *to, int width, int height)
+{
+  g_autoptr(GstCaps) in_caps = make_caps(from, width, height, NULL), out_caps = make_caps(to, width, height, NULL);
+  GstClcscOptions options = {.dither = GST_VIDEO_DITHER_BAYER, .chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR, .alpha_value = 1};
+  GstVideoInfo in, out;
+  GstClcscPlan plan;
+
+  fail_unless(gst_clcsc_video_info_from_caps(&in, in_caps) && gst_clcsc_video_info_from_caps(&out, out_caps));
+  fail_unless(gst_clcsc_plan_init(&plan, &in, &out, &options, NULL));
+  return plan;
+}
+
+static void expect_plan(const char *from, const char *to, const char *wanted)
+{
+  GstClcscPlan plan = plan_for(from, to, 1280, 720);
+  g_autofree char *text = gst_clcsc_plan_to_string(&plan);
+
+  fail_unless_equals_string(text, wanted);
+}
+
+GST_START_TEST(plans_read_as_text)
+{
+  expect_plan("I420/bt709/jpeg", "YUY2", "I420 1280x720 chroma 2k+0.5,2k+0.5 -> YUY2 1280x720 chroma 2k+0,1k+0, repack");
+  expect_plan("NV12", "BGRx",
+              "NV12 1280x720 chroma 2k+0,2k+0.5 -> BGRx 1280x720, matrix [1.1644 0.0000 1.7927 -18.63] "
+              "[1.1644 -0.2132 -0.5329 -18.63] [1.1644 2.1124 0.0000 -18.63], fixed point");
+  expect_plan("GRAY16_LE", "GRAY8", "GRAY16_LE 1280x720 -> GRAY8 1280x720, matrix [0.0039 0.0000 0.0000 0.00], dither");
+}
+GST_END_TEST
+
+GST_START_TEST(sizes_and_colorimetry_are_not_build_options)
+{
+  static const char *const pairs[][4] = {{"BGRx", "NV12", "BGRx/2:1:7:1", "NV12/1:6:5:1"},
+                                         {"UYVY", "RGBP", "UYVY/1:2:5:1", "RGBP"},
+                                         {"P010_10LE", "NV12", "P010_10LE/bt2020", "NV12/bt709"}};
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS(pairs); i++) {
+    const char *const *names = pairs[i / 2];
+    GstClcscPlan small = plan_for(names[0], names[1], 7, 5), large = plan_for(names[2], names[3], 3840, 2160);
+    g_autofree char *one = gst_clcsc_plan_build_options(&small, (GstClcscShape)(i % 2));
+    g_autofree char *other = gst_clcsc_plan_build_options(&large, (GstClcscShape)(i % 2));
+    fail_unless_equals_string(one, other);
+  }
+}
+GST_END_TEST
+
+static void unpack_with_a_twist(const GstVideoFormatInfo *format, GstVideoPackFlags flags, gpointer to, const gpointer data[4],
+                                const gint strides[4], gint x, gint y, gint width)
+{
+  gst_video_format_get_info(GST_VIDEO_FORMAT_GRAY8)->unpack_func(format, flags, to, data, strides, x, y, width);
+  ((guint8 *)to)[4 * 40 + 1] ^= 1;
+}
+
+GST_START_TEST(a_layout_that_does_not_hold_everywhere_is_refused)
+{
+  GstVideoFormatInfo format = *gst_video_format_get_info(GST_VIDEO_FORMAT_GRAY8);
+  GstClcscLayout layout;
+
+  fail_unless(gst_clcsc_layout_init(&layout, &format));
+  format.unpack_func = unpack_with_a_twist;
+  fail_if(gst_clcsc_layout_init(&layout, &format));
+}
+GST_END_TEST
+
+typedef struct {
+  double least, most;
+} Range;
+
+static Range widened(Range range, double value)
+{
+  return (Range){MIN(range.least, value), MAX(range.most, value)};
+}
+
+/* The terms' errors are independent, so their extremes add up to the worst case over all inputs. */
+static double worst_to_rgb(const double *exact, const int *luma_row, const int *row)
+{
+  Range total = {INFINITY, -INFINITY};
+
+  for (int luma = 0; luma < 256; luma++)
+    total = widened(total, ((luma * luma_row[0] >> 8) + luma_row[3]) / 64.0 - exact[0] * luma - exact[3]);
+  for (int i = 1; i < 3; i++) {
+    Range term = {0, 0};
+    for (int chroma = -128 * 256; chroma <= 127 * 256; chroma += 16)
+      term = widened(term, ((chroma * row[i] + (1 << 14)) >> 15) / 64.0 - exact[i] * chroma / 256);
+    total = (Range){total.least + term.least, total.most + term.most};
+  }
+  return MAX(total.most, 63 / 64.0 - total.least);
+}
+
+static double worst_from_rgb(const double *exact, const int *row, int offset_bits)
+{
+  double middle = ldexp(row[3], -offset_bits) - exact[3] - 0.5, spread = 0;
+
+  for (int i = 0; i < 3; i++) {
+    middle += 127.5 * (ldexp(row[i], -FROM_RGB_BITS) - exact[i]);
+    spread += 127.5 * fabs(ldexp(row[i], -FROM_RGB_BITS) - exact[i]);
+  }
+  return 0.5 + fabs(middle) + spread;
+}
+
+GST_START_TEST(fixed_point_is_within_the_bound_for_every_input)
+{
+  for (int i = 0; i < 20; i++) {
+    g_autofree char *yuv = g_strdup_printf("NV12/%d:%d:5:1", 1 + i % 2, 2 + i / 4), *rgb = g_strdup_printf("BGRx/%d:1:7:1", 1 + i / 2 % 2);
+    GstClcscPlan up = plan_for(yuv, rgb, 2, 2), down = plan_for(rgb, yuv, 2, 2);
+    Arguments to, from;
+    gst_clcsc_fixed_describe(&up, &to);
+    gst_clcsc_fixed_describe(&down, &from);
+    for (int o = 0; o < 3; o++) {
+      double worst = MAX(worst_to_rgb(up.colour.matrix.at[o], to.fixed[0].at, to.fixed[o].at),
+                         worst_from_rgb(down.colour.matrix.at[o], from.fixed[o].at, FROM_RGB_BITS + (o ? FILTERED_BITS : 0)));
+      fail_unless(worst <= TOLERANCE, "%s and %s can be off by %.4f in component %d", yuv, rgb, worst, o);
+      for (int k = 0; k < 3; k++)
+        fail_unless(ABS(from.fixed[o].at[k]) <= G_MAXINT16 && ((o && !k) || ABS(to.fixed[o].at[k]) <= G_MAXINT16));
+    }
+  }
+}
+GST_END_TEST
+
+void add_plan_tests(TCase *tests)
+{
+  tcase_add_test(tests, plans_read_as_text);
+  tcase_add_test(tests, sizes_and_colorimetry_are_not_build_options);
+  tcase_add_test(tests, a_layout_that_does_not_hold_everywhere_is_refused);
+  tcase_add_test(tests, fixed_point_is_within_the_bound_for_every_input);
+}

@@ -1,0 +1,27 @@
+/* Small frames that reach every part of the kernels, for running under Oclgrind. */
+#include "suites.h"
+
+#define SCALED SCALING_KERNELS " add-borders=false method=lanczos"
+
+static const Case cases[] = {
+    {KERNELS, "BGRx", "NV12/bt709/mpeg2", 45, 5},
+    {KERNELS, "I420", "RGB", 61, 5},
+    {KERNELS, "BGRx", "NV12", 45, 6, .more_caps = "interlace-mode=interleaved"},
+    {KERNELS " dither=none", "v210", "I420", 101, 3},
+    {SCALED, "NV12", "RGBP", 45, 9, 37, 35, .recipe = {"lanczos", .source = {1, 1, 43, 7}}},
+    {SCALED, "BGRx", "NV12", 45, 9, 21, 5, .recipe = {"lanczos"}},
+};
+
+GST_START_TEST(the_kernels_stay_in_their_buffers_and_out_of_each_others_way)
+{
+  Case c = cases[__i__];
+
+  c.in_storage = c.out_storage = (Storage){.guarded = TRUE, .memory_per_plane = TRUE};
+  check_case(&c);
+}
+GST_END_TEST
+
+void add_races_tests(TCase *tests)
+{
+  tcase_add_loop_test(tests, the_kernels_stay_in_their_buffers_and_out_of_each_others_way, 0, G_N_ELEMENTS(cases));
+}

@@ -1,0 +1,35 @@
+/* Each suite is a file that adds its tests to a case. */
+#pragma once
+
+#include "support/faulty.h"
+#include "support/rig.h"
+
+#define SUITES(X)                                                                                                      \
+  X(cache) X(devices) X(digests) X(faults) X(formats) X(lifetime) X(memory) X(negotiation) X(options) X(pictures)      \
+  X(pipelines) X(plan) X(queue) X(races) X(scaling) X(geometry) X(streams) X(buffers)
+
+#define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);
+SUITES(DECLARE_SUITE)
+
+/* An element that stays open keeps the programs of the others that come and go. */
+#define KEEP_DEVICE_OPEN g_autoptr(Rig) keeper G_GNUC_UNUSED = rig_start_small(KERNELS)
+
+/* Whether frames are transferred, rather than converted in place, with the present device and profile. */
+gboolean device_transfers(void);
+
+/* Makes the rest of this test run as on a discrete GPU. */
+void act_discrete(void);
+
+/* Points the kernel cache at an empty folder, which is removed after the test. */
+const char *use_empty_cache(void);
+
+/* A folder of this test's own. */
+const char *scratch_folder(void);
+
+/* Runs a command line with further "NAME=value" settings, and returns all that it printed. */
+char *run_command(const char *command_line, const char *const *settings, gboolean *succeeded);
+
+/* Awaiting the end of a pipeline asserts EOS without errors or warnings. */
+GstElement *pipeline_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void pipeline_await_end(GstElement *pipeline);
+void pipeline_free(GstElement *pipeline);

@@ -1,0 +1,40 @@
+/* What the parts of the faulty driver share. */
+#pragma once
+
+#include "faulty.h"
+#include <dlfcn.h>
+
+#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+#define EXPORTED __attribute__((visibility("default")))
+#define INJECTED_ERROR CL_OUT_OF_RESOURCES
+
+/* Counts a call of the enclosing function, and says whether it is to fail. */
+#define FAILS() faulty_enter(__func__, FALSE)
+gboolean faulty_enter(const char *function, gboolean pins);
+
+Faults faulty_current(void);
+void faulty_report_misuse(const char *what);
+cl_device_id faulty_real_device(cl_device_id device);
+
+typedef struct {
+  gsize size;
+  const guint8 *host; /* if it lies around the caller's memory */
+  gboolean is_buffer, mapped;
+  cl_mem arguments[16]; /* of a kernel */
+} Tracked;
+
+/* `object` may be NULL. Returns it. */
+void *faulty_track(void *object, Tracked state);
+void faulty_untrack(void *object);
+
+/* A copy of what is known about a live object, and a way to change it. */
+Tracked faulty_state(void *object);
+void faulty_update(void *object, Tracked state);
+
+/* Ends a function that was to make an object. */
+static inline void *faulty_refuse(cl_int *result)
+{
+  if (result)
+    *result = INJECTED_ERROR;
+  return NULL;
+}

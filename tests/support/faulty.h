@@ -1,0 +1,58 @@
+/* An OpenCL driver that misbehaves on demand. The test program defines the OpenCL functions itself, so the plugin calls
+ * these, and they call the real loader. With no fault set they only keep watch, for what real drivers forgive. */
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <glib.h>
+
+typedef struct {
+  const char *function; /* only calls of this one are counted; NULL counts all */
+  guint fail_at;        /* this call fails, counted from 1; 0 is none */
+  gboolean stays_lost;  /* and so does every call after it */
+  gboolean events_fail; /* commands end with an error status */
+  gboolean writes_nothing;
+  gboolean refuses_binaries;
+  gboolean hangs;  /* no command starts until this is unset; maps are held only if `function` names them */
+  guint delay_ms;  /* before each command */
+  gboolean refuses_pinning; /* only buffers in host memory are counted */
+} Faults;
+
+/* Replaces the faults, and counts from zero. */
+void faulty_set(Faults faults);
+guint faulty_calls_counted(void);
+
+/* A made-up device, played by the real one. Devices with one platform name share a platform. */
+typedef struct {
+  const char *platform;
+  const char *name; /* NULL for a platform without devices */
+  cl_device_type type;
+  gboolean shares_memory;
+  const char *platform_version, *driver_version; /* NULL is the real one */
+  guint64 max_allocation;                        /* 0 is the real one */
+} Pose;
+
+/* The array must stay valid. NULL shows the real platforms again. */
+void faulty_pose(const Pose *poses, guint count);
+
+/* The pose for which the last context was made. */
+const Pose *faulty_opened_pose(void);
+
+/* Calls of a function, or of all for NULL, since the process began. */
+guint faulty_calls(const char *function);
+
+guint faulty_live_objects(void);
+guint faulty_live_buffers(void);
+gsize faulty_live_buffer_bytes(void);
+
+/* Buffers around the caller's memory that cover `address`. */
+guint faulty_buffers_around(const void *address);
+
+/* The bytes that have been enqueued for upload. */
+gsize faulty_uploaded_bytes(void);
+
+/* Commands that a delay or a hang is holding back. */
+guint faulty_commands_held(void);
+
+/* The first misuse of OpenCL that was seen, or NULL. */
+const char *faulty_misuse(void);

@@ -1,0 +1,146 @@
+#include "reference.h"
+
+#include "resample.h"
+#include <math.h>
+#include <string.h>
+
+/* code = offset + scale * signal */
+typedef struct {
+  double offset, scale;
+} Levels;
+
+static gboolean is_chroma(int c)
+{
+  return c == 1 || c == 2;
+}
+
+static Levels levels(const GstVideoInfo *info, int c)
+{
+  double codes = max_code(info, c) + 1;
+  gboolean limited = c != ALPHA && info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
+
+  if (is_chroma(c) && GST_VIDEO_INFO_IS_YUV(info))
+    return (Levels){codes / 2, limited ? codes * 224 / 256 : codes - 1};
+  return limited ? (Levels){codes * 16 / 256, codes * 219 / 256} : (Levels){0, codes - 1};
+}
+
+static const double *red_and_blue(const GstVideoInfo *info)
+{
+  static const double bt601[] = {0.299, 0.114}, bt709[] = {0.2126, 0.0722}, bt2020[] = {0.2627, 0.0593};
+  static const double fcc[] = {0.30, 0.11}, smpte240m[] = {0.212, 0.087};
+
+  switch (info->colorimetry.matrix) {
+  case GST_VIDEO_COLOR_MATRIX_BT709:
+    return bt709;
+  case GST_VIDEO_COLOR_MATRIX_BT2020:
+    return bt2020;
+  case GST_VIDEO_COLOR_MATRIX_FCC:
+    return fcc;
+  case GST_VIDEO_COLOR_MATRIX_SMPTE240M:
+    return smpte240m;
+  default:
+    return bt601;
+  }
+}
+
+static void to_rgb(const GstVideoInfo *info, double v[3])
+{
+  const double *k = red_and_blue(info);
+  double luma = v[0], blue = luma + v[1] * 2 * (1 - k[1]), red = luma + v[2] * 2 * (1 - k[0]);
+
+  if (!GST_VIDEO_INFO_IS_RGB(info))
+    memcpy(v, (double[]){red, (luma - k[0] * red - k[1] * blue) / (1 - k[0] - k[1]), blue}, 3 * sizeof *v);
+}
+
+static void from_rgb(const GstVideoInfo *info, double v[3])
+{
+  const double *k = red_and_blue(info);
+  double luma = k[0] * v[0] + (1 - k[0] - k[1]) * v[1] + k[1] * v[2];
+
+  if (!GST_VIDEO_INFO_IS_RGB(info))
+    memcpy(v, (double[]){luma, (v[2] - luma) / (2 * (1 - k[1])), (v[0] - luma) / (2 * (1 - k[0]))}, 3 * sizeof *v);
+}
+
+static void change_light(const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe, double v[3])
+{
+  double light[3];
+
+  for (int c = 0; c < 3; c++)
+    light[c] = recipe->remaps_gamma ? gst_video_transfer_function_decode(in->colorimetry.transfer, CLAMP(v[c], 0, 1)) : v[c];
+  for (int c = 0; c < 3; c++) {
+    const double *row = recipe->primaries ? recipe->primaries[c] : NULL;
+    v[c] = row ? row[0] * light[0] + row[1] * light[1] + row[2] * light[2] : light[c];
+    if (recipe->remaps_gamma)
+      v[c] = gst_video_transfer_function_encode(out->colorimetry.transfer, CLAMP(v[c], 0, 1));
+  }
+}
+
+/* The output's signals, with all four components on the output's luma grid or on its chroma grid. */
+static Picture *signals_on_grid(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe,
+                                gboolean chroma)
+{
+  Picture *result = g_new0(Picture, 1);
+
+  for (int c = 0; c < 4; c++) {
+    if (picture->c[c].at)
+      result->c[c] = resample(&picture->c[c], in, is_chroma(c), out, chroma, recipe);
+    else
+      result->c[c] = plane_new(result->c[0].width, result->c[0].height);
+  }
+  for (int i = 0; i < result->c[0].width * result->c[0].height; i++) {
+    double v[4] = {0, 0, 0, 1};
+    for (int c = 0; c < (int)in->finfo->n_components; c++)
+      v[c] = (result->c[c].at[i] - levels(in, c).offset) / levels(in, c).scale;
+    to_rgb(in, v);
+    change_light(in, out, recipe, v);
+    from_rgb(out, v);
+    for (int c = 0; c < 4; c++)
+      result->c[c].at[i] = v[c];
+  }
+  return result;
+}
+
+static gboolean is_border(const GstVideoInfo *out, int c, int x, int y, const Recipe *recipe)
+{
+  const GstVideoRectangle *target = &recipe->target;
+  int factor = 1 << out->finfo->h_sub[c], column = x << out->finfo->w_sub[c], row = y * factor;
+
+  if (out->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED)
+    row = y / 2 * factor * 2 + y % 2;
+  else if (out->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
+    row = 2 * row + recipe->bottom_field;
+  return target->w && (column < target->x || column >= target->x + target->w || row < target->y || row >= target->y + target->h);
+}
+
+static void quantise(Plane *to, const Plane *signals, const GstVideoInfo *out, int c, const Recipe *recipe)
+{
+  guint32 argb = recipe->border;
+  double border[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0, (argb >> 24) / 255.0};
+  Levels level = levels(out, c);
+
+  from_rgb(out, border);
+  for (int y = 0; y < to->height; y++) {
+    for (int x = 0; x < to->width; x++) {
+      double code = level.offset + level.scale * (is_border(out, c, x, y, recipe) ? border[c] : *plane_at(signals, x, y));
+      *plane_at(to, x, y) = CLAMP(code, 0, max_code(out, c));
+    }
+  }
+}
+
+Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe)
+{
+  static const Recipe plain = {0};
+  const Recipe *how = recipe ? recipe : &plain;
+  Picture *result = picture_new(out);
+  g_autoptr(Picture) on_luma = signals_on_grid(picture, in, out, how, FALSE);
+  g_autoptr(Picture) on_chroma = GST_VIDEO_INFO_IS_YUV(out) ? signals_on_grid(picture, in, out, how, TRUE) : NULL;
+
+  /* Light is not linear in the samples, so there the chroma is filtered down last. */
+  for (int c = 1; on_chroma && how->remaps_gamma && in->width == out->width && c < 3; c++) {
+    g_free(on_chroma->c[c].at);
+    on_chroma->c[c] = resample(&on_luma->c[c], out, FALSE, out, TRUE, how);
+  }
+  for (int c = 0; c < (int)out->finfo->n_components; c++)
+    quantise(&result->c[c], &(on_chroma && is_chroma(c) ? on_chroma : on_luma)->c[c], out, c, how);
+  return result;
+}

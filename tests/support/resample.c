@@ -1,0 +1,206 @@
+#include "resample.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* One side of one axis: sample k sits at pixel k * factor + phase, and the picture is `length` pixels from `start`. */
+typedef struct {
+  int factor;
+  double phase;
+  int start, length;
+} Side;
+
+typedef struct {
+  int index;
+  double weight;
+} Tap;
+
+/* The rows, or the columns; in an interlaced frame, the columns of one field. */
+typedef struct {
+  int count;
+  Side from, to;
+  int field; /* -1 if there are none */
+  const Recipe *recipe;
+  GArray *taps; /* of the output sample in hand */
+} Line;
+
+static Side side_of(const GstVideoInfo *info, gboolean chroma, gboolean vertical, int field, const GstVideoRectangle *area)
+{
+  Side side = {1, 0, vertical ? area->y : area->x, vertical ? area->h : area->w};
+
+  if (side.length == 0)
+    side.length = vertical ? info->height : info->width;
+  if (chroma && GST_VIDEO_INFO_IS_YUV(info))
+    side.factor = 1 << (vertical ? info->finfo->h_sub[1] : info->finfo->w_sub[1]);
+  if (!(info->chroma_site & (vertical ? GST_VIDEO_CHROMA_SITE_V_COSITED : GST_VIDEO_CHROMA_SITE_H_COSITED)))
+    side.phase = field >= 0 && side.factor == 2 ? 0.25 + 0.5 * field : (side.factor - 1) / 2.0;
+  return side;
+}
+
+/* The first and last pixels of the picture, counted in the line's field. */
+static int first_pixel(const Line *line, const Side *side)
+{
+  return line->field < 0 ? side->start : (int)ceil((side->start - line->field) / 2.0);
+}
+
+static int last_pixel(const Line *line, const Side *side)
+{
+  int last = side->start + side->length - 1;
+
+  return line->field < 0 ? last : (int)floor((last - line->field) / 2.0);
+}
+
+static void add_sample(const Line *line, int k, double weight)
+{
+  int last = CLAMP(last_pixel(line, &line->from) / line->from.factor, 0, line->count - 1);
+  int first = MIN(first_pixel(line, &line->from) / line->from.factor, last);
+  Tap tap = {CLAMP(k, first, last), weight};
+
+  g_array_append_val(line->taps, tap);
+}
+
+static double input_pixel(const Line *line, double pixel)
+{
+  double fields = line->field < 0 ? 1 : 2, field = MAX(line->field, 0);
+  double centre = (pixel * fields + field + 0.5 - line->to.start) / line->to.length;
+
+  return (line->from.start + centre * line->from.length - 0.5 - field) / fields;
+}
+
+static double input_position(const Line *line, int k)
+{
+  return (input_pixel(line, k * line->to.factor + line->to.phase) - line->from.phase) / line->from.factor;
+}
+
+static void add_upsampled(const Line *line, int x, double weight)
+{
+  double pixel = input_pixel(line, CLAMP(x, first_pixel(line, &line->to), last_pixel(line, &line->to)));
+  double position = (pixel - line->from.phase) / line->from.factor;
+
+  if (line->recipe->repeats_chroma)
+    position = floor(pixel / line->from.factor + 1e-9);
+  add_sample(line, (int)floor(position), weight * (floor(position) + 1 - position));
+  add_sample(line, (int)floor(position) + 1, weight * (position - floor(position)));
+}
+
+static void add_converted(const Line *line, int k)
+{
+  int factor = line->to.factor, x = k * factor;
+  double phase = line->to.phase;
+
+  if (line->recipe->skips_chroma) {
+    add_upsampled(line, x, 1);
+  } else if (phase > 0 && factor == 2) {
+    add_upsampled(line, x, 1 - phase);
+    add_upsampled(line, x + 1, phase);
+  } else {
+    for (int d = phase > 0 ? 0 : 1 - factor; d < factor; d++)
+      add_upsampled(line, x + d, phase > 0 ? 1 : factor - abs(d));
+  }
+}
+
+static double sinc(double x)
+{
+  return x == 0 ? 1 : sin(G_PI * x) / (G_PI * x);
+}
+
+static double bicubic(double b, double c, double x)
+{
+  if (x < 1)
+    return ((12 - 9 * b - 6 * c) * pow(x, 3) + (-18 + 12 * b + 6 * c) * x * x + 6 - 2 * b) / 6;
+  return ((-b - 6 * c) * pow(x, 3) + (6 * b + 30 * c) * x * x - (12 * b + 48 * c) * x + 8 * b + 24 * c) / 6;
+}
+
+/* A method's weight at `edge`, which runs from 0 in the middle to 1 at the end of its support. */
+static double shape(const char *method, double edge, double lobes, double sharpen)
+{
+  static const struct {
+    const char *name;
+    double b, c;
+  } cubics[] = {{"hermite", 0, 0}, {"spline", 1, 0}, {"catrom", 0, 0.5}, {"mitchell", 1 / 3.0, 1 / 3.0}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cubics); i++)
+    if (g_str_equal(method, cubics[i].name))
+      return bicubic(cubics[i].b, cubics[i].c, 2 * edge);
+  if (g_str_has_prefix(method, "bilinear"))
+    return 1 - edge;
+  return g_str_equal(method, "lanczos") ? (sinc(edge * lobes) - sharpen) * sinc(edge) : sinc(edge * lobes);
+}
+
+static void add_scaled(const Line *line, int k, double reduction)
+{
+  const Recipe *recipe = line->recipe;
+  const char *method = recipe->method ? recipe->method : "bilinear";
+  double position = input_position(line, k), lobes = recipe->envelope ? recipe->envelope : 2;
+  double radius = g_strv_contains((const char *[]){"4-tap", "sinc", "lanczos", NULL}, method) ? lobes
+                  : g_str_equal(method, "bilinear2")                                          ? 1
+                                                                                              : 2;
+  double taps = ceil(2 * radius * MAX(reduction, 1) / (recipe->sharpness ? recipe->sharpness : 1) - 1e-9);
+
+  if (g_str_equal(method, "nearest-neighbour")) {
+    add_sample(line, (int)floor(position + 0.5 + 1e-9), 1);
+    return;
+  }
+  taps = g_str_equal(method, "bilinear") ? 2 : g_str_equal(method, "4-tap") ? MIN(taps, 4) : taps;
+  for (int i = (int)floor(position - taps / 2 + 1e-9) + 1; i <= position + taps / 2 + 1e-9; i++)
+    add_sample(line, i, shape(method, fabs(i - position) / (taps / 2), lobes, recipe->sharpen));
+}
+
+/* The taps of output sample `k`. Their weights need not add up to one. */
+static GArray *find_taps(Line line, int k, gboolean keeps_size)
+{
+  double reduction = (double)line.from.length * line.to.factor / (line.to.length * line.from.factor);
+  double position = input_position(&line, k);
+
+  line.taps = g_array_new(FALSE, FALSE, sizeof(Tap));
+  if (reduction == 1 && fabs(position - round(position)) < 1e-9)
+    add_sample(&line, (int)lround(position), 1);
+  else if (keeps_size)
+    add_converted(&line, k);
+  else
+    add_scaled(&line, k, reduction);
+  return line.taps;
+}
+
+static double weighted_mean(const GArray *taps, const double *samples, gssize step)
+{
+  double sum = 0, total = 0;
+
+  for (const Tap *tap = (const Tap *)taps->data; tap < (const Tap *)taps->data + taps->len; tap++) {
+    sum += tap->weight * samples[tap->index * step];
+    total += tap->weight;
+  }
+  return sum / total;
+}
+
+Plane resample(const Plane *plane, const GstVideoInfo *in, gboolean from_chroma, const GstVideoInfo *out, gboolean to_chroma,
+               const Recipe *recipe)
+{
+  g_autoptr(Picture) shapes = picture_new(out);
+  const Plane *size = &shapes->c[to_chroma && GST_VIDEO_INFO_IS_YUV(out)];
+  Plane across = plane_new(size->width, plane->height), result = plane_new(size->width, size->height);
+  Line rows = {plane->width, side_of(in, from_chroma, FALSE, -1, &recipe->source), side_of(out, to_chroma, FALSE, -1, &recipe->target),
+               -1, recipe};
+  gboolean keeps_size = rows.from.length == rows.to.length && side_of(in, FALSE, TRUE, -1, &recipe->source).length ==
+                                                                  side_of(out, FALSE, TRUE, -1, &recipe->target).length;
+  int fields = in->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ? 2 : 1;
+  g_autoptr(GPtrArray) by_column = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+
+  for (int x = 0; x < across.width; x++)
+    g_ptr_array_add(by_column, find_taps(rows, x, keeps_size));
+  for (int y = 0; y < across.height; y++)
+    for (int x = 0; x < across.width; x++)
+      *plane_at(&across, x, y) = weighted_mean(by_column->pdata[x], plane_at(plane, 0, y), 1);
+
+  for (int y = 0; y < result.height; y++) {
+    int field = fields == 2 ? y % 2 : in->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? recipe->bottom_field : -1;
+    int first = MIN(y % fields, across.height - 1);
+    Line columns = {divide_up(across.height - first, fields), side_of(in, from_chroma, TRUE, field, &recipe->source),
+                    side_of(out, to_chroma, TRUE, field, &recipe->target), field, recipe};
+    g_autoptr(GArray) taps = find_taps(columns, y / fields, keeps_size);
+    for (int x = 0; x < result.width; x++)
+      *plane_at(&result, x, y) = weighted_mean(taps, plane_at(&across, x, first), (gssize)across.width * fields);
+  }
+  g_free(across.at);
+  return result;
+}

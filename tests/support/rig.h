@@ -1,0 +1,94 @@
+/* One element in a GstHarness, with a bus, and checks of its output against the reference. */
+#pragma once
+
+#include "reference.h"
+#include <gst/check/gstcheck.h>
+#include <gst/check/gstharness.h>
+
+#define KERNELS "clcsc fallback=false"
+#define SCALING_KERNELS "clcscscale fallback=false"
+
+typedef struct {
+  GstHarness *harness;
+  GstElement *element;
+  GstPad *output; /* the element's source pad */
+  GstBus *bus;
+  GPtrArray *messages;
+  GstVideoInfo in, out;
+} Rig;
+
+Rig *rig_new(const char *launch);
+void rig_free(Rig *rig);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
+
+/* Takes the caps. */
+void rig_set_caps(Rig *rig, GstCaps *in, GstCaps *out);
+
+/* A rig with caps of one size; the formats are as for make_caps(). */
+Rig *rig_start(const char *launch, const char *in, const char *out, int width, int height);
+
+/* The same, small, from BGRx to NV12. */
+Rig *rig_start_small(const char *launch);
+
+/* Makes downstream offer a pool of frames that are stored so. Call it before setting caps. */
+void rig_offer_pool(Rig *rig, const Storage *storage, guint most);
+
+/* The answer to upstream's allocation query, and the active pool from it. */
+GstQuery *rig_query_allocation(Rig *rig);
+GstBufferPool *rig_proposed_pool(Rig *rig);
+
+/* Frame `number` is noise from that seed, with a timestamp to match. */
+GstBuffer *rig_frame(Rig *rig, guint number);
+GstBuffer *rig_draw(Rig *rig, GstBuffer *buffer, guint number);
+void rig_push_frames(Rig *rig, guint first, guint count);
+void rig_expect_frames(Rig *rig, guint first, guint count);
+
+/* Whether `output` is frame `number`, converted exactly, or as the fallback would. */
+gboolean rig_is_frame(Rig *rig, GstBuffer *output, guint number);
+gboolean rig_is_fallback_frame(Rig *rig, GstBuffer *output, guint number);
+
+/* Takes `input`, and returns the picture that comes out. */
+Picture *rig_convert(Rig *rig, GstBuffer *input);
+
+void rig_drain(Rig *rig);
+void rig_flush(Rig *rig);
+
+guint64 element_count(GstElement *element, const char *field);
+gboolean element_says(GstElement *element, const char *field, const char *value);
+
+/* The messages of a type so far. */
+guint rig_messages(Rig *rig, GstMessageType type);
+
+/* Asserts that there was exactly one warning or error, of this type, and that it contains `text`. */
+void rig_expect_complaint(Rig *rig, GstMessageType type, const char *text);
+
+/* The same for an error, beside any warnings: GStreamer adds its own when negotiation fails. */
+void rig_expect_error(Rig *rig, const char *text);
+
+/* A conversion of noise, checked sample by sample and guard byte by guard byte. */
+typedef struct {
+  const char *launch; /* NULL is KERNELS */
+  const char *in, *out;
+  int width, height;
+  int out_width, out_height; /* 0 is the input's */
+  const char *more_caps;
+  Storage in_storage, out_storage;
+  Recipe recipe;
+  double tolerance; /* 0 is TOLERANCE */
+  guint32 seed;
+} Case;
+
+/* Returns a digest of the output. */
+guint32 check_case(const Case *c);
+
+Storage random_storage(GRand *random);
+const char *random_site(GRand *random);
+#define RANDOM_ITEM(random, array) (array)[g_rand_int_range(random, 0, G_N_ELEMENTS(array))]
+
+/* A file of the source tree. */
+char *read_source_file(const char *path);
+
+/* Polls until `condition` holds, and fails the test after ten seconds. */
+#define AWAIT(condition)                                                                                               \
+  for (gint64 deadline = g_get_monotonic_time() + 10 * G_TIME_SPAN_SECOND; !(condition); g_usleep(500))                \
+  fail_unless(g_get_monotonic_time() < deadline, "never happened: %s", #condition)
