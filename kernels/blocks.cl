@@ -10,16 +10,15 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
 }
 
 #if SCALES
-/* The three steps run in turn over `count` rows of blocks from `first`: as many as the scratch buffer holds. */
-#define SCALE_PARAMETERS Arguments a, PLANE_PARAMETERS, global const int *tables, global float *scratch, int first, int count
+/* The three steps run in turn over rows of blocks from `first`: as many as the scratch buffer holds. */
+#define SCALE_PARAMETERS Arguments a, PLANE_PARAMETERS, global const int *tables, global float *scratch, int first
 
 kernel void scale_down(SCALE_PARAMETERS)
 {
   Planes planes = PLANES_FROM_PARAMETERS(a);
-  int block = (int)get_global_id(0), slot = (int)get_global_id(1) / LINE_ROWS;
-  int line_row = (int)get_global_id(1) % LINE_ROWS;
+  int block = (int)get_global_id(0), slot = (int)get_global_id(1), line_row = (int)get_global_id(2);
 
-  if (block >= a.in_blocks || slot >= count || !shows_picture(&a, first + slot, line_row))
+  if (block >= a.in_blocks || !shows_picture(&a, first + slot, line_row))
     return;
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
     if (needs_grid(&a, line_row, chroma))
@@ -29,9 +28,9 @@ kernel void scale_down(SCALE_PARAMETERS)
 
 kernel void scale_across(SCALE_PARAMETERS)
 {
-  int x = (int)get_global_id(0), slot = (int)get_global_id(1) / LINE_ROWS, line_row = (int)get_global_id(1) % LINE_ROWS;
+  int x = (int)get_global_id(0), slot = (int)get_global_id(1), line_row = (int)get_global_id(2);
 
-  if (x >= line_length(&a, line_row) || slot >= count || !shows_picture(&a, first + slot, line_row))
+  if (x >= line_length(&a, line_row) || !shows_picture(&a, first + slot, line_row))
     return;
   global float *lines = lines_of(&a, scratch, slot);
   UNROLLED (c, 0, LINE_COMPONENTS) {
@@ -47,7 +46,7 @@ kernel void scale_finish(SCALE_PARAMETERS)
   Planes planes = PLANES_FROM_PARAMETERS(a);
   int block = (int)get_global_id(0), slot = (int)get_global_id(1);
 
-  if (block < output_blocks(&a) && slot < count)
+  if (block < output_blocks(&a))
     finish_scaled_block(&a, &planes, lines_of(&a, scratch, slot), block, first + slot);
 }
 #endif

@@ -14,9 +14,12 @@ INLINE int load_sample(const Arguments *a, global const uchar *row, int c, int b
 {
   int count = (a->in_width + FACTOR_X(IN, c) - 1) / FACTOR_X(IN, c);
   uint index = (uint)clamp_index(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count);
-  uint samples = (uint)GROUP_SAMPLES(IN, c), bit = (uint)BIT_IN_GROUP(IN, c, index % samples);
-  global const uchar *bytes =
-      row + index / samples * (uint)GROUP_BYTES(IN, PLANE_OF(IN, c)) + bit / (8 * IN_WORD) * IN_WORD;
+  uint samples = (uint)GROUP_SAMPLES(IN, c);
+
+  /* A quotient with its remainder makes Clang emit an instruction on which Mesa 22 exits. Exact below 2^15. */
+  uint group = samples % 3 ? index / samples : index * ((1U << 18) / samples + 1) >> 18;
+  uint bit = (uint)BIT_IN_GROUP(IN, c, index - group * samples);
+  global const uchar *bytes = row + group * (uint)GROUP_BYTES(IN, PLANE_OF(IN, c)) + bit / (8 * IN_WORD) * IN_WORD;
   uint word = 0;
 
   UNROLLED (i, 0, IN_WORD)

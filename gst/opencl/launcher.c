@@ -6,7 +6,7 @@ enum { GROUP_WIDTH = 64, WORKERS_PER_CORE = 4, MAX_SCRATCH_BYTES = 64 << 20 };
 enum { CONVERT, SCALE, SCALE_ACROSS, SCALE_FINISH, MAX_KERNELS };
 
 /* Positions among a kernel's parameters. */
-enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, TABLES = OUT_PLANES + 4, SCRATCH, FIRST, COUNT };
+enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, TABLES = OUT_PLANES + 4, SCRATCH, FIRST };
 
 struct GstClcscLauncher {
   gboolean by_rows;
@@ -88,27 +88,26 @@ static gboolean set_parameters(const Pass *pass, gint index, GError **error)
                                set_buffer(kernel, SCRATCH, &pass->workspace->scratch.handle, error)));
 }
 
-static gboolean launch(const Pass *pass, gint index, gint width, gint height, GError **error)
+static gboolean launch(const Pass *pass, gint index, gint width, gint height, gint depth, GError **error)
 {
   gsize group = pass->launcher->group_widths[index];
-  const gsize global[2] = {((gsize)width + group - 1) / group * group, (gsize)height}, local[2] = {group, 1};
+  const gsize global[] = {((gsize)width + group - 1) / group * group, (gsize)height, (gsize)depth}, local[] = {group, 1, 1};
 
   return set_parameters(pass, index, error) && GST_CLCSC_ENQUEUE(pass->commands, error, clEnqueueNDRangeKernel,
-                                                                 pass->launcher->kernels[index], 2, NULL, global, local);
+                                                                 pass->launcher->kernels[index], 3, NULL, global, local);
 }
 
 /* `slots` rows of blocks fit in the scratch buffer at a time. */
 static gboolean scale_in_bands(const Pass *pass, gint slots, gint line_rows, GError **error)
 {
   for (cl_int first = 0; first < pass->block_rows; first += slots) {
-    cl_int count = MIN(slots, pass->block_rows - first);
+    gint count = MIN(slots, pass->block_rows - first);
     for (gint i = SCALE; i <= SCALE_FINISH; i++)
-      if (!GST_CLCSC_CALL(error, clSetKernelArg, pass->launcher->kernels[i], FIRST, sizeof first, &first) ||
-          !GST_CLCSC_CALL(error, clSetKernelArg, pass->launcher->kernels[i], COUNT, sizeof count, &count))
+      if (!GST_CLCSC_CALL(error, clSetKernelArg, pass->launcher->kernels[i], FIRST, sizeof first, &first))
         return FALSE;
-    if (!launch(pass, SCALE, pass->arguments.in_blocks, count * line_rows, error) ||
-        !launch(pass, SCALE_ACROSS, pass->arguments.out_line, count * line_rows, error) ||
-        !launch(pass, SCALE_FINISH, pass->blocks, count, error))
+    if (!launch(pass, SCALE, pass->arguments.in_blocks, count, line_rows, error) ||
+        !launch(pass, SCALE_ACROSS, pass->arguments.out_line, count, line_rows, error) ||
+        !launch(pass, SCALE_FINISH, pass->blocks, count, 1, error))
       return FALSE;
   }
   return TRUE;
@@ -136,14 +135,14 @@ static gboolean scale(const Pass *pass, const GstClcscPasses *passes, GError **e
   if (!upload_tables(pass->workspace, passes->tables, pass->commands, error) ||
       !gst_clcsc_device_buffer_reserve(&pass->workspace->scratch, context, (gsize)slots * passes->line_bytes, error))
     return FALSE;
-  return pass->launcher->by_rows ? launch(pass, SCALE, slots, 1, error)
+  return pass->launcher->by_rows ? launch(pass, SCALE, slots, 1, 1, error)
                                  : scale_in_bands(pass, slots, passes->line_rows, error);
 }
 
 static gboolean convert(const Pass *pass, GError **error)
 {
-  return pass->launcher->by_rows ? launch(pass, CONVERT, pass->block_rows, 1, error)
-                                 : launch(pass, CONVERT, pass->blocks, pass->block_rows, error);
+  return pass->launcher->by_rows ? launch(pass, CONVERT, pass->block_rows, 1, 1, error)
+                                 : launch(pass, CONVERT, pass->blocks, pass->block_rows, 1, error);
 }
 
 gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses *passes, const GstClcscRoute *in,

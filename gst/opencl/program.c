@@ -30,6 +30,13 @@ struct GstClcscProgram {
   GError *error;
 };
 
+static char *build_options(const GstClcscContext *context, const GstClcscPlan *plan)
+{
+  g_autofree char *options = gst_clcsc_plan_build_options(plan, context->traits.shape);
+
+  return g_strjoin(" ", options, context->traits.build_options, NULL);
+}
+
 static char *cache_key(const GstClcscProgram *program)
 {
   const GstClcscDevice *device = program->context->device;
@@ -176,7 +183,7 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
 
   program->context = gst_clcsc_context_ref(context);
   program->plan = *plan;
-  program->options = gst_clcsc_plan_build_options(plan, context->traits.shape);
+  program->options = build_options(context, plan);
   program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * context->time_limit, LEAST_BUILD_TIME);
   g_mutex_init(&program->lock);
   g_cond_init(&program->cond);
@@ -191,7 +198,7 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
 
 gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcscPlan *plan)
 {
-  g_autofree char *options = gst_clcsc_plan_build_options(plan, program->context->traits.shape);
+  g_autofree char *options = build_options(program->context, plan);
 
   return strcmp(options, program->options) == 0;
 }

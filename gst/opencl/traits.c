@@ -17,8 +17,12 @@ GstClcscTraits gst_clcsc_traits_of(const GstClcscDevice *device, gboolean as_dis
 {
   gboolean shared = device->shares_memory && !as_discrete;
 
+  /* Mesa 22 miscompiles the kernels, or crashes on them, unless Clang has unrolled their loops first. */
+  gboolean old_mesa = strcmp(device->platform, "rusticl") == 0 && g_str_has_prefix(device->driver_version, "22.");
+
   for (gsize i = 0; !as_discrete && device->type == GST_CLCSC_DEVICE_TYPE_CPU && i < G_N_ELEMENTS(cpu_drivers); i++)
     if (strcmp(device->platform, cpu_drivers[i].platform) == 0)
       return cpu_drivers[i].traits;
-  return (GstClcscTraits){GST_CLCSC_SHAPE_BLOCKS, shared ? GST_CLCSC_MEMORY_SHARED : GST_CLCSC_MEMORY_SEPARATE, FALSE};
+  return (GstClcscTraits){GST_CLCSC_SHAPE_BLOCKS, shared ? GST_CLCSC_MEMORY_SHARED : GST_CLCSC_MEMORY_SEPARATE, FALSE,
+ old_mesa ? "-O2" : NULL};
 }
