@@ -21,8 +21,12 @@ gst_video = [gst, dependency('gstreamer-video-1.0', version: gst_version, includ
 opencl = dependency('OpenCL', include_type: 'system')
 libm = cc.find_library('m', required: false)
 
+gst_plugin_dir = dependency('gstreamer-1.0').get_variable(pkgconfig: 'pluginsdir', default_value: '')
 plugin_dir = get_option('libdir') / 'gstreamer-1.0'
 
 subdir('kernels')
 subdir('gst')
-subdir('tests')
+if not meson.is_subproject()
+  subdir('examples')
+  subdir('tests')
+endif

@@ -73,7 +73,8 @@ gboolean gst_clcsc_configure(GstClcsc *self)
 
   gboolean passthrough = self->same_caps || gst_clcsc_plan_is_passthrough(in, out, &settings.options);
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
-  GST_VIDEO_FILTER(self)->negotiated = gst_clcsc_engine_configure(self->engine, in, out, &settings, passthrough, &error);
+  GST_VIDEO_FILTER(self)->negotiated =
+      gst_clcsc_engine_configure(self->engine, in, out, &settings, passthrough, &error);
   if (error)
     gst_clcsc_report_error(self->report, error);
   gst_clcsc_conversion_settings_copy(&settings, NULL);
@@ -89,7 +90,8 @@ static gboolean set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps 
   gst_clcsc_queue_drain(self->queue);
   self->same_caps = gst_caps_is_equal(in_caps, out_caps);
   self->applies_crops = FALSE;
-  if (gst_clcsc_video_info_from_caps(&filter->in_info, in_caps) && gst_clcsc_video_info_from_caps(&filter->out_info, out_caps))
+  if (gst_clcsc_video_info_from_caps(&filter->in_info, in_caps) &&
+      gst_clcsc_video_info_from_caps(&filter->out_info, out_caps))
     return gst_clcsc_configure(self);
 
   g_autofree char *from = gst_caps_to_string(in_caps), *to = gst_caps_to_string(out_caps);
@@ -147,7 +149,8 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   gst_type_mark_as_plugin_api(gst_clcsc_method_get_type(), 0);
 
   gst_element_class_set_static_metadata(element, "OpenCL colour converter", "Filter/Converter/Video/Colorspace",
-                                        "Converts video between formats and colour spaces on an OpenCL device", AUTHORS);
+                                        "Converts video between formats and colour spaces on an OpenCL device",
+                                        AUTHORS);
   gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 

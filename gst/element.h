@@ -1,4 +1,5 @@
-/* The elements clcsc and clcscscale. The class is put together from element.c, streaming.c, allocation.c and metas.c. */
+/* The elements clcsc and clcscscale. The class is put together from element.c, streaming.c, allocation.c and metas.c.
+ */
 #pragma once
 
 #include "engine.h"

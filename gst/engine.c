@@ -105,7 +105,8 @@ static gboolean open_device(GstClcscEngine *engine)
       give_up_device(engine, failure);
       return FALSE;
     }
-    gboolean pins = engine->device_settings.pinned_memory && engine->context->traits.memory == GST_CLCSC_MEMORY_SEPARATE;
+    gboolean pins =
+        engine->device_settings.pinned_memory && engine->context->traits.memory == GST_CLCSC_MEMORY_SEPARATE;
     engine->for_device = gst_clcsc_allocator_new(pins ? engine->context : NULL);
     gst_clcsc_report_watch(engine->report, engine->for_device);
   }
@@ -159,7 +160,8 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
 
   find_layout(engine, IN, in);
   find_layout(engine, OUT, out);
-  engine->fallback = gst_clcsc_fallback_new(&engine->in, &engine->out, &engine->settings, GST_ALLOCATOR(engine->ordinary));
+  engine->fallback =
+      gst_clcsc_fallback_new(&engine->in, &engine->out, &engine->settings, GST_ALLOCATOR(engine->ordinary));
   engine->planned = open_device(engine) && make_plan(engine, &lack) && request_program(engine);
   if (!engine->planned)
     return fall_back(engine, lack ? lack : device_failure(engine), error);
@@ -221,11 +223,13 @@ static gboolean map_side(GstClcscEngine *engine, GstClcscJob *job, gint side, Gs
                          GError **error)
 {
   const GstVideoRectangle *source = &job->geometry.source;
-  GstClcscFrameNeeds needs = {side == IN ? &engine->in : &engine->out, engine->has_layout[side] ? &engine->layouts[side] : NULL,
+  GstClcscFrameNeeds needs = {side == IN ? &engine->in : &engine->out,
+                              engine->has_layout[side] ? &engine->layouts[side] : NULL,
                               side == IN ? source->x + source->w : engine->out.width,
                               side == IN ? source->y + source->h : engine->out.height, scan};
 
-  if (gst_clcsc_frame_map(side == IN ? &job->in : &job->out, buffer, &needs, side == IN ? GST_MAP_READ : GST_MAP_WRITE, error))
+  if (gst_clcsc_frame_map(side == IN ? &job->in : &job->out, buffer, &needs, side == IN ? GST_MAP_READ : GST_MAP_WRITE,
+                          error))
     return TRUE;
   g_prefix_error(error, "Bad %s buffer. ", side == IN ? "input" : "output");
   return FALSE;

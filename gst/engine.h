@@ -23,7 +23,8 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
 /* The best memory for frames under the present configuration. Not a new reference. */
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine);
 
-gboolean gst_clcsc_engine_geometry(GstClcscEngine *engine, GstBuffer *input, GstClcscGeometry *geometry, GError **error);
+gboolean gst_clcsc_engine_geometry(GstClcscEngine *engine, GstBuffer *input, GstClcscGeometry *geometry,
+                                   GError **error);
 
 /* Takes `output`, which must be writable, and references `input`. */
 GstClcscJob *gst_clcsc_engine_submit(GstClcscEngine *engine, GstBuffer *input, GstBuffer *output,

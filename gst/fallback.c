@@ -53,9 +53,9 @@ static void set_method(GstStructure *config, const GstClcscOptions *options)
   };
   GstClcscMethod m = options->method;
 
-  gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD, GST_TYPE_VIDEO_RESAMPLER_METHOD, methods[m].method,
-                    GST_VIDEO_RESAMPLER_OPT_CUBIC_B, G_TYPE_DOUBLE, methods[m].b, GST_VIDEO_RESAMPLER_OPT_CUBIC_C,
-                    G_TYPE_DOUBLE, methods[m].c, NULL);
+  gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD, GST_TYPE_VIDEO_RESAMPLER_METHOD,
+                    methods[m].method, GST_VIDEO_RESAMPLER_OPT_CUBIC_B, G_TYPE_DOUBLE, methods[m].b,
+                    GST_VIDEO_RESAMPLER_OPT_CUBIC_C, G_TYPE_DOUBLE, methods[m].c, NULL);
   gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_ENVELOPE, G_TYPE_DOUBLE, options->envelope, NULL);
   gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_SHARPNESS, G_TYPE_DOUBLE, options->sharpness, NULL);
   gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_SHARPEN, G_TYPE_DOUBLE, options->sharpen, NULL);
@@ -145,7 +145,8 @@ static gboolean open_view(View *view, const GstClcscFrame *frame, const GstVideo
         gst_buffer_memset(*copy, 0, 0, size);
     }
     if (!*copy || !gst_buffer_map(*copy, &view->copy, GST_MAP_READWRITE))
-      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes", size);
+      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
+                            "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes", size);
     view->copy_buffer = *copy;
   }
   for (gint i = 0; i < frame->n_planes; i++) {
@@ -160,7 +161,8 @@ static void copy_view(const View *view, const GstClcscFrame *frame, gboolean to_
   for (gint i = 0; view->copy_buffer && i < frame->n_planes; i++) {
     const GstClcscPlane *plane = &frame->planes[i];
     for (gssize y = 0; y < plane->rows; y++) {
-      guint8 *real = plane->data + y * plane->stride, *copy = (guint8 *)view->frame.data[i] + y * view->frame.info.stride[i];
+      guint8 *real = plane->data + y * plane->stride,
+             *copy = (guint8 *)view->frame.data[i] + y * view->frame.info.stride[i];
       memcpy(to_frame ? real : copy, to_frame ? copy : real, plane->row_bytes);
     }
   }

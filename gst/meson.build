@@ -44,3 +44,16 @@ list_devices = executable(
   install: true,
 )
 plugin_build_dir = meson.current_build_dir()
+
+if get_option('default_library') != 'shared'
+  import('pkgconfig').generate(
+    plugin,
+    description: 'The clcsc GStreamer plugin, for GST_PLUGIN_STATIC_REGISTER',
+    install_dir: plugin_dir / 'pkgconfig',
+    libraries: ['-lOpenCL'],
+    requires: ['gstreamer-video-1.0'],
+  )
+endif
+if get_option('default_library') != 'static'
+  meson.add_install_script('after-install', get_option('prefix') / plugin_dir, gst_plugin_dir)
+endif

@@ -137,8 +137,8 @@ static void inherit_colorimetry(GstStructure *colour, GstCaps *input, const GstV
 
 static gboolean subsampled_alike(const GstVideoFormatInfo *a, const GstVideoFormatInfo *b)
 {
-  return a == b || (GST_VIDEO_FORMAT_INFO_IS_YUV(a) && GST_VIDEO_FORMAT_INFO_IS_YUV(b) && a->n_components == b->n_components &&
-         a->w_sub[1] == b->w_sub[1] && a->h_sub[1] == b->h_sub[1]);
+  return a == b || (GST_VIDEO_FORMAT_INFO_IS_YUV(a) && GST_VIDEO_FORMAT_INFO_IS_YUV(b) &&
+                    a->n_components == b->n_components && a->w_sub[1] == b->w_sub[1] && a->h_sub[1] == b->h_sub[1]);
 }
 
 /* The colour fields for `format`: what `offer` asks for, and otherwise the input's. */

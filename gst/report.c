@@ -96,7 +96,8 @@ void gst_clcsc_report_backend(GstClcscReport *report, GstClcscBackend backend, c
   if (!news)
     return;
   GST_INFO_OBJECT(report->element, "%" GST_PTR_FORMAT, (gpointer)structure);
-  gst_element_post_message(report->element, gst_message_new_element(GST_OBJECT(report->element), g_steal_pointer(&structure)));
+  gst_element_post_message(report->element,
+                           gst_message_new_element(GST_OBJECT(report->element), g_steal_pointer(&structure)));
 }
 
 /* The whole explanation goes in the message's text, where applications show it. Takes `text`. */
@@ -118,7 +119,8 @@ static void post(GstClcscReport *report, GstMessageType type, const GError *caus
   g_mutex_unlock(&report->lock);
   if (news) {
     GST_WARNING_OBJECT(report->element, "%s", text);
-    gst_element_message_full(report->element, type, domain, codes[cause->code], text, NULL, __FILE__, GST_FUNCTION, __LINE__);
+    gst_element_message_full(report->element, type, domain, codes[cause->code], text, NULL, __FILE__, GST_FUNCTION,
+                             __LINE__);
   } else {
     g_free(text);
   }

@@ -14,23 +14,24 @@
 
 static void install_device_properties(GObjectClass *klass)
 {
-  INSTALL(device.choice.type,
-          g_param_spec_enum("device-type", "Device type", "The kind of OpenCL device to use",
-                            gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, CHOICE));
+  INSTALL(device.choice.type, g_param_spec_enum("device-type", "Device type", "The kind of OpenCL device to use",
+                                                gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, CHOICE));
   INSTALL(device.choice.platform,
           g_param_spec_string("platform", "Platform", "Part of the OpenCL platform's name or vendor", NULL, CHOICE));
   INSTALL(device.choice.name,
           g_param_spec_string("device-name", "Device name", "Part of the OpenCL device's name", NULL, CHOICE));
   INSTALL(device.choice.index, g_param_spec_uint("device-index", "Device index", "Which of the matching devices to use",
                                                  0, G_MAXINT, 0, CHOICE));
-  INSTALL(device.pinned_memory, g_param_spec_boolean("pinned-memory", "Pinned memory",
-                                                     "Pin the memory that frames are transferred from and to", TRUE, AT_START));
+  INSTALL(device.pinned_memory,
+          g_param_spec_boolean("pinned-memory", "Pinned memory",
+                               "Pin the memory that frames are transferred from and to", TRUE, AT_START));
   INSTALL(device.max_in_flight, g_param_spec_uint("max-in-flight", "Frames in flight",
                                                   "Frames on the device at once; 1 converts on the caller's thread", 1,
                                                   GST_CLCSC_MAX_IN_FLIGHT, 3, AT_START));
   INSTALL(device.fallback,
           g_param_spec_boolean("fallback", "Fallback",
-                               "Where OpenCL cannot be used, warn and convert on the CPU instead of failing", TRUE, AT_START));
+                               "Where OpenCL cannot be used, warn and convert on the CPU instead of failing", TRUE,
+                               AT_START));
 }
 
 static void install_colour_properties(GObjectClass *klass)
@@ -44,17 +45,18 @@ static void install_colour_properties(GObjectClass *klass)
           g_param_spec_enum("chroma-resampler", "Chroma resampler", "The filter for chroma",
                             GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, ANY_TIME));
   INSTALL(conversion.options.alpha_mode,
-          g_param_spec_enum("alpha-mode", "Alpha mode", "Whether alpha is copied, set to alpha-value or multiplied by it",
+          g_param_spec_enum("alpha-mode", "Alpha mode",
+                            "Whether alpha is copied, set to alpha-value or multiplied by it",
                             GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME));
   INSTALL(conversion.options.alpha_value,
-          g_param_spec_double("alpha-value", "Alpha value", "The value for alpha-mode, and for input without alpha", 0, 1,
-                              1, ANY_TIME));
+          g_param_spec_double("alpha-value", "Alpha value", "The value for alpha-mode, and for input without alpha", 0,
+                              1, 1, ANY_TIME));
   INSTALL(conversion.options.chroma_mode,
           g_param_spec_enum("chroma-mode", "Chroma mode", "In which directions chroma is filtered",
                             GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_FULL, ANY_TIME));
   INSTALL(conversion.options.matrix_mode,
-          g_param_spec_enum("matrix-mode", "Matrix mode", "Which side's colour matrix is used", GST_TYPE_VIDEO_MATRIX_MODE,
-                            GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME));
+          g_param_spec_enum("matrix-mode", "Matrix mode", "Which side's colour matrix is used",
+                            GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME));
   INSTALL(conversion.options.gamma_mode,
           g_param_spec_enum("gamma-mode", "Gamma mode", "Whether the transfer function is converted",
                             GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME));
@@ -66,16 +68,18 @@ static void install_colour_properties(GObjectClass *klass)
 /* videoconvert has these too, without using them, so pipelines that name them must keep parsing. */
 static void install_scaling_properties(GObjectClass *klass)
 {
-  INSTALL(conversion.options.method, g_param_spec_enum("method", "Method", "The filter for scaling",
-                                                       gst_clcsc_method_get_type(), GST_CLCSC_METHOD_BILINEAR, ANY_TIME));
+  INSTALL(conversion.options.method,
+          g_param_spec_enum("method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
+                            GST_CLCSC_METHOD_BILINEAR, ANY_TIME));
   INSTALL(conversion.options.add_borders,
           g_param_spec_boolean("add-borders", "Add borders", "When scaling, keep the display aspect ratio with borders",
                                TRUE, ANY_TIME));
   INSTALL(conversion.options.envelope,
-          g_param_spec_double("envelope", "Envelope", "The lobes on each side of a sinc or Lanczos filter", 1, 5, 2, ANY_TIME));
-  INSTALL(conversion.options.sharpness, g_param_spec_double("sharpness", "Sharpness",
-                                                            "Narrows a multi-tap filter above 1 and widens it below", 0.5,
-                                                            1.5, 1, ANY_TIME));
+          g_param_spec_double("envelope", "Envelope", "The lobes on each side of a sinc or Lanczos filter", 1, 5, 2,
+                              ANY_TIME));
+  INSTALL(conversion.options.sharpness,
+          g_param_spec_double("sharpness", "Sharpness", "Narrows a multi-tap filter above 1 and widens it below", 0.5,
+                              1.5, 1, ANY_TIME));
   INSTALL(conversion.options.sharpen,
           g_param_spec_double("sharpen", "Sharpen", "Extra sharpening for the Lanczos filter", 0, 1, 0, ANY_TIME));
 }
@@ -85,20 +89,23 @@ void gst_clcsc_settings_install(GObjectClass *klass)
   install_device_properties(klass);
   install_colour_properties(klass);
   install_scaling_properties(klass);
-  INSTALL(conversion.n_threads, g_param_spec_uint("n-threads", "Threads", "Threads for the fallback; 0 is one a core", 0,
-                                                  G_MAXUINT, 1, ANY_TIME));
+  INSTALL(conversion.n_threads, g_param_spec_uint("n-threads", "Threads", "Threads for the fallback; 0 is one a core",
+                                                  0, G_MAXUINT, 1, ANY_TIME));
   INSTALL(conversion.converter_config,
           g_param_spec_boxed("converter-config", "Converter configuration",
-                             "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE, ANY_TIME));
+                             "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE,
+                             ANY_TIME));
   g_object_class_install_property(klass, GST_CLCSC_PROPERTY_STATS,
-                                  g_param_spec_boxed("stats", "Statistics", "The device in use, and counts since the start",
+                                  g_param_spec_boxed("stats", "Statistics",
+                                                     "The device in use, and counts since the start",
                                                      GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
 void gst_clcsc_settings_install_scaler(GObjectClass *klass)
 {
-  INSTALL(conversion.options.border_color, g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB",
-                                                             0, G_MAXUINT32, 0xff000000, ANY_TIME));
+  INSTALL(conversion.options.border_color,
+          g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32,
+                            0xff000000, ANY_TIME));
 }
 
 void gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *value)

@@ -31,8 +31,8 @@ static GstFlowReturn push(gpointer owner, GstBuffer *output)
   return gst_pad_push(transform->srcpad, output);
 }
 
-/* A capsfilter that is given new caps refuses the old ones at once, and would fail on the frames in flight. A sink keeps
- * to the caps that it has until it gets others. */
+/* A capsfilter that is given new caps refuses the old ones at once, and would fail on the frames in flight. A sink
+ * keeps to the caps that it has until it gets others. */
 static gboolean downstream_moved_on(GstClcsc *self)
 {
   GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
@@ -282,7 +282,8 @@ static gboolean post_message(GstElement *element, GstMessage *message)
 
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_QOS && gst_message_is_writable(message)) {
     gst_message_parse_qos_stats(message, NULL, NULL, &dropped);
-    gst_message_set_qos_stats(message, GST_FORMAT_BUFFERS, gst_clcsc_report_frames(GST_CLCSC(element)->report), dropped);
+    gst_message_set_qos_stats(message, GST_FORMAT_BUFFERS, gst_clcsc_report_frames(GST_CLCSC(element)->report),
+                              dropped);
   }
   return GST_ELEMENT_CLASS(gst_clcsc_inherited())->post_message(element, message);
 }

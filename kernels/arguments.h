@@ -16,7 +16,7 @@ typedef int64_t ByteOffset __attribute__((aligned(8)));
 #define TAP_GROUP 4
 
 /* Where such a filter keeps weight `t` of output `x`: in the order that vectors use them, x beside x + 4. */
-#define WEIGHT_ACROSS(x, t, taps) ((x) / 8 * 8 * (taps) + (t) / 4 * 32 + (x) % 4 * 8 + (x) / 4 % 2 * 4 + (t) % 4)
+#define WEIGHT_ACROSS(x, t, taps) (((x) & ~7) * (taps) + ((t) & ~3) * 8 + ((x) & 3) * 8 + ((x) & 4) + ((t) & 3))
 
 /* Fixed point from RGB: coefficients have 15 bits after the point, and filtered samples 4.
  * Fixed point to RGB: terms have 6 bits after the point, and come from samples that fill 16 bits. */
@@ -41,8 +41,8 @@ typedef struct {
 } Integers;
 
 typedef struct {
-  Floats up[4]; /* for each pixel that shares chroma sample k, the weights of k - 1, k and k + 1 */
-  float down[7];  /* the weights of pixels -3 to 3, counted from the first that the chroma sample covers */
+  Floats up[4];  /* for each pixel that shares chroma sample k, the weights of k - 1, k and k + 1 */
+  float down[7]; /* the weights of pixels -3 to 3, counted from the first that the chroma sample covers */
 } ChromaWeights;
 
 /* y = x < knee ? slope * x : gain * (scale * x + bias) ^ exponent + offset */
@@ -66,12 +66,12 @@ typedef struct {
   int in_width, out_width, out_height;
 
   ChromaWeights across, down;
-  Floats matrix[3];   /* code values, chroma centred on zero, to code values */
+  Floats matrix[3];     /* code values, chroma centred on zero, to code values */
   int luma_uses_chroma; /* zero lets YUV to YUV skip the chroma on the luma grid */
   float alpha_scale, alpha_offset;
 
-  Integers fixed[3];      /* `matrix` for the fixed-point arithmetic */
-  int cosited_x;        /* for that too: whether the subsampled side's chroma sits on the even pixels */
+  Integers fixed[3]; /* `matrix` for the fixed-point arithmetic */
+  int cosited_x;     /* for that too: whether the subsampled side's chroma sits on the even pixels */
 
   /* The way through linear light, before `matrix`. */
   Floats to_rgb[3], primaries[3];

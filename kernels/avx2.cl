@@ -13,9 +13,11 @@ typedef Bytes32 __attribute__((aligned(1), may_alias)) LooseBytes32;
 #define BYTE_OF(SIDE, c) (BIT_IN_GROUP(SIDE, c, 0) / 8)
 
 /* Shuffle indices as a function of the position. */
-#define FOUR(F, at, ...) F((at), __VA_ARGS__), F((at) + 1, __VA_ARGS__), F((at) + 2, __VA_ARGS__), F((at) + 3, __VA_ARGS__)
+#define FOUR(F, at, ...)                                                                                               \
+  F((at), __VA_ARGS__), F((at) + 1, __VA_ARGS__), F((at) + 2, __VA_ARGS__), F((at) + 3, __VA_ARGS__)
 #define SIXTEEN(F, at, ...)                                                                                            \
-  FOUR(F, at, __VA_ARGS__), FOUR(F, (at) + 4, __VA_ARGS__), FOUR(F, (at) + 8, __VA_ARGS__), FOUR(F, (at) + 12, __VA_ARGS__)
+  FOUR(F, at, __VA_ARGS__), FOUR(F, (at) + 4, __VA_ARGS__), FOUR(F, (at) + 8, __VA_ARGS__),                            \
+      FOUR(F, (at) + 12, __VA_ARGS__)
 #define PICK_BYTES(a, b, F, ...) SHUFFLE(a, b, SIXTEEN(F, 0, __VA_ARGS__), SIXTEEN(F, 16, __VA_ARGS__))
 
 /* Past the end, this is the last row. A block's second row is written before its first, which then puts that right. */
@@ -30,7 +32,8 @@ INLINE global uchar *output_row(const Arguments *a, const Planes *planes, int c,
 #define INTERLEAVED (PLANE_OF(IN, 1) == PLANE_OF(IN, 2))
 
 /* Byte `i` of the low or high eight units of `size` bytes in each half of two vectors, taken in turn. */
-#define ZIP(i, size, high) ((i) / 16 * 16 + (high)*8 + (i) % 16 / (2 * (size)) * (size) + (i) % (size) + (i) / (size) % 2 * 32)
+#define ZIP(i, size, high)                                                                                             \
+  ((i) / 16 * 16 + (high)*8 + (i) % 16 / (2 * (size)) * (size) + (i) % (size) + (i) / (size) % 2 * 32)
 
 /* Unpacking and packing keep to the halves of a vector. So that pixels come out in order all the same, the low half
  * works on pixels 0-3, 8-11, 16-19 and 24-27, and the high half on the rest. `part` is 0 for the first 16. */
@@ -101,7 +104,8 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
 
   UNROLLED (c, 1, 3)
     UNROLLED (part, 0, 2)
-      nearest[c][part] = (spread_across(input_row(a, planes, c, block_row) + start, c, part, halved) - (short)0x4000) << 1;
+      nearest[c][part] = (spread_across(input_row(a, planes, c, block_row) + start, c, part, halved) - (short)0x4000)
+                         << 1;
   UNROLLED (turn, 0, 2) {
     int y = 1 - turn;
     uint8 in_order = *(global const LooseWords8 *)(input_row(a, planes, 0, 2 * block_row + y) + x);
@@ -112,7 +116,8 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
       Bytes32 high_bytes = part ? PICK_BYTES(zero, luma, ZIP, 1, 1) : PICK_BYTES(zero, luma, ZIP, 1, 0);
       short16 grey = __builtin_ia32_pmulhuw256(AS_SHORTS(high_bytes), (short16)(short)a->fixed[0].at[0]);
       UNROLLED (c, 1, 3)
-        chroma[c] = nearest[c][part] + spread_across(input_row(a, planes, c, block_row + 2 * y - 1) + start, c, part, outer);
+        chroma[c] =
+            nearest[c][part] + spread_across(input_row(a, planes, c, block_row + 2 * y - 1) + start, c, part, outer);
       UNROLLED (o, 0, 3) {
         rgb[o][part] = grey + (short16)(short)a->fixed[0].at[3];
         UNROLLED (c, 1, 3)
@@ -167,7 +172,8 @@ INLINE short16 coefficients(const Arguments *a, int o, int odd)
 INLINE int8 weigh(const Arguments *a, Pixels pixels, int o, int offset, int bits)
 {
   return (__builtin_ia32_pmaddwd256(pixels.even_bytes, coefficients(a, o, 0)) +
-          __builtin_ia32_pmaddwd256(pixels.odd_bytes, coefficients(a, o, 1)) + offset) >> bits;
+          __builtin_ia32_pmaddwd256(pixels.odd_bytes, coefficients(a, o, 1)) + offset) >>
+         bits;
 }
 
 INLINE Pixels add_pixels(Pixels a, Pixels b)
@@ -199,13 +205,14 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
     }
     Pixels sum = add_pixels(add_pixels(middle, middle), sides);
     /* The sum has one bit less after the point than filtered samples do. */
-    chroma[part] = __builtin_ia32_packssdw256(weigh(a, sum, 1, a->fixed[1].at[3] >> 1, FROM_RGB_BITS + FILTERED_BITS - 1),
-                                              weigh(a, sum, 2, a->fixed[2].at[3] >> 1, FROM_RGB_BITS + FILTERED_BITS - 1));
+    chroma[part] =
+        __builtin_ia32_packssdw256(weigh(a, sum, 1, a->fixed[1].at[3] >> 1, FROM_RGB_BITS + FILTERED_BITS - 1),
+                                   weigh(a, sum, 2, a->fixed[2].at[3] >> 1, FROM_RGB_BITS + FILTERED_BITS - 1));
   }
   UNROLLED (turn, 0, 2) {
     int y = 1 - turn;
     Bytes32 v = __builtin_ia32_packuswb256(luma[y][0], luma[y][1]);
-      *(global LooseBytes32 *)(output_row(a, planes, 0, 2 * block_row + y) + x) = PICK_BYTES(v, v, IN_TURN, 0);
+    *(global LooseBytes32 *)(output_row(a, planes, 0, 2 * block_row + y) + x) = PICK_BYTES(v, v, IN_TURN, 0);
   }
   Bytes32 v = __builtin_ia32_packuswb256(chroma[0], chroma[1]);
   if (PLANE_OF(OUT, 1) == PLANE_OF(OUT, 2)) {

@@ -36,8 +36,9 @@ kernel void scale_across(SCALE_PARAMETERS)
   UNROLLED (c, 0, LINE_COMPONENTS) {
     FilterArguments filter = filter_for_line(&a, line_row, c);
     if (needs_line(&a, line_row, c))
-      output_line(&a, lines, line_row, c)[x] = filter_across(input_line(&a, lines, line_row, c), tables + filter.firsts,
-                                                             (global const float *)tables + filter.weights, filter.taps, x);
+      output_line(&a, lines, line_row, c)[x] =
+          filter_across(input_line(&a, lines, line_row, c), tables + filter.firsts,
+                        (global const float *)tables + filter.weights, filter.taps, x);
   }
 }
 

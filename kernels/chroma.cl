@@ -4,7 +4,6 @@ typedef struct {
   Real at[PAD_Y + BLOCK_H + 1][PAD_X + BLOCK_W + 1];
 } Window;
 
-
 /* Component `c` on its own grid. Samples that no filter goes on to read cost nothing: the compiler drops them. */
 INLINE void load_window(const Arguments *a, const Planes *planes, int c, int block, int block_row, Window *to)
 {

@@ -80,8 +80,8 @@ INLINE void to_fixed_codes(const Arguments *a, const Window *windows, int o, Cod
 }
 
 /* Fills in component `o`. Rounding is truncation after adding a half, or a Bayer threshold. */
-INLINE void to_codes(const Arguments *a, const Window *windows, int o, Mix mix, bool filtered, int block,
-                     int block_row, Codes *codes)
+INLINE void to_codes(const Arguments *a, const Window *windows, int o, Mix mix, bool filtered, int block, int block_row,
+                     Codes *codes)
 {
   int columns = BLOCK_W / FACTOR_X(OUT, o), rows = BLOCK_H / FACTOR_Y(OUT, o);
 

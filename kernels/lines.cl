@@ -45,7 +45,8 @@ INLINE Taps taps_for_line(const Arguments *a, global const int *tables, bool fro
 {
   FilterArguments filter = line_row < BLOCK_H ? a->filters_down[from_chroma].at[0] : a->filters_down[from_chroma].at[1];
   int row = grid_row(block_row, line_row);
-  Taps taps = {tables[filter.firsts + row], filter.taps, (global const float *)tables + filter.weights + row * filter.taps};
+  Taps taps = {tables[filter.firsts + row], filter.taps,
+               (global const float *)tables + filter.weights + row * filter.taps};
   return taps;
 }
 

@@ -76,7 +76,8 @@ INLINE void scale_line_across(const Arguments *a, global const int *tables, glob
   UNROLLED (in_parts, 0, 2)
     if (in_parts == (filter.taps > TAPS_PER_SUM))
       for (long i = 0; i < vectors; i++)
-        to[i] = wide_filter_across(from, tables + filter.firsts + i * ROW_LANES, weights + i * filter.taps, filter.taps, in_parts);
+        to[i] = wide_filter_across(from, tables + filter.firsts + i * ROW_LANES, weights + i * filter.taps, filter.taps,
+                                   in_parts);
 }
 
 INLINE void scale_line_row(const Arguments *a, const Planes *planes, global const int *tables, global float *lines,

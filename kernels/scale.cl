@@ -51,9 +51,10 @@ INLINE void filter_down(const Arguments *a, const Planes *planes, Taps taps, boo
     if (ON_CHROMA_GRID(c) != from_chroma || (MIXES_EARLY && !needs_line(a, line_row, c)))
       continue;
     UNROLLED (k, 0, BLOCK_W)
-      part[c][k] = MIXES_EARLY && c != ALPHA ? fma(sum[2][k], (Real)a->matrix[c].at[2],
-                                                   fma(sum[1][k], (Real)a->matrix[c].at[1], sum[0][k] * a->matrix[c].at[0]))
-                                             : sum[c][k];
+      part[c][k] = MIXES_EARLY && c != ALPHA
+                       ? fma(sum[2][k], (Real)a->matrix[c].at[2],
+                             fma(sum[1][k], (Real)a->matrix[c].at[1], sum[0][k] * a->matrix[c].at[0]))
+                       : sum[c][k];
     store_in_line(input_line(a, lines, line_row, c) + block * columns, columns, part[c]);
   }
 }
@@ -81,7 +82,8 @@ INLINE void finish_scaled_block(const Arguments *a, const Planes *planes, global
   }
 
   UNROLLED (o, 0, OUT_COMPONENTS) {
-    to_codes(a, IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma, o, MIXES_EARLY ? MIX_DONE : MIX_ALL, true, block, block_row, &codes);
+    to_codes(a, IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma, o, MIXES_EARLY ? MIX_DONE : MIX_ALL, true, block,
+             block_row, &codes);
     UNROLLED (y, 0, BLOCK_H) {
       UNROLLED (x, 0, BLOCK_W) {
         if (y >= BLOCK_H / FACTOR_Y(OUT, o) || x >= BLOCK_W / FACTOR_X(OUT, o))

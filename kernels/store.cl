@@ -4,7 +4,8 @@ INLINE void store_plane(const Arguments *a, const Planes *planes, int plane, int
                         const Codes *codes)
 {
   int size = BLOCK_BYTES(OUT, plane);
-  int rows = OUT_COMPONENTS > 1 && (plane == PLANE_OF(OUT, 1) || plane == PLANE_OF(OUT, 2)) ? BLOCK_H / OUT_FY : BLOCK_H;
+  int rows =
+      OUT_COMPONENTS > 1 && (plane == PLANE_OF(OUT, 1) || plane == PLANE_OF(OUT, 2)) ? BLOCK_H / OUT_FY : BLOCK_H;
 
   UNROLLED (y, 0, BLOCK_H) {
     Word words[MAX_BLOCK_WORDS];

@@ -156,7 +156,8 @@ typedef char __attribute__((vector_size(32))) Bytes32;
 #define PACK_BYTES pack_bytes
 INLINE uint8 pack_bytes(const int8 *s)
 {
-  Bytes32 v = __builtin_ia32_packuswb256(__builtin_ia32_packssdw256(s[0], s[1]), __builtin_ia32_packssdw256(s[2], s[3]));
+  Bytes32 v =
+      __builtin_ia32_packuswb256(__builtin_ia32_packssdw256(s[0], s[1]), __builtin_ia32_packssdw256(s[2], s[3]));
   return __builtin_astype(SHUFFLE(v, v, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15, 16, 20, 24, 28, 17, 21,
                                   25, 29, 18, 22, 26, 30, 19, 23, 27, 31),
                           uint8);
@@ -174,7 +175,8 @@ INLINE float8 load_real(global const float *from, int count, int k)
 INLINE int8 load_for_line(const Arguments *a, global const uchar *row, int c, int block, int k)
 {
   if (LINES_IN_ORDER)
-    return extract_sample(load_word(row + 4 * ((long)block * BLOCK_W + k * ROW_LANES), 4, 0), c, BIT_IN_GROUP(IN, c, 0));
+    return extract_sample(load_word(row + 4 * ((long)block * BLOCK_W + k * ROW_LANES), 4, 0), c,
+                          BIT_IN_GROUP(IN, c, 0));
   return load_sample(a, row, c, block, k);
 }
 

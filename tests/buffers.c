@@ -14,7 +14,8 @@ GST_START_TEST(the_layout_is_read_from_each_buffer)
 {
   g_autoptr(Rig) rig = rig_start(KERNELS, "NV12", "BGRx", 1920, 1080);
   g_autoptr(Picture) picture = picture_noise(&rig->in, 1);
-  g_autoptr(Picture) padded = rig_convert(rig, frame_of(picture, &rig->in, &(Storage){.padding = 128, .extra_rows = 8}));
+  g_autoptr(Picture) padded =
+      rig_convert(rig, frame_of(picture, &rig->in, &(Storage){.padding = 128, .extra_rows = 8}));
   g_autoptr(Picture) plain = rig_convert(rig, frame_of(picture, &rig->in, NULL));
 
   fail_unless(picture_distance(padded, plain) == 0 && picture_digest(plain) != 0);
@@ -35,8 +36,9 @@ GST_START_TEST(a_plane_may_span_two_memories)
 
   for (guint number = 0; number < 2; number++) {
     g_autoptr(GstBuffer) whole = rig_frame(rig, number);
-    GstBuffer *split = gst_buffer_append(gst_buffer_copy_region(whole, GST_BUFFER_COPY_ALL | GST_BUFFER_COPY_DEEP, 0, 1001),
-                                         gst_buffer_copy_region(whole, GST_BUFFER_COPY_ALL | GST_BUFFER_COPY_DEEP, 1001, (gsize)-1));
+    GstBuffer *split =
+        gst_buffer_append(gst_buffer_copy_region(whole, GST_BUFFER_COPY_ALL | GST_BUFFER_COPY_DEEP, 0, 1001),
+                          gst_buffer_copy_region(whole, GST_BUFFER_COPY_ALL | GST_BUFFER_COPY_DEEP, 1001, (gsize)-1));
     if (number)
       gst_buffer_add_video_meta(split, 0, GST_VIDEO_FORMAT_BGRx, (guint)rig->in.width, (guint)rig->in.height);
     gst_harness_push(rig->harness, split);
@@ -45,7 +47,8 @@ GST_START_TEST(a_plane_may_span_two_memories)
 }
 GST_END_TEST
 
-static gboolean map_elsewhere(GstVideoMeta *meta, guint plane, GstMapInfo *info, gpointer *data, gint *stride, GstMapFlags flags)
+static gboolean map_elsewhere(GstVideoMeta *meta, guint plane, GstMapInfo *info, gpointer *data, gint *stride,
+                              GstMapFlags flags)
 {
   gboolean mapped = gst_buffer_map(gst_buffer_get_parent_buffer_meta(meta->buffer)->buffer, info, flags);
 
@@ -65,7 +68,8 @@ GST_START_TEST(a_meta_may_map_in_its_own_way)
   g_autoptr(Rig) rig = rig_start_small(KERNELS);
   g_autoptr(GstBuffer) real = rig_frame(rig, 0);
   GstBuffer *handle = gst_buffer_new();
-  GstVideoMeta *meta = gst_buffer_add_video_meta(handle, 0, GST_VIDEO_FORMAT_BGRx, (guint)rig->in.width, (guint)rig->in.height);
+  GstVideoMeta *meta =
+      gst_buffer_add_video_meta(handle, 0, GST_VIDEO_FORMAT_BGRx, (guint)rig->in.width, (guint)rig->in.height);
 
   meta->map = map_elsewhere;
   meta->unmap = unmap_elsewhere;
@@ -84,7 +88,8 @@ GST_START_TEST(misaligned_rows_work_in_the_kernels_and_the_fallback)
 
   rig_offer_pool(rig, &misaligned, 0);
   rig_set_caps(rig, make_caps("NV12", 67, 9, NULL), make_caps("BGRx", 67, 9, NULL));
-  g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, rig_draw(rig, frame_new(&rig->in, &misaligned), 0));
+  g_autoptr(GstBuffer) output =
+      gst_harness_push_and_pull(rig->harness, rig_draw(rig, frame_new(&rig->in, &misaligned), 0));
   fail_unless(gst_buffer_get_video_meta(output)->stride[0] == 4 * 67 + 1);
   fail_unless(falls_back ? rig_is_fallback_frame(rig, output, 0) : rig_is_frame(rig, output, 0));
   fail_unless(frame_guards_intact(output, &rig->out));

@@ -197,7 +197,8 @@ static gpointer run_process(gpointer unused)
 {
   gboolean succeeded;
 
-  g_free(run_command("gst-launch-1.0 videotestsrc num-buffers=2 ! video/x-raw,format=BGRx ! " KERNELS " ! video/x-raw,format=NV12 ! fakesink",
+  g_free(run_command("gst-launch-1.0 videotestsrc num-buffers=2 ! video/x-raw,format=BGRx ! " KERNELS
+                     " ! video/x-raw,format=NV12 ! fakesink",
                      NULL, &succeeded));
   return GINT_TO_POINTER(succeeded);
 }

@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #define SHORT_PIPELINE                                                                                                 \
-  "gst-launch-1.0 -m videotestsrc num-buffers=2 ! video/x-raw,format=BGRx ! clcsc ! video/x-raw,format=NV12 ! fakesink"
+  "gst-launch-1.0 -m videotestsrc num-buffers=2 ! video/x-raw,format=BGRx ! clcsc ! video/x-raw,format=NV12 ! "        \
+  "fakesink"
 
 static const Pose machine[] = {
     {"Hollow", NULL, 0, FALSE},
@@ -70,7 +71,8 @@ static void expect_refusal(const char *launch, const char *text)
 GST_START_TEST(a_choice_that_matches_nothing_is_an_error_that_lists_the_devices)
 {
   faulty_pose(machine, G_N_ELEMENTS(machine));
-  expect_refusal("clcsc device-name=\"-DX=1 %s\"", "device-name=\"-DX=1 %s\". Found: gpu \"Big Card\" on platform \"Cards Inc\"");
+  expect_refusal("clcsc device-name=\"-DX=1 %s\"",
+                 "device-name=\"-DX=1 %s\". Found: gpu \"Big Card\" on platform \"Cards Inc\"");
   expect_refusal("clcsc device-type=cpu device-index=1", "platform \"Hollow\", which has no devices");
   faulty_pose(machine, 1);
   expect_refusal("clcsc device-type=gpu", "pocl-opencl-icd");
@@ -147,9 +149,10 @@ GST_START_TEST(the_listed_properties_select_their_device)
   gboolean succeeded;
   g_autofree char *listing = run_command("clcsc-devices", NULL, &succeeded);
   const char *line = strstr(listing, "device-type=");
-  g_autofree char *command = g_strdup_printf("gst-launch-1.0 -m videotestsrc num-buffers=1 ! video/x-raw,format=BGRx ! clcsc %.*s "
-                                             "! video/x-raw,format=NV12 ! fakesink",
-                                             (int)strcspn(line, "\n"), line);
+  g_autofree char *command =
+      g_strdup_printf("gst-launch-1.0 -m videotestsrc num-buffers=1 ! video/x-raw,format=BGRx ! clcsc %.*s "
+                      "! video/x-raw,format=NV12 ! fakesink",
+                      (int)strcspn(line, "\n"), line);
 
   expect_output(command, NULL, TRUE, "clcsc-device, platform=");
 }
@@ -204,7 +207,8 @@ GST_START_TEST(a_forked_child_falls_back)
     guint calls = faulty_calls(NULL);
     Rig *rig = rig_start_small("clcsc max-in-flight=1");
     GstBuffer *output = gst_harness_push_and_pull(rig->harness, rig_frame(rig, 1));
-    _exit(!(rig_is_fallback_frame(rig, output, 1) && rig_messages(rig, GST_MESSAGE_WARNING) == 1 && faulty_calls(NULL) == calls));
+    _exit(!(rig_is_fallback_frame(rig, output, 1) && rig_messages(rig, GST_MESSAGE_WARNING) == 1 &&
+            faulty_calls(NULL) == calls));
   }
   fail_unless(waitpid(child, &status, 0) == child && status == 0);
 }

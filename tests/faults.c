@@ -53,8 +53,10 @@ static gboolean survives(Faults faults, gboolean fallback)
   faulty_set(faults);
   Rig *rig = rig_start_small(fallback ? "clcsc" : KERNELS);
   push_short_run(rig);
-  guint arrived = collect_frames(rig, &by_fallback), errors = rig_messages(rig, GST_MESSAGE_ERROR), warnings = own_warnings(rig);
-  gboolean complete = arrived == FRAMES && errors == 0 && warnings <= 1 && (by_fallback == 0 || (fallback && warnings == 1));
+  guint arrived = collect_frames(rig, &by_fallback), errors = rig_messages(rig, GST_MESSAGE_ERROR),
+        warnings = own_warnings(rig);
+  gboolean complete =
+      arrived == FRAMES && errors == 0 && warnings <= 1 && (by_fallback == 0 || (fallback && warnings == 1));
   gboolean refused = !fallback && arrived < FRAMES && errors == 1 && warnings == 0 && by_fallback == 0;
   rig_free(rig);
 
@@ -65,7 +67,8 @@ static gboolean survives(Faults faults, gboolean fallback)
   return faulty_calls_counted() >= faults.fail_at;
 }
 
-/* Each call fails once, with the fallback and without it in turn; then the device is lost at each, the other way round. */
+/* Each call fails once, with the fallback and without it in turn; then the device is lost at each, the other way round.
+ */
 GST_START_TEST(any_call_may_fail)
 {
   guint call = 1;

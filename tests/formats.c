@@ -35,7 +35,8 @@ static void check_pair(GRand *random, const char *from, const char *to)
   g_autofree char *out = random_description(random, to, random_site(random));
 
   for (guint32 round = 0; round < 4; round++) {
-    Case c = {KERNELS " dither=none", in, out, .more_caps = round == 3 ? "interlace-mode=interleaved" : NULL, .seed = round};
+    Case c = {KERNELS " dither=none", in, out, .more_caps = round == 3 ? "interlace-mode=interleaved" : NULL,
+              .seed = round};
     c.width = round == 0 ? g_rand_int_range(random, 1, 8) : g_rand_int_range(random, 95, 115) * 2 + (round != 2);
     c.height = round == 3 ? 16 : g_rand_int_range(random, 0, 6) * 2 + 1;
     c.in_storage = random_storage(random);
@@ -70,7 +71,8 @@ GST_START_TEST(yuv_changes_matrix_range_and_siting)
   KEEP_DEVICE_OPEN;
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS(pairs); i++)
-    check_case(&(Case){.in = pairs[i / 2][0], .out = pairs[i / 2][1], .width = 130 + (int)i % 2, .height = 10 + (int)i % 2});
+    check_case(
+        &(Case){.in = pairs[i / 2][0], .out = pairs[i / 2][1], .width = 130 + (int)i % 2, .height = 10 + (int)i % 2});
 }
 GST_END_TEST
 
@@ -111,8 +113,10 @@ GST_START_TEST(the_format_table_is_true)
   for (gboolean native = FALSE; native <= TRUE; native++) {
     g_autoptr(GPtrArray) names = format_names(native);
     for (guint i = 0; i < names->len; i++) {
-      g_autofree char *right = g_strdup_printf("^\\| %s .*`%s`", native ? "kernels" : "fallback", (char *)names->pdata[i]);
-      g_autofree char *wrong = g_strdup_printf("^\\| %s .*`%s`", native ? "fallback" : "kernels", (char *)names->pdata[i]);
+      g_autofree char *right =
+          g_strdup_printf("^\\| %s .*`%s`", native ? "kernels" : "fallback", (char *)names->pdata[i]);
+      g_autofree char *wrong =
+          g_strdup_printf("^\\| %s .*`%s`", native ? "fallback" : "kernels", (char *)names->pdata[i]);
       fail_unless(minor > 28 || g_regex_match_simple(right, manual, G_REGEX_MULTILINE, 0), "no row matches %s", right);
       fail_if(g_regex_match_simple(wrong, manual, G_REGEX_MULTILINE, 0), "a row matches %s", wrong);
     }

@@ -98,7 +98,8 @@ GST_START_TEST(navigation_finds_its_way_back)
   g_autoptr(Rig) rig = start_scaler(SCALING_KERNELS, 200, 100, 50, 50);
   double x = 0, y = 0;
 
-  gst_harness_push_upstream_event(rig->harness, gst_navigation_event_new_mouse_move(10, 17, GST_NAVIGATION_MODIFIER_NONE));
+  gst_harness_push_upstream_event(rig->harness,
+                                  gst_navigation_event_new_mouse_move(10, 17, GST_NAVIGATION_MODIFIER_NONE));
   for (GstEvent *event; (event = gst_harness_try_pull_upstream_event(rig->harness)); gst_event_unref(event))
     if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION)
       gst_navigation_event_get_coordinates(event, &x, &y);
@@ -119,7 +120,8 @@ GST_START_TEST(videocrop_and_a_cropping_sink_crop_exactly_once)
   gst_harness_set_caps(harness, gst_caps_ref(whole), gst_caps_ref(part));
   g_autoptr(Picture) picture = picture_noise(&in, 1);
   g_autoptr(GstBuffer) output = gst_harness_push_and_pull(harness, frame_of(picture, &in, NULL));
-  g_autoptr(Picture) got = frame_read(output, &out), wanted = reference_convert(picture, &in, &out, &(Recipe){.source = {8, 4, 72, 18}});
+  g_autoptr(Picture) got = frame_read(output, &out),
+                     wanted = reference_convert(picture, &in, &out, &(Recipe){.source = {8, 4, 72, 18}});
   fail_unless(picture_distance(got, wanted) <= TOLERANCE);
   fail_if(gst_buffer_get_video_crop_meta(output));
   gst_harness_teardown(harness);
@@ -132,7 +134,8 @@ GST_START_TEST(clcsc_applies_a_crop_that_it_did_not_ask_for)
   g_autoptr(GstCaps) stored_caps = make_caps("BGRx", 96, 24, NULL);
   GstVideoInfo stored = info_of(stored_caps);
   Recipe recipe = {.source = {5, 3, rig->in.width, rig->in.height}};
-  g_autoptr(Picture) picture = picture_noise(&stored, 1), wanted = reference_convert(picture, &stored, &rig->out, &recipe);
+  g_autoptr(Picture) picture = picture_noise(&stored, 1),
+                     wanted = reference_convert(picture, &stored, &rig->out, &recipe);
   GstBuffer *input = frame_of(picture, &stored, &(Storage){.guarded = TRUE});
 
   frame_crop(input, &recipe.source);

@@ -34,7 +34,8 @@ static void expect_flat(Usage before)
   Usage after = usage_now();
 
   fail_unless(after.threads <= before.threads + SPARE_THREADS, "%u threads became %u", before.threads, after.threads);
-  fail_unless(after.descriptors <= before.descriptors, "%u descriptors became %u", before.descriptors, after.descriptors);
+  fail_unless(after.descriptors <= before.descriptors, "%u descriptors became %u", before.descriptors,
+              after.descriptors);
   fail_unless(after.buffers <= before.buffers + SPARE_BUFFERS, "%u buffers became %u", before.buffers, after.buffers);
   /* A sanitizer holds on to freed memory, and finds leaks by itself. */
   fail_unless(g_getenv("CLCSC_TEST_SANITIZED") || after.resident_kib <= before.resident_kib + SPARE_KIB,

@@ -44,13 +44,19 @@ char *run_command(const char *command_line, const char *const *settings, gboolea
   g_autofree char *output = NULL, *errors = NULL;
   int status = 0;
 
+  /* A plugin that is built with a sanitizer needs its runtime in whatever loads it. */
+  if (g_getenv("CLCSC_TEST_PRELOAD")) {
+    environment = g_environ_setenv(environment, "LD_PRELOAD", g_getenv("CLCSC_TEST_PRELOAD"), TRUE);
+    environment = g_environ_setenv(environment, "ASAN_OPTIONS", "detect_leaks=0", TRUE);
+  }
   for (; settings && *settings; settings++) {
     g_auto(GStrv) setting = g_strsplit(*settings, "=", 2);
     environment = g_environ_setenv(environment, setting[0], setting[1], TRUE);
   }
   fail_unless(g_shell_parse_argv(command_line, NULL, &arguments, NULL));
-  fail_unless(g_spawn_sync(NULL, arguments, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &errors, &status, NULL),
-              "cannot run %s", command_line);
+  fail_unless(
+      g_spawn_sync(NULL, arguments, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &errors, &status, NULL),
+      "cannot run %s", command_line);
   *succeeded = g_spawn_check_wait_status(status, NULL);
   return g_strconcat(output, errors, NULL);
 }
@@ -72,9 +78,11 @@ void pipeline_await_end(GstElement *pipeline)
 {
   g_autoptr(GstMessage) end = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline), TEST_SECONDS * GST_SECOND / 2,
                                                          GST_MESSAGE_EOS | GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
-  g_autofree char *text = end && gst_message_get_structure(end) ? gst_structure_to_string(gst_message_get_structure(end)) : NULL;
+  g_autofree char *text =
+      end && gst_message_get_structure(end) ? gst_structure_to_string(gst_message_get_structure(end)) : NULL;
 
-  fail_unless(end && GST_MESSAGE_TYPE(end) == GST_MESSAGE_EOS, "the pipeline did not end well: %s", text ? text : "it hangs");
+  fail_unless(end && GST_MESSAGE_TYPE(end) == GST_MESSAGE_EOS, "the pipeline did not end well: %s",
+              text ? text : "it hangs");
 }
 
 void pipeline_free(GstElement *pipeline)
@@ -107,7 +115,7 @@ int main(int argc, char **argv)
   static const struct {
     const char *name;
     void (*add_tests)(TCase *);
-  } suites[] = {SUITES(LIST_SUITE)};
+  } suites[] = { SUITES(LIST_SUITE) };
 
   /* The user's cache is left alone. */
   g_setenv("GST_CLCSC_CACHE_DIR", "", FALSE);

@@ -18,7 +18,8 @@ static void expect_routes(Rig *rig, guint pooled, guint registered, guint copied
   fail_unless_equals_uint64(element_count(rig->element, "frames-pooled"), transfers ? pooled : 0);
   fail_unless_equals_uint64(element_count(rig->element, "frames-registered"), transfers ? registered : 0);
   fail_unless_equals_uint64(element_count(rig->element, "frames-copied"), transfers ? copied : 0);
-  fail_unless_equals_uint64(element_count(rig->element, "frames-in-place"), transfers ? 0 : pooled + registered + copied);
+  fail_unless_equals_uint64(element_count(rig->element, "frames-in-place"),
+                            transfers ? 0 : pooled + registered + copied);
 }
 
 /* Takes `buffer`. */
@@ -119,7 +120,8 @@ GST_END_TEST
 
 static void *map_pages(void *address, gsize size)
 {
-  void *pages = mmap(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | (address ? MAP_FIXED : 0), -1, 0);
+  void *pages =
+      mmap(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | (address ? MAP_FIXED : 0), -1, 0);
 
   fail_if(pages == MAP_FAILED);
   return pages;
@@ -152,7 +154,8 @@ GST_START_TEST(read_only_pages_work)
 {
   g_autoptr(Rig) rig = rig_start_small(KERNELS);
   void *pages = map_pages(NULL, rig->in.size);
-  GstBuffer *buffer = rig_draw(rig, gst_buffer_new_wrapped_full(0, pages, rig->in.size, 0, rig->in.size, NULL, NULL), 0);
+  GstBuffer *buffer =
+      rig_draw(rig, gst_buffer_new_wrapped_full(0, pages, rig->in.size, 0, rig->in.size, NULL, NULL), 0);
 
   GST_MINI_OBJECT_FLAG_SET(gst_buffer_peek_memory(buffer, 0), GST_MEMORY_FLAG_READONLY);
   fail_unless(mprotect(pages, rig->in.size, PROT_READ) == 0);
@@ -202,9 +205,11 @@ GST_START_TEST(our_memory_maps_shares_and_copies_without_opencl)
   gst_buffer_unmap(buffer, &map);
 
   guint calls = faulty_calls(NULL);
-  g_autoptr(GstBuffer) share = gst_buffer_copy_region(buffer, GST_BUFFER_COPY_MEMORY, 10, 100), copy = gst_buffer_copy_deep(share);
+  g_autoptr(GstBuffer) share = gst_buffer_copy_region(buffer, GST_BUFFER_COPY_MEMORY, 10, 100),
+                       copy = gst_buffer_copy_deep(share);
   fail_unless(gst_buffer_peek_memory(share, 0)->parent == gst_buffer_peek_memory(buffer, 0));
-  fail_unless(gst_buffer_memcmp(share, 0, map.data + 10, 100) == 0 && gst_buffer_memcmp(copy, 0, map.data + 10, 100) == 0);
+  fail_unless(gst_buffer_memcmp(share, 0, map.data + 10, 100) == 0 &&
+              gst_buffer_memcmp(copy, 0, map.data + 10, 100) == 0);
   fail_unless_equals_uint64(faulty_calls(NULL), calls);
   fail_unless_equals_uint64(gst_buffer_get_size(buffer), rig->in.size);
   gst_buffer_pool_set_active(pool, FALSE);

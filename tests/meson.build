@@ -23,6 +23,7 @@ test_program = executable(
   'clcsc-tests',
   'main.c', suite_sources, reference_sources,
   'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c', 'support/rig.c',
+  get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
   c_args: '-D_GNU_SOURCE',
   link_with: layers,
   dependencies: [plugin_dependencies, gst_check, zimg, cc.find_library('dl', required: false)],
@@ -36,6 +37,7 @@ test_environment = {
   'CLCSC_ABORTING_DRIVER': aborting_driver.full_path(),
   'CLCSC_SOURCE_DIR': meson.project_source_root(),
   'GST_PLUGIN_PATH': plugin_build_dir,
+  'GST_REGISTRY_FORK': 'no',
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
 }
 if get_option('b_sanitize') != 'none'
@@ -56,3 +58,7 @@ foreach profile : ['', 'discrete']
   test('races' + label, find_program('under-oclgrind'), args: [test_program, 'races'], env: settings,
        depends: common, suite: 'races', priority: 5, timeout: 900)
 endforeach
+
+test('examples', find_program('examples.py'), args: examples_build_dir, env: test_environment + {'GST_CLCSC_CACHE_DIR': ''},
+     depends: [plugin, examples, benchmark_program], suite: 'examples', priority: 2, timeout: 300)
+test('shipping', find_program('shipping'), args: meson.project_source_root(), suite: 'shipping', priority: 3, timeout: 600)

@@ -20,11 +20,13 @@ static void maybe_add(GRand *random, GString *text, const char *field, const cha
   if (g_rand_int_range(random, 0, 5) < 2)
     g_string_append_printf(text, ",%s=%s", field, values[g_rand_int_range(random, 0, count)]);
 }
-#define MAYBE(field, ...) maybe_add(random, text, field, (const char *[]){__VA_ARGS__}, G_N_ELEMENTS(((const char *[]){__VA_ARGS__})))
+#define MAYBE(field, ...)                                                                                              \
+  maybe_add(random, text, field, (const char *[]){__VA_ARGS__}, G_N_ELEMENTS(((const char *[]){__VA_ARGS__})))
 
 static GstCaps *random_input(GRand *random)
 {
-  static const char *const sizes[] = {"width=320,height=240", "width=1280,height=720", "width=720,height=576", "width=333,height=777"};
+  static const char *const sizes[] = {"width=320,height=240", "width=1280,height=720", "width=720,height=576",
+                                      "width=333,height=777"};
   static const char *const shapes[] = {"1/1", "1/1", "16/15", "10/11"};
   g_autoptr(GString) text = g_string_new("video/x-raw,framerate=25/1");
 
@@ -76,7 +78,8 @@ static GstCaps *negotiate(const char *element, GstCaps *input, GstCaps *offers)
   }
   g_autofree char *site = gst_video_chroma_site_to_string(info_of(chosen).chroma_site);
   chosen = gst_caps_make_writable(chosen);
-  gst_caps_set_simple(chosen, "chroma-site", G_TYPE_STRING, GST_VIDEO_FORMAT_INFO_IS_YUV(info_of(chosen).finfo) ? site : "none", NULL);
+  gst_caps_set_simple(chosen, "chroma-site", G_TYPE_STRING,
+                      GST_VIDEO_FORMAT_INFO_IS_YUV(info_of(chosen).finfo) ? site : "none", NULL);
   return chosen;
 }
 
@@ -89,7 +92,8 @@ GST_START_TEST(caps_are_chosen_as_gstreamer_chooses_them)
   faulty_pose(no_device, G_N_ELEMENTS(no_device));
   for (guint i = 0; i < OFFERS; i++) {
     g_autoptr(GstCaps) input = random_input(random), offers = random_offers(random, __i__);
-    g_autoptr(GstCaps) ours = negotiate(twins[__i__][0], input, offers), theirs = negotiate(twins[__i__][1], input, offers);
+    g_autoptr(GstCaps) ours = negotiate(twins[__i__][0], input, offers),
+                       theirs = negotiate(twins[__i__][1], input, offers);
     if (!ours || (theirs && !gst_caps_is_equal(ours, theirs)))
       fail("from %s\nwith %s\nwe chose %s\nand not %s", gst_caps_to_string(input), gst_caps_to_string(offers),
            gst_caps_to_string(ours), gst_caps_to_string(theirs));
@@ -102,7 +106,8 @@ GST_END_TEST
 GST_START_TEST(converted_caps_name_their_siting)
 {
   g_autoptr(Rig) small = rig_start_small(KERNELS), large = rig_start(KERNELS, "BGRx", "NV12", 16, 720);
-  g_autoptr(GstCaps) centred = gst_pad_get_current_caps(small->output), cosited = gst_pad_get_current_caps(large->output);
+  g_autoptr(GstCaps) centred = gst_pad_get_current_caps(small->output),
+                     cosited = gst_pad_get_current_caps(large->output);
 
   fail_unless_equals_string(gst_structure_get_string(gst_caps_get_structure(centred, 0), "chroma-site"), "jpeg");
   fail_unless_equals_string(gst_structure_get_string(gst_caps_get_structure(cosited, 0), "chroma-site"), "mpeg2");
@@ -115,7 +120,8 @@ GST_START_TEST(equal_caps_pass_through_without_a_device)
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS(features); i++) {
     g_autoptr(Rig) rig = rig_new(twins[i % 2][0]);
-    g_autofree char *text = g_strdup_printf("video/x-raw%s,format=NV12,width=64,height=48,framerate=1/1", features[i / 2]);
+    g_autofree char *text =
+        g_strdup_printf("video/x-raw%s,format=NV12,width=64,height=48,framerate=1/1", features[i / 2]);
     g_autoptr(GstCaps) caps = gst_caps_from_string(text);
     g_autoptr(GstBuffer) input = gst_buffer_new_allocate(NULL, 1, NULL);
     gst_harness_set_src_caps(rig->harness, gst_caps_ref(caps));
@@ -146,7 +152,8 @@ static char *describe_property(GParamSpec *spec)
     g_string_append_printf(text, " %g %g", G_PARAM_SPEC_DOUBLE(spec)->minimum, G_PARAM_SPEC_DOUBLE(spec)->maximum);
   if (G_IS_PARAM_SPEC_UINT(spec))
     g_string_append_printf(text, " %u %u", G_PARAM_SPEC_UINT(spec)->minimum, G_PARAM_SPEC_UINT(spec)->maximum);
-  for (const GEnumValue *v = G_IS_PARAM_SPEC_ENUM(spec) ? G_PARAM_SPEC_ENUM(spec)->enum_class->values : NULL; v && v->value_nick; v++)
+  for (const GEnumValue *v = G_IS_PARAM_SPEC_ENUM(spec) ? G_PARAM_SPEC_ENUM(spec)->enum_class->values : NULL;
+       v && v->value_nick; v++)
     g_string_append_printf(text, " %d=%s", v->value, v->value_nick);
   return g_string_free(text, FALSE);
 }
@@ -184,7 +191,8 @@ GST_START_TEST(the_property_reference_is_true)
 {
   g_autofree char *manual = read_source_file("docs/properties.md");
   g_autoptr(GstElement) element = gst_object_ref_sink(gst_element_factory_make("clcscscale", NULL));
-  g_auto(GStrv) rows = g_regex_split_simple("^\\| `[a-z-]+` \\| [^|]+ \\| (?:start|any time|read only) \\|", manual, G_REGEX_MULTILINE, 0);
+  g_auto(GStrv) rows = g_regex_split_simple("^\\| `[a-z-]+` \\| [^|]+ \\| (?:start|any time|read only) \\|", manual,
+                                            G_REGEX_MULTILINE, 0);
   guint count, own = 0;
   g_autofree GParamSpec **specs = list_properties("clcscscale", &count);
 
@@ -199,7 +207,8 @@ GST_START_TEST(the_property_reference_is_true)
                                                                                      : "read only");
     const char *row = strstr(manual, start);
     fail_unless(row, "no row starts with %s", start);
-    for (const GEnumValue *v = G_IS_PARAM_SPEC_ENUM(spec) ? G_PARAM_SPEC_ENUM(spec)->enum_class->values : NULL; v && v->value_nick; v++) {
+    for (const GEnumValue *v = G_IS_PARAM_SPEC_ENUM(spec) ? G_PARAM_SPEC_ENUM(spec)->enum_class->values : NULL;
+         v && v->value_nick; v++) {
       g_autofree char *nick = g_strdup_printf("`%s`", v->value_nick);
       fail_unless(g_strstr_len(row, (gssize)strcspn(row + 1, "\n"), nick), "%s lacks %s", spec->name, nick);
     }

@@ -4,8 +4,10 @@
 #include <math.h>
 
 /* From Report ITU-R BT.2087, and from the chromaticities of SMPTE 170M and BT.709. */
-static const double bt709_to_bt2020[3][3] = {{0.6274, 0.3293, 0.0433}, {0.0691, 0.9195, 0.0114}, {0.0164, 0.0880, 0.8956}};
-static const double bt601_to_bt709[3][3] = {{0.93954, 0.05018, 0.01028}, {0.01777, 0.96579, 0.01644}, {-0.00162, -0.00437, 1.00599}};
+static const double bt709_to_bt2020[3][3] = {
+    {0.6274, 0.3293, 0.0433}, {0.0691, 0.9195, 0.0114}, {0.0164, 0.0880, 0.8956}};
+static const double bt601_to_bt709[3][3] = {
+    {0.93954, 0.05018, 0.01028}, {0.01777, 0.96579, 0.01644}, {-0.00162, -0.00437, 1.00599}};
 
 static Picture *convert_solid(const char *launch, const char *in, const char *out, const double values[4])
 {
@@ -68,7 +70,8 @@ GST_START_TEST(matrix_modes_follow_videoconvert)
     g_autofree char *theirs = g_strconcat("videoconvert matrix-mode=", has_no_matrix ? "none" : modes[i / 2], NULL);
     g_autoptr(Picture) got = convert_solid(ours, "v308/bt601", targets[i % 2], (double[4]){120, 170, 150});
     g_autoptr(Picture) wanted = convert_solid(theirs, "v308/bt601", targets[i % 2], (double[4]){120, 170, 150});
-    fail_unless(picture_distance(got, wanted) <= 3, "%s to %s differs by %g", ours, targets[i % 2], picture_distance(got, wanted));
+    fail_unless(picture_distance(got, wanted) <= 3, "%s to %s differs by %g", ours, targets[i % 2],
+                picture_distance(got, wanted));
   }
 }
 GST_END_TEST

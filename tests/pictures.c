@@ -90,7 +90,8 @@ static void expect_colour(const char *in, const double from[4], const char *out,
   g_autoptr(Picture) picture = picture_solid(&rig->in, from), wanted = picture_solid(&rig->out, to);
   g_autoptr(Picture) got = rig_convert(rig, frame_of(picture, &rig->in, NULL));
 
-  fail_unless(picture_distance(got, wanted) == 0, "%s to %s gave %g,%g,%g", in, out, got->c[0].at[0], got->c[1].at[0], got->c[2].at[0]);
+  fail_unless(picture_distance(got, wanted) == 0, "%s to %s gave %g,%g,%g", in, out, got->c[0].at[0], got->c[1].at[0],
+              got->c[2].at[0]);
 }
 
 GST_START_TEST(known_colours_come_out)
@@ -123,7 +124,8 @@ GST_START_TEST(greys_stay_grey)
     g_autoptr(Picture) end = rig_convert(back, frame_of(middle, &back->in, NULL));
     for (int x = 0; x < 256; x++) {
       fail_unless(middle->c[1].at[x / 2] == 128 && middle->c[2].at[x / 2] == 128, "grey %d is tinted in %s", x, yuv);
-      fail_unless(end->c[0].at[x] == end->c[1].at[x] && end->c[1].at[x] == end->c[2].at[x], "grey %d comes back tinted", x);
+      fail_unless(end->c[0].at[x] == end->c[1].at[x] && end->c[1].at[x] == end->c[2].at[x], "grey %d comes back tinted",
+                  x);
     }
     fail_unless(picture_distance(end, ramp) <= (back->in.colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255 ? 0 : 1));
   }
@@ -162,9 +164,11 @@ GST_START_TEST(mixed_streams_are_decided_per_buffer)
 {
   g_autoptr(Rig) rig = rig_new(KERNELS);
 
-  rig_set_caps(rig, make_caps("BGRx", 48, 16, "interlace-mode=mixed"), make_caps("NV12", 48, 16, "interlace-mode=mixed"));
+  rig_set_caps(rig, make_caps("BGRx", 48, 16, "interlace-mode=mixed"),
+               make_caps("NV12", 48, 16, "interlace-mode=mixed"));
   for (guint i = 0; i < 4; i++) {
-    rig->in.interlace_mode = rig->out.interlace_mode = i % 2 ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED : GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+    rig->in.interlace_mode = rig->out.interlace_mode =
+        i % 2 ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED : GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
     GstBuffer *input = rig_frame(rig, i);
     GST_BUFFER_FLAG_SET(input, i % 2 ? GST_VIDEO_BUFFER_FLAG_INTERLACED : 0);
     gst_harness_push(rig->harness, input);

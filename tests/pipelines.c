@@ -3,7 +3,8 @@
 
 enum { FRAMES = 12 };
 
-#define SOURCE(format) "videotestsrc pattern=smpte horizontal-speed=3 num-buffers=12 ! video/x-raw,width=162,height=90,format=" format
+#define SOURCE(format)                                                                                                 \
+  "videotestsrc pattern=smpte horizontal-speed=3 num-buffers=12 ! video/x-raw,width=162,height=90,format=" format
 #define CONVERTER KERNELS " name=converter"
 
 typedef struct {
@@ -52,7 +53,8 @@ static guint64 audit_run(GstElement *pipeline, GstElement *converter)
   fail_unless(element_says(converter, "backend", "opencl"));
   guint64 copied = element_count(converter, "frames-copied");
   pipeline_free(pipeline);
-  fail_unless(audit.checked == FRAMES && audit.worst <= TOLERANCE, "%d frames, off by %.3f", audit.checked, audit.worst);
+  fail_unless(audit.checked == FRAMES && audit.worst <= TOLERANCE, "%d frames, off by %.3f", audit.checked,
+              audit.worst);
   g_async_queue_unref(audit.inputs);
   return copied;
 }
@@ -68,7 +70,8 @@ static const struct {
                     "t. ! queue ! " KERNELS " ! video/x-raw,format=I420 ! fakesink",
      FALSE},
     {SOURCE("BGRx") " ! " CONVERTER " ! video/x-raw,format=NV12 ! x264enc ! fakesink", TRUE},
-    {SOURCE("BGRx") " ! " KERNELS " ! video/x-raw,format=NV12 ! " CONVERTER " ! video/x-raw,format=BGRx ! fakesink", TRUE},
+    {SOURCE("BGRx") " ! " KERNELS " ! video/x-raw,format=NV12 ! " CONVERTER " ! video/x-raw,format=BGRx ! fakesink",
+     TRUE},
 };
 
 GST_START_TEST(it_works_among_decoders_encoders_and_tees)
@@ -83,15 +86,17 @@ GST_END_TEST
 
 GST_START_TEST(it_works_as_playbins_video_filter)
 {
-  GstElement *recorder = pipeline_new(SOURCE("I420") " ! jpegenc ! avimux ! filesink location=%s/clip.avi", scratch_folder());
+  GstElement *recorder =
+      pipeline_new(SOURCE("I420") " ! jpegenc ! avimux ! filesink location=%s/clip.avi", scratch_folder());
 
   gst_element_set_state(recorder, GST_STATE_PLAYING);
   pipeline_await_end(recorder);
   pipeline_free(recorder);
 
-  GstElement *player = pipeline_new("playbin flags=video+native-video uri=file://%s/clip.avi video-filter=\"" KERNELS "\" "
-                                    "video-sink=\"appsink sync=false wait-on-eos=false caps=video/x-raw,format=BGRx\"",
-                                    scratch_folder());
+  GstElement *player =
+      pipeline_new("playbin flags=video+native-video uri=file://%s/clip.avi video-filter=\"" KERNELS "\" "
+                   "video-sink=\"appsink sync=false wait-on-eos=false caps=video/x-raw,format=BGRx\"",
+                   scratch_folder());
   g_autoptr(GstElement) converter = NULL;
   g_object_get(player, "video-filter", &converter, NULL);
   audit_run(player, converter);

@@ -7,7 +7,8 @@
 static GstClcscPlan plan_for(const char *from, const char *to, int width, int height)
 {
   g_autoptr(GstCaps) in_caps = make_caps(from, width, height, NULL), out_caps = make_caps(to, width, height, NULL);
-  GstClcscOptions options = {.dither = GST_VIDEO_DITHER_BAYER, .chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR, .alpha_value = 1};
+  GstClcscOptions options = {
+      .dither = GST_VIDEO_DITHER_BAYER, .chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR, .alpha_value = 1};
   GstVideoInfo in, out;
   GstClcscPlan plan;
 
@@ -26,7 +27,8 @@ static void expect_plan(const char *from, const char *to, const char *wanted)
 
 GST_START_TEST(plans_read_as_text)
 {
-  expect_plan("I420/bt709/jpeg", "YUY2", "I420 1280x720 chroma 2k+0.5,2k+0.5 -> YUY2 1280x720 chroma 2k+0,1k+0, repack");
+  expect_plan("I420/bt709/jpeg", "YUY2",
+              "I420 1280x720 chroma 2k+0.5,2k+0.5 -> YUY2 1280x720 chroma 2k+0,1k+0, repack");
   expect_plan("NV12", "BGRx",
               "NV12 1280x720 chroma 2k+0,2k+0.5 -> BGRx 1280x720, matrix [1.1644 0.0000 1.7927 -18.63] "
               "[1.1644 -0.2132 -0.5329 -18.63] [1.1644 2.1124 0.0000 -18.63], fixed point");
@@ -50,8 +52,8 @@ GST_START_TEST(sizes_and_colorimetry_are_not_build_options)
 }
 GST_END_TEST
 
-static void unpack_with_a_twist(const GstVideoFormatInfo *format, GstVideoPackFlags flags, gpointer to, const gpointer data[4],
-                                const gint strides[4], gint x, gint y, gint width)
+static void unpack_with_a_twist(const GstVideoFormatInfo *format, GstVideoPackFlags flags, gpointer to,
+                                const gpointer data[4], const gint strides[4], gint x, gint y, gint width)
 {
   gst_video_format_get_info(GST_VIDEO_FORMAT_GRAY8)->unpack_func(format, flags, to, data, strides, x, y, width);
   ((guint8 *)to)[4 * 40 + 1] ^= 1;
@@ -107,14 +109,16 @@ static double worst_from_rgb(const double *exact, const int *row, int offset_bit
 GST_START_TEST(fixed_point_is_within_the_bound_for_every_input)
 {
   for (int i = 0; i < 20; i++) {
-    g_autofree char *yuv = g_strdup_printf("NV12/%d:%d:5:1", 1 + i % 2, 2 + i / 4), *rgb = g_strdup_printf("BGRx/%d:1:7:1", 1 + i / 2 % 2);
+    g_autofree char *yuv = g_strdup_printf("NV12/%d:%d:5:1", 1 + i % 2, 2 + i / 4),
+                    *rgb = g_strdup_printf("BGRx/%d:1:7:1", 1 + i / 2 % 2);
     GstClcscPlan up = plan_for(yuv, rgb, 2, 2), down = plan_for(rgb, yuv, 2, 2);
     Arguments to, from;
     gst_clcsc_fixed_describe(&up, &to);
     gst_clcsc_fixed_describe(&down, &from);
     for (int o = 0; o < 3; o++) {
-      double worst = MAX(worst_to_rgb(up.colour.matrix.at[o], to.fixed[0].at, to.fixed[o].at),
-                         worst_from_rgb(down.colour.matrix.at[o], from.fixed[o].at, FROM_RGB_BITS + (o ? FILTERED_BITS : 0)));
+      double worst =
+          MAX(worst_to_rgb(up.colour.matrix.at[o], to.fixed[0].at, to.fixed[o].at),
+              worst_from_rgb(down.colour.matrix.at[o], from.fixed[o].at, FROM_RGB_BITS + (o ? FILTERED_BITS : 0)));
       fail_unless(worst <= TOLERANCE, "%s and %s can be off by %.4f in component %d", yuv, rgb, worst, o);
       for (int k = 0; k < 3; k++)
         fail_unless(ABS(from.fixed[o].at[k]) <= G_MAXINT16 && ((o && !k) || ABS(to.fixed[o].at[k]) <= G_MAXINT16));

@@ -66,7 +66,8 @@ static void send_barrier(Rig *rig, int kind)
   else if (kind == 1)
     gst_harness_push_event(rig->harness, gst_event_new_segment(&segment));
   else if (kind == 2)
-    gst_harness_push_event(rig->harness, gst_event_new_custom(GST_EVENT_CUSTOM_DOWNSTREAM, gst_structure_new_empty("mark")));
+    gst_harness_push_event(rig->harness,
+                           gst_event_new_custom(GST_EVENT_CUSTOM_DOWNSTREAM, gst_structure_new_empty("mark")));
   else if (kind == 3)
     rig_drain(rig);
   else if (kind == 4)
@@ -107,7 +108,8 @@ GST_START_TEST(flush_and_stop_wait_for_the_device)
   faulty_set((Faults){.delay_ms = 10 * DELAY_MS});
   for (guint i = 0; i < IN_FLIGHT; i++) {
     GstMapInfo *bytes = g_memdup2(&(GstMapInfo){.data = g_malloc(rig->in.size), .size = rig->in.size}, sizeof *bytes);
-    GstBuffer *input = gst_buffer_new_wrapped_full(0, bytes->data, bytes->size, 0, bytes->size, bytes, scribble_and_free);
+    GstBuffer *input =
+        gst_buffer_new_wrapped_full(0, bytes->data, bytes->size, 0, bytes->size, bytes, scribble_and_free);
     gst_harness_push(rig->harness, rig_draw(rig, input, i));
   }
   if (__i__)

@@ -3,8 +3,8 @@
 
 #include <zimg.h>
 
-static const char *const methods[] = {"nearest-neighbour", "bilinear", "4-tap",  "lanczos", "bilinear2",
-                                      "sinc",              "hermite",  "spline", "catrom",  "mitchell"};
+static const char *const methods[] = {"nearest-neighbour", "bilinear", "4-tap",  "lanczos", "bilinear2", "sinc",
+                                      "hermite",           "spline",   "catrom", "mitchell"};
 
 static const char *const pairs[][2] = {{"NV12", "RGBP"}, {"BGRx", "NV12"}, {"A420_10LE", "A422_10LE"}, {"v210", "RGB"}};
 
@@ -13,7 +13,8 @@ static char *sited(GRand *random, const char *format)
   gboolean yuv = GST_VIDEO_FORMAT_INFO_IS_YUV(gst_video_format_get_info(gst_video_format_from_string(format)));
 
   /* Siting down the picture is a build option, so one of its values serves here. */
-  return yuv ? g_strconcat(format, g_rand_boolean(random) ? "/bt709" : "/bt601", g_rand_boolean(random) ? "/mpeg2" : "/jpeg", NULL)
+  return yuv ? g_strconcat(format, g_rand_boolean(random) ? "/bt709" : "/bt601",
+                           g_rand_boolean(random) ? "/mpeg2" : "/jpeg", NULL)
              : g_strdup(format);
 }
 
@@ -62,8 +63,9 @@ GST_START_TEST(every_method_matches_the_reference)
     c.recipe.sharpness = round < 40 ? 1 : 1.25;
     c.recipe.sharpen = round < 40 ? 0 : 0.125;
     g_autofree char *in = sited(random, pairs[__i__][0]), *out = sited(random, pairs[__i__][1]);
-    g_autofree char *launch = g_strdup_printf(SCALING_KERNELS " dither=none add-borders=false method=%s %s", c.recipe.method,
-                                              round < 40 ? "" : "envelope=3.5 sharpness=1.25 sharpen=0.125");
+    g_autofree char *launch =
+        g_strdup_printf(SCALING_KERNELS " dither=none add-borders=false method=%s %s", c.recipe.method,
+                        round < 40 ? "" : "envelope=3.5 sharpness=1.25 sharpen=0.125");
     c.launch = launch;
     c.in = in;
     c.out = out;
@@ -74,8 +76,8 @@ GST_END_TEST
 
 GST_START_TEST(cosited_chroma_and_linear_light_scale_too)
 {
-  check_case(&(Case){SCALING_KERNELS " add-borders=false method=catrom", "NV12/bt709/cosited", "YUV9/bt709/v-cosited", 131, 37, 77, 53,
-                     .recipe = {"catrom"}});
+  check_case(&(Case){SCALING_KERNELS " add-borders=false method=catrom", "NV12/bt709/cosited", "YUV9/bt709/v-cosited",
+                     131, 37, 77, 53, .recipe = {"catrom"}});
   check_case(&(Case){SCALING_KERNELS " add-borders=false gamma-mode=remap", "BGRx/sRGB", "NV12/bt709", 131, 37, 77, 21,
                      .recipe = {.remaps_gamma = TRUE}, .tolerance = 1});
 }
@@ -83,13 +85,14 @@ GST_END_TEST
 
 GST_START_TEST(extreme_ratios_work)
 {
-  static const int sizes[][4] = {{1, 1, 300, 200}, {7680, 8, 1, 1}, {8, 4320, 1, 1}, {32767, 1, 1, 40}, {700, 500, 2, 3}};
+  static const int sizes[][4] = {
+      {1, 1, 300, 200}, {7680, 8, 1, 1}, {8, 4320, 1, 1}, {32767, 1, 1, 40}, {700, 500, 2, 3}};
   KEEP_DEVICE_OPEN;
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS(sizes); i++) {
     const int *s = sizes[i / 2];
-    check_case(&(Case){SCALING_KERNELS " add-borders=false method=lanczos", i % 2 ? "GRAY16_LE" : "BGRx", i % 2 ? "GRAY16_BE" : "NV12",
-                       s[0], s[1], s[2], s[3], .recipe = {"lanczos"}});
+    check_case(&(Case){SCALING_KERNELS " add-borders=false method=lanczos", i % 2 ? "GRAY16_LE" : "BGRx",
+                       i % 2 ? "GRAY16_BE" : "NV12", s[0], s[1], s[2], s[3], .recipe = {"lanczos"}});
   }
 }
 GST_END_TEST
@@ -112,7 +115,8 @@ GST_START_TEST(borders_keep_the_shape_in_their_colour)
   static const Case cases[] = {
       {SCALING_KERNELS " border-color=0xff727272", "NV12", "RGBP", 320, 180, 64, 64, SQUARE,
        .recipe = {.target = {0, 14, 64, 36}, .border = 0xff727272}},
-      {SCALING_KERNELS, "BGRx", "NV12", 30, 60, 101, 50, SQUARE, .recipe = {.target = {38, 0, 25, 50}, .border = 0xff000000}},
+      {SCALING_KERNELS, "BGRx", "NV12", 30, 60, 101, 50, SQUARE,
+       .recipe = {.target = {38, 0, 25, 50}, .border = 0xff000000}},
       {SCALING_KERNELS " border-color=0x80ff0000", "A420_10LE", "A422_10LE", 64, 64, 80, 40, SQUARE,
        .recipe = {.source = {3, 5, 20, 40}, .target = {30, 0, 20, 40}, .border = 0x80ff0000}},
       {SCALING_KERNELS, "BGRx", "NV12", 96, 24, 48, 40, SQUARE ",interlace-mode=interleaved",
@@ -124,7 +128,8 @@ GST_START_TEST(borders_keep_the_shape_in_their_colour)
 }
 GST_END_TEST
 
-static Plane scale_with_zimg(const Plane *from, int width, int height, zimg_resample_filter_e filter, double b, double c)
+static Plane scale_with_zimg(const Plane *from, int width, int height, zimg_resample_filter_e filter, double b,
+                             double c)
 {
   Plane to = plane_new(width, height);
   const Plane *planes[] = {from, &to};
@@ -150,7 +155,8 @@ static Plane scale_with_zimg(const Plane *from, int width, int height, zimg_resa
   fail_unless(graph && zimg_filter_graph_get_tmp_size(graph, &work_size) == ZIMG_ERROR_SUCCESS);
 
   void *work = g_aligned_alloc(1, work_size, 64);
-  zimg_image_buffer_const in = {ZIMG_API_VERSION, {{samples[0], (ptrdiff_t)sizeof(float) * from->width, ZIMG_BUFFER_MAX}}};
+  zimg_image_buffer_const in = {ZIMG_API_VERSION,
+                                {{samples[0], (ptrdiff_t)sizeof(float) * from->width, ZIMG_BUFFER_MAX}}};
   zimg_image_buffer out = {ZIMG_API_VERSION, {{samples[1], (ptrdiff_t)sizeof(float) * width, ZIMG_BUFFER_MAX}}};
   fail_unless(zimg_filter_graph_process(graph, &in, &out, work, NULL, NULL, NULL, NULL) == ZIMG_ERROR_SUCCESS);
   for (int i = 0; i < width * height; i++)
@@ -180,7 +186,8 @@ GST_START_TEST(whole_ratios_agree_with_zimg)
     g_autoptr(Rig) rig = rig_new(filters[i % 3].launch);
     rig_set_caps(rig, make_caps("GRAY16_LE", SIZE, SIZE, NULL), make_caps("GRAY16_BE", size, size, NULL));
     g_autoptr(Picture) picture = picture_noise(&rig->in, 1), got = rig_convert(rig, frame_of(picture, &rig->in, NULL));
-    Plane wanted = scale_with_zimg(&picture->c[0], size, size, filters[i % 3].filter, filters[i % 3].b, filters[i % 3].c);
+    Plane wanted =
+        scale_with_zimg(&picture->c[0], size, size, filters[i % 3].filter, filters[i % 3].b, filters[i % 3].c);
     for (int y = EDGE; y < size - EDGE; y++)
       for (int x = EDGE; x < size - EDGE; x++)
         if (ABS(*plane_at(&got->c[0], x, y) - *plane_at(&wanted, x, y)) > 1)

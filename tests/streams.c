@@ -81,14 +81,16 @@ GST_START_TEST(sizes_and_colorimetry_change_without_a_compile_or_growth)
   gst_harness_set_sink_caps_str(rig->harness, "video/x-raw,format=BGRx");
   for (guint i = 0; i < 150; i++) {
     guint size = i - i / 3;
-    g_autoptr(GstCaps) caps = make_caps(formats[i % 3], 20 + (int)size, size % 10 == 9 ? 600 : 10 + (int)size % 7, NULL);
+    g_autoptr(GstCaps) caps =
+        make_caps(formats[i % 3], 20 + (int)size, size % 10 == 9 ? 600 : 10 + (int)size % 7, NULL);
     GstVideoInfo before = rig->in;
     gst_harness_set_src_caps(rig->harness, gst_caps_ref(caps));
     rig->in = before;
     for (guint k = 0; i > 0 && k < 2; k++)
       expect_under_own_caps(rig, rig->harness, 2 * (i - 1) + k);
     most_objects = i < 10 ? MAX(most_objects, faulty_live_objects()) : most_objects;
-    fail_unless(faulty_live_objects() <= most_objects + 20 && faulty_live_buffer_bytes() <= 8 * (info_of(caps).size * 3 + 8192) + 200000);
+    fail_unless(faulty_live_objects() <= most_objects + 20 &&
+                faulty_live_buffer_bytes() <= 8 * (info_of(caps).size * 3 + 8192) + 200000);
     rig->in = info_of(caps);
     rig_push_frames(rig, 2 * i, 2);
   }
@@ -100,7 +102,8 @@ GST_END_TEST
 /* A capsfilter refuses the old format from the moment that it changes, with frames still in flight. */
 GST_START_TEST(downstream_asks_for_another_format)
 {
-  static const char *const formats[] = {"video/x-raw,format=NV12", "video/x-raw,format=I420", "video/x-raw,format=BGRx"};
+  static const char *const formats[] = {"video/x-raw,format=NV12", "video/x-raw,format=I420",
+                                        "video/x-raw,format=BGRx"};
   g_autoptr(Rig) rig = rig_start_small(KERNELS);
   GstHarness *harness = gst_harness_new_parse(KERNELS " ! capsfilter caps=video/x-raw,format=NV12");
   g_autoptr(GstElement) filter = gst_harness_find_element(harness, "capsfilter");
@@ -162,7 +165,8 @@ GST_START_TEST(stops_and_seeks_at_random_moments_return_and_leave_no_old_frame)
     g_usleep((gulong)g_rand_int_range(random, 0, 12000));
     gint64 asked_at = g_get_monotonic_time();
     if (__i__)
-      fail_unless(gst_element_seek_simple(pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, g_rand_int_range(random, 0, 999) * GST_SECOND));
+      fail_unless(gst_element_seek_simple(pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
+                                          g_rand_int_range(random, 0, 999) * GST_SECOND));
     else
       gst_element_set_state(pipeline, GST_STATE_NULL);
     fail_unless(g_get_monotonic_time() - asked_at < 2 * G_TIME_SPAN_SECOND);

@@ -5,8 +5,9 @@
 #include "support/rig.h"
 
 #define SUITES(X)                                                                                                      \
-  X(cache) X(devices) X(digests) X(faults) X(formats) X(lifetime) X(memory) X(negotiation) X(options) X(pictures)      \
-  X(pipelines) X(plan) X(queue) X(races) X(scaling) X(geometry) X(streams) X(buffers)
+  X(cache)                                                                                                             \
+  X(devices) X(digests) X(faults) X(formats) X(lifetime) X(memory) X(negotiation) X(options) X(pictures) X(pipelines)  \
+      X(plan) X(queue) X(races) X(scaling) X(geometry) X(streams) X(buffers)
 
 #define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);
 SUITES(DECLARE_SUITE)

@@ -83,7 +83,8 @@ static Pinned *pinned_new(GstClcscContext *context, gsize size, GError **error)
 
   /* Not read-only: AMD would make that write-combined, and decoders read their reference frames. */
   if (gst_clcsc_commands_init(&pinned->commands, context, error))
-    pinned->buffer = gst_clcsc_context_new_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, error);
+    pinned->buffer =
+        gst_clcsc_context_new_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, error);
   if (pinned->buffer && map_pinned(pinned, error))
     return pinned;
   pinned_free(pinned);
@@ -171,7 +172,8 @@ static GstMemory *share_memory(GstMemory *memory, gssize offset, gssize size)
   Memory *share = g_new(Memory, 1);
 
   gst_memory_init(&share->parent, GST_MINI_OBJECT_FLAGS(root) | GST_MINI_OBJECT_FLAG_LOCK_READONLY, memory->allocator,
-                  root, memory->maxsize, memory->align, memory->offset + (gsize)offset, part_size(memory, offset, size));
+                  root, memory->maxsize, memory->align, memory->offset + (gsize)offset,
+                  part_size(memory, offset, size));
   share->data = ((Memory *)memory)->data;
   share->pinned = ((Memory *)memory)->pinned;
   return &share->parent;

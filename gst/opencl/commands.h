@@ -21,9 +21,9 @@ void gst_clcsc_commands_clear(GstClcscCommands *commands);
 
 /* Calls a clEnqueue function; the arguments are those between the queue and the event list. */
 #define GST_CLCSC_ENQUEUE(commands, error, function, ...)                                                              \
-  gst_clcsc_commands_record(commands,                                                                                  \
-                            function((commands)->queue, __VA_ARGS__, 0, NULL, gst_clcsc_commands_next_event(commands)), \
-                            #function, error)
+  gst_clcsc_commands_record(                                                                                           \
+      commands, function((commands)->queue, __VA_ARGS__, 0, NULL, gst_clcsc_commands_next_event(commands)), #function, \
+      error)
 cl_event *gst_clcsc_commands_next_event(GstClcscCommands *commands);
 gboolean gst_clcsc_commands_record(GstClcscCommands *commands, cl_int result, const char *function, GError **error);
 

@@ -135,7 +135,8 @@ cl_command_queue gst_clcsc_context_new_queue(GstClcscContext *context, GError **
   return gst_clcsc_check(result, "clCreateCommandQueue", error) ? queue : NULL;
 }
 
-cl_mem gst_clcsc_context_new_buffer(GstClcscContext *context, cl_mem_flags flags, gsize size, void *host, GError **error)
+cl_mem gst_clcsc_context_new_buffer(GstClcscContext *context, cl_mem_flags flags, gsize size, void *host,
+                                    GError **error)
 {
   cl_int result;
   cl_mem buffer = clCreateBuffer(context->handle, flags, size, host, &result);

@@ -28,7 +28,8 @@ void gst_clcsc_context_unref(GstClcscContext *context);
 void gst_clcsc_context_retire(GstClcscContext *context);
 
 cl_command_queue gst_clcsc_context_new_queue(GstClcscContext *context, GError **error);
-cl_mem gst_clcsc_context_new_buffer(GstClcscContext *context, cl_mem_flags flags, gsize size, void *host, GError **error);
+cl_mem gst_clcsc_context_new_buffer(GstClcscContext *context, cl_mem_flags flags, gsize size, void *host,
+                                    GError **error);
 
 /* Fails with GST_CLCSC_ERROR_UNSUPPORTED if a frame is more than the device can allocate. */
 gboolean gst_clcsc_context_check_size(const GstClcscContext *context, const GstVideoInfo *info, GError **error);

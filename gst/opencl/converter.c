@@ -115,8 +115,9 @@ void gst_clcsc_converter_free(GstClcscConverter *converter)
 static void log_routes(GstClcscConverter *converter, const GstClcscFlight *flight)
 {
   if (flight->in.kind != converter->logged_in || flight->out.kind != converter->logged_out)
-    GST_INFO("memory route for %dx%d: input %s, output %s", converter->plan.in_info.width, converter->plan.in_info.height,
-             gst_clcsc_route_name(flight->in.kind), gst_clcsc_route_name(flight->out.kind));
+    GST_INFO("memory route for %dx%d: input %s, output %s", converter->plan.in_info.width,
+             converter->plan.in_info.height, gst_clcsc_route_name(flight->in.kind),
+             gst_clcsc_route_name(flight->out.kind));
   converter->logged_in = flight->in.kind;
   converter->logged_out = flight->out.kind;
 }
@@ -132,8 +133,8 @@ static gboolean enqueue(GstClcscConverter *converter, GstClcscFlight *flight, GE
          gst_clcsc_route_return(&flight->out, commands, error) && gst_clcsc_commands_flush(commands, error);
 }
 
-GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const GstClcscFrame *in, const GstClcscFrame *out,
-                                           const GstClcscGeometry *geometry, GError **error)
+GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const GstClcscFrame *in,
+                                           const GstClcscFrame *out, const GstClcscGeometry *geometry, GError **error)
 {
   GstClcscFlight *flight = take_flight(converter, error);
   GstClcscGeometry cropped = *geometry;

@@ -22,8 +22,8 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
 void gst_clcsc_converter_free(GstClcscConverter *converter);
 
 /* The frames must stay mapped until the flight is finished. */
-GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const GstClcscFrame *in, const GstClcscFrame *out,
-                                           const GstClcscGeometry *geometry, GError **error);
+GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const GstClcscFrame *in,
+                                           const GstClcscFrame *out, const GstClcscGeometry *geometry, GError **error);
 
 /* Waits for the output, and says which route the input took. */
 gboolean gst_clcsc_converter_finish(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscRouteKind *route,

@@ -128,7 +128,8 @@ GPtrArray *gst_clcsc_devices_find(GError **error)
   cl_uint count = 0;
 
   if (!gst_clcsc_driver_claim()) {
-    gst_clcsc_fail(error, GST_CLCSC_ERROR_NO_DEVICE, "OpenCL cannot be used in a process that was forked after its start");
+    gst_clcsc_fail(error, GST_CLCSC_ERROR_NO_DEVICE,
+                   "OpenCL cannot be used in a process that was forked after its start");
     return NULL;
   }
   GPtrArray *devices = g_ptr_array_new_with_free_func(device_free);

@@ -91,10 +91,12 @@ static gboolean set_parameters(const Pass *pass, gint index, GError **error)
 static gboolean launch(const Pass *pass, gint index, gint width, gint height, gint depth, GError **error)
 {
   gsize group = pass->launcher->group_widths[index];
-  const gsize global[] = {((gsize)width + group - 1) / group * group, (gsize)height, (gsize)depth}, local[] = {group, 1, 1};
+  const gsize global[] = {((gsize)width + group - 1) / group * group, (gsize)height, (gsize)depth},
+              local[] = {group, 1, 1};
 
-  return set_parameters(pass, index, error) && GST_CLCSC_ENQUEUE(pass->commands, error, clEnqueueNDRangeKernel,
-                                                                 pass->launcher->kernels[index], 3, NULL, global, local);
+  return set_parameters(pass, index, error) &&
+         GST_CLCSC_ENQUEUE(pass->commands, error, clEnqueueNDRangeKernel, pass->launcher->kernels[index], 3, NULL,
+                           global, local);
 }
 
 /* `slots` rows of blocks fit in the scratch buffer at a time. */
@@ -150,7 +152,12 @@ gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses
                                 GError **error)
 {
   for (gint field = 0; field < passes->count; field++) {
-    Pass pass = {launcher, passes->arguments[field], in, out, workspace, commands,
+    Pass pass = {launcher,
+                 passes->arguments[field],
+                 in,
+                 out,
+                 workspace,
+                 commands,
                  .blocks = gst_clcsc_divide_up(passes->arguments[field].out_width, launcher->block.width),
                  .block_rows = gst_clcsc_divide_up(passes->arguments[field].out_height, launcher->block.height)};
     for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {

@@ -122,7 +122,8 @@ static gboolean wrap(GstClcscContext *context, guint8 *data, gsize size, gboolea
 {
   /* A CPU driver copies what it finds misaligned. The bytes in front are never touched. */
   gsize lead = context->traits.memory == GST_CLCSC_MEMORY_COHERENT ? (guintptr)data % PAGE : 0;
-  cl_mem_flags access = read_only && context->traits.memory != GST_CLCSC_MEMORY_SEPARATE ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+  cl_mem_flags access =
+      read_only && context->traits.memory != GST_CLCSC_MEMORY_SEPARATE ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
 
   *lease = (GstClcscLease){.base = data - lead, .size = size + lead};
   lease->buffer = gst_clcsc_context_new_buffer(context, access | CL_MEM_USE_HOST_PTR, lease->size, lease->base, error);
@@ -170,8 +171,8 @@ static GstClcscRegistration *create(GstClcscRegistry *registry, Record *record, 
   made.pinned_bytes = context->traits.memory == GST_CLCSC_MEMORY_SEPARATE ? memory->maxsize : 0;
   if (made.pinned_bytes && !gst_clcsc_context_reserve_pinned(context, made.pinned_bytes, error))
     return NULL;
-  registry->refused =
-      !wrap(context, map->data - memory->offset, memory->maxsize, GST_MEMORY_IS_READONLY(root_of(memory)), &made.lease, error);
+  registry->refused = !wrap(context, map->data - memory->offset, memory->maxsize,
+                            GST_MEMORY_IS_READONLY(root_of(memory)), &made.lease, error);
   if (registry->refused) {
     gst_clcsc_context_return_pinned(made.pinned_bytes);
     return NULL;
@@ -213,7 +214,7 @@ gboolean gst_clcsc_registry_lease(GstClcscRegistry *registry, const GstMapInfo *
     return FALSE;
   if (!stays_put(memory) || !fits(registry, memory->maxsize))
     return fits(registry, map->size) &&
-           wrap(registry->context, map->data, map->size, !(map->flags & GST_MAP_WRITE), lease, NULL) ;
+           wrap(registry->context, map->data, map->size, !(map->flags & GST_MAP_WRITE), lease, NULL);
 
   g_mutex_lock(&lock);
   Record *record = record_of(memory, &seen);

@@ -16,10 +16,11 @@ static void place_plane(GstClcscRoute *route, gint index, const GstClcscPlane *p
   gboolean bottom_up = plane->stride < 0;
 
   route->buffers[index] = buffer;
-  route->planes[index] = (PlaneArguments){.offset = (ByteOffset)(start + (bottom_up ? pitch * (gsize)(plane->rows - 1) : 0)),
-                                          .stride = bottom_up ? -(ByteOffset)pitch : (ByteOffset)pitch,
-                                          .rows = plane->rows,
-                                          .row_bytes = (gint)plane->row_bytes};
+  route->planes[index] =
+      (PlaneArguments){.offset = (ByteOffset)(start + (bottom_up ? pitch * (gsize)(plane->rows - 1) : 0)),
+                       .stride = bottom_up ? -(ByteOffset)pitch : (ByteOffset)pitch,
+                       .rows = plane->rows,
+                       .row_bytes = (gint)plane->row_bytes};
 }
 
 static gsize pitch_of(const GstClcscPlane *plane)
@@ -34,8 +35,9 @@ static gboolean synchronise(GstClcscRoute *route, GstClcscCommands *commands, gb
   for (gint i = 0; commands->context->traits.memory == GST_CLCSC_MEMORY_SHARED && i < GST_VIDEO_MAX_PLANES; i++) {
     const GstClcscLease *l = &route->leases[i];
     if (l->buffer &&
-        !(to_device ? GST_CLCSC_ENQUEUE(commands, error, clEnqueueWriteBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)
-                    : GST_CLCSC_ENQUEUE(commands, error, clEnqueueReadBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)))
+        !(to_device
+              ? GST_CLCSC_ENQUEUE(commands, error, clEnqueueWriteBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)
+              : GST_CLCSC_ENQUEUE(commands, error, clEnqueueReadBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)))
       return FALSE;
   }
   return TRUE;
@@ -90,7 +92,8 @@ static GstClcscSpan span_of(const GstClcscRoute *route, const GstClcscPlane *pla
   return span;
 }
 
-static gboolean lay_out_spans(GstClcscRoute *route, GstClcscContext *context, const GstClcscFrame *frame, GError **error)
+static gboolean lay_out_spans(GstClcscRoute *route, GstClcscContext *context, const GstClcscFrame *frame,
+                              GError **error)
 {
   GstClcscSpan placed[GST_VIDEO_MAX_PLANES];
 
@@ -151,7 +154,8 @@ static void copy_staged(const GstClcscRoute *route, const GstClcscRouter *router
   }
 }
 
-static gboolean transfer_span(const GstClcscRoute *route, const GstClcscSpan *s, GstClcscCommands *commands, GError **error)
+static gboolean transfer_span(const GstClcscRoute *route, const GstClcscSpan *s, GstClcscCommands *commands,
+                              GError **error)
 {
   cl_mem buffer = route->device.handle;
 
@@ -164,8 +168,8 @@ static gboolean transfer_span(const GstClcscRoute *route, const GstClcscSpan *s,
   const gsize on_host[3] = {0}, region[3] = {s->row_bytes, s->rows, 1};
   return route->input ? GST_CLCSC_ENQUEUE(commands, error, clEnqueueWriteBufferRect, buffer, CL_FALSE, on_device,
                                           on_host, region, s->device_pitch, 0, s->host_pitch, 0, s->host)
-                      : GST_CLCSC_ENQUEUE(commands, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device, on_host,
-                                          region, s->device_pitch, 0, s->host_pitch, 0, s->host);
+                      : GST_CLCSC_ENQUEUE(commands, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device,
+                                          on_host, region, s->device_pitch, 0, s->host_pitch, 0, s->host);
 }
 
 static gboolean transfer(const GstClcscRoute *route, GstClcscCommands *commands, GError **error)
@@ -192,7 +196,8 @@ gboolean gst_clcsc_route_begin(GstClcscRoute *route, const GstClcscRouter *route
     route->buffers[i] = route->buffers[0];
     route->planes[i] = route->planes[0];
   }
-  route->staged = route->kind == GST_CLCSC_ROUTE_COPIED && gst_clcsc_allocator_pins(router->allocator) && reserve_staging(route, router);
+  route->staged = route->kind == GST_CLCSC_ROUTE_COPIED && gst_clcsc_allocator_pins(router->allocator) &&
+                  reserve_staging(route, router);
   if (in_place)
     return synchronise(route, commands, TRUE, error);
   if (route->input && route->staged)

@@ -78,8 +78,8 @@ static gboolean converts_colour(Trial *trial, const gdouble shares[4], GError **
 }
 
 /* The second colour goes through the same memory, which shows a driver that works on a stale copy. */
-static gboolean run_trial(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, gint width, gint height,
-                          GError **error)
+static gboolean run_trial(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, gint width,
+                          gint height, GError **error)
 {
   static const gdouble colours[][4] = {{0.7, 0.4, 0.6, 0.9}, {0.3, 0.55, 0.45, 0.4}};
   g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new(NULL);

@@ -24,5 +24,5 @@ GstClcscTraits gst_clcsc_traits_of(const GstClcscDevice *device, gboolean as_dis
     if (strcmp(device->platform, cpu_drivers[i].platform) == 0)
       return cpu_drivers[i].traits;
   return (GstClcscTraits){GST_CLCSC_SHAPE_BLOCKS, shared ? GST_CLCSC_MEMORY_SHARED : GST_CLCSC_MEMORY_SEPARATE, FALSE,
- old_mesa ? "-O2" : NULL};
+                          old_mesa ? "-O2" : NULL};
 }

@@ -14,7 +14,7 @@ typedef struct {
   GstClcscShape shape;
   GstClcscMemoryModel memory;
   gboolean prompt_callbacks; /* event callbacks can be waited for; otherwise events are polled */
-  const char *build_options;  /* beside the plan's; may be NULL */
+  const char *build_options; /* beside the plan's; may be NULL */
 } GstClcscTraits;
 
 GstClcscTraits gst_clcsc_traits_of(const GstClcscDevice *device, gboolean as_discrete);

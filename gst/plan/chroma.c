@@ -15,14 +15,16 @@ gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps)
   const char *site = gst_structure_get_string(gst_caps_get_structure(caps, 0), "chroma-site");
   info->chroma_site = site ? gst_video_chroma_site_from_string(site) : GST_VIDEO_CHROMA_SITE_UNKNOWN;
   if (info->chroma_site == GST_VIDEO_CHROMA_SITE_UNKNOWN)
-    info->chroma_site = info->height > STANDARD_DEFINITION_LINES ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
+    info->chroma_site =
+        info->height > STANDARD_DEFINITION_LINES ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
   return TRUE;
 }
 
 gboolean gst_clcsc_video_info_resize(GstVideoInfo *info, GstVideoInterlaceMode mode, gint width, gint height)
 {
   GstVideoInfo old = *info;
-  gboolean fits = gst_video_info_set_interlaced_format(info, GST_VIDEO_INFO_FORMAT(&old), mode, (guint)width, (guint)height);
+  gboolean fits =
+      gst_video_info_set_interlaced_format(info, GST_VIDEO_INFO_FORMAT(&old), mode, (guint)width, (guint)height);
 
   info->colorimetry = old.colorimetry;
   info->chroma_site = old.chroma_site;

@@ -87,7 +87,8 @@ static gdouble source_sample(const GstClcscFilterRequest *request, gint k)
 static void choose_width(Design *design, gdouble reduction)
 {
   GstClcscMethod method = design->method;
-  gboolean windowed = method == GST_CLCSC_METHOD_4TAP || method == GST_CLCSC_METHOD_SINC || method == GST_CLCSC_METHOD_LANCZOS;
+  gboolean windowed =
+      method == GST_CLCSC_METHOD_4TAP || method == GST_CLCSC_METHOD_SINC || method == GST_CLCSC_METHOD_LANCZOS;
   gboolean linear = method == GST_CLCSC_METHOD_BILINEAR || method == GST_CLCSC_METHOD_BILINEAR2;
 
   design->radius = windowed ? design->options->envelope : linear ? 1 : 2;
@@ -192,7 +193,8 @@ FilterArguments gst_clcsc_filter_append(GArray *words, const GstClcscFilterReque
       scale_sample(&design, k, width, &row);
     g_array_index(words, gint32, filter.firsts + k) = row.first;
     for (gint i = 0; i < width; i++) {
-      g_array_index(words, gfloat, filter.weights + (request->across ? WEIGHT_ACROSS(k, i, width) : k * width + i)) = (gfloat)weights[i];
+      g_array_index(words, gfloat, filter.weights + (request->across ? WEIGHT_ACROSS(k, i, width) : k * width + i)) =
+          (gfloat)weights[i];
       weights[i] = 0;
     }
   }

@@ -53,7 +53,8 @@ static void describe_to_rgb(const GstClcscAffine *matrix, Integers fixed[3])
   const gint luma_bits = TO_RGB_BITS + 8, chroma_bits = TO_RGB_BITS + 7;
 
   fixed[0].at[0] = to_fixed(matrix->at[0][0], luma_bits);
-  fixed[0].at[3] = to_fixed(matrix->at[0][3] + 0.5 + 127.5 * (matrix->at[0][0] - ldexp(fixed[0].at[0], -luma_bits)), TO_RGB_BITS);
+  fixed[0].at[3] =
+      to_fixed(matrix->at[0][3] + 0.5 + 127.5 * (matrix->at[0][0] - ldexp(fixed[0].at[0], -luma_bits)), TO_RGB_BITS);
   for (gint o = 0; o < 3; o++)
     for (gint i = 1; i < 3; i++)
       fixed[o].at[i] = to_fixed(matrix->at[o][i], chroma_bits);

@@ -218,8 +218,8 @@ static gboolean check_meta(const GstVideoMeta *meta, const GstClcscFrameNeeds *n
   return TRUE;
 }
 
-gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs, GstMapFlags flags,
-                             GError **error)
+gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
+                             GstMapFlags flags, GError **error)
 {
   GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
 

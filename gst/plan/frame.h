@@ -43,8 +43,8 @@ GstClcscScan gst_clcsc_scan_of(const GstVideoInfo *info, GstBuffer *buffer);
 gint gst_clcsc_scan_rows(GstClcscScan scan, gint height, gint factor);
 
 /* Fails with GST_CLCSC_ERROR_BUFFER. For writing, the caller must hold the only reference to `buffer`. */
-gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs, GstMapFlags flags,
-                             GError **error);
+gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
+                             GstMapFlags flags, GError **error);
 
 /* Does nothing to a frame that is not mapped. */
 void gst_clcsc_frame_unmap(GstClcscFrame *frame);

@@ -80,7 +80,8 @@ static gboolean fits_group(const Probe *probe, GstClcscLayout *layout, gint plan
     if (pixels % component->factor_x)
       return FALSE;
     gint step = probe->source_bit[c][samples][0] - probe->source_bit[c][0][0];
-    if (step <= 0 || step > MAX_GROUP_BYTES * 8 || step % (layout->word_bytes * 8) || (group_bits && step != group_bits))
+    if (step <= 0 || step > MAX_GROUP_BYTES * 8 || step % (layout->word_bytes * 8) ||
+        (group_bits && step != group_bits))
       return FALSE;
     group_bits = step;
     for (gint k = 0; k < samples; k++) {
@@ -126,7 +127,8 @@ static gboolean agrees_on_noise(Probe *probe, const GstClcscLayout *layout)
     unpack(probe);
     for (gint c = 0; c < layout->n_components; c++)
       for (gint k = 0; k < PROBE_PIXELS / layout->components[c].factor_x; k++)
-        if (gst_clcsc_layout_read(layout, probe->rows[layout->components[c].plane], c, k) != unpacked_sample(probe, c, k))
+        if (gst_clcsc_layout_read(layout, probe->rows[layout->components[c].plane], c, k) !=
+            unpacked_sample(probe, c, k))
           return FALSE;
   }
   return TRUE;
@@ -152,7 +154,8 @@ static guint find_padding_bytes(const GstClcscLayout *layout)
   guint padding = 0;
 
   for (gint c = 0; c < layout->n_components; c++)
-    for (gint k = 0; layout->components[c].plane == 0 && k < layout->groups[0].pixels / layout->components[c].factor_x; k++)
+    for (gint k = 0; layout->components[c].plane == 0 && k < layout->groups[0].pixels / layout->components[c].factor_x;
+         k++)
       gst_clcsc_layout_write(layout, group, c, k, (1U << layout->components[c].depth) - 1);
   for (gint i = 0; i < layout->groups[0].bytes; i++)
     padding |= group[stored_byte(layout, i)] ? 0 : 1U << i;

@@ -38,8 +38,8 @@ static gint count_grids(const GstVideoInfo *info)
   return gst_clcsc_format_is_subsampled(info->finfo) ? 2 : 1;
 }
 
-static GstClcscExtent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma, gboolean vertical,
-                             GstClcscField field)
+static GstClcscExtent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma,
+                             gboolean vertical, GstClcscField field)
 {
   return (GstClcscExtent){vertical ? area->y : area->x, vertical ? area->h : area->w,
                           chroma ? gst_clcsc_chroma_grid(info, vertical, field) : (GstClcscGrid){1, 0}};
@@ -62,7 +62,8 @@ static void describe_lines(GstClcscPasses *passes, Arguments *arguments, const G
   passes->line_rows = block.height;
   if (count_grids(&plan->out_info) == 2)
     passes->line_rows += block.height / gst_clcsc_format_chroma_factor(plan->out.format, TRUE);
-  passes->line_bytes = sizeof(gfloat) * (gsize)(passes->line_rows * components * (arguments->in_line + arguments->out_line));
+  passes->line_bytes =
+      sizeof(gfloat) * (gsize)(passes->line_rows * components * (arguments->in_line + arguments->out_line));
 }
 
 static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscField field, const GstClcscPlan *plan,
@@ -94,7 +95,8 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
 }
 
 /* `words` is NULL for a plain conversion. */
-static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan *plan, GstClcscBlock block, GArray *words)
+static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan *plan, GstClcscBlock block,
+                          GArray *words)
 {
   gboolean interleaved = passes->scan == GST_CLCSC_SCAN_INTERLEAVED;
   GstClcscField field = interleaved ? (GstClcscField)pass : (GstClcscField)passes->scan;
@@ -129,7 +131,8 @@ void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, G
   GstClcscGeometry plain = {whole, whole};
   gint chroma_rows = in->planes[plan->in.components[MIN(1, plan->in.n_components - 1)].plane].rows;
 
-  if (gst_clcsc_geometry_equal(&passes->geometry, geometry) && passes->scan == in->scan && passes->in_rows[1] == chroma_rows)
+  if (gst_clcsc_geometry_equal(&passes->geometry, geometry) && passes->scan == in->scan &&
+      passes->in_rows[1] == chroma_rows)
     return;
   gst_clcsc_passes_clear(passes);
   *passes = (GstClcscPasses){.geometry = *geometry, .scan = in->scan, .in_rows = {in->planes[0].rows, chroma_rows}};
@@ -144,7 +147,8 @@ void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, G
   }
 }
 
-PlaneArguments gst_clcsc_passes_select_rows(const GstClcscPasses *passes, gint pass, PlaneArguments plane, gboolean input)
+PlaneArguments gst_clcsc_passes_select_rows(const GstClcscPasses *passes, gint pass, PlaneArguments plane,
+                                            gboolean input)
 {
   /* An input plane with a single row lends it to both fields. */
   if (passes->scan != GST_CLCSC_SCAN_INTERLEAVED || (input && plane.rows == 1))

@@ -12,7 +12,7 @@ gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInf
 {
   return in->finfo == out->finfo && in->width == out->width && in->height == out->height &&
          (!options->scales || !options->add_borders ||
- gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) == 0) &&
+          gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) == 0) &&
          chroma_stays(in, out) && gst_clcsc_colour_is_unchanged(in, out, options);
 }
 
@@ -90,7 +90,8 @@ GstClcscBlock gst_clcsc_plan_block(const GstClcscPlan *plan, GstClcscShape shape
   gboolean repacks = plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY && !plan->options.scales;
   GstClcscBlock block = {
       gst_clcsc_least_multiple(gst_clcsc_layout_group_width(&plan->in), gst_clcsc_layout_group_width(&plan->out)),
-      MAX(gst_clcsc_format_chroma_factor(plan->in.format, TRUE), gst_clcsc_format_chroma_factor(plan->out.format, TRUE))};
+      MAX(gst_clcsc_format_chroma_factor(plan->in.format, TRUE),
+          gst_clcsc_format_chroma_factor(plan->out.format, TRUE))};
 
   while (shape == GST_CLCSC_SHAPE_BLOCKS
              ? block.width < 4

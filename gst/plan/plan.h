@@ -20,7 +20,7 @@ typedef struct {
   GstClcscColour colour;
   gboolean keeps_chroma_x, keeps_chroma_y; /* chroma stays on its grid along this axis */
   gboolean fixed_point;
-  guint dithered;                          /* a bit for each output component */
+  guint dithered; /* a bit for each output component */
 } GstClcscPlan;
 
 /* The pixels that the kernels convert at a time. */

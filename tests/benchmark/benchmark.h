@@ -30,8 +30,8 @@ typedef struct {
   int width, height;
   guint contenders; /* beside clcsc and the harness */
   Input input;
-  int pace; /* frames a second; 0 is flat out */
-  int pipelines; /* 0 is one */
+  int pace;           /* frames a second; 0 is flat out */
+  int pipelines;      /* 0 is one */
   const char *method; /* NULL unless it scales */
   int out_width, out_height;
 } Scenario;
@@ -57,8 +57,8 @@ const char *contender_name(Contender contender);
 GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
 
 /* pipelines.c. With `verifies`, the last frame of the run is held to the reference. */
-gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies, Figures *figures,
-                           GError **error);
+gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
+                           Figures *figures, GError **error);
 
 /* link.c */
 gboolean measure_link(const Scenario *scenario, double seconds, Figures *figures, GError **error);

@@ -19,7 +19,8 @@ typedef struct {
   int top, rows;
 } Band;
 
-#define PLANE(frame, p) (guint8 *)(frame)->data[p] + (gssize)(band->top >> ((p) > 0)) * (frame)->info.stride[p], (frame)->info.stride[p]
+#define PLANE(frame, p)                                                                                                \
+  (guint8 *)(frame)->data[p] + (gssize)(band->top >> ((p) > 0)) * (frame)->info.stride[p], (frame)->info.stride[p]
 
 static void convert_band(void *data)
 {

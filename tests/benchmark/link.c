@@ -33,8 +33,8 @@ static gboolean open_direction(Direction *direction, GstClcscContext *context, c
 static gboolean exchange(const Direction *up, const Direction *down, GError **error)
 {
   for (gsize i = 0; i < PAIRS; i++)
-    if (!GST_CLCSC_CALL(error, clEnqueueWriteBuffer, up->queue, up->device, CL_FALSE, 0, up->size, up->host.data + i * up->size, 0,
-                        NULL, NULL) ||
+    if (!GST_CLCSC_CALL(error, clEnqueueWriteBuffer, up->queue, up->device, CL_FALSE, 0, up->size,
+                        up->host.data + i * up->size, 0, NULL, NULL) ||
         !GST_CLCSC_CALL(error, clEnqueueReadBuffer, down->queue, down->device, CL_FALSE, 0, down->size,
                         down->host.data + i * down->size, 0, NULL, NULL) ||
         !GST_CLCSC_CALL(error, clFlush, up->queue) || !GST_CLCSC_CALL(error, clFlush, down->queue))
@@ -51,10 +51,11 @@ gboolean measure_link(const Scenario *scenario, double seconds, Figures *figures
   double pairs = 0, passed = 0;
 
   figures->first_frame_ms = (double)(g_get_monotonic_time() - started_at) / 1e3;
-  if (!context || !open_direction(&up, context, scenario, FALSE, error) || !open_direction(&down, context, scenario, TRUE, error) ||
-      !exchange(&up, &down, error))
+  if (!context || !open_direction(&up, context, scenario, FALSE, error) ||
+      !open_direction(&down, context, scenario, TRUE, error) || !exchange(&up, &down, error))
     return FALSE;
-  for (started_at = g_get_monotonic_time(); passed < seconds; passed = (double)(g_get_monotonic_time() - started_at) / 1e6) {
+  for (started_at = g_get_monotonic_time(); passed < seconds;
+       passed = (double)(g_get_monotonic_time() - started_at) / 1e6) {
     if (!exchange(&up, &down, error))
       return FALSE;
     pairs += PAIRS;

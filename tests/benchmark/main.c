@@ -15,12 +15,16 @@ static const GOptionEntry entries[] = {
     {"only", 0, 0, G_OPTION_ARG_STRING, &options.only, "Only the scenarios whose names match", "REGEX"},
     {"pairs", 0, 0, G_OPTION_ARG_INT, &options.pairs, "Seeded format pairs against videoconvert instead", "N"},
     {"output", 0, 0, G_OPTION_ARG_FILENAME, &options.folder, "Where the CSV and the chart go (.)", "FOLDER"},
-    {"cuda-prefix", 0, 0, G_OPTION_ARG_STRING, &options.cuda_prefix, "Runs the CUDA peer, say with another GStreamer", "COMMAND"},
+    {"cuda-prefix", 0, 0, G_OPTION_ARG_STRING, &options.cuda_prefix, "Runs the CUDA peer, say with another GStreamer",
+     "COMMAND"},
     {"measure", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options.measure, NULL, NULL},
     {0},
 };
 
 #define RESULT_MARK "figures:"
+
+/* From before the first OpenCL call: some loaders cut OCL_ICD_FILENAMES short, which hides drivers from children. */
+static GStrv child_environment;
 
 static gboolean measure_here(GError **error)
 {
@@ -36,27 +40,35 @@ static gboolean measure_here(GError **error)
   register_libyuv_peer();
 #endif
   if (!(numbers[2] == LINK ? measure_link(scenario, options.seconds, &figures, error)
-                           : measure_pipelines(scenario, (Contender)numbers[2], options.seconds, (gboolean)numbers[3], &figures, error)))
+                           : measure_pipelines(scenario, (Contender)numbers[2], options.seconds, (gboolean)numbers[3],
+                                               &figures, error)))
     return FALSE;
-  g_print(RESULT_MARK " %f %f %f %f %f\n", figures.fps, figures.cpu_ms, figures.latency_ms, figures.first_frame_ms, figures.least_share);
+  g_print(RESULT_MARK " %f %f %f %f %f\n", figures.fps, figures.cpu_ms, figures.latency_ms, figures.first_frame_ms,
+          figures.least_share);
   return TRUE;
 }
 
 /* Fails with whatever the child had to say. */
-static gboolean measure_in_child(const char *program, gboolean on_gpu, guint index, Contender contender, gboolean verifies,
-                                 Figures *figures, GError **error)
+static gboolean measure_in_child(const char *program, gboolean on_gpu, guint index, Contender contender,
+                                 gboolean verifies, Figures *figures, GError **error)
 {
   g_autofree char *quoted = g_shell_quote(program), *output = NULL, *complaints = NULL;
-  g_autofree char *command = g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%d %u %u %d'",
-                                             contender == CUDA && options.cuda_prefix ? options.cuda_prefix : "", quoted,
-                                             options.seconds, options.pairs, on_gpu, index, contender, verifies);
-  double *fields[] = {&figures->fps, &figures->cpu_ms, &figures->latency_ms, &figures->first_frame_ms, &figures->least_share};
+  g_autofree char *command =
+      g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%d %u %u %d'",
+                      contender == CUDA && options.cuda_prefix ? options.cuda_prefix : "", quoted, options.seconds,
+                      options.pairs, on_gpu, index, contender, verifies);
+  double *fields[] = {&figures->fps, &figures->cpu_ms, &figures->latency_ms, &figures->first_frame_ms,
+                      &figures->least_share};
+  g_auto(GStrv) arguments = NULL;
 
-  if (!g_spawn_command_line_sync(command, &output, &complaints, NULL, error))
+  if (!g_shell_parse_argv(command, NULL, &arguments, error) ||
+      !g_spawn_sync(NULL, arguments, child_environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &complaints, NULL,
+                    error))
     return FALSE;
   char *next = strstr(output, RESULT_MARK);
   if (!next)
-    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "%.300s", *complaints ? g_strstrip(complaints) : "it crashed");
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "%.300s",
+                          *complaints ? g_strstrip(complaints) : "it crashed");
   next += strlen(RESULT_MARK);
   for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
     *fields[i] = g_ascii_strtod(next, &next);
@@ -72,8 +84,9 @@ static gboolean run_scenario(const char *program, gboolean on_gpu, guint index, 
   for (int round = 0; round < outcome->rounds; round++) {
     for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++) {
       g_autoptr(GError) failure = NULL;
-      if (!(contenders & WITH(contender)) || measure_in_child(program, on_gpu, index, contender, contender == CLCSC && round == 0,
-                                                              &outcome->runs[contender][round], &failure))
+      if (!(contenders & WITH(contender)) ||
+          measure_in_child(program, on_gpu, index, contender, contender == CLCSC && round == 0,
+                           &outcome->runs[contender][round], &failure))
         continue;
       if (contender == CLCSC)
         return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "\nclcsc failed: %s", failure->message);
@@ -88,14 +101,18 @@ static gboolean run_scenario(const char *program, gboolean on_gpu, guint index, 
 
 static gboolean run_all(const char *program, GError **error)
 {
+  child_environment = g_get_environ();
   g_autoptr(GPtrArray) devices = gst_clcsc_devices_find(error);
   const GstClcscDevice *device = devices ? gst_clcsc_devices_choose(devices, &(GstClcscChoice){0}, error) : NULL;
   g_autoptr(GRegex) only = device ? g_regex_new(options.only ? options.only : "", 0, 0, error) : NULL;
 
   if (!only)
     return FALSE;
+  child_environment =
+      g_environ_setenv(child_environment, "GST_CLCSC_DEVICE_TYPE", gst_clcsc_device_type_name(device->type), FALSE);
   gboolean on_gpu = device->type != GST_CLCSC_DEVICE_TYPE_CPU;
-  g_autoptr(GArray) scenarios = list_scenarios(on_gpu, options.pairs), outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+  g_autoptr(GArray) scenarios = list_scenarios(on_gpu, options.pairs),
+                    outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
   g_autofree char *version = gst_version_string();
   g_print("%s, %s driver %s, %u CPU threads, %s\n", device->name, device->platform, device->driver_version,
           g_get_num_processors(), version);
@@ -124,7 +141,8 @@ int main(int argc, char **argv)
   g_option_context_add_main_entries(parser, entries, NULL);
   if (g_option_context_parse(parser, &argc, &argv, &error) &&
       (argc > 1 || options.rounds < 1 || options.rounds > MAX_ROUNDS || !(options.seconds > 0)))
-    gst_clcsc_fail(&error, GST_CLCSC_ERROR_SETTINGS, "Give only options, 1 to %d rounds and a time above 0.", MAX_ROUNDS);
+    gst_clcsc_fail(&error, GST_CLCSC_ERROR_SETTINGS, "Give only options, 1 to %d rounds and a time above 0.",
+                   MAX_ROUNDS);
   gst_init(NULL, NULL);
   gst_clcsc_driver_init_debug();
   if (!error && (options.measure ? measure_here(&error) : run_all(argv[0], &error)))

@@ -38,8 +38,9 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
     return g_strdup_printf("glupload ! glcolorconvert ! %svideo/x-raw(memory:GLMemory),format=%s ! gldownload ! queue",
                            method ? "glcolorscale ! glcolorconvert ! " : "", out);
   case CUDA:
-    return g_strdup_printf("cudaupload ! queue ! cudaconvert%s ! video/x-raw(memory:CUDAMemory),format=%s ! queue ! cudadownload",
-                           method ? "scale" : "", out);
+    return g_strdup_printf(
+        "cudaupload ! queue ! cudaconvert%s ! video/x-raw(memory:CUDAMemory),format=%s ! queue ! cudadownload",
+        method ? "scale" : "", out);
   default:
     return g_strdup_printf("clcsc%s fallback=false %s", scaling, contender == CLCSC ? "" : contender_name(contender));
   }
@@ -86,8 +87,8 @@ static gboolean start_stream(Stream *stream, const Scenario *scenario, Contender
 {
   g_autoptr(GstCaps) in = scenario_caps(scenario, contender == HARNESS), out = scenario_caps(scenario, TRUE);
   g_autofree char *converter = describe_converter(scenario, contender), *out_text = gst_caps_to_string(out);
-  g_autofree char *text = g_strdup_printf("capsfilter name=head ! %s ! %s ! fakesink name=sink sync=false enable-last-sample=false",
-                                          converter, out_text);
+  g_autofree char *text = g_strdup_printf(
+      "capsfilter name=head ! %s ! %s ! fakesink name=sink sync=false enable-last-sample=false", converter, out_text);
 
   stream->pipeline = gst_parse_launch_full(text, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
   if (!stream->pipeline)
@@ -99,7 +100,8 @@ static gboolean start_stream(Stream *stream, const Scenario *scenario, Contender
   stream->latencies = g_array_new(FALSE, FALSE, sizeof(double));
   gst_bin_add(GST_BIN(stream->pipeline), stream->source);
   gst_element_link(stream->source, head);
-  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, receive, stream, NULL);
+  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, receive,
+                    stream, NULL);
   gst_element_set_state(stream->pipeline, GST_STATE_PLAYING);
   return TRUE;
 }
@@ -116,8 +118,8 @@ static Progress progress_of(Stream *stream)
 static gboolean await(Stream *stream, guint64 frames, GError **error)
 {
   for (gint64 deadline = g_get_monotonic_time() + PATIENCE; !frames || progress_of(stream).frames < frames;) {
-    g_autoptr(GstMessage) end =
-        gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(stream->pipeline), 5 * GST_MSECOND, GST_MESSAGE_ERROR | GST_MESSAGE_EOS);
+    g_autoptr(GstMessage) end = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(stream->pipeline), 5 * GST_MSECOND,
+                                                           GST_MESSAGE_ERROR | GST_MESSAGE_EOS);
     if (end && GST_MESSAGE_TYPE(end) == GST_MESSAGE_EOS)
       break;
     if (end)
@@ -155,7 +157,8 @@ static gboolean time_streams(Stream *streams, int count, double seconds, Figures
       return FALSE;
   for (int i = 0; i < count; i++) {
     after[i] = progress_of(&streams[i]);
-    double passed = (double)(after[i].frames - before[i].frames), fps = passed * G_USEC_PER_SEC / (double)(after[i].at - before[i].at);
+    double passed = (double)(after[i].frames - before[i].frames),
+           fps = passed * G_USEC_PER_SEC / (double)(after[i].at - before[i].at);
     frames += passed;
     figures->fps += fps;
     slowest = MIN(slowest, fps);
@@ -163,7 +166,8 @@ static gboolean time_streams(Stream *streams, int count, double seconds, Figures
   figures->cpu_ms = (cpu_ms_used() - cpu_before) / frames;
   figures->least_share = slowest * count / figures->fps;
   g_mutex_lock(&streams->lock);
-  figures->latency_ms = median(&g_array_index(streams->latencies, double, before->frames), after->frames - before->frames);
+  figures->latency_ms =
+      median(&g_array_index(streams->latencies, double, before->frames), after->frames - before->frames);
   g_mutex_unlock(&streams->lock);
   return TRUE;
 }
@@ -174,7 +178,8 @@ static gboolean verify(const Stream *stream, const Scenario *scenario, GError **
   GstVideoInfo in = info_of(in_caps), out = info_of(out_caps);
   int height = out.width * in.height / in.width;
   Recipe recipe = {scenario->method, .target = {0, (out.height - height) / 2, out.width, height}, .border = 0xff000000};
-  g_autoptr(Picture) input = frame_read(noise_source_last_frame(stream->source), &in), got = frame_read(stream->last_frame, &out);
+  g_autoptr(Picture) input = frame_read(noise_source_last_frame(stream->source), &in),
+                     got = frame_read(stream->last_frame, &out);
   g_autoptr(Picture) wanted = reference_convert(input, &in, &out, &recipe);
   double distance = picture_distance(got, wanted);
   gboolean dithered = out.finfo->depth[0] < in.finfo->depth[0];
@@ -184,15 +189,19 @@ static gboolean verify(const Stream *stream, const Scenario *scenario, GError **
   return !*error;
 }
 
-gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies, Figures *figures,
-                           GError **error)
+gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
+                           Figures *figures, GError **error)
 {
   static Stream streams[MAX_PIPELINES];
   int count = MAX(scenario->pipelines, 1);
   gint64 started_at = g_get_monotonic_time();
+  Scenario own = *scenario;
 
+  /* GL cannot write planar RGB after scaling, so it is let off with the format that suits it best. */
+  if (contender == GL && g_str_equal(own.out, "RGBP"))
+    own.out = "RGBA";
   for (int i = 0; i < count; i++)
-    if (!start_stream(&streams[i], scenario, contender, error))
+    if (!start_stream(&streams[i], &own, contender, error))
       return FALSE;
   if (!time_streams(streams, count, scenario->pace ? 2 * seconds : seconds, figures, error))
     return FALSE;

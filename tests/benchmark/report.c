@@ -31,14 +31,15 @@ static Summary summarise(const Outcome *outcome, Contender contender)
     if (run->fps == 0)
       continue;
     columns[0][count] = run->fps;
-    columns[1][count] = run->cpu_ms - (contender == HARNESS || contender == LINK ? 0 : outcome->runs[HARNESS][round].cpu_ms);
+    columns[1][count] =
+        run->cpu_ms - (contender == HARNESS || contender == LINK ? 0 : outcome->runs[HARNESS][round].cpu_ms);
     columns[2][count] = run->latency_ms;
     columns[3][count] = run->first_frame_ms;
     columns[4][count] = run->least_share;
     columns[5][count++] = outcome->runs[CLCSC][round].fps / run->fps;
   }
-  return (Summary){{median(columns[0], count), median(columns[1], count), median(columns[2], count), median(columns[3], count),
-                    median(columns[4], count)},
+  return (Summary){{median(columns[0], count), median(columns[1], count), median(columns[2], count),
+                    median(columns[3], count), median(columns[4], count)},
                    median(columns[5], count)};
 }
 
@@ -56,7 +57,8 @@ static void print_row(const Outcome *outcome, Contender contender)
   else if (contender != CLCSC)
     g_snprintf(lead, sizeof lead, "%.2fx", summary.lead);
   if (summary.figures.fps > 0)
-    g_print("| %-42s | %-19s | %8.0f | %8s | %6s | %10s |\n", name, contender_name(contender), summary.figures.fps, lead, cpu, latency);
+    g_print("| %-42s | %-19s | %8.0f | %8s | %6s | %10s |\n", name, contender_name(contender), summary.figures.fps,
+            lead, cpu, latency);
 }
 
 static double total_seconds(Figures figures)
@@ -71,9 +73,9 @@ static void print_remarks(const Outcome *outcome)
   Figures link = summarise(outcome, LINK).figures;
 
   if (ours.fps > 0 && unpinned.fps > 0)
-    g_print("%s: pinning %s. %d frames take %.2f s with it and %.2f s with pinned-memory=false, start included.\n", name,
-            total_seconds(ours) < total_seconds(unpinned) ? "pays" : "does not pay", TOTAL_FRAMES, total_seconds(ours),
-            total_seconds(unpinned));
+    g_print("%s: pinning %s. %d frames take %.2f s with it and %.2f s with pinned-memory=false, start included.\n",
+            name, total_seconds(ours) < total_seconds(unpinned) ? "pays" : "does not pay", TOTAL_FRAMES,
+            total_seconds(ours), total_seconds(unpinned));
   if (link.fps > 0 && outcome->scenario.contenders & WITH(LIBYUV))
     g_print("%s: the first frame takes %.0f ms, of which the driver's own start is %.0f.\n", name, ours.first_frame_ms,
             link.first_frame_ms);
@@ -83,7 +85,8 @@ static void print_remarks(const Outcome *outcome)
 
 void print_outcomes(const GArray *outcomes)
 {
-  g_print("\n| %-42s | %-19s | frames/s | clcsc is | CPU ms | latency ms |\n|---|---|--:|--:|--:|--:|\n", "scenario", "converter");
+  g_print("\n| %-42s | %-19s | frames/s | clcsc is | CPU ms | latency ms |\n|---|---|--:|--:|--:|--:|\n", "scenario",
+          "converter");
   for (guint i = 0; i < outcomes->len; i++)
     for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++)
       if (contender != HARNESS)
@@ -100,8 +103,8 @@ static void add_to_csv(GString *csv, const Outcome *outcome)
   for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++) {
     Summary s = summarise(outcome, contender);
     if (s.figures.fps > 0)
-      g_string_append_printf(csv, "%s,%s,%.1f,%.3f,%.3f,%.3f,%.0f\n", name, contender_name(contender), s.figures.fps, s.lead,
-                             s.figures.cpu_ms, s.figures.latency_ms, s.figures.first_frame_ms);
+      g_string_append_printf(csv, "%s,%s,%.1f,%.3f,%.3f,%.3f,%.0f\n", name, contender_name(contender), s.figures.fps,
+                             s.lead, s.figures.cpu_ms, s.figures.latency_ms, s.figures.first_frame_ms);
   }
 }
 
@@ -123,9 +126,12 @@ static int add_to_chart(GString *svg, const Outcome *outcome, int y)
       continue;
     int length = (int)(LONGEST_BAR * figures.fps / fastest);
     y += LINE;
-    g_string_append_printf(svg, "<text x='%d' y='%d' text-anchor='end'>%s</text>", BAR_LEFT - 8, y, contender_name(shown[i]));
+    g_string_append_printf(svg, "<text x='%d' y='%d' text-anchor='end'>%s</text>", BAR_LEFT - 8, y,
+                           contender_name(shown[i]));
     g_string_append_printf(svg, "<rect x='%d' y='%d' width='%d' height='14' fill='%s'/>", BAR_LEFT, y - 12, length,
-                           shown[i] == CLCSC ? "#1565c0" : shown[i] == LINK ? "#d5dde2" : "#8d9ba3");
+                           shown[i] == CLCSC  ? "#1565c0"
+                           : shown[i] == LINK ? "#d5dde2"
+                                              : "#8d9ba3");
     g_string_append_printf(svg, "<text x='%d' y='%d'>%.0f", BAR_LEFT + length + 6, y, figures.fps);
     if (shown[i] != LINK)
       g_string_append_printf(svg, " (%.2f ms of CPU)", figures.cpu_ms);
@@ -136,9 +142,11 @@ static int add_to_chart(GString *svg, const Outcome *outcome, int y)
 
 gboolean save_outcomes(const GArray *outcomes, const char *device, const char *folder, GError **error)
 {
-  g_autoptr(GString) csv = g_string_new("scenario,converter,frames_per_s,clcsc_speed_ratio,cpu_ms,latency_ms,first_frame_ms\n");
+  g_autoptr(GString) csv =
+      g_string_new("scenario,converter,frames_per_s,clcsc_speed_ratio,cpu_ms,latency_ms,first_frame_ms\n");
   g_autoptr(GString) bars = g_string_new(NULL);
-  g_autofree char *csv_path = g_build_filename(folder, "benchmark.csv", NULL), *svg_path = g_build_filename(folder, "benchmark.svg", NULL);
+  g_autofree char *csv_path = g_build_filename(folder, "benchmark.csv", NULL),
+                  *svg_path = g_build_filename(folder, "benchmark.svg", NULL);
   g_autofree char *title = g_markup_escape_text(device, -1);
   int y = LINE * 3 / 2;
 

@@ -108,8 +108,8 @@ char *scenario_name(const Scenario *scenario)
 
 const char *contender_name(Contender contender)
 {
-  static const char *const names[] = {"clcsc",        "link",   "harness", "max-in-flight=1", "pinned-memory=false",
-                                      "videoconvert", "libyuv", "GL",      "CUDA"};
+  static const char *const names[] = {
+      "clcsc", "link", "harness", "max-in-flight=1", "pinned-memory=false", "videoconvert", "libyuv", "GL", "CUDA"};
 
   return names[contender];
 }

@@ -67,9 +67,10 @@ static GstBuffer *wrap_anew(GstBuffer *pooled)
   GstMapInfo map;
 
   gst_buffer_map(pooled, &map, GST_MAP_READ);
+  GstBuffer *wrapper = gst_buffer_new_wrapped_full(GST_MEMORY_FLAG_READONLY, map.data, map.size, 0, map.size, pooled,
+                                                   (GDestroyNotify)gst_buffer_unref);
   gst_buffer_unmap(pooled, &map);
-  return gst_buffer_new_wrapped_full(GST_MEMORY_FLAG_READONLY, map.data, map.size, 0, map.size, pooled,
-                                     (GDestroyNotify)gst_buffer_unref);
+  return wrapper;
 }
 
 static void keep_pace(NoiseSource *self)
@@ -122,7 +123,8 @@ static void noise_source_class_init(NoiseSourceClass *klass)
   g_autoptr(GstCaps) caps = gst_caps_new_empty_simple("video/x-raw");
 
   gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Noise", "Source", "Ready-made noise", "clcsc");
-  gst_element_class_add_pad_template(GST_ELEMENT_CLASS(klass), gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template(GST_ELEMENT_CLASS(klass),
+                                     gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
   GST_BASE_SRC_CLASS(klass)->decide_allocation = decide_allocation;
   GST_BASE_SRC_CLASS(klass)->stop = stop;
   klass->create = create;

@@ -49,7 +49,8 @@ static Gate *close_gate(cl_command_queue queue, const void *host, gsize size)
   if (!faults.hangs && !faults.delay_ms)
     return NULL;
   REAL(clGetCommandQueueInfo)(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
-  Gate gate = {REAL(clCreateUserEvent)(context, NULL), g_get_monotonic_time() + faults.delay_ms * G_TIME_SPAN_MILLISECOND, host,
+  Gate gate = {REAL(clCreateUserEvent)(context, NULL),
+               g_get_monotonic_time() + faults.delay_ms * G_TIME_SPAN_MILLISECOND, host,
                g_bytes_new(host, host ? size : 0)};
   g_atomic_int_inc(&held);
   return g_memdup2(&gate, sizeof gate);
@@ -88,16 +89,18 @@ EXPORTED cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_b
     return INJECTED_ERROR;
   Gate *gate = gate_transfer(queue, buffer, host, size);
   g_atomic_pointer_add(&uploaded, (gssize)size);
-  return enqueued(REAL(clEnqueueWriteBuffer)(queue, buffer, blocks, offset, size, host, WAIT_FOR(gate), event), gate, event);
+  return enqueued(REAL(clEnqueueWriteBuffer)(queue, buffer, blocks, offset, size, host, WAIT_FOR(gate), event), gate,
+                  event);
 }
 
-EXPORTED cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, void *host,
-                                    cl_uint n_waits, const cl_event *waits, cl_event *event)
+EXPORTED cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
+                                    void *host, cl_uint n_waits, const cl_event *waits, cl_event *event)
 {
   if (FAILS())
     return INJECTED_ERROR;
   Gate *gate = gate_transfer(queue, buffer, host, size);
-  return enqueued(REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, host, WAIT_FOR(gate), event), gate, event);
+  return enqueued(REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, host, WAIT_FOR(gate), event), gate,
+                  event);
 }
 
 #define RECTANGLE_PARAMETERS                                                                                           \
@@ -115,7 +118,8 @@ EXPORTED cl_int clEnqueueWriteBufferRect(RECTANGLE_PARAMETERS, const void *host,
   return enqueued(REAL(clEnqueueWriteBufferRect)(RECTANGLE, host, WAIT_FOR(gate), event), gate, event);
 }
 
-EXPORTED cl_int clEnqueueReadBufferRect(RECTANGLE_PARAMETERS, void *host, cl_uint n_waits, const cl_event *waits, cl_event *event)
+EXPORTED cl_int clEnqueueReadBufferRect(RECTANGLE_PARAMETERS, void *host, cl_uint n_waits, const cl_event *waits,
+                                        cl_event *event)
 {
   if (FAILS())
     return INJECTED_ERROR;
@@ -123,9 +127,9 @@ EXPORTED cl_int clEnqueueReadBufferRect(RECTANGLE_PARAMETERS, void *host, cl_uin
   return enqueued(REAL(clEnqueueReadBufferRect)(RECTANGLE, host, WAIT_FOR(gate), event), gate, event);
 }
 
-EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
-                                       const size_t *global, const size_t *local, cl_uint n_waits, const cl_event *waits,
-                                       cl_event *event)
+EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                       const size_t *offset, const size_t *global, const size_t *local, cl_uint n_waits,
+                                       const cl_event *waits, cl_event *event)
 {
   if (FAILS())
     return INJECTED_ERROR;
@@ -140,7 +144,8 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
   Gate *gate = close_gate(queue, input.host ? input.host + lead : NULL, input.size - lead);
   if (faulty_current().writes_nothing)
     return enqueued(REAL(clEnqueueMarkerWithWaitList)(queue, WAIT_FOR(gate), event), gate, event);
-  return enqueued(REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, WAIT_FOR(gate), event), gate, event);
+  return enqueued(REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, WAIT_FOR(gate), event),
+                  gate, event);
 }
 
 static void set_mapped(cl_mem buffer, gboolean mapped)
@@ -153,8 +158,9 @@ static void set_mapped(cl_mem buffer, gboolean mapped)
   faulty_update(buffer, state);
 }
 
-EXPORTED void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset,
-                                  size_t size, cl_uint n_waits, const cl_event *waits, cl_event *event, cl_int *result)
+EXPORTED void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                                  size_t offset, size_t size, cl_uint n_waits, const cl_event *waits, cl_event *event,
+                                  cl_int *result)
 {
   if (FAILS())
     return faulty_refuse(result);
@@ -210,7 +216,8 @@ EXPORTED cl_int clGetEventInfo(cl_event event, cl_event_info what, size_t room, 
   return result;
 }
 
-EXPORTED cl_int clSetEventCallback(cl_event event, cl_int status, void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data)
+EXPORTED cl_int clSetEventCallback(cl_event event, cl_int status, void(CL_CALLBACK *notify)(cl_event, cl_int, void *),
+                                   void *data)
 {
   return FAILS() ? INJECTED_ERROR : REAL(clSetEventCallback)(event, status, notify, data);
 }

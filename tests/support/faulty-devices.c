@@ -58,7 +58,8 @@ EXPORTED cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uin
   return CL_SUCCESS;
 }
 
-EXPORTED cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *count)
+EXPORTED cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
+                               cl_uint *count)
 {
   if (FAILS())
     return INJECTED_ERROR;
@@ -84,7 +85,8 @@ static cl_int answer_text(void *value, size_t room, const char *text)
   return answer(value, room, text, strlen(text) + 1);
 }
 
-EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t room, void *value, size_t *needed)
+EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t room, void *value,
+                                  size_t *needed)
 {
   const Pose *pose = (const Pose *)platform;
 

@@ -163,10 +163,11 @@ RELEASE(clReleaseProgram, cl_program)
 RELEASE(clReleaseKernel, cl_kernel)
 RELEASE(clReleaseEvent, cl_event)
 
-#define CREATE(function, ...) (FAILS() ? faulty_refuse(result) : faulty_track(REAL(function)(__VA_ARGS__, result), (Tracked){0}))
+#define CREATE(function, ...)                                                                                          \
+  (FAILS() ? faulty_refuse(result) : faulty_track(REAL(function)(__VA_ARGS__, result), (Tracked){0}))
 
-EXPORTED cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
-                                               cl_int *result)
+EXPORTED cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                               cl_command_queue_properties properties, cl_int *result)
 {
   return CREATE(clCreateCommandQueue, context, faulty_real_device(device), properties);
 }
@@ -175,11 +176,12 @@ EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t si
 {
   if (faulty_enter(__func__, (flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0))
     return faulty_refuse(result);
-  return faulty_track(REAL(clCreateBuffer)(context, flags, size, host, result), (Tracked){size, host, .is_buffer = TRUE});
+  return faulty_track(REAL(clCreateBuffer)(context, flags, size, host, result),
+                      (Tracked){size, host, .is_buffer = TRUE});
 }
 
-EXPORTED cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
-                                              cl_int *result)
+EXPORTED cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                              const size_t *lengths, cl_int *result)
 {
   return CREATE(clCreateProgramWithSource, context, count, strings, lengths);
 }
@@ -218,13 +220,15 @@ EXPORTED cl_int clGetProgramInfo(cl_program program, cl_program_info what, size_
 EXPORTED cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info what, size_t size,
                                       void *value, size_t *needed)
 {
-  return FAILS() ? INJECTED_ERROR : REAL(clGetProgramBuildInfo)(program, faulty_real_device(device), what, size, value, needed);
+  return FAILS() ? INJECTED_ERROR
+                 : REAL(clGetProgramBuildInfo)(program, faulty_real_device(device), what, size, value, needed);
 }
 
-EXPORTED cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what, size_t size,
-                                         void *value, size_t *needed)
+EXPORTED cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what,
+                                         size_t size, void *value, size_t *needed)
 {
-  return FAILS() ? INJECTED_ERROR : REAL(clGetKernelWorkGroupInfo)(kernel, faulty_real_device(device), what, size, value, needed);
+  return FAILS() ? INJECTED_ERROR
+                 : REAL(clGetKernelWorkGroupInfo)(kernel, faulty_real_device(device), what, size, value, needed);
 }
 
 EXPORTED cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)

@@ -13,8 +13,8 @@ typedef struct {
   gboolean events_fail; /* commands end with an error status */
   gboolean writes_nothing;
   gboolean refuses_binaries;
-  gboolean hangs;  /* no command starts until this is unset; maps are held only if `function` names them */
-  guint delay_ms;  /* before each command */
+  gboolean hangs;           /* no command starts until this is unset; maps are held only if `function` names them */
+  guint delay_ms;           /* before each command */
   gboolean refuses_pinning; /* only buffers in host memory are counted */
 } Faults;
 

@@ -50,7 +50,8 @@ static GstMemory *guarded_memory(gsize size, gboolean guard_in_front)
   pages->data = mmap(NULL, pages->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages->data == MAP_FAILED || mprotect(pages->data + page, inner, PROT_READ | PROT_WRITE) != 0)
     g_error("cannot map a guarded frame");
-  return gst_memory_new_wrapped(0, pages->data + page + (guard_in_front ? 0 : inner - size), size, 0, size, pages, unmap_pages);
+  return gst_memory_new_wrapped(0, pages->data + page + (guard_in_front ? 0 : inner - size), size, 0, size, pages,
+                                unmap_pages);
 }
 
 static GstBuffer *arranged_frame(const GstVideoInfo *info, const Storage *storage)
@@ -69,8 +70,8 @@ static GstBuffer *arranged_frame(const GstVideoInfo *info, const Storage *storag
     if (storage->memory_per_plane || p + 1 == n_planes)
       gst_buffer_append_memory(buffer, guarded_memory(size - gst_buffer_get_size(buffer), storage->guard_in_front));
   }
-  gst_buffer_add_video_meta_full(buffer, 0, GST_VIDEO_INFO_FORMAT(info), (guint)info->width, (guint)info->height, n_planes,
-                                 offsets, strides);
+  gst_buffer_add_video_meta_full(buffer, 0, GST_VIDEO_INFO_FORMAT(info), (guint)info->width, (guint)info->height,
+                                 n_planes, offsets, strides);
   return buffer;
 }
 

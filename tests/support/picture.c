@@ -5,7 +5,7 @@
 
 Plane plane_new(int width, int height)
 {
-  return (Plane){width, height, g_new0(double, (gsize)width * (gsize)height + 1)};
+  return (Plane){width, height, g_new0(double, (gsize)width *(gsize)height + 1)};
 }
 
 void picture_free(Picture *picture)
@@ -24,11 +24,13 @@ GstCaps *make_caps(const char *format, int width, int height, const char *more)
 {
   static const char *const fields[] = {"format", "colorimetry", "chroma-site"};
   g_auto(GStrv) parts = g_strsplit(format, "/", 3);
-  g_autoptr(GString) text = g_string_new(more && strstr(more, "alternate") ? "video/x-raw(format:Interlaced)" : "video/x-raw");
+  g_autoptr(GString) text =
+      g_string_new(more && strstr(more, "alternate") ? "video/x-raw(format:Interlaced)" : "video/x-raw");
 
   for (guint i = 0; i < G_N_ELEMENTS(fields) && parts[i]; i++)
     g_string_append_printf(text, ",%s=(string)%s", fields[i], parts[i]);
-  g_string_append_printf(text, ",width=%d,height=%d,framerate=25/1%s%s", width, height, more ? "," : "", more ? more : "");
+  g_string_append_printf(text, ",width=%d,height=%d,framerate=25/1%s%s", width, height, more ? "," : "",
+                         more ? more : "");
   return gst_caps_from_string(text->str);
 }
 

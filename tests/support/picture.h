@@ -45,8 +45,8 @@ Picture *picture_solid(const GstVideoInfo *info, const double values[4]);
 /* How a frame lies in memory. All zero is the default layout without a meta. Any other frame has a meta, lacks the
  * padding of its last row, and has an unreadable page next to it. */
 typedef struct {
-  int padding;     /* bytes after each row */
-  int extra_rows;  /* after each plane but the last */
+  int padding;    /* bytes after each row */
+  int extra_rows; /* after each plane but the last */
   gboolean guarded, guard_in_front, bottom_up, memory_per_plane;
 } Storage;
 

@@ -66,7 +66,8 @@ static void change_light(const GstVideoInfo *in, const GstVideoInfo *out, const 
   double light[3];
 
   for (int c = 0; c < 3; c++)
-    light[c] = recipe->remaps_gamma ? gst_video_transfer_function_decode(in->colorimetry.transfer, CLAMP(v[c], 0, 1)) : v[c];
+    light[c] =
+        recipe->remaps_gamma ? gst_video_transfer_function_decode(in->colorimetry.transfer, CLAMP(v[c], 0, 1)) : v[c];
   for (int c = 0; c < 3; c++) {
     const double *row = recipe->primaries ? recipe->primaries[c] : NULL;
     v[c] = row ? row[0] * light[0] + row[1] * light[1] + row[2] * light[2] : light[c];
@@ -76,8 +77,8 @@ static void change_light(const GstVideoInfo *in, const GstVideoInfo *out, const 
 }
 
 /* The output's signals, with all four components on the output's luma grid or on its chroma grid. */
-static Picture *signals_on_grid(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe,
-                                gboolean chroma)
+static Picture *signals_on_grid(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                                const Recipe *recipe, gboolean chroma)
 {
   Picture *result = g_new0(Picture, 1);
 
@@ -109,25 +110,29 @@ static gboolean is_border(const GstVideoInfo *out, int c, int x, int y, const Re
     row = y / 2 * factor * 2 + y % 2;
   else if (out->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
     row = 2 * row + recipe->bottom_field;
-  return target->w && (column < target->x || column >= target->x + target->w || row < target->y || row >= target->y + target->h);
+  return target->w &&
+         (column < target->x || column >= target->x + target->w || row < target->y || row >= target->y + target->h);
 }
 
 static void quantise(Plane *to, const Plane *signals, const GstVideoInfo *out, int c, const Recipe *recipe)
 {
   guint32 argb = recipe->border;
-  double border[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0, (argb >> 24) / 255.0};
+  double border[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
+                      (argb >> 24) / 255.0};
   Levels level = levels(out, c);
 
   from_rgb(out, border);
   for (int y = 0; y < to->height; y++) {
     for (int x = 0; x < to->width; x++) {
-      double code = level.offset + level.scale * (is_border(out, c, x, y, recipe) ? border[c] : *plane_at(signals, x, y));
+      double code =
+          level.offset + level.scale * (is_border(out, c, x, y, recipe) ? border[c] : *plane_at(signals, x, y));
       *plane_at(to, x, y) = CLAMP(code, 0, max_code(out, c));
     }
   }
 }
 
-Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe)
+Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                           const Recipe *recipe)
 {
   static const Recipe plain = {0};
   const Recipe *how = recipe ? recipe : &plain;

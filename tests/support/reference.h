@@ -8,15 +8,16 @@
 
 /* All zero is a plain conversion with the default properties. */
 typedef struct {
-  const char *method;                  /* a nick of the `method` property; NULL is bilinear */
-  double envelope, sharpness, sharpen; /* 0 is the default */
-  GstVideoRectangle source, target;    /* empty is the whole frame */
-  guint32 border;                      /* 0xAARRGGBB */
-  gboolean bottom_field;               /* for alternate frames */
+  const char *method;                    /* a nick of the `method` property; NULL is bilinear */
+  double envelope, sharpness, sharpen;   /* 0 is the default */
+  GstVideoRectangle source, target;      /* empty is the whole frame */
+  guint32 border;                        /* 0xAARRGGBB */
+  gboolean bottom_field;                 /* for alternate frames */
   gboolean repeats_chroma, skips_chroma; /* instead of filtering up, and down */
   gboolean remaps_gamma;
   const double (*primaries)[3]; /* from the input's RGB to the output's */
 } Recipe;
 
 /* `recipe` may be NULL. `in` describes the stored frame, of which the recipe may take a part. */
-Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe);
+Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                           const Recipe *recipe);

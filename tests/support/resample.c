@@ -24,7 +24,8 @@ typedef struct {
   GArray *taps; /* of the output sample in hand */
 } Line;
 
-static Side side_of(const GstVideoInfo *info, gboolean chroma, gboolean vertical, int field, const GstVideoRectangle *area)
+static Side side_of(const GstVideoInfo *info, gboolean chroma, gboolean vertical, int field,
+                    const GstVideoRectangle *area)
 {
   Side side = {1, 0, vertical ? area->y : area->x, vertical ? area->h : area->w};
 
@@ -173,14 +174,14 @@ static double weighted_mean(const GArray *taps, const double *samples, gssize st
   return sum / total;
 }
 
-Plane resample(const Plane *plane, const GstVideoInfo *in, gboolean from_chroma, const GstVideoInfo *out, gboolean to_chroma,
-               const Recipe *recipe)
+Plane resample(const Plane *plane, const GstVideoInfo *in, gboolean from_chroma, const GstVideoInfo *out,
+               gboolean to_chroma, const Recipe *recipe)
 {
   g_autoptr(Picture) shapes = picture_new(out);
   const Plane *size = &shapes->c[to_chroma && GST_VIDEO_INFO_IS_YUV(out)];
   Plane across = plane_new(size->width, plane->height), result = plane_new(size->width, size->height);
-  Line rows = {plane->width, side_of(in, from_chroma, FALSE, -1, &recipe->source), side_of(out, to_chroma, FALSE, -1, &recipe->target),
-               -1, recipe};
+  Line rows = {plane->width, side_of(in, from_chroma, FALSE, -1, &recipe->source),
+               side_of(out, to_chroma, FALSE, -1, &recipe->target), -1, recipe};
   gboolean keeps_size = rows.from.length == rows.to.length && side_of(in, FALSE, TRUE, -1, &recipe->source).length ==
                                                                   side_of(out, FALSE, TRUE, -1, &recipe->target).length;
   int fields = in->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ? 2 : 1;
@@ -193,7 +194,9 @@ Plane resample(const Plane *plane, const GstVideoInfo *in, gboolean from_chroma,
       *plane_at(&across, x, y) = weighted_mean(by_column->pdata[x], plane_at(plane, 0, y), 1);
 
   for (int y = 0; y < result.height; y++) {
-    int field = fields == 2 ? y % 2 : in->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? recipe->bottom_field : -1;
+    int field = fields == 2                                                ? y % 2
+                : in->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? recipe->bottom_field
+                                                                           : -1;
     int first = MIN(y % fields, across.height - 1);
     Line columns = {divide_up(across.height - first, fields), side_of(in, from_chroma, TRUE, field, &recipe->source),
                     side_of(out, to_chroma, TRUE, field, &recipe->target), field, recipe};

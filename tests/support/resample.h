@@ -4,5 +4,5 @@
 #include "reference.h"
 
 /* Takes a plane from the luma or chroma grid of `in` to that of `out`. */
-Plane resample(const Plane *plane, const GstVideoInfo *in, gboolean from_chroma, const GstVideoInfo *out, gboolean to_chroma,
-               const Recipe *recipe);
+Plane resample(const Plane *plane, const GstVideoInfo *in, gboolean from_chroma, const GstVideoInfo *out,
+               gboolean to_chroma, const Recipe *recipe);

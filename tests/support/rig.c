@@ -169,7 +169,8 @@ static char *complaint_text(GstMessage *message)
 {
   g_autoptr(GError) error = NULL;
 
-  (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR ? gst_message_parse_error : gst_message_parse_warning)(message, &error, NULL);
+  (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR ? gst_message_parse_error : gst_message_parse_warning)(message,
+                                                                                                         &error, NULL);
   return g_strdup(error->message);
 }
 
@@ -203,7 +204,8 @@ void rig_expect_complaint(Rig *rig, GstMessageType type, const char *text)
 {
   g_autofree char *all = complaints(rig);
 
-  fail_unless(rig_messages(rig, GST_MESSAGE_WARNING | GST_MESSAGE_ERROR) == 1 && rig_messages(rig, type) == 1 && strstr(all, text),
+  fail_unless(rig_messages(rig, GST_MESSAGE_WARNING | GST_MESSAGE_ERROR) == 1 && rig_messages(rig, type) == 1 &&
+                  strstr(all, text),
               "wanted one %s with \"%s\", got: %s", gst_message_type_get_name(type), text, all);
 }
 
@@ -211,7 +213,8 @@ void rig_expect_error(Rig *rig, const char *text)
 {
   g_autofree char *all = complaints(rig);
 
-  fail_unless(rig_messages(rig, GST_MESSAGE_ERROR) == 1 && strstr(all, text), "wanted one error with \"%s\", got: %s", text, all);
+  fail_unless(rig_messages(rig, GST_MESSAGE_ERROR) == 1 && strstr(all, text), "wanted one error with \"%s\", got: %s",
+              text, all);
 }
 
 static GstBuffer *convert_buffer(Rig *rig, GstBuffer *input)
@@ -220,7 +223,8 @@ static GstBuffer *convert_buffer(Rig *rig, GstBuffer *input)
   rig_drain(rig);
   GstBuffer *output = gst_harness_try_pull(rig->harness);
   g_autofree char *all = complaints(rig);
-  fail_unless(output, "no output from %s to %s: %s", GST_VIDEO_INFO_NAME(&rig->in), GST_VIDEO_INFO_NAME(&rig->out), all);
+  fail_unless(output, "no output from %s to %s: %s", GST_VIDEO_INFO_NAME(&rig->in), GST_VIDEO_INFO_NAME(&rig->out),
+              all);
   return output;
 }
 
@@ -258,22 +262,26 @@ guint32 check_case(const Case *c)
   if (guarded)
     rig_offer_pool(rig, &c->out_storage, 0);
   rig_set_caps(rig, make_caps(c->in, c->width, c->height, c->more_caps),
-               make_caps(c->out, c->out_width ? c->out_width : c->width, c->out_height ? c->out_height : c->height, c->more_caps));
+               make_caps(c->out, c->out_width ? c->out_width : c->width, c->out_height ? c->out_height : c->height,
+                         c->more_caps));
   g_autoptr(Picture) picture = picture_noise(&rig->in, c->seed);
   GstBuffer *input = frame_of(picture, &rig->in, &c->in_storage);
   if (rig->in.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
-    GST_BUFFER_FLAG_SET(input, c->recipe.bottom_field ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
+    GST_BUFFER_FLAG_SET(input,
+                        c->recipe.bottom_field ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
   if (crop->w)
     frame_crop(input, crop);
 
   g_autoptr(GstBuffer) output = convert_buffer(rig, input);
-  g_autoptr(Picture) got = frame_read(output, &rig->out), wanted = reference_convert(picture, &rig->in, &rig->out, &c->recipe);
+  g_autoptr(Picture) got = frame_read(output, &rig->out),
+                     wanted = reference_convert(picture, &rig->in, &rig->out, &c->recipe);
   double distance = picture_distance(got, wanted);
-  fail_unless(distance <= (c->tolerance ? c->tolerance : TOLERANCE), "%s: %s %dx%d (%dx%d at %d,%d) to %s %dx%d %s is off by %.3f",
-              c->launch ? c->launch : KERNELS, c->in, c->width, c->height, crop->w, crop->h, crop->x, crop->y, c->out, rig->out.width,
-              rig->out.height, c->more_caps ? c->more_caps : "", distance);
-  fail_unless(!guarded || frame_guards_intact(output, &rig->out), "%s to %s %dx%d wrote outside its rows", c->in, c->out,
-              rig->out.width, rig->out.height);
+  fail_unless(distance <= (c->tolerance ? c->tolerance : TOLERANCE),
+              "%s: %s %dx%d (%dx%d at %d,%d) to %s %dx%d %s is off by %.3f", c->launch ? c->launch : KERNELS, c->in,
+              c->width, c->height, crop->w, crop->h, crop->x, crop->y, c->out, rig->out.width, rig->out.height,
+              c->more_caps ? c->more_caps : "", distance);
+  fail_unless(!guarded || frame_guards_intact(output, &rig->out), "%s to %s %dx%d wrote outside its rows", c->in,
+              c->out, rig->out.width, rig->out.height);
   return picture_digest(got);
 }
 
@@ -298,7 +306,8 @@ const char *random_site(GRand *random)
 
 char *read_source_file(const char *path)
 {
-  g_autofree char *full = g_build_filename(g_getenv("CLCSC_SOURCE_DIR") ? g_getenv("CLCSC_SOURCE_DIR") : ".", path, NULL);
+  g_autofree char *full =
+      g_build_filename(g_getenv("CLCSC_SOURCE_DIR") ? g_getenv("CLCSC_SOURCE_DIR") : ".", path, NULL);
   char *text = NULL;
 
   fail_unless(g_file_get_contents(full, &text, NULL, NULL), "cannot read %s", full);

@@ -1,0 +1,5 @@
+examples_build_dir = meson.current_build_dir()
+examples = []
+foreach name : ['convert-video', 'own-frames', 'screen-streamer']
+  examples += executable(name, name + '.c', dependencies: gst_video)
+endforeach

@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Runs the examples as a user would.   usage: examples.py BUILT_EXAMPLES_DIR"""
+
+import contextlib
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+BUILT = Path(sys.argv.pop(1))
+SOURCES = Path(__file__).resolve().parent.parent / "examples"
+PURPLE = (191, 0, 191)
+PURPLE_SOURCE = "videotestsrc pattern=solid-color foreground-color=0xffbf00bf"
+
+
+def run(*command, **settings):
+    return subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=120)
+
+
+@contextlib.contextmanager
+def running(*command, **settings):
+    with subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def free_port():
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        return str(probe.getsockname()[1])
+
+
+def is_near(pixel, colour):
+    return len(pixel) == 3 and all(abs(a - b) <= 3 for a, b in zip(pixel, colour))
+
+
+class Examples(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def make_clip(self):
+        path = str(self.folder / "a clip.mp4")
+        text = f"{PURPLE_SOURCE} num-buffers=5 ! video/x-raw,format=I420,width=1280,height=720 ! x264enc ! mp4mux"
+        self.assertEqual(run("gst-launch-1.0", *text.split(), "!", "filesink", f"location={path}").returncode, 0)
+        return path
+
+    def check_stream(self, display, width, colour):
+        port = free_port()
+        sink = f"video/x-raw,format=RGB ! multifilesink max-files=3 location={self.folder}/%06d.rgb".split()
+        with running(SOURCES / "screen-receiver", port, *sink):
+            with running(BUILT / "screen-streamer", "127.0.0.1", port, DISPLAY=display) as streamer:
+                self.await_colour(3 * (20 * width + 20), colour)
+                time.sleep(1.2)
+                streamer.send_signal(signal.SIGINT)
+                output = streamer.communicate(timeout=20)[0]
+        self.assertEqual(streamer.returncode, 0)
+        self.assertRegex(output, r"(?s)Converting with opencl: \S.*[1-9]\d* frames/s.*Stopped")
+
+    def await_colour(self, offset, colour):
+        pixel, deadline = b"", time.monotonic() + 60
+        while not is_near(pixel, colour):
+            self.assertLess(time.monotonic(), deadline, f"the last pixel to arrive was {tuple(pixel)}")
+            time.sleep(0.1)
+            with contextlib.suppress(FileNotFoundError, IndexError):
+                pixel = sorted(self.folder.glob("*.rgb"))[-2].read_bytes()[offset : offset + 3]
+
+    def test_the_screen_arrives_in_its_colours(self):
+        with running("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "640x480x24") as server:
+            display = ":" + server.stdout.readline().strip()
+            with running("gst-launch-1.0", "-q", *PURPLE_SOURCE.split(), "!", "ximagesink", DISPLAY=display):
+                self.check_stream(display, 640, PURPLE)
+
+    def test_without_a_display_a_pattern_arrives(self):
+        self.check_stream("", 1280, (255, 255, 255))
+
+    def test_own_frames_are_not_copied(self):
+        for profile, route in (("discrete", "pooled"), ("", "(pooled|in-place)")):
+            result = run(BUILT / "own-frames", GST_CLCSC_PROFILE=profile)
+            self.assertEqual(result.returncode, 0, result.stderr)
+            self.assertRegex(result.stdout, rf"frames-{route}=\(guint64\)120")
+            self.assertIn("frames-copied=(guint64)0", result.stdout)
+
+    def test_inference_frames_are_letterboxed(self):
+        lines = run(SOURCES / "inference_frames.py", self.make_clip()).stdout.splitlines()
+        self.assertEqual(len(lines), 5)
+        self.assertIn("(3, 640, 640) corner [114 114 114]", lines[-1])
+        self.assertTrue(is_near([int(n) for n in re.findall(r"\d+", lines[-1])[-3:]], PURPLE), lines[-1])
+
+    def test_a_video_is_converted_to_a_picture(self):
+        for video, frames in (([], 1000), ([self.make_clip()], 5)):
+            picture = self.folder / f"{frames}.png"
+            result = run(BUILT / "convert-video", picture, *video)
+            self.assertRegex(result.stdout, rf"Device: .+ \(opencl\)\nSpeed: \d+ frames/s over {frames} ", result.stderr)
+            self.assertTrue(picture.read_bytes().startswith(b"\x89PNG"))
+
+    def test_a_missing_video_is_an_error(self):
+        for command in ([BUILT / "convert-video", self.folder / "out.png"], [SOURCES / "inference_frames.py"]):
+            result = run(*command, self.folder / "missing.mp4")
+            self.assertEqual(result.returncode, 1)
+            self.assertIn("not found", result.stderr)
+
+    def test_the_benchmark_runs_and_checks_its_frames(self):
+        options = ["--only=1920x1080 BGRx to NV12$", "--rounds=1", "--seconds=0.1", f"--output={self.folder}"]
+        result = run(BUILT.parent / "tests/benchmark/clcsc-benchmark", *options)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertRegex((self.folder / "benchmark.csv").read_text(), r"BGRx to NV12,clcsc,[1-9]")
+        self.assertIn("libyuv", (self.folder / "benchmark.svg").read_text())
+
+
+unittest.main()
