@@ -6,7 +6,7 @@
 
 #define PATTERN                                                                                                        \
   "videotestsrc num-buffers=1 ! video/x-raw,format=I420,width=1920,height=1080 ! imagefreeze num-buffers=1000"
-#define DECODER "uridecodebin name=decoder caps=video/x-raw expose-all-streams=false"
+#define DECODER "uridecodebin name=decoder"
 #define CONVERTER " ! clcsc name=converter ! video/x-raw,format=RGBx ! fakesink name=sink"
 
 /* Prints warnings until a message of the `awaited` type, or an error, arrives. */

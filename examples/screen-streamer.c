@@ -66,7 +66,7 @@ static GstElement *make_pipeline(const char *host, int port, GError **error)
       "x264enc tune=zerolatency speed-preset=ultrafast bitrate=8000 key-int-max=30 ! rtph264pay config-interval=-1 ! "
       "udpsink name=sink",
       display && *display ? "ximagesrc use-damage=false"
-                          : "videotestsrc is-live=true ! video/x-raw,width=1280,height=720");
+                          : "videotestsrc is-live=true ! video/x-raw,width=1280,height=720 ! queue");
   GstElement *pipeline = gst_parse_launch_full(text, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
 
   if (pipeline)

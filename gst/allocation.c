@@ -68,8 +68,8 @@ static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
   if (gst_query_get_n_allocation_pools(query) == 0)
     gst_query_add_allocation_pool(query, NULL, 0, 0, 0);
   gst_query_parse_nth_allocation_pool(query, 0, &pool, &size, &least, &most);
-  gst_query_set_nth_allocation_pool(query, 0, pool, MAX(size, (guint)GST_VIDEO_FILTER(self)->out_info.size),
-                                    MIN(least + self->max_in_flight, most ? most : G_MAXUINT), most);
+  gst_query_set_nth_allocation_pool(query, 0, pool, MAX(size, (guint)GST_VIDEO_FILTER(self)->out_info.size), least,
+                                    most);
   choose_allocator(self, query, pool);
   return gst_clcsc_inherited()->decide_allocation(transform, query);
 }

@@ -54,6 +54,7 @@ if get_option('default_library') != 'shared'
     requires: ['gstreamer-video-1.0'],
   )
 endif
-if get_option('default_library') != 'static'
-  meson.add_install_script('after-install', get_option('prefix') / plugin_dir, gst_plugin_dir)
+installed_in = get_option('prefix') / plugin_dir
+if get_option('default_library') != 'static' and installed_in != gst_plugin_dir
+  meson.add_install_script('echo', 'For GStreamer to find the plugin, set GST_PLUGIN_PATH=' + installed_in)
 endif

@@ -2,7 +2,7 @@
 #ifndef CLCSC_ARGUMENTS_H
 #define CLCSC_ARGUMENTS_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 typedef long ByteOffset;
 #else
 #include <stdint.h>
@@ -15,8 +15,8 @@ typedef int64_t ByteOffset __attribute__((aligned(8)));
 /* The scaler's horizontal filters have a multiple of this many taps. */
 #define TAP_GROUP 4
 
-/* Where such a filter keeps weight `t` of output `x`: in the order that vectors use them, x beside x + 4. */
-#define WEIGHT_ACROSS(x, t, taps) (((x) & ~7) * (taps) + ((t) & ~3) * 8 + ((x) & 3) * 8 + ((x) & 4) + ((t) & 3))
+/* Where such a filter keeps weight `t` of its `x`th sample: in the order that vectors use them, x beside x + 4. */
+#define WEIGHT_ACROSS(x, t, taps) (((x) & ~7) * (taps) + ((t) & ~3) * 8 + ((x)&3) * 8 + ((x)&4) + ((t)&3))
 
 /* Fixed point from RGB: coefficients have 15 bits after the point, and filtered samples 4.
  * Fixed point to RGB: terms have 6 bits after the point, and come from samples that fill 16 bits. */
@@ -52,8 +52,9 @@ typedef struct {
 
 /* Where one scaling filter lies in the table buffer, in 32-bit words. */
 typedef struct {
-  int firsts;  /* for each output sample, the first input sample that it reads */
-  int weights; /* `taps` floats for each output sample */
+  int start, count; /* the output samples that it gives; the rest are border */
+  int firsts;       /* for each of them, the first input sample that it reads */
+  int weights;      /* `taps` floats for each of them */
   int taps;
 } FilterArguments;
 

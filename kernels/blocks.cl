@@ -30,13 +30,13 @@ kernel void scale_across(SCALE_PARAMETERS)
 {
   int x = (int)get_global_id(0), slot = (int)get_global_id(1), line_row = (int)get_global_id(2);
 
-  if (x >= line_length(&a, line_row) || !shows_picture(&a, first + slot, line_row))
+  if (!shows_picture(&a, first + slot, line_row))
     return;
   global float *lines = lines_of(&a, scratch, slot);
   UNROLLED (c, 0, LINE_COMPONENTS) {
     FilterArguments filter = filter_for_line(&a, line_row, c);
-    if (needs_line(&a, line_row, c))
-      output_line(&a, lines, line_row, c)[x] =
+    if (needs_line(&a, line_row, c) && x < filter.count)
+      output_line(&a, lines, line_row, c)[filter.start + x] =
           filter_across(input_line(&a, lines, line_row, c), tables + filter.firsts,
                         (global const float *)tables + filter.weights, filter.taps, x);
   }

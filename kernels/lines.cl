@@ -41,12 +41,22 @@ INLINE int grid_row(int block_row, int line_row)
   return line_row < BLOCK_H ? block_row * BLOCK_H + line_row : block_row * (BLOCK_H / OUT_FY) + line_row - BLOCK_H;
 }
 
+/* Field by field: Mesa 22 cannot choose between two pointers into the arguments. */
+INLINE FilterArguments filter_to_grid(Filters filters, int line_row)
+{
+  FilterArguments luma = filters.at[0], chroma = filters.at[1];
+  int on_chroma = -(line_row >= BLOCK_H);
+#define CHOOSE(field) .field = bitselect(luma.field, chroma.field, on_chroma)
+  FilterArguments chosen = {CHOOSE(start), CHOOSE(count), CHOOSE(firsts), CHOOSE(weights), CHOOSE(taps)};
+  return chosen;
+}
+
 INLINE Taps taps_for_line(const Arguments *a, global const int *tables, bool from_chroma, int block_row, int line_row)
 {
-  FilterArguments filter = line_row < BLOCK_H ? a->filters_down[from_chroma].at[0] : a->filters_down[from_chroma].at[1];
-  int row = grid_row(block_row, line_row);
-  Taps taps = {tables[filter.firsts + row], filter.taps,
-               (global const float *)tables + filter.weights + row * filter.taps};
+  FilterArguments filter = filter_to_grid(a->filters_down[from_chroma], line_row);
+  int index = grid_row(block_row, line_row) - filter.start;
+  Taps taps = {tables[filter.firsts + index], filter.taps,
+               (global const float *)tables + filter.weights + index * filter.taps};
   return taps;
 }
 
@@ -79,18 +89,10 @@ INLINE bool needs_grid(const Arguments *a, int line_row, bool chroma)
 
 INLINE FilterArguments filter_for_line(const Arguments *a, int line_row, int c)
 {
-  if (ON_CHROMA_GRID(c))
-    return line_row < BLOCK_H ? a->filters_across[1].at[0] : a->filters_across[1].at[1];
-  return line_row < BLOCK_H ? a->filters_across[0].at[0] : a->filters_across[0].at[1];
+  return filter_to_grid(a->filters_across[ON_CHROMA_GRID(c)], line_row);
 }
 
 INLINE int output_blocks(const Arguments *a)
 {
   return (a->out_width + BLOCK_W - 1) / BLOCK_W;
-}
-
-/* Samples of a line that the output's blocks read. */
-INLINE int line_length(const Arguments *a, int line_row)
-{
-  return output_blocks(a) * (line_row < BLOCK_H ? BLOCK_W : BLOCK_W / OUT_FX);
 }

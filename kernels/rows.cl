@@ -70,8 +70,8 @@ INLINE void scale_line_across(const Arguments *a, global const int *tables, glob
   FilterArguments filter = filter_for_line(a, line_row, c);
   global const float *from = input_line(a, lines, line_row, c);
   global const float8 *weights = (global const float8 *)(tables + filter.weights);
-  global float8 *to = (global float8 *)output_line(a, lines, line_row, c);
-  long vectors = (line_length(a, line_row) + ROW_LANES - 1) / ROW_LANES;
+  global float8 *to = (global float8 *)(output_line(a, lines, line_row, c) + filter.start);
+  long vectors = filter.count / ROW_LANES;
 
   UNROLLED (in_parts, 0, 2)
     if (in_parts == (filter.taps > TAPS_PER_SUM))

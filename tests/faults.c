@@ -75,7 +75,7 @@ GST_START_TEST(any_call_may_fail)
 
   use_empty_cache();
   survives((Faults){0}, FALSE);
-  while (survives((Faults){.fail_at = call, .stays_lost = __i__}, (call + (guint)__i__) % 2))
+  while (survives((Faults){.fail_at = call, .stays_lost = __i__}, (call + (guint)__i__) % 2 == 1))
     call++;
   fail_unless(call > 100);
 }

@@ -119,6 +119,8 @@ GST_START_TEST(borders_keep_the_shape_in_their_colour)
        .recipe = {.target = {38, 0, 25, 50}, .border = 0xff000000}},
       {SCALING_KERNELS " border-color=0x80ff0000", "A420_10LE", "A422_10LE", 64, 64, 80, 40, SQUARE,
        .recipe = {.source = {3, 5, 20, 40}, .target = {30, 0, 20, 40}, .border = 0x80ff0000}},
+      {SCALING_KERNELS " method=lanczos", "BGRx", "NV12", 600, 600, 20000, 2, SQUARE,
+       .recipe = {"lanczos", .target = {9998, 0, 2, 2}, .border = 0xff000000}},
       {SCALING_KERNELS, "BGRx", "NV12", 96, 24, 48, 40, SQUARE ",interlace-mode=interleaved",
        .recipe = {.target = {0, 12, 48, 12}, .border = 0xff000000}},
   };

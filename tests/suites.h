@@ -4,10 +4,11 @@
 #include "support/faulty.h"
 #include "support/rig.h"
 
-#define SUITES(X)                                                                                                      \
-  X(cache)                                                                                                             \
-  X(devices) X(digests) X(faults) X(formats) X(lifetime) X(memory) X(negotiation) X(options) X(pictures) X(pipelines)  \
-      X(plan) X(queue) X(races) X(scaling) X(geometry) X(streams) X(buffers)
+// clang-format off
+#define SUITES(X) \
+  X(buffers) X(cache) X(devices) X(digests) X(faults) X(formats) X(geometry) X(lifetime) X(memory) X(negotiation) \
+  X(options) X(pictures) X(pipelines) X(plan) X(queue) X(races) X(scaling) X(streams)
+// clang-format on
 
 #define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);
 SUITES(DECLARE_SUITE)

@@ -61,17 +61,17 @@ static void release_abandoned(gpointer data)
 }
 
 /* Waits for whatever was enqueued, and leaves the flight to the device if that never ends. */
-static gboolean land(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscPace *pace, GError **error)
+static gboolean land(GstClcscConverter *converter, GstClcscFlight *flight, gboolean complete, GError **error)
 {
   GError *failure = NULL;
-  gboolean landed = gst_clcsc_commands_wait(&flight->commands, pace, &failure);
+  gboolean landed = gst_clcsc_commands_wait(&flight->commands, complete ? &converter->pace : NULL, &failure);
 
   if (g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT)) {
     gst_clcsc_frame_retain(&flight->frames[0]);
     gst_clcsc_frame_retain(&flight->frames[1]);
     gst_clcsc_commands_abandon(&flight->commands, release_abandoned, flight);
   } else {
-    if (landed && pace)
+    if (landed && complete)
       gst_clcsc_route_deliver(&flight->out, &converter->router);
     gst_clcsc_route_end(&flight->in);
     gst_clcsc_route_end(&flight->out);
@@ -152,7 +152,7 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
   }
 
   gst_clcsc_commands_flush(&flight->commands, NULL);
-  if (!land(converter, flight, NULL, &timeout) && timeout->code == GST_CLCSC_ERROR_TIMEOUT)
+  if (!land(converter, flight, FALSE, &timeout) && timeout->code == GST_CLCSC_ERROR_TIMEOUT)
     failure->code = GST_CLCSC_ERROR_TIMEOUT;
   g_clear_error(&timeout);
   g_propagate_error(error, failure);
@@ -163,5 +163,5 @@ gboolean gst_clcsc_converter_finish(GstClcscConverter *converter, GstClcscFlight
                                     GError **error)
 {
   *route = flight->in.kind;
-  return land(converter, flight, &converter->pace, error);
+  return land(converter, flight, TRUE, error);
 }

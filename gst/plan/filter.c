@@ -69,11 +69,11 @@ static gdouble curve(const Design *design, gdouble distance)
 static gdouble source_pixel(const GstClcscFilterRequest *request, gdouble pixel)
 {
   gboolean whole = request->field == GST_CLCSC_FIELD_NONE;
-  gdouble in_frame = whole ? pixel : 2 * pixel + request->field;
+  gdouble in_frame = whole ? pixel : 2 * pixel + (gint)request->field;
   gdouble source =
       (in_frame - request->to.start + 0.5) * request->from.length / request->to.length - 0.5 + request->from.start;
 
-  return whole ? source : (source - request->field) / 2;
+  return whole ? source : (source - (gint)request->field) / 2;
 }
 
 static gdouble source_sample(const GstClcscFilterRequest *request, gint k)
@@ -181,19 +181,21 @@ FilterArguments gst_clcsc_filter_append(GArray *words, const GstClcscFilterReque
   gint width = GST_ROUND_UP_N(MIN(design.taps, design.high - design.low + 1), request->across ? TAP_GROUP : 1);
   gint begin = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start), factor);
   gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start + request->to.length), factor);
-  FilterArguments filter = {(gint)words->len, (gint)words->len + GST_ROUND_UP_8(request->count), width};
+  gint start = GST_ROUND_DOWN_8(begin), count = GST_ROUND_UP_8(end) - start;
+  FilterArguments filter = {start, count, (gint)words->len, (gint)words->len + count, width};
   g_autofree gdouble *weights = g_new0(gdouble, (gsize)width);
 
-  g_array_set_size(words, (guint)GST_ROUND_UP_8(filter.weights + request->count * width));
+  g_array_set_size(words, (guint)(filter.weights + count * width));
   for (gint k = begin; k < end; k++) {
     Row row = {.weights = weights};
     if (design.converts)
       convert_sample(&design, k, width, &row);
     else
       scale_sample(&design, k, width, &row);
-    g_array_index(words, gint32, filter.firsts + k) = row.first;
+    g_array_index(words, gint32, filter.firsts + k - start) = row.first;
     for (gint i = 0; i < width; i++) {
-      g_array_index(words, gfloat, filter.weights + (request->across ? WEIGHT_ACROSS(k, i, width) : k * width + i)) =
+      g_array_index(words, gfloat,
+                    filter.weights + (request->across ? WEIGHT_ACROSS(k - start, i, width) : (k - start) * width + i)) =
           (gfloat)weights[i];
       weights[i] = 0;
     }

@@ -15,11 +15,11 @@ typedef struct {
   GstClcscField field;
   gboolean keeps_size; /* on both axes, so that chroma is filtered as in a plain conversion */
   gint available;      /* input samples that may be read, from 0; across, a multiple of TAP_GROUP */
-  gint count;          /* output samples to describe, from 0; those outside `to` get no weight */
   gboolean across;
 } GstClcscFilterRequest;
 
-/* Appends the filter to `words`, an array of 32-bit values, and says where it lies. */
+/* Appends the filter to `words`, an array of 32-bit values, and says where it lies. Its samples are padded
+ * to whole vectors, with no weight. */
 FilterArguments gst_clcsc_filter_append(GArray *words, const GstClcscFilterRequest *request,
                                         const GstClcscOptions *options);
 

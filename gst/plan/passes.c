@@ -77,7 +77,6 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
                                       .to = extent(&geometry->target, &plan->out_info, to, FALSE, field),
                                       .field = GST_CLCSC_FIELD_NONE,
                                       .keeps_size = keeps_size(geometry),
-                                      .count = arguments->out_line,
                                       .across = TRUE};
       across.available = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, across.from.grid.factor), TAP_GROUP);
       arguments->filters_across[from].at[to] = gst_clcsc_filter_append(words, &across, &plan->options);
@@ -87,8 +86,7 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
                                     .to = extent(&geometry->target, &plan->out_info, to, TRUE, field),
                                     .field = field,
                                     .keeps_size = across.keeps_size,
-                                    .available = gst_clcsc_passes_select_rows(passes, pass, plane, TRUE).rows,
-                                    .count = arguments->out_height};
+                                    .available = gst_clcsc_passes_select_rows(passes, pass, plane, TRUE).rows};
       arguments->filters_down[from].at[to] = gst_clcsc_filter_append(words, &down, &plan->options);
     }
   }

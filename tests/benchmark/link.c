@@ -54,11 +54,12 @@ gboolean measure_link(const Scenario *scenario, double seconds, Figures *figures
   if (!context || !open_direction(&up, context, scenario, FALSE, error) ||
       !open_direction(&down, context, scenario, TRUE, error) || !exchange(&up, &down, error))
     return FALSE;
-  for (started_at = g_get_monotonic_time(); passed < seconds;
-       passed = (double)(g_get_monotonic_time() - started_at) / 1e6) {
+  started_at = g_get_monotonic_time();
+  while (passed < seconds) {
     if (!exchange(&up, &down, error))
       return FALSE;
     pairs += PAIRS;
+    passed = (double)(g_get_monotonic_time() - started_at) / 1e6;
   }
   figures->fps = pairs / passed;
   return TRUE;

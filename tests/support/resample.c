@@ -132,11 +132,11 @@ static void add_scaled(const Line *line, int k, double reduction)
 {
   const Recipe *recipe = line->recipe;
   const char *method = recipe->method ? recipe->method : "bilinear";
-  double position = input_position(line, k), lobes = recipe->envelope ? recipe->envelope : 2;
+  double position = input_position(line, k), lobes = recipe->envelope > 0 ? recipe->envelope : 2;
   double radius = g_strv_contains((const char *[]){"4-tap", "sinc", "lanczos", NULL}, method) ? lobes
                   : g_str_equal(method, "bilinear2")                                          ? 1
                                                                                               : 2;
-  double taps = ceil(2 * radius * MAX(reduction, 1) / (recipe->sharpness ? recipe->sharpness : 1) - 1e-9);
+  double taps = ceil(2 * radius * MAX(reduction, 1) / (recipe->sharpness > 0 ? recipe->sharpness : 1) - 1e-9);
 
   if (g_str_equal(method, "nearest-neighbour")) {
     add_sample(line, (int)floor(position + 0.5 + 1e-9), 1);

@@ -99,7 +99,7 @@ GstBuffer *rig_draw(Rig *rig, GstBuffer *buffer, guint number)
   g_autoptr(Picture) picture = picture_noise(&rig->in, number);
 
   frame_write(buffer, &rig->in, picture);
-  GST_BUFFER_PTS(buffer) = number * GST_SECOND / FRAME_RATE;
+  GST_BUFFER_PTS(buffer) = gst_util_uint64_scale(number, GST_SECOND, FRAME_RATE);
   GST_BUFFER_DURATION(buffer) = GST_SECOND / FRAME_RATE;
   return buffer;
 }
@@ -120,7 +120,8 @@ gboolean rig_is_frame(Rig *rig, GstBuffer *output, guint number)
   g_autoptr(Picture) input = picture_noise(&rig->in, number), got = frame_read(output, &rig->out);
   g_autoptr(Picture) wanted = reference_convert(input, &rig->in, &rig->out, NULL);
 
-  return GST_BUFFER_PTS(output) == number * GST_SECOND / FRAME_RATE && picture_distance(got, wanted) <= TOLERANCE;
+  return GST_BUFFER_PTS(output) == gst_util_uint64_scale(number, GST_SECOND, FRAME_RATE) &&
+         picture_distance(got, wanted) <= TOLERANCE;
 }
 
 gboolean rig_is_fallback_frame(Rig *rig, GstBuffer *output, guint number)
@@ -276,7 +277,7 @@ guint32 check_case(const Case *c)
   g_autoptr(Picture) got = frame_read(output, &rig->out),
                      wanted = reference_convert(picture, &rig->in, &rig->out, &c->recipe);
   double distance = picture_distance(got, wanted);
-  fail_unless(distance <= (c->tolerance ? c->tolerance : TOLERANCE),
+  fail_unless(distance <= (c->tolerance > 0 ? c->tolerance : TOLERANCE),
               "%s: %s %dx%d (%dx%d at %d,%d) to %s %dx%d %s is off by %.3f", c->launch ? c->launch : KERNELS, c->in,
               c->width, c->height, crop->w, crop->h, crop->x, crop->y, c->out, rig->out.width, rig->out.height,
               c->more_caps ? c->more_caps : "", distance);
