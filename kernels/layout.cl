@@ -9,7 +9,11 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED(i, from, to) _Pragma("unroll") for (int i = (from); i < (to); i++)
+#if ROW_SHAPE
 #define NOT_UNROLLED _Pragma("unroll 1")
+#else
+#define NOT_UNROLLED
+#endif
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 #define ITEM(list, i) ((int)(((ulong)(list) >> 8 * (i)) & 255))
 
