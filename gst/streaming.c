@@ -270,8 +270,15 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
     return TRUE;
   }
-  if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query))
+  if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query)) {
+    /* Unlike buffers and events, queries still arrive while the element is being stopped. */
+    GST_OBJECT_LOCK(transform->sinkpad);
+    gboolean active = GST_PAD_IS_ACTIVE(transform->sinkpad);
+    GST_OBJECT_UNLOCK(transform->sinkpad);
+    if (!active)
+      return FALSE;
     drain(GST_CLCSC(transform));
+  }
   return gst_clcsc_inherited()->query(transform, direction, query);
 }
 

@@ -3,6 +3,8 @@
 
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { TEST_SECONDS = 600, OPEN_FOLDERS = 8 };
 
@@ -109,6 +111,18 @@ static void after_each_test(void)
   AWAIT(faulty_live_objects() == 0);
 }
 
+/* Scanning plugins starts threads, and the tests are forked from this process, so a child does it. */
+static void update_registry(void)
+{
+  pid_t child = fork();
+
+  if (child == 0) {
+    gst_init(NULL, NULL);
+    _exit(0);
+  }
+  waitpid(child, NULL, 0);
+}
+
 int main(int argc, char **argv)
 {
 #define LIST_SUITE(name) {#name, add_##name##_tests},
@@ -119,6 +133,7 @@ int main(int argc, char **argv)
 
   /* The user's cache is left alone. */
   g_setenv("GST_CLCSC_CACHE_DIR", "", FALSE);
+  update_registry();
   gst_check_init(&argc, &argv);
   for (gsize i = 0; argc == 2 && i < G_N_ELEMENTS(suites); i++) {
     if (!g_str_equal(argv[1], suites[i].name))

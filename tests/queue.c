@@ -149,6 +149,17 @@ GST_START_TEST(stopping_wakes_both_threads)
 }
 GST_END_TEST
 
+GST_START_TEST(a_stopped_element_answers_no_allocation_query)
+{
+  g_autoptr(Rig) rig = start_warm(KERNELS);
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->harness->srcpad);
+  g_autoptr(GstQuery) query = gst_query_new_allocation(caps, TRUE);
+
+  fail_unless(gst_pad_set_active(rig->element->sinkpads->data, FALSE));
+  fail_if(gst_pad_query(rig->element->sinkpads->data, query));
+}
+GST_END_TEST
+
 static gboolean next_is_discont(Rig *rig)
 {
   g_autoptr(GstBuffer) output = gst_harness_pull(rig->harness);
@@ -286,6 +297,7 @@ void add_queue_tests(TCase *tests)
   tcase_add_test(tests, nothing_serialized_overtakes_a_frame);
   tcase_add_loop_test(tests, flush_and_stop_wait_for_the_device, 0, 2);
   tcase_add_test(tests, stopping_wakes_both_threads);
+  tcase_add_test(tests, a_stopped_element_answers_no_allocation_query);
   tcase_add_test(tests, discont_and_position_are_tracked);
   tcase_add_test(tests, pull_mode_is_refused);
   tcase_add_test(tests, the_input_is_released_before_the_push);
