@@ -40,6 +40,7 @@ static gboolean start(GstBaseTransform *transform)
   GstClcsc *self = GST_CLCSC(transform);
 
   gst_clcsc_report_reset(self->report);
+  gst_clcsc_queue_stop_flush(self->queue);
   GST_OBJECT_LOCK(self);
   self->engine = gst_clcsc_engine_new(&self->settings.device, self->report);
   self->max_in_flight = self->settings.device.max_in_flight;
@@ -53,6 +54,7 @@ static gboolean stop(GstBaseTransform *transform)
 
   gst_clcsc_streaming_stop(self);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
+  gst_base_transform_set_passthrough(transform, FALSE);
   GST_VIDEO_FILTER(self)->negotiated = FALSE;
   return TRUE;
 }

@@ -307,9 +307,10 @@ static gboolean activate_source(GstPad *pad, GstObject *parent, GstPadMode mode,
   return TRUE;
 }
 
+/* A seek that races with the stop can have revived the queue since its pad was deactivated. */
 void gst_clcsc_streaming_stop(GstClcsc *self)
 {
-  gst_clcsc_queue_drain(self->queue);
+  gst_clcsc_queue_shut_down(self->queue);
   drop_returned_frames(self);
   self->discont = FALSE;
 }
