@@ -123,6 +123,16 @@ static void update_registry(void)
   waitpid(child, NULL, 0);
 }
 
+/* GLib and GStreamer leak a little on purpose as they start, in frames too few for a suppression to name. So what is
+ * allocated before the first test is not watched. The plugin is loaded later. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+__attribute__((used, section(".preinit_array"))) static void (*const ignore_start_up)(void) = __lsan_disable;
+#define WATCH_FOR_LEAKS() __lsan_enable()
+#else
+#define WATCH_FOR_LEAKS()
+#endif
+
 int main(int argc, char **argv)
 {
 #define LIST_SUITE(name) {#name, add_##name##_tests},
@@ -135,6 +145,7 @@ int main(int argc, char **argv)
   g_setenv("GST_CLCSC_CACHE_DIR", "", FALSE);
   update_registry();
   gst_check_init(&argc, &argv);
+  WATCH_FOR_LEAKS();
   for (gsize i = 0; argc == 2 && i < G_N_ELEMENTS(suites); i++) {
     if (!g_str_equal(argv[1], suites[i].name))
       continue;

@@ -154,7 +154,9 @@ static GArray *find_taps(Line line, int k, gboolean keeps_size)
   double position = input_position(&line, k);
 
   line.taps = g_array_new(FALSE, FALSE, sizeof(Tap));
-  if (reduction == 1 && fabs(position - round(position)) < 1e-9)
+  gboolean border =
+      k * line.to.factor < first_pixel(&line, &line.to) || k * line.to.factor > last_pixel(&line, &line.to);
+  if (border || (reduction == 1 && fabs(position - round(position)) < 1e-9))
     add_sample(&line, (int)lround(position), 1);
   else if (keeps_size)
     add_converted(&line, k);
