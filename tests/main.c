@@ -49,7 +49,7 @@ char *run_command(const char *command_line, const char *const *settings, gboolea
   /* A plugin that is built with a sanitizer needs its runtime in whatever loads it. */
   if (g_getenv("CLCSC_TEST_PRELOAD")) {
     environment = g_environ_setenv(environment, "LD_PRELOAD", g_getenv("CLCSC_TEST_PRELOAD"), TRUE);
-    environment = g_environ_setenv(environment, "ASAN_OPTIONS", "detect_leaks=0", TRUE);
+    environment = g_environ_setenv(environment, "ASAN_OPTIONS", "detect_leaks=0:use_sigaltstack=0", TRUE);
   }
   for (; settings && *settings; settings++) {
     g_auto(GStrv) setting = g_strsplit(*settings, "=", 2);
