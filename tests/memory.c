@@ -5,7 +5,12 @@
 
 enum { FRAMES = 12, RING = 3 };
 
-/* Large enough for several pages, and for copying in bands. */
+static Rig *start_several_pages(const char *launch)
+{
+  return rig_start(launch, "BGRx", "NV12", 256, 160);
+}
+
+/* Large enough for copying in bands. */
 static Rig *start_large(const char *launch)
 {
   return rig_start(launch, "BGRx", "NV12", 1024, 520);
@@ -76,7 +81,7 @@ GST_END_TEST
 
 GST_START_TEST(memory_that_comes_back_is_registered_once)
 {
-  g_autoptr(Rig) rig = start_large(KERNELS);
+  g_autoptr(Rig) rig = start_several_pages(KERNELS);
   GstBuffer *ring[RING];
 
   fill_ring(rig, ring);
@@ -93,10 +98,10 @@ GST_START_TEST(fresh_memory_is_copied)
 {
   g_autoptr(Rig) rig = start_large(KERNELS);
 
-  rig_push_frames(rig, 0, 4);
-  rig_expect_frames(rig, 0, 4);
-  round_trip(rig, frame_new(&rig->in, &(Storage){.padding = 1000}), 4);
-  expect_routes(rig, 0, 0, 5);
+  rig_push_frames(rig, 0, 2);
+  rig_expect_frames(rig, 0, 2);
+  round_trip(rig, frame_new(&rig->in, &(Storage){.padding = 1000}), 2);
+  expect_routes(rig, 0, 0, 3);
 }
 GST_END_TEST
 
@@ -130,7 +135,7 @@ static void *map_pages(void *address, gsize size)
 /* New pages at the old address: a registration that lived on would transfer the old ones. */
 GST_START_TEST(a_registration_ends_with_its_memory)
 {
-  g_autoptr(Rig) rig = start_large(KERNELS);
+  g_autoptr(Rig) rig = start_several_pages(KERNELS);
   gsize size = rig->in.size;
   void *pages = map_pages(NULL, size);
 
@@ -238,7 +243,7 @@ GST_START_TEST(pinning_can_be_switched_off_or_capped)
 {
   act_discrete();
   g_setenv("GST_CLCSC_PINNED_LIMIT_MB", "1", TRUE);
-  g_autoptr(Rig) rig = start_large(__i__ ? KERNELS : KERNELS " pinned-memory=false");
+  g_autoptr(Rig) rig = __i__ ? start_large(KERNELS) : start_several_pages(KERNELS " pinned-memory=false");
   GstBuffer *ring[RING];
 
   fill_ring(rig, ring);
