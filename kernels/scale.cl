@@ -90,7 +90,7 @@ INLINE void finish_scaled_block(const Arguments *a, const Planes *planes, global
           continue;
         int row = block_row * BLOCK_H + y * FACTOR_Y(OUT, o), right = row >= a->top && row < a->bottom ? a->right : 0;
         Whole column = (block + LANE_INDEX) * BLOCK_W + x * FACTOR_X(OUT, o);
-        codes.at[o][y][x] = (column >= a->left) & (column < right) ? codes.at[o][y][x] : (Whole)a->border[o];
+        codes.at[o][y][x] = ((column >= a->left) & (column < right)) ? codes.at[o][y][x] : (Whole)a->border[o];
       }
     }
   }
