@@ -95,12 +95,22 @@ static GstStructure *describe_conversion(const GstClcscFallback *fallback)
   return config;
 }
 
+/* GStreamer reads and writes only the whole tiles of these formats, which would leave the last columns unwritten. */
+static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
+{
+  return !g_str_has_prefix(GST_VIDEO_INFO_NAME(info), "MT2110") || info->width % 16 == 0 ||
+         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The width of %s must be a multiple of 16, and is %d",
+                        GST_VIDEO_INFO_NAME(info), info->width);
+}
+
 static gboolean prepare_converter(GstClcscFallback *fallback, const GstClcscGeometry *geometry, GError **error)
 {
   const GstStructure *chosen = fallback->settings->converter_config;
 
   if (fallback->converter && gst_clcsc_geometry_equal(geometry, &fallback->geometry))
     return TRUE;
+  if (!check_whole_tiles(fallback->in, error) || !check_whole_tiles(fallback->out, error))
+    return FALSE;
   g_clear_pointer(&fallback->converter, gst_video_converter_free);
   fallback->geometry = *geometry;
   if (gst_clcsc_geometry_read_info(geometry, fallback->in, &fallback->read_info))

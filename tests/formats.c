@@ -81,8 +81,17 @@ GST_START_TEST(other_formats_go_through_the_fallback)
   g_autoptr(GPtrArray) names = format_names(FALSE);
 
   for (guint i = 0; i < names->len; i++) {
-    g_autoptr(Rig) there = rig_start("clcsc", "AYUV", names->pdata[i], 130, 70);
-    g_autoptr(Rig) back = rig_start("clcsc", names->pdata[i], "AYUV", 130, 70);
+    gint width = 130;
+    if (g_str_has_prefix(names->pdata[i], "MT2110")) {
+      g_autoptr(Rig) ragged = rig_start("clcsc", "AYUV", names->pdata[i], width, 70);
+      gst_harness_push(ragged->harness, rig_frame(ragged, 0));
+      rig_drain(ragged);
+      rig_expect_error(ragged, "multiple of 16");
+      fail_unless(gst_harness_buffers_received(ragged->harness) == 0);
+      width = 144;
+    }
+    g_autoptr(Rig) there = rig_start("clcsc", "AYUV", names->pdata[i], width, 70);
+    g_autoptr(Rig) back = rig_start("clcsc", names->pdata[i], "AYUV", width, 70);
     g_autoptr(Picture) solid = picture_solid(&there->in, (double[4]){81, 90, 240, 255});
     GstBuffer *middle = gst_harness_push_and_pull(there->harness, frame_of(solid, &there->in, NULL));
     g_autoptr(Picture) end = rig_convert(back, middle);

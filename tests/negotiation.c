@@ -83,6 +83,24 @@ static GstCaps *negotiate(const char *element, GstCaps *input, GstCaps *offers)
   return chosen;
 }
 
+/* Where no offer keeps the picture's shape, later versions of GStreamer settle for other sizes than 1.22 and clcsc. */
+static gboolean size_depends_on_version(GstCaps *input, GstCaps *theirs)
+{
+  GstVideoInfo in = info_of(input), out = info_of(theirs);
+
+  return GST_CHECK_VERSION(1, 26, 0) &&
+         (gint64)in.width * in.par_n * out.height * out.par_d != (gint64)out.width * out.par_n * in.height * in.par_d;
+}
+
+static gboolean equal_but_for_size(GstCaps *one, GstCaps *other)
+{
+  g_autoptr(GstCaps) a = gst_caps_copy(one), b = gst_caps_copy(other);
+
+  gst_structure_remove_fields(gst_caps_get_structure(a, 0), "width", "height", NULL);
+  gst_structure_remove_fields(gst_caps_get_structure(b, 0), "width", "height", NULL);
+  return gst_caps_is_equal(a, b);
+}
+
 GST_START_TEST(caps_are_chosen_as_gstreamer_chooses_them)
 {
   static const Pose no_device[] = {{"Empty", NULL, 0, FALSE}};
@@ -94,7 +112,8 @@ GST_START_TEST(caps_are_chosen_as_gstreamer_chooses_them)
     g_autoptr(GstCaps) input = random_input(random), offers = random_offers(random, __i__);
     g_autoptr(GstCaps) ours = negotiate(twins[__i__][0], input, offers),
                        theirs = negotiate(twins[__i__][1], input, offers);
-    if (!ours || (theirs && !gst_caps_is_equal(ours, theirs)))
+    if (!ours || (theirs && !(size_depends_on_version(input, theirs) ? equal_but_for_size(ours, theirs)
+                                                                     : gst_caps_is_equal(ours, theirs))))
       fail("from %s\nwith %s\nwe chose %s\nand not %s", gst_caps_to_string(input), gst_caps_to_string(offers),
            gst_caps_to_string(ours), gst_caps_to_string(theirs));
     compared += theirs != NULL;
@@ -144,7 +163,8 @@ static GParamSpec **list_properties(const char *factory, guint *count)
 /* The type, default and allowed values. */
 static char *describe_property(GParamSpec *spec)
 {
-  g_autofree char *fallback = gst_value_serialize(g_param_spec_get_default_value(spec));
+  const GValue *value = g_param_spec_get_default_value(spec);
+  g_autofree char *fallback = G_VALUE_HOLDS_BOXED(value) ? g_strdup("none") : gst_value_serialize(value);
   GString *text = g_string_new(g_type_name(G_TYPE_FUNDAMENTAL(spec->value_type)));
 
   g_string_append_printf(text, " %s", fallback);
