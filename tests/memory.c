@@ -213,8 +213,9 @@ GST_START_TEST(our_memory_maps_shares_and_copies_without_opencl)
   g_autoptr(GstBuffer) share = gst_buffer_copy_region(buffer, GST_BUFFER_COPY_MEMORY, 10, 100),
                        copy = gst_buffer_copy_deep(share);
   fail_unless(gst_buffer_peek_memory(share, 0)->parent == gst_buffer_peek_memory(buffer, 0));
-  fail_unless(gst_buffer_memcmp(share, 0, map.data + 10, 100) == 0 &&
-              gst_buffer_memcmp(copy, 0, map.data + 10, 100) == 0);
+  guint8 expected[100];
+  gst_buffer_extract(buffer, 10, expected, sizeof expected);
+  fail_unless(gst_buffer_memcmp(share, 0, expected, 100) == 0 && gst_buffer_memcmp(copy, 0, expected, 100) == 0);
   fail_unless_equals_uint64(faulty_calls(NULL), calls);
   fail_unless_equals_uint64(gst_buffer_get_size(buffer), rig->in.size);
   gst_buffer_pool_set_active(pool, FALSE);
