@@ -87,9 +87,10 @@ static GstCaps *negotiate(const char *element, GstCaps *input, GstCaps *offers)
 static gboolean size_depends_on_version(GstCaps *input, GstCaps *theirs)
 {
   GstVideoInfo in = info_of(input), out = info_of(theirs);
+  gboolean loses_shape =
+      (gint64)in.width * in.par_n * out.height * out.par_d != (gint64)out.width * out.par_n * in.height * in.par_d;
 
-  return GST_CHECK_VERSION(1, 26, 0) &&
-         (gint64)in.width * in.par_n * out.height * out.par_d != (gint64)out.width * out.par_n * in.height * in.par_d;
+  return loses_shape && GST_CHECK_VERSION(1, 26, 0);
 }
 
 static gboolean equal_but_for_size(GstCaps *one, GstCaps *other)
