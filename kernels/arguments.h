@@ -24,6 +24,11 @@ typedef int64_t ByteOffset __attribute__((aligned(8)));
 #define FILTERED_BITS 4
 #define TO_RGB_BITS 6
 
+/* Chroma weights are whole numbers of halves, quarters and so on: this many bits after the point, for a subsampling
+ * factor. Fields need one more on the way up. */
+#define UP_BITS(factor, vertical) ((factor) == 1 ? 0 : (factor) == 2 && !(vertical) ? 2 : 3)
+#define DOWN_BITS(factor) ((factor) == 1 ? 0 : (factor))
+
 typedef struct {
   ByteOffset offset; /* of the first row in the plane's buffer */
   ByteOffset stride; /* negative for a picture stored bottom up */

@@ -2,7 +2,6 @@
  * It gives the bits of convert_block() with half the instructions. Each call does two rows of VECTOR_PIXELS. */
 
 #define VECTOR_PIXELS 32
-#define PREFETCH_BYTES 1024
 #define FIXED_LANES (VECTOR_PIXELS / BLOCK_W)
 
 typedef Bytes32 __attribute__((aligned(1), may_alias)) LooseBytes32;
@@ -201,7 +200,6 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
                                                  weigh(a, odd, 0, a->fixed[0].at[3], FROM_RGB_BITS));
       middle = add_pixels(middle, even);
       sides = add_pixels(sides, add_pixels(odd, load_alternate(from + third, 0)));
-      __builtin_prefetch((const void *)(size_t)(from + PREFETCH_BYTES));
     }
     Pixels sum = add_pixels(add_pixels(middle, middle), sides);
     /* The sum has one bit less after the point than filtered samples do. */

@@ -4,17 +4,21 @@ typedef struct {
   Real at[PAD_Y + BLOCK_H + 1][PAD_X + BLOCK_W + 1];
 } Window;
 
+#define UP_WEIGHT(axis, phase, k) WEIGHT(a->axis.up[phase].at[k], UP_BITS_##axis)
+#define DOWN_WEIGHT(axis, pixel) WEIGHT(a->axis.down[3 + (pixel)], DOWN_BITS_##axis)
+
 /* Component `c` on its own grid. Samples that no filter goes on to read cost nothing: the compiler drops them. */
 INLINE void load_window(const Arguments *a, const Planes *planes, int c, int block, int block_row, Window *to)
 {
   int columns = BLOCK_W / FACTOR_X(IN, c), rows = BLOCK_H / FACTOR_Y(IN, c);
-  int left = FACTOR_X(IN, c) > 1 ? UP_LEFT : DOWN_LEFT, top = FACTOR_Y(IN, c) > 1 ? UP_TOP : DOWN_TOP;
+  int left = FACTOR_X(IN, c) > 1 ? UP_LEFT * SPREADS_X : DOWN_LEFT, right = columns < BLOCK_W && SPREADS_X;
+  int top = FACTOR_Y(IN, c) > 1 ? UP_TOP : DOWN_TOP;
 
   UNROLLED (y, -PAD_Y, BLOCK_H + 1) {
     global const uchar *row = input_row(a, planes, c, block_row * rows + y);
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
-      bool needed = y >= -top && y < rows + (rows < BLOCK_H) && x >= -left && x < columns + (columns < BLOCK_W);
-      AT(to, y, x) = needed ? TO_REAL(load_sample(a, row, c, block, x) - CENTRE(c)) : (Real)0.0F;
+      bool needed = y >= -top && y < rows + (rows < BLOCK_H) && x >= -left && x < columns + right;
+      AT(to, y, x) = needed ? TO_REAL(load_sample(a, row, c, block, x) - (ushort)CENTRE(c)) : (Real)0;
     }
   }
 }
@@ -27,11 +31,11 @@ INLINE void spread_rows(const Arguments *a, int room, Window *window)
   UNROLLED (y, -DOWN_TOP, BLOCK_H) {
     int k = (y + 4 * IN_FY) / IN_FY - 4, phase = y - k * IN_FY;
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
-      Real sum = AT(&from, k, x) * a->down.up[phase].at[1];
+      Real sum = AT(&from, k, x) * UP_WEIGHT(down, phase, 1);
       if (phase < IN_FY / 2)
-        sum = fma(AT(&from, k - 1, x), (Real)a->down.up[phase].at[0], sum);
+        sum = MULTIPLY_ADD(AT(&from, k - 1, x), UP_WEIGHT(down, phase, 0), sum);
       if (phase > 0)
-        sum = fma(AT(&from, k + 1, x), (Real)a->down.up[phase].at[2], sum);
+        sum = MULTIPLY_ADD(AT(&from, k + 1, x), UP_WEIGHT(down, phase, 2), sum);
       AT(window, y, x) = OUT_FY > 1 && !KEEP_Y && y > 0 && y >= room ? AT(window, y - 1, x) : sum;
     }
   }
@@ -44,11 +48,11 @@ INLINE void spread_columns(const Arguments *a, int room, Window *window)
   UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
     int k = (x + 4 * IN_FX) / IN_FX - 4, phase = x - k * IN_FX;
     UNROLLED (y, -DOWN_TOP, BLOCK_H) {
-      Real sum = AT(&from, y, k) * a->across.up[phase].at[1];
+      Real sum = AT(&from, y, k) * UP_WEIGHT(across, phase, 1);
       if (phase < IN_FX / 2)
-        sum = fma(AT(&from, y, k - 1), (Real)a->across.up[phase].at[0], sum);
+        sum = MULTIPLY_ADD(AT(&from, y, k - 1), UP_WEIGHT(across, phase, 0), sum);
       if (phase > 0)
-        sum = fma(AT(&from, y, k + 1), (Real)a->across.up[phase].at[2], sum);
+        sum = MULTIPLY_ADD(AT(&from, y, k + 1), UP_WEIGHT(across, phase, 2), sum);
       AT(window, y, x) = AT_EDGES && x > 0 && x >= room ? AT(window, y, x - 1) : sum;
     }
   }
@@ -61,9 +65,9 @@ INLINE void reduce_rows(const Arguments *a, Window *window)
 
   UNROLLED (k, 0, BLOCK_H / OUT_FY) {
     UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
-      Real sum = AT(&from, k * OUT_FY - DOWN_TOP, x) * a->down.down[3 - DOWN_TOP];
+      Real sum = AT(&from, k * OUT_FY - DOWN_TOP, x) * DOWN_WEIGHT(down, -DOWN_TOP);
       UNROLLED (t, 1 - DOWN_TOP, OUT_FY)
-        sum = fma(AT(&from, k * OUT_FY + t, x), (Real)a->down.down[3 + t], sum);
+        sum = MULTIPLY_ADD(AT(&from, k * OUT_FY + t, x), DOWN_WEIGHT(down, t), sum);
       AT(window, k, x) = sum;
     }
   }
@@ -75,9 +79,9 @@ INLINE void reduce_columns(const Arguments *a, Window *window)
 
   UNROLLED (y, 0, BLOCK_H / OUT_FY) {
     UNROLLED (k, 0, BLOCK_W / OUT_FX) {
-      Real sum = AT(&from, y, k * OUT_FX - DOWN_LEFT) * a->across.down[3 - DOWN_LEFT];
+      Real sum = AT(&from, y, k * OUT_FX - DOWN_LEFT) * DOWN_WEIGHT(across, -DOWN_LEFT);
       UNROLLED (t, 1 - DOWN_LEFT, OUT_FX)
-        sum = fma(AT(&from, y, k * OUT_FX + t), (Real)a->across.down[3 + t], sum);
+        sum = MULTIPLY_ADD(AT(&from, y, k * OUT_FX + t), DOWN_WEIGHT(across, t), sum);
       AT(window, y, k) = sum;
     }
   }

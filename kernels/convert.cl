@@ -40,9 +40,13 @@ INLINE void convert_block(const Arguments *a, const Planes *planes, int block, i
   UNROLLED (o, 0, OUT_COMPONENTS) {
     bool filtered = IS_CHROMA(o) && (OUT_SUBSAMPLED ? !KEEP_X || !KEEP_Y : IN_SUBSAMPLED);
     const Window *windows = IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma;
-    if (FIXED_POINT && o != ALPHA)
+#if FIXED_POINT
+    if (o != ALPHA) {
       to_fixed_codes(a, windows, o, &codes);
-    else if (o == 0 && OPTIONAL_CHROMA && !a->luma_uses_chroma)
+      continue;
+    }
+#endif
+    if (o == 0 && OPTIONAL_CHROMA && !a->luma_uses_chroma)
       to_codes(a, windows, o, MIX_LUMA, filtered, block, block_row, &codes);
     else
       to_codes(a, windows, o, MIX_ALL, filtered, block, block_row, &codes);

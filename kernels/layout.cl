@@ -38,6 +38,11 @@
   ((k) / GROUP_SAMPLES(SIDE, c) * GROUP_BYTES(SIDE, PLANE_OF(SIDE, c)) * 8 +                                           \
    BIT_IN_GROUP(SIDE, c, (k) % GROUP_SAMPLES(SIDE, c)))
 
+#define BLOCK_ROWS(SIDE, plane)                                                                                        \
+  (SIDE##_COMPONENTS > 1 && ((plane) == PLANE_OF(SIDE, 1) || (plane) == PLANE_OF(SIDE, 2)) ? BLOCK_H / SIDE##_FY       \
+                                                                                           : BLOCK_H)
+#define IS_PADDING(plane, byte) ((plane) == 0 && OUT_PADDING >> (byte) % GROUP_BYTES(OUT, 0) & 1)
+
 /* Whether output component `o` can depend on component `i` before the matrix. */
 #define USES(o, i) ((TERMS >> (3 * (o) + (i))) & 1)
 
@@ -58,6 +63,15 @@ typedef enum { MIX_ALL, MIX_LUMA, MIX_DONE } Mix;
 #define UP_TOP (IN_FY == 1 ? 0 : DOWN_TOP > 1 ? 2 : 1)
 #define PAD_X MAX_OF(DOWN_LEFT, UP_LEFT)
 #define PAD_Y MAX_OF(DOWN_TOP, UP_TOP)
+
+/* Whether any output needs the chroma between the input's columns. */
+#define SPREADS_X (IN_FX > 1 && (!KEEP_X || OPTIONAL_CHROMA))
+
+/* The bits after the point in each filter's weights. */
+#define UP_BITS_across UP_BITS(IN_FX, 0)
+#define UP_BITS_down UP_BITS(IN_FY, 1)
+#define DOWN_BITS_across DOWN_BITS(OUT_FX)
+#define DOWN_BITS_down DOWN_BITS(OUT_FY)
 
 /* Sample (x, y) of a window, counted from the block's corner. */
 #define AT(window, y, x) ((window)->at[(y) + PAD_Y][(x) + PAD_X])

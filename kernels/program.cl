@@ -9,10 +9,15 @@
 #if ROW_SHAPE
 #include "wide.cl"
 
+#if SHORT_LANES
+#include "repack.cl"
+#else
 #include "arithmetic.cl"
+#endif
 #if FIXED_POINT && defined(__AVX2__)
 #include "avx2.cl"
 #endif
+#include "prefetch.cl"
 #include "rows.cl"
 #else
 #include "blocks.cl"

@@ -39,12 +39,17 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
 
 #ifdef FIXED_LANES
   Span span = vector_span(a.out_width, FIXED_LANES, 1, 1);
-  EACH_VECTOR (block, span)
+  EACH_VECTOR (block, span) {
+    prefetch_below(&a, &planes, block, block_row, FIXED_LANES);
     convert_fixed(&a, &planes, block * BLOCK_W, block_row);
+  }
 #else
-  Span span = vector_span(a.out_width, ROW_LANES, PAD_X > 0 ? 1 + (PAD_X > 1) : 0, (IN_FX > 1) + SPILL_BLOCKS);
-  EACH_VECTOR (block, span)
+  int left = MAX_OF(DOWN_LEFT, UP_LEFT * SPREADS_X);
+  Span span = vector_span(a.out_width, vec_step(Real), left > 1 ? 2 : left, SPREADS_X + SPILL_BLOCKS);
+  EACH_VECTOR (block, span) {
+    prefetch_below(&a, &planes, block, block_row, vec_step(Real));
     wide_convert_block(&a, &planes, block, block_row);
+  }
 #endif
   EACH_SINGLE (block, span, output_blocks(&a))
     convert_block(&a, &planes, block, block_row);

@@ -6,6 +6,8 @@
 #define TO_REAL(v) ((float)(v))
 #define TO_WHOLE(v) ((int)(v))
 #define AS_WORD(v) ((uint)(v))
+#define WEIGHT(weight, bits) ((Real)(weight))
+#define MULTIPLY_ADD fma
 #define LANE_INDEX 0
 #define AT_EDGES 1
 

@@ -4,8 +4,7 @@ INLINE void store_plane(const Arguments *a, const Planes *planes, int plane, int
                         const Codes *codes)
 {
   int size = BLOCK_BYTES(OUT, plane);
-  int rows =
-      OUT_COMPONENTS > 1 && (plane == PLANE_OF(OUT, 1) || plane == PLANE_OF(OUT, 2)) ? BLOCK_H / OUT_FY : BLOCK_H;
+  int rows = BLOCK_ROWS(OUT, plane);
 
   UNROLLED (y, 0, BLOCK_H) {
     Word words[MAX_BLOCK_WORDS];
@@ -14,7 +13,7 @@ INLINE void store_plane(const Arguments *a, const Planes *planes, int plane, int
     UNROLLED (j, 0, OUT_BLOCK_WORDS) {
       words[j] = 0;
       UNROLLED (i, 4 * j, 4 * j + 4) {
-        bool padding = plane == 0 && OUT_PADDING >> i % GROUP_BYTES(OUT, 0) & 1;
+        bool padding = IS_PADDING(plane, i);
         words[j] |= padding ? 255U << 8 * (i % 4) : 0;
         bytes[i] = padding ? 255 : 0;
       }

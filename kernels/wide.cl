@@ -85,6 +85,23 @@ INLINE int quad_start(int size, int j)
   return size < 16 ? 0 : j / 4 * 16 + 16 <= size ? j / 4 * 4 : size / 4 - 4;
 }
 
+/* The 32-bit word `j` of four blocks of `size` bytes, and of four more that start `apart` blocks on. */
+INLINE uint8 load_word_apart(global const uchar *from, int size, int j, int apart)
+{
+  if (size == 4)
+    return load_halves(from, apart * size);
+  if (size == 8) {
+    uint8 a = load_halves(from, apart * size), b = load_halves(from + 16, apart * size);
+    return j ? ODD_WORDS(a, b) : EVEN_WORDS(a, b);
+  }
+  int start = quad_start(size, j);
+  uint8 v[4];
+  UNROLLED (i, 0, 4)
+    v[i] = load_halves(from + i * size + 4 * start, apart * size);
+  transpose(v);
+  return j == start ? v[0] : j == start + 1 ? v[1] : j == start + 2 ? v[2] : v[3];
+}
+
 /* The 32-bit word `j` of each block of `size` bytes. */
 INLINE uint8 load_word(global const uchar *from, int size, int j)
 {
@@ -92,18 +109,7 @@ INLINE uint8 load_word(global const uchar *from, int size, int j)
     return __builtin_convertvector(*(global const LooseBytes8 *)from, uint8);
   if (size == 2)
     return __builtin_convertvector(*(global const LooseShorts8 *)from, uint8);
-  if (size == 4)
-    return *(global const LooseWords8 *)from;
-  if (size == 8) {
-    uint8 a = load_halves(from, 32), b = load_halves(from + 16, 32);
-    return j ? ODD_WORDS(a, b) : EVEN_WORDS(a, b);
-  }
-  int start = quad_start(size, j);
-  uint8 v[4];
-  UNROLLED (i, 0, 4)
-    v[i] = load_halves(from + i * size + 4 * start, 4 * size);
-  transpose(v);
-  return j == start ? v[0] : j == start + 1 ? v[1] : j == start + 2 ? v[2] : v[3];
+  return size == 4 ? *(global const LooseWords8 *)from : load_word_apart(from, size, j, 4);
 }
 
 INLINE int8 extract_sample(uint8 word, int c, int bit)
@@ -119,21 +125,21 @@ INLINE int8 load_sample(const Arguments *a, global const uchar *row, int c, int 
   return extract_sample(load_word(row + (long)block * size + neighbour * size, size, bit / 32), c, bit);
 }
 
-/* Blocks of 3, 6 or 12 bytes spill into their right neighbour, which is written afterwards. */
-INLINE void store_words(global uchar *to, int size, int room, const uint8 *words)
+/* The reverse of load_word_apart(). Blocks of 3, 6 or 12 bytes spill into their right neighbour, which has to be
+ * written afterwards. */
+INLINE void store_words_apart(global uchar *to, int size, const uint8 *words, int apart)
 {
-  if (size == 1) {
-    *(global LooseBytes8 *)to = __builtin_convertvector(words[0], uchar8);
-  } else if (size == 2) {
-    *(global LooseShorts8 *)to = __builtin_convertvector(words[0], ushort8);
-  } else if (size == 4) {
-    *(global LooseWords8 *)to = words[0];
+  global uchar *far = to + apart * size;
+
+  if (size == 4) {
+    *(global LooseWords4 *)to = words[0].lo;
+    *(global LooseWords4 *)far = words[0].hi;
   } else if (size == 8) {
     uint8 low = LOW_WORDS(words[0], words[1]), high = HIGH_WORDS(words[0], words[1]);
     ((global LooseWords4 *)to)[0] = low.lo;
     ((global LooseWords4 *)to)[1] = high.lo;
-    ((global LooseWords4 *)to)[2] = low.hi;
-    ((global LooseWords4 *)to)[3] = high.hi;
+    ((global LooseWords4 *)far)[0] = low.hi;
+    ((global LooseWords4 *)far)[1] = high.hi;
   } else {
     UNROLLED (quad, 0, (MAX_BLOCK_WORDS + 3) / 4) {
       if (16 * quad >= size)
@@ -144,9 +150,21 @@ INLINE void store_words(global uchar *to, int size, int room, const uint8 *words
         v[i] = words[4 * (start + i) < size ? start + i : 0];
       transpose(v);
       UNROLLED (i, 0, ROW_LANES)
-        *(global LooseWords4 *)(to + i * size + 4 * start) = i < 4 ? v[i % 4].lo : v[i % 4].hi;
+        *(global LooseWords4 *)((i < 4 ? to : far) + i % 4 * size + 4 * start) = i < 4 ? v[i % 4].lo : v[i % 4].hi;
     }
   }
+}
+
+INLINE void store_words(global uchar *to, int size, int room, const uint8 *words)
+{
+  if (size == 1)
+    *(global LooseBytes8 *)to = __builtin_convertvector(words[0], uchar8);
+  else if (size == 2)
+    *(global LooseShorts8 *)to = __builtin_convertvector(words[0], ushort8);
+  else if (size == 4)
+    *(global LooseWords8 *)to = words[0];
+  else
+    store_words_apart(to, size, words, 4);
 }
 
 #ifdef __AVX2__

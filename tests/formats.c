@@ -29,11 +29,8 @@ static char *random_description(GRand *random, const char *format, const char *s
   return g_strdup_printf("%s/%s/%s", format, RANDOM_ITEM(random, colorimetries), site);
 }
 
-static void check_pair(GRand *random, const char *from, const char *to)
+static void check_sizes_and_storage(GRand *random, const char *in, const char *out)
 {
-  g_autofree char *in = random_description(random, from, random_site(random));
-  g_autofree char *out = random_description(random, to, random_site(random));
-
   for (guint32 round = 0; round < 4; round++) {
     Case c = {KERNELS " dither=none", in, out, .more_caps = round == 3 ? "interlace-mode=interleaved" : NULL,
               .seed = round};
@@ -43,6 +40,14 @@ static void check_pair(GRand *random, const char *from, const char *to)
     c.out_storage = random_storage(random);
     check_case(&c);
   }
+}
+
+static void check_pair(GRand *random, const char *from, const char *to)
+{
+  g_autofree char *in = random_description(random, from, random_site(random));
+  g_autofree char *out = random_description(random, to, random_site(random));
+
+  check_sizes_and_storage(random, in, out);
 }
 
 /* A seeded ring, so that each format is read once and written once for the price of one program. */
@@ -73,6 +78,23 @@ GST_START_TEST(yuv_changes_matrix_range_and_siting)
   for (gsize i = 0; i < 2 * G_N_ELEMENTS(pairs); i++)
     check_case(
         &(Case){.in = pairs[i / 2][0], .out = pairs[i / 2][1], .width = 130 + (int)i % 2, .height = 10 + (int)i % 2});
+}
+GST_END_TEST
+
+/* The ring nearly always changes the matrix or the depth too. These take the 16-bit lanes, at each size of block. */
+GST_START_TEST(chroma_alone_changes_its_grid)
+{
+  static const char *const pairs[][2] = {
+      {"I420/bt709/mpeg2", "AYUV/bt709/mpeg2"},
+      {"VUYA/bt709/cosited", "A420/bt709/cosited"},
+      {"Y212_BE/bt709/jpeg", "I420_12BE/bt709/jpeg"},
+      {"YUV9/bt709/jpeg", "YUY2/bt709/jpeg"},
+  };
+  KEEP_DEVICE_OPEN;
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++)
+    check_sizes_and_storage(random, pairs[i][0], pairs[i][1]);
 }
 GST_END_TEST
 
@@ -137,6 +159,7 @@ void add_formats_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, every_native_format_matches_the_reference, 0, PARTS);
   tcase_add_test(tests, yuv_changes_matrix_range_and_siting);
+  tcase_add_test(tests, chroma_alone_changes_its_grid);
   tcase_add_test(tests, other_formats_go_through_the_fallback);
   tcase_add_test(tests, without_the_fallback_they_are_an_error);
   tcase_add_test(tests, the_format_table_is_true);

@@ -52,6 +52,29 @@ GST_START_TEST(sizes_and_colorimetry_are_not_build_options)
 }
 GST_END_TEST
 
+GST_START_TEST(short_lanes_are_taken_only_where_filtered_chroma_fits_them)
+{
+  static const struct {
+    const char *from, *to;
+    gboolean fits;
+  } pairs[] = {{"YUY2", "NV12", TRUE},
+               {"YUV9", "YUY2", TRUE},
+               {"I420", "Y41B", FALSE},
+               {"Y212_BE", "I420_12BE", TRUE},
+               {"I420_12LE", "Y444_12LE", FALSE},
+               {"v308", "I420", FALSE},
+               {"v210", "I420_10LE", FALSE},
+               {"YUY2/bt601", "NV12", FALSE}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++) {
+    GstClcscPlan plan = plan_for(pairs[i].from, pairs[i].to, 1280, 720);
+    fail_unless(gst_clcsc_plan_has_short_lanes(&plan, GST_CLCSC_SHAPE_ROWS) == pairs[i].fits, "%s to %s", pairs[i].from,
+                pairs[i].to);
+    fail_if(gst_clcsc_plan_has_short_lanes(&plan, GST_CLCSC_SHAPE_BLOCKS));
+  }
+}
+GST_END_TEST
+
 static void unpack_with_a_twist(const GstVideoFormatInfo *format, GstVideoPackFlags flags, gpointer to,
                                 const gpointer data[4], const gint strides[4], gint x, gint y, gint width)
 {
@@ -131,6 +154,7 @@ void add_plan_tests(TCase *tests)
 {
   tcase_add_test(tests, plans_read_as_text);
   tcase_add_test(tests, sizes_and_colorimetry_are_not_build_options);
+  tcase_add_test(tests, short_lanes_are_taken_only_where_filtered_chroma_fits_them);
   tcase_add_test(tests, a_layout_that_does_not_hold_everywhere_is_refused);
   tcase_add_test(tests, fixed_point_is_within_the_bound_for_every_input);
 }

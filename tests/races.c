@@ -7,6 +7,7 @@ static const Case cases[] = {
     {KERNELS, "BGRx", "NV12/bt709/mpeg2", 45, 5},
     {KERNELS, "I420", "RGB", 61, 5},
     {KERNELS, "BGRx", "NV12", 45, 6, .more_caps = "interlace-mode=interleaved"},
+    {KERNELS, "YUY2", "I420", 69, 3},
     {KERNELS " dither=none", "v210", "I420", 101, 3},
     {SCALED, "NV12", "RGBP", 45, 9, 37, 35, .recipe = {"lanczos", .source = {1, 1, 43, 7}}},
     {SCALED, "BGRx", "NV12", 45, 9, 21, 5, .recipe = {"lanczos"}},

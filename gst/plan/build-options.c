@@ -35,6 +35,7 @@ static void define_layout(GString *text, const char *side, const GstClcscLayout 
   define(text, side, "GROUP_BYTES", bytes);
   define(text, side, "PLANE", planes);
   define(text, side, "DEPTH", depths);
+  define(text, side, "PLANES", (guint)layout->n_planes);
   define(text, side, "COMPONENTS", (guint)layout->n_components);
   define(text, side, "WORD", (guint)layout->word_bytes);
   define(text, side, "SWAP", (guint)layout->big_endian);
@@ -87,7 +88,6 @@ char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape
   define_layout(text, "IN_", &plan->in);
   define_layout(text, "OUT_", &plan->out);
   define(text, "", "IN_CENTRED", plan->colour.centre > 0);
-  define(text, "", "OUT_PLANES", (guint)plan->out.n_planes);
   define(text, "", "OUT_PADDING", plan->out.padding_bytes);
   define(text, "", "OUT_BLOCK_WORDS", out_words);
   define(text, "", "BLOCK_W", (guint)block.width);
@@ -102,6 +102,7 @@ char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape
   define(text, "", "SHARED_LUMA",
          matrix == GST_CLCSC_MATRIX_YUV_TO_RGB && plan->out.components[0].depth == plan->out.components[1].depth);
   define(text, "", "FIXED_POINT", (guint)plan->fixed_point);
+  define(text, "", "SHORT_LANES", (guint)gst_clcsc_plan_has_short_lanes(plan, shape));
   define(text, "", "LIGHT", (guint)plan->colour.through_light);
   define(text, "", "DITHERED", plan->dithered);
   define(text, "", "SCALES", (guint)plan->options.scales);

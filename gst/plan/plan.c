@@ -74,6 +74,37 @@ GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gin
   return resized;
 }
 
+static gboolean only_repacks(const GstClcscPlan *plan)
+{
+  return plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY && !plan->options.scales;
+}
+
+/* The bits that filtering along one axis adds to a chroma sample. */
+static gint filter_bits(const GstClcscPlan *plan, gboolean vertical)
+{
+  gint from = gst_clcsc_format_chroma_factor(plan->in.format, vertical);
+  gint to = gst_clcsc_format_chroma_factor(plan->out.format, vertical);
+
+  return (vertical ? plan->keeps_chroma_y : plan->keeps_chroma_x) ? 0 : UP_BITS(from, vertical) + DOWN_BITS(to);
+}
+
+/* Groups of 3 or 6 bytes are stored with a spill, which needs their blocks in order. */
+static gboolean splits_into_shorts(const GstClcscLayout *layout)
+{
+  for (gint plane = 0; plane < layout->n_planes; plane++)
+    if (layout->groups[plane].bytes % 3 == 0)
+      return FALSE;
+  return layout->word_bytes <= 2;
+}
+
+gboolean gst_clcsc_plan_has_short_lanes(const GstClcscPlan *plan, GstClcscShape shape)
+{
+  gint bits = filter_bits(plan, FALSE) + filter_bits(plan, TRUE);
+
+  return shape == GST_CLCSC_SHAPE_ROWS && only_repacks(plan) && splits_into_shorts(&plan->in) &&
+         splits_into_shorts(&plan->out) && bits > 0 && plan->in.components[0].depth + bits <= 16;
+}
+
 /* Whether the vectors would load or store less than they could, in some plane. */
 static gboolean is_too_narrow(const GstClcscLayout *layout, gint width, gboolean repacks)
 {
@@ -87,7 +118,7 @@ static gboolean is_too_narrow(const GstClcscLayout *layout, gint width, gboolean
 
 GstClcscBlock gst_clcsc_plan_block(const GstClcscPlan *plan, GstClcscShape shape)
 {
-  gboolean repacks = plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY && !plan->options.scales;
+  gboolean repacks = only_repacks(plan) && !gst_clcsc_plan_has_short_lanes(plan, shape);
   GstClcscBlock block = {
       gst_clcsc_least_multiple(gst_clcsc_layout_group_width(&plan->in), gst_clcsc_layout_group_width(&plan->out)),
       MAX(gst_clcsc_format_chroma_factor(plan->in.format, TRUE),

@@ -39,6 +39,9 @@ gboolean gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const G
 GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gint in_height, gint out_width,
                                     gint out_height);
 
+/* Whether vectors hold 16-bit integers instead of floats: where only chroma is filtered, and fits them exactly. */
+gboolean gst_clcsc_plan_has_short_lanes(const GstClcscPlan *plan, GstClcscShape shape);
+
 GstClcscBlock gst_clcsc_plan_block(const GstClcscPlan *plan, GstClcscShape shape);
 
 char *gst_clcsc_plan_to_string(const GstClcscPlan *plan);

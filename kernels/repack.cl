@@ -1,0 +1,109 @@
+/* Vectors of 16 blocks, for conversions that only move samples and filter chroma. It stands in for colour.cl and
+ * store.cl: the filters are exact in floats and in 16-bit integers alike, and there is nothing to clamp. */
+
+#undef Real
+#undef TO_REAL
+#undef WEIGHT
+#undef MULTIPLY_ADD
+#undef load_sample
+#define Real ushort16
+#define TO_REAL(v) (v)
+#define WEIGHT(weight, bits) ((ushort16)(ushort)((weight) * (1 << (bits))))
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#define load_sample load_short_sample
+
+#define FILTER_BITS ((KEEP_X ? 0 : UP_BITS_across + DOWN_BITS_across) + (KEEP_Y ? 0 : UP_BITS_down + DOWN_BITS_down))
+
+typedef uchar16 __attribute__((aligned(1), may_alias)) LooseBytes16;
+typedef ushort16 __attribute__((aligned(1), may_alias)) LooseShorts16;
+
+/* These keep to the halves of a vector, so of two vectors of words, the first has blocks 0 to 3 and 8 to 11. */
+#define ALTERNATE(at) (at), (at) + 2, (at) + 4, (at) + 6, (at) + 16, (at) + 18, (at) + 20, (at) + 22
+#define IN_TURN(at) (at), (at) + 16, (at) + 1, (at) + 17, (at) + 2, (at) + 18, (at) + 3, (at) + 19
+#define PICK_SHORTS(a, b, ORDER, at) SHUFFLE(a, b, ORDER(at), ORDER((at) + 8))
+#define AS_SHORTS(v) __builtin_astype(v, ushort16)
+#define AS_WORDS(v) __builtin_astype(v, uint8)
+
+/* The 16-bit word `j` of each block of `size` bytes. */
+INLINE ushort16 load_short(global const uchar *from, int size, int j)
+{
+  if (size == 1)
+    return __builtin_convertvector(*(global const LooseBytes16 *)from, ushort16);
+  if (size == 2)
+    return *(global const LooseShorts16 *)from;
+  ushort16 first = AS_SHORTS(load_word_apart(from, size, j / 2, 8));
+  ushort16 second = AS_SHORTS(load_word_apart(from + 4 * size, size, j / 2, 8));
+  return j % 2 ? PICK_SHORTS(first, second, ALTERNATE, 1) : PICK_SHORTS(first, second, ALTERNATE, 0);
+}
+
+INLINE ushort16 load_sample(const Arguments *a, global const uchar *row, int c, int block, int k)
+{
+  int samples = BLOCK_W / FACTOR_X(IN, c), size = BLOCK_BYTES(IN, PLANE_OF(IN, c));
+  int neighbour = (k + 4 * samples) / samples - 4, bit = BIT_IN_BLOCK(IN, c, k - neighbour * samples);
+  ushort16 word = load_short(row + (long)block * size + neighbour * size, size, bit / 16);
+
+  return (IN_SWAP ? word << 8 | word >> 8 : word) >> bit % 16 & (ushort)MAX_CODE(IN, c);
+}
+
+INLINE void store_shorts(global uchar *to, int size, const ushort16 *shorts)
+{
+  if (size == 1) {
+    *(global LooseBytes16 *)to = __builtin_convertvector(shorts[0], uchar16);
+  } else if (size == 2) {
+    *(global LooseShorts16 *)to = shorts[0];
+  } else {
+    uint8 first[MAX_BLOCK_WORDS], second[MAX_BLOCK_WORDS];
+    UNROLLED (j, 0, OUT_BLOCK_WORDS) {
+      first[j] = AS_WORDS(PICK_SHORTS(shorts[2 * j], shorts[2 * j + 1], IN_TURN, 0));
+      second[j] = AS_WORDS(PICK_SHORTS(shorts[2 * j], shorts[2 * j + 1], IN_TURN, 4));
+    }
+    store_words_apart(to, size, first, 8);
+    store_words_apart(to + 4 * size, size, second, 8);
+  }
+}
+
+#include "chroma.cl"
+
+typedef struct {
+  ushort16 at[4][BLOCK_H][BLOCK_W];
+} Codes;
+
+INLINE void to_codes(const Arguments *a, const Window *windows, int o, Mix mix, bool filtered, int block, int block_row,
+                     Codes *codes)
+{
+  int bits = filtered ? FILTER_BITS : 0;
+
+  UNROLLED (y, 0, BLOCK_H)
+    UNROLLED (x, 0, BLOCK_W)
+      codes->at[o][y][x] = o == ALPHA && !CARRIES_ALPHA ? (ushort16)(ushort)a->alpha_offset
+                                                        : (AT(&windows[o], y, x) + (ushort)(1 << bits >> 1)) >> bits;
+}
+
+INLINE void store_row(global uchar *to, int plane, int y, const Codes *codes)
+{
+  ushort16 shorts[2 * OUT_BLOCK_WORDS];
+
+  UNROLLED (j, 0, 2 * OUT_BLOCK_WORDS)
+    shorts[j] = (ushort)(IS_PADDING(plane, 2 * j) * 0xff | IS_PADDING(plane, 2 * j + 1) * 0xff00);
+  UNROLLED (c, 0, OUT_COMPONENTS)
+    UNROLLED (k, 0, BLOCK_W)
+      if (PLANE_OF(OUT, c) == plane && k < BLOCK_W / FACTOR_X(OUT, c))
+        shorts[BIT_IN_BLOCK(OUT, c, k) / 16] |= codes->at[c][y][k] << BIT_IN_BLOCK(OUT, c, k) % 16;
+  UNROLLED (j, 0, OUT_SWAP ? 2 * OUT_BLOCK_WORDS : 0)
+    shorts[j] = shorts[j] << 8 | shorts[j] >> 8;
+  store_shorts(to, BLOCK_BYTES(OUT, plane), shorts);
+}
+
+INLINE void store_block(const Arguments *a, const Planes *planes, int block, int block_row, const Codes *codes)
+{
+  UNROLLED (plane, 0, OUT_PLANES) {
+    UNROLLED (y, 0, BLOCK_H) {
+      int row = block_row * BLOCK_ROWS(OUT, plane) + y;
+      if (y < BLOCK_ROWS(OUT, plane) && row < a->out[plane].rows)
+        store_row(planes->out[plane] + row * a->out[plane].stride + (long)block * BLOCK_BYTES(OUT, plane), plane, y,
+                  codes);
+    }
+  }
+}
+
+#include "convert.cl"
