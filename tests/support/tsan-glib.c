@@ -51,6 +51,16 @@ gboolean g_cond_wait_until(GCond *cond, GMutex *mutex, gint64 end_time)
   return signalled;
 }
 
+/* A thread that waits in here for another's result has not seen it through the macro's atomic read. */
+gboolean(g_once_init_enter)(volatile void *location)
+{
+  static void *cached;
+  gboolean first = REAL(g_once_init_enter)(location);
+
+  __tsan_acquire((void *)location);
+  return first;
+}
+
 void(g_once_init_leave)(volatile void *location, gsize result)
 {
   static void *cached;
