@@ -1,4 +1,7 @@
-libyuv = cc.find_library('yuv', has_headers: 'libyuv.h', required: false)
+# Meson would remember for good that a header was missing, so it is asked for libyuv only once that is there.
+libyuv_header = run_command(cc.cmd_array(), get_option('c_args'), '-E', '-include', 'libyuv.h', '-xc', '/dev/null',
+                            check: false)
+libyuv = libyuv_header.returncode() == 0 ? cc.find_library('yuv', required: false) : dependency('', required: false)
 
 benchmark_program = executable(
   'clcsc-benchmark',
