@@ -1,10 +1,5 @@
 #include "copier.h"
 
-#include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 /* More threads than this gain little speed for much CPU time. */
 enum { MAX_BANDS = 8, LEAST_BAND_BYTES = 1 << 20 };
 
@@ -20,36 +15,12 @@ typedef struct {
   guint *unfinished;
 } Band;
 
-/* The CPU will not read these bytes again, so they go past its cache, which also saves reading the destination. */
-static void copy_past_cache(guint8 *to, const guint8 *from, gsize size)
-{
-  gsize done = 0;
-
-#ifdef __SSE2__
-  done = MIN(-(guintptr)to % 64, size);
-  memcpy(to, from, done);
-  for (; done + 64 <= size; done += 64)
-    for (gsize i = done; i < done + 64; i += sizeof(__m128i))
-      _mm_stream_si128((void *)(to + i), _mm_loadu_si128((const void *)(from + i)));
-#endif
-  memcpy(to + done, from + done, size - done);
-}
-
-static void copy_rows(const GstClcscCopy *copy)
-{
-  for (gsize row = 0; row < copy->rows; row++)
-    copy_past_cache(copy->to + row * copy->to_pitch, copy->from + row * copy->from_pitch, copy->row_bytes);
-#ifdef __SSE2__
-  _mm_sfence();
-#endif
-}
-
 static void copy_band(gpointer data, gpointer owner)
 {
   GstClcscCopier *copier = owner;
   Band *band = data;
 
-  copy_rows(&band->copy);
+  gst_clcsc_copy_past_cache(&band->copy);
   g_mutex_lock(&copier->lock);
   if (--*band->unfinished == 0)
     g_cond_broadcast(&copier->cond);
@@ -107,7 +78,7 @@ void gst_clcsc_copier_run(GstClcscCopier *copier, const GstClcscCopy *copy)
   g_mutex_unlock(&copier->lock);
 
   bands[0].copy = band_of(copy, 0, count);
-  copy_rows(&bands[0].copy);
+  gst_clcsc_copy_past_cache(&bands[0].copy);
 
   g_mutex_lock(&copier->lock);
   while (unfinished > 0)

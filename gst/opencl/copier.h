@@ -1,13 +1,7 @@
 /* Copies rows of a frame in bands, on several threads. Thread-safe. */
 #pragma once
 
-#include <glib.h>
-
-typedef struct {
-  guint8 *to;
-  const guint8 *from;
-  gsize to_pitch, from_pitch, row_bytes, rows;
-} GstClcscCopy;
+#include "copy.h"
 
 typedef struct GstClcscCopier GstClcscCopier;
 
