@@ -6,7 +6,7 @@ opencl_sources = files(
   'opencl/allocator.c', 'opencl/cache.c', 'opencl/choice.c', 'opencl/commands.c', 'opencl/context.c',
   'opencl/converter.c', 'opencl/copier.c', 'opencl/device.c', 'opencl/driver.c', 'opencl/environment.c',
   'opencl/launcher.c', 'opencl/program.c', 'opencl/registry.c', 'opencl/route.c', 'opencl/selftest.c',
-  'opencl/traits.c', 'opencl/copy.c',
+  'opencl/traits.c', 'opencl/copy.c', 'opencl/ram.c',
 )
 element_sources = files(
   'allocation.c', 'element.c', 'engine.c', 'enums.c', 'fallback.c', 'metas.c', 'negotiation.c', 'plugin.c', 'queue.c',

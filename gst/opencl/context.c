@@ -1,7 +1,7 @@
 #include "context.h"
 
 #include "environment.h"
-#include <unistd.h>
+#include "ram.h"
 
 #define GST_CAT_DEFAULT gst_clcsc_device_debug
 
@@ -19,7 +19,7 @@ typedef struct {
 static gboolean read_environment(Environment *environment, GError **error)
 {
   g_autofree char *profile = gst_clcsc_environment_text("GST_CLCSC_PROFILE");
-  guint64 ram = (guint64)MAX(sysconf(_SC_PHYS_PAGES), 0) * (guint64)MAX(sysconf(_SC_PAGESIZE), 0);
+  guint64 ram = gst_clcsc_usable_ram("/");
 
   *environment = (Environment){profile != NULL, DEFAULT_TIMEOUT_MS, (guint)(ram / SHARE_OF_RAM / MIB)};
   if (profile && g_ascii_strcasecmp(profile, "discrete") != 0)
