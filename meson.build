@@ -18,6 +18,7 @@ add_project_arguments(
 gst_version = '>= 1.22'
 gst = dependency('gstreamer-1.0', version: gst_version, include_type: 'system')
 gst_video = [gst, dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system')]
+gst_allocators = dependency('gstreamer-allocators-1.0', version: gst_version, include_type: 'system')
 opencl = dependency('OpenCL', include_type: 'system')
 libm = cc.find_library('m', required: false)
 

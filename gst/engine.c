@@ -11,6 +11,7 @@ struct GstClcscEngine {
   GstClcscReport *report;
   GstClcscAllocator *ordinary, *for_device;
   GstClcscContext *context;
+  GstClcscPinning *pinning; /* NULL unless memory is to be pinned */
   GstClcscProgram *program;
   gboolean program_counted;
   GError *device_failure; /* atomic; set once, after which the device is left alone */
@@ -53,13 +54,20 @@ static void forget_caps(GstClcscEngine *engine)
   g_clear_pointer(&engine->fallback, gst_clcsc_fallback_free);
 }
 
+static void release_allocator(GstClcscAllocator *allocator)
+{
+  gst_clcsc_allocator_stop(allocator);
+  gst_object_unref(allocator);
+}
+
 void gst_clcsc_engine_free(GstClcscEngine *engine)
 {
   forget_caps(engine);
   gst_clcsc_report_watch(engine->report, NULL);
   g_clear_pointer(&engine->program, gst_clcsc_program_free);
-  gst_clear_object(&engine->for_device);
-  gst_clear_object(&engine->ordinary);
+  g_clear_pointer(&engine->for_device, release_allocator);
+  g_clear_pointer(&engine->ordinary, release_allocator);
+  g_clear_pointer(&engine->pinning, gst_clcsc_pinning_unref);
   g_clear_pointer(&engine->context, gst_clcsc_context_unref);
   g_clear_error(&engine->device_failure);
   gst_clcsc_device_settings_copy(&engine->device_settings, NULL);
@@ -78,7 +86,7 @@ static void give_up_device(GstClcscEngine *engine, GError *failure)
   if (engine->context) {
     g_prefix_error(&failure, "The OpenCL device \"%s\" failed: ", engine->context->device->name);
     gst_clcsc_context_retire(engine->context);
-    gst_clcsc_allocator_stop_pinning(engine->for_device);
+    gst_clcsc_allocator_stop(engine->for_device);
   }
   if (!g_atomic_pointer_compare_and_exchange(&engine->device_failure, NULL, failure))
     g_error_free(failure);
@@ -105,10 +113,10 @@ static gboolean open_device(GstClcscEngine *engine)
       give_up_device(engine, failure);
       return FALSE;
     }
-    gboolean pins =
-        engine->device_settings.pinned_memory && engine->context->traits.memory == GST_CLCSC_MEMORY_SEPARATE;
-    engine->for_device = gst_clcsc_allocator_new(pins ? engine->context : NULL);
-    gst_clcsc_report_watch(engine->report, engine->for_device);
+    if (engine->device_settings.pinned_memory && engine->context->traits.memory == GST_CLCSC_MEMORY_SEPARATE)
+      engine->pinning = gst_clcsc_pinning_new(engine->context);
+    engine->for_device = gst_clcsc_allocator_new(engine->pinning);
+    gst_clcsc_report_watch(engine->report, engine->pinning);
   }
   return !device_failure(engine);
 }
@@ -150,6 +158,11 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   g_autoptr(GError) lack = NULL;
 
   forget_caps(engine);
+  if (in->size != engine->in.size || out->size != engine->out.size) {
+    gst_clcsc_allocator_reset(engine->ordinary);
+    if (engine->for_device)
+      gst_clcsc_allocator_reset(engine->for_device);
+  }
   engine->in = *in;
   engine->out = *out;
   gst_clcsc_conversion_settings_copy(&engine->settings, settings);
@@ -205,10 +218,10 @@ static void start_on_device(GstClcscEngine *engine, GstClcscJob *job)
 
   if (engine->converter || make_converter(engine, &failure))
     job->flight = gst_clcsc_converter_submit(engine->converter, &job->in, &job->out, &job->geometry, &failure);
-  if (job->flight)
-    job->pinning_refusal = gst_clcsc_allocator_take_refusal(engine->for_device);
-  else
+  if (!job->flight)
     note_failure(engine, job, failure);
+  else if (engine->pinning)
+    job->pinning_refusal = gst_clcsc_pinning_take_refusal(engine->pinning);
 }
 
 static void job_free(GstClcscJob *job)

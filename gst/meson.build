@@ -1,18 +1,19 @@
 plan_sources = files(
-  'plan/affine.c', 'plan/build-options.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/filter.c',
-  'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/passes.c', 'plan/plan.c',
+  'plan/affine.c', 'plan/build-options.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c',
+  'plan/filter.c', 'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/passes.c',
+  'plan/plan.c',
 )
 opencl_sources = files(
-  'opencl/allocator.c', 'opencl/cache.c', 'opencl/choice.c', 'opencl/commands.c', 'opencl/context.c',
-  'opencl/converter.c', 'opencl/copier.c', 'opencl/device.c', 'opencl/driver.c', 'opencl/environment.c',
-  'opencl/launcher.c', 'opencl/program.c', 'opencl/registry.c', 'opencl/route.c', 'opencl/selftest.c',
-  'opencl/traits.c', 'opencl/copy.c', 'opencl/ram.c',
+  'opencl/allocator.c', 'opencl/block.c', 'opencl/cache.c', 'opencl/choice.c', 'opencl/commands.c', 'opencl/context.c',
+  'opencl/converter.c', 'opencl/copier.c', 'opencl/copy.c', 'opencl/device.c', 'opencl/driver.c',
+  'opencl/environment.c', 'opencl/launcher.c', 'opencl/pinning.c', 'opencl/program.c', 'opencl/ram.c',
+  'opencl/registry.c', 'opencl/route.c', 'opencl/selftest.c', 'opencl/slack.c', 'opencl/traits.c',
 )
 element_sources = files(
   'allocation.c', 'element.c', 'engine.c', 'enums.c', 'fallback.c', 'metas.c', 'negotiation.c', 'plugin.c', 'queue.c',
   'report.c', 'settings.c', 'sizing.c', 'streaming.c',
 )
-plugin_dependencies = [gst_video, opencl, libm]
+plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 
 # The layers below the elements, for the plugin, the device list and the tests.
 layers = static_library(
@@ -51,7 +52,7 @@ if get_option('default_library') != 'shared'
     description: 'The clcsc GStreamer plugin, for GST_PLUGIN_STATIC_REGISTER',
     install_dir: plugin_dir / 'pkgconfig',
     libraries: ['-lOpenCL'],
-    requires: ['gstreamer-video-1.0'],
+    requires: ['gstreamer-video-1.0', 'gstreamer-allocators-1.0'],
   )
 endif
 installed_in = get_option('prefix') / plugin_dir

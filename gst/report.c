@@ -7,7 +7,7 @@ struct GstClcscReport {
   GMutex lock;
   GstStructure *device; /* the last `clcsc-device` message, or NULL */
   guint64 counts[GST_CLCSC_N_COUNTS];
-  GstClcscAllocator *allocator;
+  GstClcscPinning *pinning; /* the engine's, while there is one */
   GHashTable *posted;
   gint has_error; /* atomic */
 };
@@ -60,7 +60,7 @@ GstStructure *gst_clcsc_report_stats(GstClcscReport *report)
   for (gint i = 0; i < GST_CLCSC_N_COUNTS; i++)
     gst_structure_set(stats, names[i], G_TYPE_UINT64, report->counts[i], NULL);
   gst_structure_set(stats, "pinned-bytes", G_TYPE_UINT64,
-                    report->allocator ? gst_clcsc_allocator_pinned_bytes(report->allocator) : 0, NULL);
+                    report->pinning ? gst_clcsc_pinning_bytes(report->pinning) : 0, NULL);
   return stats;
 }
 
@@ -78,10 +78,10 @@ guint64 gst_clcsc_report_frames(GstClcscReport *report)
   return report->counts[GST_CLCSC_COUNT_FRAMES];
 }
 
-void gst_clcsc_report_watch(GstClcscReport *report, GstClcscAllocator *allocator)
+void gst_clcsc_report_watch(GstClcscReport *report, GstClcscPinning *pinning)
 {
   g_mutex_lock(&report->lock);
-  gst_object_replace((GstObject **)&report->allocator, GST_OBJECT_CAST(allocator));
+  report->pinning = pinning;
   g_mutex_unlock(&report->lock);
 }
 

@@ -32,7 +32,7 @@ void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count);
 guint64 gst_clcsc_report_frames(GstClcscReport *report);
 
 /* Whose pinned bytes to show, or NULL. */
-void gst_clcsc_report_watch(GstClcscReport *report, GstClcscAllocator *allocator);
+void gst_clcsc_report_watch(GstClcscReport *report, GstClcscPinning *pinning);
 
 /* Posts `clcsc-device` if this is news. `device` is NULL unless the backend is OpenCL. */
 void gst_clcsc_report_backend(GstClcscReport *report, GstClcscBackend backend, const GstClcscDevice *device);

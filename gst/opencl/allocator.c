@@ -1,160 +1,123 @@
 #include "allocator.h"
 
-#include "commands.h"
-#include <stdlib.h>
+#include "copy.h"
 #include <string.h>
-#include <sys/mman.h>
 
-#define GST_CAT_DEFAULT gst_clcsc_memory_debug
-
-/* Integrated GPUs work in place only on whole pages. Pools are not told: they would pad every row to it. */
-enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+enum {
+  /* Integrated GPUs work in place only on whole pages. Pools are not told: they would pad every row to it. */
+  PAGE = 4096,
+  MAX_SPARES = 8,
+  /* Whoever has more copies than this is collecting frames, and pinning those would repay nothing. */
+  MAX_PINNED_COPIES = 64,
+};
 
 struct _GstClcscAllocator {
   GstAllocator parent;
-  GstClcscContext *context;
-  gsize pinned_bytes; /* atomic */
-  gint stopped;       /* atomic */
-  GError *refusal;    /* under the object lock */
-  gboolean refused;
-};
+  GstClcscPinning *pinning;
+  gint copies; /* atomic */
 
-/* A device buffer that is mapped for as long as it lives. No kernel is ever given it. */
-typedef struct {
-  GstClcscCommands commands;
-  cl_mem buffer;
-  void *mapping;
-  gsize size;
-} Pinned;
+  /* Under the object lock. */
+  GQueue spares;    /* the last one freed comes first */
+  guint generation; /* counts the resets */
+  gboolean stopped;
+};
 
 typedef struct {
   GstMemory parent;
-  guint8 *data;
-  Pinned *pinned; /* NULL for ordinary memory; a share borrows both fields from its parent */
+  GstClcscHostBlock *block; /* a share borrows its parent's */
+  guint generation;
+  gboolean is_copy;
 } Memory;
 
 G_DEFINE_TYPE(GstClcscAllocator, gst_clcsc_allocator, GST_TYPE_ALLOCATOR)
 
-static void pinned_release(gpointer data)
+static GstClcscHostBlock *take_spare(GstClcscAllocator *self, gsize size, gsize alignment, guint *generation)
 {
-  Pinned *pinned = data;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(GST_OBJECT_GET_LOCK(self));
 
-  GST_CLCSC_RELEASE(clReleaseMemObject, pinned->buffer);
-  gst_clcsc_commands_clear(&pinned->commands);
-  gst_clcsc_context_return_pinned(pinned->size);
-  g_free(pinned);
-}
-
-static void pinned_free(Pinned *pinned)
-{
-  GstClcscCommands *commands = &pinned->commands;
-  g_autoptr(GError) error = NULL;
-
-  if (pinned->mapping && gst_clcsc_driver_claim()) {
-    if (GST_CLCSC_ENQUEUE(commands, NULL, clEnqueueUnmapMemObject, pinned->buffer, pinned->mapping))
-      gst_clcsc_commands_flush(commands, NULL);
-    gst_clcsc_commands_wait(commands, NULL, &error);
+  *generation = self->generation;
+  for (GList *node = self->spares.head; node; node = node->next) {
+    GstClcscHostBlock *block = node->data;
+    /* A driver's mappings do not survive fork(). */
+    if (block->size == size && (guintptr)block->data % alignment == 0 &&
+        (!block->pinning || gst_clcsc_driver_claim())) {
+      g_queue_delete_link(&self->spares, node);
+      return block;
+    }
   }
-  if (g_error_matches(error, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT))
-    gst_clcsc_commands_abandon(commands, pinned_release, pinned);
-  else
-    pinned_release(pinned);
-}
-
-static gboolean map_pinned(Pinned *pinned, GError **error)
-{
-  GstClcscCommands *commands = &pinned->commands;
-  cl_int result;
-  void *mapping = clEnqueueMapBuffer(commands->queue, pinned->buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                     pinned->size, 0, NULL, gst_clcsc_commands_next_event(commands), &result);
-
-  if (!gst_clcsc_commands_record(commands, result, "clEnqueueMapBuffer", error))
-    return FALSE;
-  pinned->mapping = mapping;
-  return gst_clcsc_commands_flush(commands, error) && gst_clcsc_commands_wait(commands, NULL, error);
-}
-
-static Pinned *pinned_new(GstClcscContext *context, gsize size, GError **error)
-{
-  if (!gst_clcsc_context_reserve_pinned(context, size, error))
-    return NULL;
-  Pinned *pinned = g_new0(Pinned, 1);
-  pinned->size = size;
-
-  /* Not read-only: AMD would make that write-combined, and decoders read their reference frames. */
-  if (gst_clcsc_commands_init(&pinned->commands, context, error))
-    pinned->buffer =
-        gst_clcsc_context_new_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, error);
-  if (pinned->buffer && map_pinned(pinned, error))
-    return pinned;
-  pinned_free(pinned);
   return NULL;
 }
 
-static guint8 *allocate_pinned(GstClcscAllocator *self, gsize size, gsize alignment, Pinned **pinned)
+static void recycle(GstClcscAllocator *self, GstClcscHostBlock *block, guint generation)
 {
-  GError *error = NULL;
-
-  if (!gst_clcsc_allocator_pins(self) || !gst_clcsc_driver_claim())
-    return NULL;
-  *pinned = pinned_new(self->context, size + alignment, &error);
-  if (!*pinned) {
-    gst_clcsc_allocator_note_refusal(self, error);
-    return NULL;
+  GST_OBJECT_LOCK(self);
+  if (generation == self->generation && !self->stopped) {
+    g_queue_push_head(&self->spares, block);
+    block = self->spares.length > MAX_SPARES ? g_queue_pop_tail(&self->spares) : NULL;
   }
-  gst_clcsc_allocator_count_pinned(self, (gssize)(*pinned)->size);
-  return (guint8 *)(*pinned)->mapping + (-(guintptr)(*pinned)->mapping & (alignment - 1));
+  GST_OBJECT_UNLOCK(self);
+  if (block)
+    gst_mini_object_unref(&block->parent);
 }
 
-static guint8 *allocate_ordinary(gsize size, gsize alignment)
+static GstClcscHostBlock *pin_block(GstClcscAllocator *self, gsize size, gsize alignment)
 {
-  void *data = NULL;
+  GstClcscContext *context = gst_clcsc_pinning_context(self->pinning);
+  GError *refusal = NULL;
 
-  if (posix_memalign(&data, MAX(alignment, size >= HUGE_PAGE ? HUGE_PAGE : PAGE), size) != 0)
+  if (!context)
     return NULL;
-#ifdef MADV_HUGEPAGE
-  if (size >= HUGE_PAGE)
-    madvise(data, size, MADV_HUGEPAGE);
-#endif
-  return data;
+  GstClcscHostBlock *block = gst_clcsc_host_block_new_pinned(self->pinning, context, size, alignment, &refusal);
+  if (g_error_matches(refusal, GST_CLCSC_ERROR, GST_CLCSC_ERROR_UNSUPPORTED) && gst_clcsc_allocator_free_spares(self)) {
+    g_clear_error(&refusal);
+    block = gst_clcsc_host_block_new_pinned(self->pinning, context, size, alignment, &refusal);
+  }
+  if (!block)
+    gst_clcsc_pinning_note_refusal(self->pinning, refusal);
+  return block;
+}
+
+static Memory *memory_new(GstClcscAllocator *self, gsize size, const GstAllocationParams *params, gboolean may_pin)
+{
+  gsize total = GST_ROUND_UP_N(MAX(params->prefix + size + params->padding, 1), (gsize)64);
+  gsize alignment = (params->align | (PAGE - 1)) + 1;
+  guint generation;
+  GstClcscHostBlock *block = take_spare(self, total, alignment, &generation);
+
+  if (!block && may_pin)
+    block = pin_block(self, total, alignment);
+  if (!block && !(block = gst_clcsc_host_block_new(total, alignment)))
+    return NULL;
+  Memory *memory = g_new(Memory, 1);
+  *memory = (Memory){.block = block, .generation = generation};
+  gst_memory_init(&memory->parent, params->flags, &self->parent, NULL, total, params->align, params->prefix, size);
+  if (params->flags & GST_MEMORY_FLAG_ZERO_PREFIXED)
+    memset(block->data, 0, params->prefix);
+  if (params->flags & GST_MEMORY_FLAG_ZERO_PADDED)
+    memset(block->data + params->prefix + size, 0, total - params->prefix - size);
+  return memory;
 }
 
 static GstMemory *allocate(GstAllocator *allocator, gsize size, GstAllocationParams *params)
 {
-  gsize total = GST_ROUND_UP_N(MAX(params->prefix + size + params->padding, 1), (gsize)64);
-  gsize alignment = (params->align | (PAGE - 1)) + 1;
-  Pinned *pinned = NULL;
-  guint8 *data = allocate_pinned(GST_CLCSC_ALLOCATOR(allocator), total, alignment, &pinned);
-
-  if (!data && !(data = allocate_ordinary(total, alignment)))
-    return NULL;
-  Memory *memory = g_new(Memory, 1);
-  gst_memory_init(&memory->parent, params->flags, allocator, NULL, total, params->align, params->prefix, size);
-  memory->data = data;
-  memory->pinned = pinned;
-  if (params->flags & GST_MEMORY_FLAG_ZERO_PREFIXED)
-    memset(data, 0, params->prefix);
-  if (params->flags & GST_MEMORY_FLAG_ZERO_PADDED)
-    memset(data + params->prefix + size, 0, total - params->prefix - size);
-  return &memory->parent;
+  return GST_MEMORY_CAST(memory_new(GST_CLCSC_ALLOCATOR(allocator), size, params, TRUE));
 }
 
 static void free_memory(GstAllocator *allocator, GstMemory *base)
 {
+  GstClcscAllocator *self = GST_CLCSC_ALLOCATOR(allocator);
   Memory *memory = (Memory *)base;
 
-  if (!base->parent && memory->pinned) {
-    gst_clcsc_allocator_count_pinned(GST_CLCSC_ALLOCATOR(allocator), -(gssize)memory->pinned->size);
-    pinned_free(memory->pinned);
-  } else if (!base->parent) {
-    free(memory->data);
-  }
+  if (memory->is_copy)
+    g_atomic_int_add(&self->copies, -1);
+  if (!base->parent)
+    recycle(self, memory->block, memory->generation);
   g_free(memory);
 }
 
 static gpointer map_memory(GstMemory *memory, gsize size, GstMapFlags flags)
 {
-  return ((Memory *)memory)->data;
+  return ((Memory *)memory)->block->data;
 }
 
 static void unmap_memory(GstMemory *memory)
@@ -169,26 +132,34 @@ static gsize part_size(const GstMemory *memory, gssize offset, gssize size)
 static GstMemory *share_memory(GstMemory *memory, gssize offset, gssize size)
 {
   GstMemory *root = memory->parent ? memory->parent : memory;
-  Memory *share = g_new(Memory, 1);
+  Memory *share = g_new0(Memory, 1);
 
   gst_memory_init(&share->parent, GST_MINI_OBJECT_FLAGS(root) | GST_MINI_OBJECT_FLAG_LOCK_READONLY, memory->allocator,
                   root, memory->maxsize, memory->align, memory->offset + (gsize)offset,
                   part_size(memory, offset, size));
-  share->data = ((Memory *)memory)->data;
-  share->pinned = ((Memory *)memory)->pinned;
+  share->block = ((Memory *)memory)->block;
   return &share->parent;
 }
 
-/* A copy is usually made to be used once, which would not repay pinning it. */
 static GstMemory *copy_memory(GstMemory *memory, gssize offset, gssize size)
 {
+  GstClcscAllocator *self = GST_CLCSC_ALLOCATOR(memory->allocator);
+  const GstMemory *root = memory->parent ? memory->parent : memory;
+  const guint8 *from = ((Memory *)memory)->block->data + memory->offset + offset;
   gsize bytes = part_size(memory, offset, size);
-  guint8 *data = allocate_ordinary(MAX(bytes, 1), memory->align + 1);
+  gboolean is_frame = bytes > root->size / 2;
+  Memory *copy = memory_new(self, bytes, &(GstAllocationParams){.align = memory->align},
+                            is_frame && g_atomic_int_get(&self->copies) < MAX_PINNED_COPIES);
 
-  if (!data)
+  if (!copy)
     return NULL;
-  memcpy(data, ((Memory *)memory)->data + memory->offset + offset, bytes);
-  return gst_memory_new_wrapped(0, data, bytes, 0, bytes, data, free);
+  copy->is_copy = TRUE;
+  g_atomic_int_inc(&self->copies);
+  if (copy->block->pinning)
+    gst_clcsc_copy_past_cache(&(GstClcscCopy){copy->block->data, from, .row_bytes = bytes, .rows = 1});
+  else
+    memcpy(copy->block->data, from, bytes);
+  return &copy->parent;
 }
 
 static gboolean is_span(GstMemory *first, GstMemory *second, gsize *offset)
@@ -202,8 +173,8 @@ static void finalize(GObject *object)
 {
   GstClcscAllocator *self = GST_CLCSC_ALLOCATOR(object);
 
-  g_clear_pointer(&self->context, gst_clcsc_context_unref);
-  g_clear_error(&self->refusal);
+  gst_clcsc_allocator_free_spares(self);
+  g_clear_pointer(&self->pinning, gst_clcsc_pinning_unref);
   G_OBJECT_CLASS(gst_clcsc_allocator_parent_class)->finalize(object);
 }
 
@@ -216,7 +187,8 @@ static void gst_clcsc_allocator_class_init(GstClcscAllocatorClass *klass)
 
 static void gst_clcsc_allocator_init(GstClcscAllocator *self)
 {
-  self->parent.mem_type = GST_CLCSC_MEMORY_TYPE;
+  /* That is what it is to everyone else, and vp9dec copies each frame that it has decoded into any other type. */
+  self->parent.mem_type = GST_ALLOCATOR_SYSMEM;
   self->parent.mem_map = map_memory;
   self->parent.mem_unmap = unmap_memory;
   self->parent.mem_share = share_memory;
@@ -224,56 +196,57 @@ static void gst_clcsc_allocator_init(GstClcscAllocator *self)
   self->parent.mem_is_span = is_span;
 }
 
-GstClcscAllocator *gst_clcsc_allocator_new(GstClcscContext *pinning_context)
+GstClcscAllocator *gst_clcsc_allocator_new(GstClcscPinning *pinning)
 {
   GstClcscAllocator *self = gst_object_ref_sink(g_object_new(gst_clcsc_allocator_get_type(), NULL));
 
-  self->context = pinning_context ? gst_clcsc_context_ref(pinning_context) : NULL;
+  self->pinning = pinning ? gst_clcsc_pinning_ref(pinning) : NULL;
   return self;
 }
 
-gboolean gst_clcsc_allocator_pins(GstClcscAllocator *allocator)
+GstClcscPinning *gst_clcsc_allocator_pinning(GstClcscAllocator *allocator)
 {
-  return allocator->context && !g_atomic_int_get(&allocator->stopped);
+  return allocator->pinning;
 }
 
-void gst_clcsc_allocator_stop_pinning(GstClcscAllocator *allocator)
-{
-  g_atomic_int_set(&allocator->stopped, TRUE);
-}
-
-guint64 gst_clcsc_allocator_pinned_bytes(GstClcscAllocator *allocator)
-{
-  return (gsize)g_atomic_pointer_get(&allocator->pinned_bytes);
-}
-
-void gst_clcsc_allocator_count_pinned(GstClcscAllocator *allocator, gssize bytes)
-{
-  g_atomic_pointer_add(&allocator->pinned_bytes, bytes);
-}
-
-void gst_clcsc_allocator_note_refusal(GstClcscAllocator *allocator, GError *reason)
-{
-  GST_DEBUG("not pinned: %s", reason->message);
-  GST_OBJECT_LOCK(allocator);
-  if (!allocator->refused)
-    allocator->refusal = g_steal_pointer(&reason);
-  allocator->refused = TRUE;
-  GST_OBJECT_UNLOCK(allocator);
-  g_clear_error(&reason);
-}
-
-GError *gst_clcsc_allocator_take_refusal(GstClcscAllocator *allocator)
+gboolean gst_clcsc_allocator_free_spares(GstClcscAllocator *allocator)
 {
   GST_OBJECT_LOCK(allocator);
-  GError *refusal = g_steal_pointer(&allocator->refusal);
+  GQueue spares = allocator->spares;
+  g_queue_init(&allocator->spares);
   GST_OBJECT_UNLOCK(allocator);
-  return refusal;
+
+  gboolean any = spares.length > 0;
+  g_queue_clear_full(&spares, (GDestroyNotify)gst_mini_object_unref);
+  return any;
+}
+
+void gst_clcsc_allocator_reset(GstClcscAllocator *allocator)
+{
+  GST_OBJECT_LOCK(allocator);
+  allocator->generation++;
+  GST_OBJECT_UNLOCK(allocator);
+  gst_clcsc_allocator_free_spares(allocator);
+}
+
+void gst_clcsc_allocator_stop(GstClcscAllocator *allocator)
+{
+  if (allocator->pinning)
+    gst_clcsc_pinning_stop(allocator->pinning);
+  GST_OBJECT_LOCK(allocator);
+  allocator->stopped = TRUE;
+  GST_OBJECT_UNLOCK(allocator);
+  gst_clcsc_allocator_free_spares(allocator);
+}
+
+GstClcscHostBlock *gst_clcsc_memory_block(GstMemory *memory)
+{
+  return GST_IS_CLCSC_ALLOCATOR(memory->allocator) ? ((Memory *)memory)->block : NULL;
 }
 
 const GstClcscContext *gst_clcsc_memory_pinned_in(GstMemory *memory)
 {
-  const Pinned *pinned = GST_IS_CLCSC_ALLOCATOR(memory->allocator) ? ((Memory *)memory)->pinned : NULL;
+  const GstClcscHostBlock *block = gst_clcsc_memory_block(memory);
 
-  return pinned ? pinned->commands.context : NULL;
+  return block ? block->commands.context : NULL;
 }

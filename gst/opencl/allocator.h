@@ -1,30 +1,31 @@
 /* Memory for frames: pinned where the device is reached by transfers, page-aligned everywhere.
- * It stays mapped, so mapping it never calls OpenCL, and it keeps its context alive. Thread-safe. */
+ * It stays mapped, so mapping it never calls OpenCL, and it keeps its context alive. Thread-safe.
+ *
+ * Pinning a block takes many frames' time, and libav's decoders copy every frame into a new memory of ours. So the
+ * blocks of freed memories are kept as spares, and used again. */
 #pragma once
 
-#include "context.h"
-
-#define GST_CLCSC_MEMORY_TYPE "ClcscMemory"
+#include "block.h"
 
 G_DECLARE_FINAL_TYPE(GstClcscAllocator, gst_clcsc_allocator, GST, CLCSC_ALLOCATOR, GstAllocator)
 
-/* With no context, the memory is not pinned. Unlike GStreamer's allocator it returns NULL when there is none left. */
-GstClcscAllocator *gst_clcsc_allocator_new(GstClcscContext *pinning_context);
+/* `pinning` may be NULL. Unlike GStreamer's allocator, this one returns NULL when there is no memory left. */
+GstClcscAllocator *gst_clcsc_allocator_new(GstClcscPinning *pinning);
 
-gboolean gst_clcsc_allocator_pins(GstClcscAllocator *allocator);
+/* Not a new reference. */
+GstClcscPinning *gst_clcsc_allocator_pinning(GstClcscAllocator *allocator);
 
-/* Makes all further memory ordinary, once the device has failed. */
-void gst_clcsc_allocator_stop_pinning(GstClcscAllocator *allocator);
+/* Returns whether there were any. */
+gboolean gst_clcsc_allocator_free_spares(GstClcscAllocator *allocator);
 
-/* The bytes of this allocator that are pinned now, with those counted by gst_clcsc_allocator_count_pinned(). */
-guint64 gst_clcsc_allocator_pinned_bytes(GstClcscAllocator *allocator);
-void gst_clcsc_allocator_count_pinned(GstClcscAllocator *allocator, gssize bytes);
+/* Frees the spares. No block that exists now will be recycled. */
+void gst_clcsc_allocator_reset(GstClcscAllocator *allocator);
 
-/* Keeps the first reason why something was not pinned. Takes `reason`. */
-void gst_clcsc_allocator_note_refusal(GstClcscAllocator *allocator, GError *reason);
+/* The same, and from now on nothing is pinned or recycled. Other elements may hold the allocator for much longer. */
+void gst_clcsc_allocator_stop(GstClcscAllocator *allocator);
 
-/* That reason, once, or NULL. */
-GError *gst_clcsc_allocator_take_refusal(GstClcscAllocator *allocator);
+/* The block behind `memory`, or NULL if another allocator made it. */
+GstClcscHostBlock *gst_clcsc_memory_block(GstMemory *memory);
 
 /* The context in which `memory` is pinned, or NULL. */
 const GstClcscContext *gst_clcsc_memory_pinned_in(GstMemory *memory);

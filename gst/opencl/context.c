@@ -9,7 +9,6 @@ enum { DEFAULT_TIMEOUT_MS = 20000, MIB = 1 << 20, SHARE_OF_RAM = 8 };
 
 static GMutex contexts_lock;
 static GSList *contexts;
-static gsize pinned_in_process;
 
 typedef struct {
   gboolean as_discrete;
@@ -152,21 +151,6 @@ gboolean gst_clcsc_context_check_size(const GstClcscContext *context, const GstV
                         "(CL_DEVICE_MAX_MEM_ALLOC_SIZE) is %" G_GUINT64_FORMAT,
                         info->width, info->height, GST_VIDEO_INFO_NAME(info), info->size, context->device->name,
                         context->device->max_allocation);
-}
-
-gboolean gst_clcsc_context_reserve_pinned(const GstClcscContext *context, gsize bytes, GError **error)
-{
-  if ((gsize)g_atomic_pointer_add(&pinned_in_process, (gssize)bytes) + bytes <= context->pinned_limit)
-    return TRUE;
-  gst_clcsc_context_return_pinned(bytes);
-  return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
-                        "the process has reached its limit of %" G_GUINT64_FORMAT " MiB (GST_CLCSC_PINNED_LIMIT_MB)",
-                        context->pinned_limit / MIB);
-}
-
-void gst_clcsc_context_return_pinned(gsize bytes)
-{
-  g_atomic_pointer_add(&pinned_in_process, -(gssize)bytes);
 }
 
 gboolean gst_clcsc_device_buffer_reserve(GstClcscDeviceBuffer *buffer, GstClcscContext *context, gsize size,

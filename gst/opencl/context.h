@@ -15,6 +15,10 @@ typedef struct {
   GCond programs_changed;
   GHashTable *programs; /* build options to a self-tested cl_program, or to NULL while one is being made */
 
+  /* The registries', under their lock. */
+  gconstpointer last_stream; /* which sent the latest frame */
+  gint64 shared_until;       /* more than one stream has been sending frames */
+
   /* Private. */
   GPtrArray *devices;
   guint references;
@@ -33,10 +37,6 @@ cl_mem gst_clcsc_context_new_buffer(GstClcscContext *context, cl_mem_flags flags
 
 /* Fails with GST_CLCSC_ERROR_UNSUPPORTED if a frame is more than the device can allocate. */
 gboolean gst_clcsc_context_check_size(const GstClcscContext *context, const GstVideoInfo *info, GError **error);
-
-/* Counts bytes that are about to be pinned. Fails if they would pass the limit. */
-gboolean gst_clcsc_context_reserve_pinned(const GstClcscContext *context, gsize bytes, GError **error);
-void gst_clcsc_context_return_pinned(gsize bytes);
 
 /* Device memory that grows on demand. Starts zeroed. */
 typedef struct {

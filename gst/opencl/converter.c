@@ -146,7 +146,10 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
   flight->frames[1] = *out;
   gst_clcsc_frame_crop(&flight->frames[0], &converter->plan.in, &cropped.source);
   gst_clcsc_passes_update(&converter->passes, &converter->plan, converter->block, &flight->frames[0], &cropped);
+  gst_clcsc_slack_enter(&converter->router.slack, MAX(converter->plan.in_info.size, converter->plan.out_info.size));
   if (enqueue(converter, flight, &failure)) {
+    gst_clcsc_slack_leave(&converter->router.slack);
+    gst_clcsc_registry_note_frame(converter->router.registry);
     log_routes(converter, flight);
     return flight;
   }
@@ -162,6 +165,10 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
 gboolean gst_clcsc_converter_finish(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscRouteKind *route,
                                     GError **error)
 {
+  gint64 started_at = g_get_monotonic_time();
+
   *route = flight->in.kind;
-  return land(converter, flight, TRUE, error);
+  gboolean landed = land(converter, flight, TRUE, error);
+  gst_clcsc_slack_subtract(&converter->router.slack, g_get_monotonic_time() - started_at);
+  return landed;
 }

@@ -1,11 +1,13 @@
 /* OpenCL buffers around other people's memory. On a discrete GPU such a buffer is never used: its existence pins the
  * pages. On shared memory it is what the kernel works on.
  *
- * A registration belongs to a root GstMemory and a context, never to an address. It ends with that memory, or with the
- * last registry that used it, and ending it never touches the bytes. Thread-safe.
+ * A registration belongs to a context and to whatever owns the pages, never to an address. That owner is a root
+ * GstMemory, the twin of an fd memory, or one of our own blocks. The registration ends with its owner, or with the last
+ * registry that used it, and ending it never touches the bytes. Thread-safe.
  */
 #pragma once
 
+#include "../plan/frame.h"
 #include "allocator.h"
 
 typedef struct GstClcscRegistry GstClcscRegistry;
@@ -19,16 +21,21 @@ typedef struct {
   GstClcscRegistration *registration; /* NULL if the buffer is made for this use only */
 } GstClcscLease;
 
-/* Pinned bytes and refusals are reported to `allocator`. */
+/* Pinned bytes and refusals are reported to the allocator's account. */
 GstClcscRegistry *gst_clcsc_registry_new(GstClcscContext *context, GstClcscAllocator *allocator);
 GstClcscRegistry *gst_clcsc_registry_ref(GstClcscRegistry *registry);
 void gst_clcsc_registry_unref(GstClcscRegistry *registry);
 
-/* For separate memory: whether the mapping is pinned. It becomes so the second time that it is seen. */
-gboolean gst_clcsc_registry_pin(GstClcscRegistry *registry, const GstMapInfo *map);
+/* For separate memory: FALSE if the mapping is not pinned. It becomes so the second time that this registry sees it.
+ * With `at_first_sight` it does at once, for a few frames, unless that would hold up another stream. */
+gboolean gst_clcsc_registry_pin(GstClcscRegistry *registry, const GstClcscMapping *mapping, gboolean at_first_sight,
+                                GstClcscLease *lease);
 
 /* For shared memory: FALSE if the kernel cannot work on the mapping in place. */
-gboolean gst_clcsc_registry_lease(GstClcscRegistry *registry, const GstMapInfo *map, GstClcscLease *lease);
+gboolean gst_clcsc_registry_lease(GstClcscRegistry *registry, const GstClcscMapping *mapping, GstClcscLease *lease);
+
+/* Tells the device's other streams that this one has just sent a frame. */
+void gst_clcsc_registry_note_frame(GstClcscRegistry *registry);
 
 /* Does nothing if there is no lease. */
 void gst_clcsc_lease_end(GstClcscLease *lease);

@@ -61,16 +61,23 @@ static gboolean lease_frame(GstClcscRoute *route, const GstClcscRouter *router, 
   return TRUE;
 }
 
-static GstClcscRouteKind choose_transfer(const GstClcscRouter *router, const GstClcscFrame *frame)
+static gboolean pins(const GstClcscRouter *router)
 {
+  return gst_clcsc_pinning_context(gst_clcsc_allocator_pinning(router->allocator)) != NULL;
+}
+
+static GstClcscRouteKind choose_transfer(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame)
+{
+  gsize least = router->context->traits.least_pinned_once;
+  gboolean at_first_sight = route->saves_cpu && least > 0 && route->device_bytes >= least && frame->n_maps == 1;
   GstClcscRouteKind kind = GST_CLCSC_ROUTE_POOLED;
 
-  if (!gst_clcsc_allocator_pins(router->allocator) || frame->mapping_meta)
+  if (!pins(router) || frame->mapping_meta)
     return GST_CLCSC_ROUTE_COPIED;
   for (gint i = 0; i < frame->n_maps; i++) {
-    if (gst_clcsc_memory_pinned_in(frame->maps[i].memory) == router->context)
+    if (gst_clcsc_memory_pinned_in(frame->maps[i].info.memory) == router->context)
       continue;
-    gboolean pinned = gst_clcsc_registry_pin(router->registry, &frame->maps[i]);
+    gboolean pinned = gst_clcsc_registry_pin(router->registry, &frame->maps[i], at_first_sight, &route->leases[i]);
     kind = pinned && kind != GST_CLCSC_ROUTE_COPIED ? GST_CLCSC_ROUTE_REGISTERED : GST_CLCSC_ROUTE_COPIED;
   }
   return kind;
@@ -150,7 +157,10 @@ static void copy_staged(const GstClcscRoute *route, const GstClcscRouter *router
     guint8 *staged = route->staging.data + s->device_offset;
     GstClcscCopy in = {staged, s->host, s->device_pitch, s->host_pitch, s->row_bytes, s->rows};
     GstClcscCopy out = {s->host, staged, s->host_pitch, s->device_pitch, s->row_bytes, s->rows};
-    gst_clcsc_copier_run(router->copier, route->input ? &in : &out);
+    if (route->saves_cpu)
+      gst_clcsc_copy_past_cache(route->input ? &in : &out);
+    else
+      gst_clcsc_copier_run(router->copier, route->input ? &in : &out);
   }
 }
 
@@ -189,15 +199,15 @@ gboolean gst_clcsc_route_begin(GstClcscRoute *route, const GstClcscRouter *route
 {
   gboolean in_place = lease_frame(route, router, frame);
 
-  route->kind = in_place ? GST_CLCSC_ROUTE_IN_PLACE : choose_transfer(router, frame);
   if (!in_place && !lay_out_spans(route, router->context, frame, error))
     return FALSE;
+  route->saves_cpu = gst_clcsc_slack_covers(&router->slack, route->device_bytes);
+  route->kind = in_place ? GST_CLCSC_ROUTE_IN_PLACE : choose_transfer(route, router, frame);
   for (gint i = frame->n_planes; i < GST_VIDEO_MAX_PLANES; i++) {
     route->buffers[i] = route->buffers[0];
     route->planes[i] = route->planes[0];
   }
-  route->staged = route->kind == GST_CLCSC_ROUTE_COPIED && gst_clcsc_allocator_pins(router->allocator) &&
-                  reserve_staging(route, router);
+  route->staged = route->kind == GST_CLCSC_ROUTE_COPIED && pins(router) && reserve_staging(route, router);
   if (in_place)
     return synchronise(route, commands, TRUE, error);
   if (route->input && route->staged)

@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "copier.h"
 #include "registry.h"
+#include "slack.h"
 
 typedef enum {
   GST_CLCSC_ROUTE_POOLED,     /* transferred from our pinned memory */
@@ -20,6 +21,7 @@ typedef struct {
   GstClcscAllocator *allocator;
   GstClcscRegistry *registry;
   GstClcscCopier *copier;
+  GstClcscSlack slack;
 } GstClcscRouter;
 
 /* Rows that are transferred with one command. */
@@ -42,6 +44,7 @@ typedef struct {
   GstClcscDeviceBuffer device;
   GstMapInfo staging;
   gboolean staged;
+  gboolean saves_cpu; /* rather than time */
 } GstClcscRoute;
 
 /* Chooses the route, and enqueues what must come before the kernel. */

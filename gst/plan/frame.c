@@ -1,6 +1,7 @@
 #include "frame.h"
 
 #include "error.h"
+#include "fd-memory.h"
 
 enum { PALETTE_BYTES = 256 * 4 };
 
@@ -119,6 +120,18 @@ static gboolean fail_to_map(GError **error)
   return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The buffer's memory cannot be mapped");
 }
 
+static gboolean map_range(GstClcscFrame *frame, GstBuffer *buffer, guint first, gint length, GstMapFlags flags)
+{
+  GstClcscMapping *mapping = &frame->maps[frame->n_maps];
+
+  if (!gst_buffer_map_range(buffer, first, length, &mapping->info, flags))
+    return FALSE;
+  frame->n_maps++;
+  mapping->data = mapping->info.data;
+  mapping->twin = gst_clcsc_fd_memory_twin(&mapping->info, &mapping->data);
+  return TRUE;
+}
+
 /* Maps each memory that holds a plane. If a plane spans two, the buffer is merged and mapped as a whole. */
 static gboolean map_memories(GstClcscFrame *frame, GstBuffer *buffer, const gsize *offsets, GstMapFlags flags,
                              GError **error)
@@ -133,7 +146,15 @@ static gboolean map_memories(GstClcscFrame *frame, GstBuffer *buffer, const gsiz
     whole |= !gst_buffer_find_memory(buffer, offsets[i] - before, gst_clcsc_plane_extent(&frame->planes[i]),
                                      &memories[i], &length, &skips[i]) ||
              length > 1;
+    if (!whole && !gst_clcsc_fd_memory_check(gst_buffer_peek_memory(buffer, memories[i]),
+                                             skips[i] + gst_clcsc_plane_extent(&frame->planes[i]), error))
+      return FALSE;
     skips[i] += before;
+  }
+  for (guint i = 0; whole && i < gst_buffer_n_memory(buffer); i++) {
+    GstMemory *memory = gst_buffer_peek_memory(buffer, i);
+    if (!gst_clcsc_fd_memory_check(memory, memory->size, error))
+      return FALSE;
   }
   for (gint i = 0; i < frame->n_planes; i++) {
     GstClcscPlane *plane = &frame->planes[i];
@@ -141,11 +162,8 @@ static gboolean map_memories(GstClcscFrame *frame, GstBuffer *buffer, const gsiz
     while (!whole && memories[first] != memories[i])
       first++;
     plane->map = first < i ? frame->planes[first].map : frame->n_maps;
-    if (first == i) {
-      if (!gst_buffer_map_range(buffer, whole ? 0 : memories[i], whole ? -1 : 1, &frame->maps[plane->map], flags))
-        return fail_to_map(error);
-      frame->n_maps++;
-    }
+    if (first == i && !map_range(frame, buffer, whole ? 0 : memories[i], whole ? -1 : 1, flags))
+      return fail_to_map(error);
     plane->data = frame->maps[plane->map].data + (whole ? offsets[i] : skips[i]);
   }
   return TRUE;
@@ -181,7 +199,7 @@ static gboolean map_through_meta(GstClcscFrame *frame, const GstClcscFrameNeeds 
   for (gint i = 0; i < frame->n_planes; i++) {
     GstClcscPlane *plane = &frame->planes[i];
     gpointer data = NULL;
-    if (!gst_video_meta_map(meta, (guint)i, &frame->maps[i], &data, &plane->stride, flags))
+    if (!gst_video_meta_map(meta, (guint)i, &frame->maps[i].info, &data, &plane->stride, flags))
       return fail_to_map(error);
     plane->data = data;
     plane->map = frame->n_maps++;
@@ -238,9 +256,10 @@ void gst_clcsc_frame_unmap(GstClcscFrame *frame)
 {
   for (gint i = 0; i < frame->n_maps; i++) {
     if (frame->mapping_meta)
-      gst_video_meta_unmap(frame->mapping_meta, (guint)i, &frame->maps[i]);
+      gst_video_meta_unmap(frame->mapping_meta, (guint)i, &frame->maps[i].info);
     else
-      gst_buffer_unmap(frame->buffer, &frame->maps[i]);
+      gst_buffer_unmap(frame->buffer, &frame->maps[i].info);
+    g_clear_pointer(&frame->maps[i].twin, gst_memory_unref);
   }
   frame->n_maps = 0;
   gst_clear_buffer(&frame->buffer);
@@ -267,13 +286,15 @@ void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, Gs
 void gst_clcsc_frame_retain(GstClcscFrame *copy)
 {
   for (gint i = 0; i < copy->n_maps; i++) {
-    GstMapInfo *map = &copy->maps[i];
+    GstMapInfo *map = &copy->maps[i].info;
     gpointer data;
     gint stride;
     if (copy->mapping_meta)
       gst_video_meta_map(copy->mapping_meta, (guint)i, map, &data, &stride, map->flags);
     else if (gst_memory_map(map->memory, map, map->flags))
       gst_memory_ref(map->memory);
+    if (copy->maps[i].twin)
+      gst_memory_ref(copy->maps[i].twin);
   }
   GST_BUFFER_FLAG_SET(copy->buffer, GST_BUFFER_FLAG_TAG_MEMORY);
   copy->buffer = copy->buffer->pool && !copy->mapping_meta ? gst_buffer_new() : gst_buffer_ref(copy->buffer);

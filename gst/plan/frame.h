@@ -13,6 +13,12 @@ typedef struct {
   gint map; /* which of the frame's maps holds it */
 } GstClcscPlane;
 
+typedef struct {
+  GstMapInfo info;
+  GstMemory *twin; /* a reference to the twin of fd memory, or NULL */
+  guint8 *data;    /* the bytes of `info`, in the twin if there is one */
+} GstClcscMapping;
+
 /* What a buffer holds. The first three are also the GstClcscField of the one pass that they take. */
 typedef enum {
   GST_CLCSC_SCAN_PROGRESSIVE = GST_CLCSC_FIELD_NONE,
@@ -26,7 +32,7 @@ typedef struct {
   GstClcscScan scan;
   gint n_planes, n_maps;
   GstClcscPlane planes[GST_VIDEO_MAX_PLANES];
-  GstMapInfo maps[GST_VIDEO_MAX_PLANES];
+  GstClcscMapping maps[GST_VIDEO_MAX_PLANES];
   GstVideoMeta *mapping_meta; /* set if the meta has its own way of mapping */
 } GstClcscFrame;
 

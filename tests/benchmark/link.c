@@ -18,7 +18,8 @@ static gboolean open_direction(Direction *direction, GstClcscContext *context, c
                                GError **error)
 {
   g_autoptr(GstCaps) caps = scenario_caps(scenario, down);
-  g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new(context);
+  g_autoptr(GstClcscPinning) pinning = gst_clcsc_pinning_new(context);
+  g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new(pinning);
 
   direction->size = info_of(caps).size;
   GstMemory *memory = gst_allocator_alloc(GST_ALLOCATOR(allocator), PAIRS * direction->size, NULL);
