@@ -1,6 +1,7 @@
 /* Long runs and many runs leave the process as they found it. */
 #include "suites.h"
 
+#include "support/sources.h"
 #include <unistd.h>
 
 typedef struct {
@@ -67,6 +68,46 @@ GST_START_TEST(a_hundred_thousand_frames_leave_nothing_behind)
 }
 GST_END_TEST
 
+static guint count_mappings(void)
+{
+  g_autofree char *maps = NULL;
+
+  fail_unless(g_file_get_contents("/proc/self/maps", &maps, NULL, NULL));
+  g_auto(GStrv) parts = g_strsplit(maps, "/memfd:", 0);
+  return g_strv_length(parts) - 1;
+}
+
+/* In turn a decoder's copy, a screen's recurring file, and a file that is used once. */
+static void push_from_sources(Rig *rig, GstBuffer *decoded, GstMemory *screen, guint rounds)
+{
+  for (guint i = 0; i < rounds; i++) {
+    g_autoptr(GstMemory) once = fd_memory_new(memfd_new(rig->in.size), rig->in.size, GST_FD_MEMORY_FLAG_NONE);
+    GstBuffer *frames[] = {copy_as_libav_does(decoded), share_as_screen_capture_does(screen),
+                           share_as_screen_capture_does(once)};
+    for (gsize n = 0; n < G_N_ELEMENTS(frames); n++)
+      if (gst_pad_push(rig->harness->srcpad, frames[n]) != GST_FLOW_OK)
+        fail("round %u was refused", i);
+  }
+  rig_drain(rig);
+}
+
+GST_START_TEST(decoders_and_screens_leave_nothing_behind)
+{
+  g_autoptr(Rig) rig = rig_start_small(KERNELS);
+  g_autoptr(GstBufferPool) pool = rig_proposed_pool(rig);
+  g_autoptr(GstBuffer) decoded = rig_draw(rig, pool_acquire(pool), 0);
+  g_autoptr(GstMemory) screen = fd_memory_new(memfd_new(rig->in.size), rig->in.size, GST_FD_MEMORY_FLAG_NONE);
+
+  gst_harness_set_drop_buffers(rig->harness, TRUE);
+  push_from_sources(rig, decoded, screen, 1000);
+  Usage before = usage_now();
+  push_from_sources(rig, decoded, screen, 10000);
+  expect_flat(before);
+  fail_unless_equals_uint64(count_mappings(), 1);
+  gst_buffer_pool_set_active(pool, FALSE);
+}
+GST_END_TEST
+
 static void run_cycles(guint count)
 {
   for (guint i = 0; i < count; i++) {
@@ -103,6 +144,7 @@ GST_END_TEST
 void add_lifetime_tests(TCase *tests)
 {
   tcase_add_test(tests, a_hundred_thousand_frames_leave_nothing_behind);
+  tcase_add_test(tests, decoders_and_screens_leave_nothing_behind);
   tcase_add_test(tests, two_hundred_elements_leave_nothing_behind);
   tcase_add_test(tests, the_last_element_closes_the_device);
 }

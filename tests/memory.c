@@ -55,14 +55,6 @@ static void free_ring(GstBuffer **ring)
     gst_buffer_unref(ring[i]);
 }
 
-static GstBuffer *acquire(GstBufferPool *pool)
-{
-  GstBuffer *buffer = NULL;
-
-  fail_unless_equals_int(gst_buffer_pool_acquire_buffer(pool, &buffer, NULL), GST_FLOW_OK);
-  return buffer;
-}
-
 GST_START_TEST(frames_from_our_pool_need_no_copy_and_no_new_buffers)
 {
   g_autoptr(Rig) rig = rig_start_small(KERNELS);
@@ -71,7 +63,7 @@ GST_START_TEST(frames_from_our_pool_need_no_copy_and_no_new_buffers)
 
   for (guint i = 0; i < FRAMES; i++) {
     created = i == FRAMES / 2 ? faulty_calls("clCreateBuffer") : created;
-    round_trip(rig, acquire(pool), i);
+    round_trip(rig, pool_acquire(pool), i);
   }
   fail_unless_equals_uint64(faulty_calls("clCreateBuffer"), created);
   expect_routes(rig, FRAMES, 0, 0);
@@ -199,7 +191,7 @@ GST_START_TEST(our_memory_maps_shares_and_copies_without_opencl)
 {
   g_autoptr(Rig) rig = rig_start_small(KERNELS);
   g_autoptr(GstBufferPool) pool = rig_proposed_pool(rig);
-  g_autoptr(GstBuffer) buffer = rig_draw(rig, acquire(pool), 0);
+  g_autoptr(GstBuffer) buffer = rig_draw(rig, pool_acquire(pool), 0);
   GstMapInfo map;
 
   /* A decoder keeps its reference frames mapped for writing. */

@@ -1,4 +1,5 @@
-reference_sources = files('support/frame.c', 'support/picture.c', 'support/reference.c', 'support/resample.c')
+reference_sources = files('support/frame.c', 'support/picture.c', 'support/reference.c', 'support/resample.c',
+                          'support/sources.c')
 subdir('benchmark')
 
 gst_check = dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system', required: get_option('tests'))
@@ -11,8 +12,8 @@ endif
 suites = [
   ['formats', true, 9], ['faults', true, 8], ['scaling', true, 7], ['pictures', true, 6], ['lifetime', true, 5],
   ['options', true, 4], ['digests', false, 3], ['streams', true, 2], ['buffers', true, 1], ['geometry', true, 1],
-  ['memory', true, 1], ['pipelines', true, 1], ['queue', true, 1], ['cache', false, 1], ['devices', false, 1],
-  ['negotiation', false, 0], ['plan', false, 0],
+  ['memory', true, 1], ['descriptors', true, 1], ['recycling', true, 1], ['fresh', false, 2], ['pipelines', true, 2],
+  ['queue', true, 1], ['cache', false, 1], ['devices', false, 1], ['negotiation', false, 0], ['plan', false, 0],
 ]
 suite_sources = ['races.c']
 foreach suite : suites

@@ -1,7 +1,7 @@
 /* Among real elements. What enters the converter is recorded, so that what leaves can be held to the reference. */
 #include "suites.h"
 
-enum { FRAMES = 12 };
+enum { FRAMES = 12, DECODED_FRAMES = 80 };
 
 #define SOURCE(format)                                                                                                 \
   "videotestsrc pattern=smpte horizontal-speed=3 num-buffers=12 ! video/x-raw,width=162,height=90,format=" format
@@ -9,7 +9,8 @@ enum { FRAMES = 12 };
 
 typedef struct {
   GAsyncQueue *inputs;
-  gint checked;
+  gint checked, frames;
+  guint64 copied_by_half;
   double worst;
 } Audit;
 
@@ -37,14 +38,20 @@ static GstPadProbeReturn check_output(GstPad *pad, GstPadProbeInfo *info, gpoint
   double distance = picture_distance(got, wanted);
 
   audit->worst = MAX(audit->worst, distance);
-  audit->checked++;
+  if (++audit->checked == audit->frames / 2)
+    audit->copied_by_half = element_count(GST_PAD_PARENT(pad), "frames-copied");
   return GST_PAD_PROBE_OK;
 }
 
-/* Plays `pipeline` to its end and frees it. Returns how many frames were copied on their way to the device. */
-static guint64 audit_run(GstElement *pipeline, GstElement *converter)
+/* Frames that were copied on their way to the device. */
+typedef struct {
+  guint64 all, in_second_half;
+} Copies;
+
+/* Plays `pipeline` to its end and frees it. */
+static Copies audit_run(GstElement *pipeline, GstElement *converter, gint frames)
 {
-  Audit audit = {g_async_queue_new(), 0, 0};
+  Audit audit = {g_async_queue_new(), .frames = frames};
 
   gst_pad_add_probe(converter->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, record_input, &audit, NULL);
   gst_pad_add_probe(converter->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, check_output, &audit, NULL);
@@ -53,10 +60,10 @@ static guint64 audit_run(GstElement *pipeline, GstElement *converter)
   fail_unless(element_says(converter, "backend", "opencl"));
   guint64 copied = element_count(converter, "frames-copied");
   pipeline_free(pipeline);
-  fail_unless(audit.checked == FRAMES && audit.worst <= TOLERANCE, "%d frames, off by %.3f", audit.checked,
+  fail_unless(audit.checked == frames && audit.worst <= TOLERANCE, "%d frames, off by %.3f", audit.checked,
               audit.worst);
   g_async_queue_unref(audit.inputs);
-  return copied;
+  return (Copies){copied, copied - audit.copied_by_half};
 }
 
 static const struct {
@@ -78,9 +85,86 @@ GST_START_TEST(it_works_among_decoders_encoders_and_tees)
 {
   GstElement *pipeline = pipeline_new("%s", pipelines[__i__].text);
   g_autoptr(GstElement) converter = gst_bin_get_by_name(GST_BIN(pipeline), "converter");
-  guint64 copied = audit_run(pipeline, converter);
+  guint64 copied = audit_run(pipeline, converter, FRAMES).all;
 
   fail_unless(copied == 0 || !pipelines[__i__].takes_our_pool);
+}
+GST_END_TEST
+
+/* At this width libav decodes straight into our pool. At others it may copy each frame there. */
+#define CLIP                                                                                                           \
+  "videotestsrc pattern=smpte horizontal-speed=3 num-buffers=80 ! video/x-raw,format=I420,width=256,height=96"
+#define TO_RGB " ! video/x-raw,format=BGRx ! fakesink"
+
+/* A decoder with many threads has as many frames under way before it hears of our pool. */
+static const char *const libav_codecs[] = {
+    "x264enc speed-preset=veryfast ! avdec_h264 max-threads=4",
+    "x265enc speed-preset=ultrafast log-level=none ! h265parse ! avdec_h265 max-threads=4",
+    "mpeg2enc format=3 bitrate=2000 ! mpegvideoparse ! avdec_mpeg2video max-threads=4",
+};
+static const char *const other_codecs[] = {"vp8enc deadline=1 ! vp8dec", "jpegenc ! jpegdec"};
+
+static Copies audit_decoding(const char *codec, const char *rest)
+{
+  GstElement *pipeline = pipeline_new(CLIP " ! %s ! %s", codec, rest);
+  g_autoptr(GstElement) converter = gst_bin_get_by_name(GST_BIN(pipeline), "converter");
+
+  return audit_run(pipeline, converter, DECODED_FRAMES);
+}
+
+static void check_decoder(const char *codec)
+{
+  Copies copies = audit_decoding(codec, CONVERTER TO_RGB);
+
+  fail_unless(copies.all < 10 && copies.in_second_half == 0, "%s: %" G_GUINT64_FORMAT " frames were copied", codec,
+              copies.all);
+  audit_decoding(codec, "tee name=t ! queue ! " CONVERTER TO_RGB " t. ! queue ! " KERNELS TO_RGB);
+}
+
+GST_START_TEST(libavs_frames_are_not_copied_again)
+{
+  check_decoder(libav_codecs[__i__]);
+}
+GST_END_TEST
+
+GST_START_TEST(vp8_and_jpeg_frames_are_not_copied)
+{
+  check_decoder(other_codecs[__i__]);
+}
+GST_END_TEST
+
+/* vp9dec makes its pool before it asks for an allocator, and drops a buffer that we still hold when it is done. */
+GST_START_TEST(vp9_frames_come_round_again_if_each_is_let_go_at_once)
+{
+  Copies copies = audit_decoding("vp9enc deadline=1 ! vp9dec", CONVERTER " max-in-flight=1" TO_RGB);
+
+  fail_unless(copies.all < 10, "%" G_GUINT64_FORMAT " frames were copied", copies.all);
+}
+GST_END_TEST
+
+static GstPadProbeReturn count_copies(GstPad *pad, GstPadProbeInfo *info, gpointer count)
+{
+  GstMemory *memory = gst_buffer_peek_memory(info->data, 0);
+
+  /* The decoder keeps its own frame mapped, which a copy is not. */
+  if (gst_memory_lock(memory, GST_LOCK_FLAG_WRITE)) {
+    gst_memory_unlock(memory, GST_LOCK_FLAG_WRITE);
+    ++*(guint *)count;
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+/* For a new size it makes a new pool, and by then it has our allocator. */
+GST_START_TEST(vp9_is_decoded_into_our_memory_after_a_change_of_size)
+{
+  GstElement *pipeline = pipeline_new("concat name=both ! vp9enc deadline=1 ! vp9dec ! " CONVERTER TO_RGB
+                                      " " SOURCE("I420") " ! both. " CLIP " ! both.");
+  g_autoptr(GstElement) converter = gst_bin_get_by_name(GST_BIN(pipeline), "converter");
+  guint copied_by_decoder = 0;
+
+  gst_pad_add_probe(converter->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_copies, &copied_by_decoder, NULL);
+  fail_unless(audit_run(pipeline, converter, FRAMES + DECODED_FRAMES).all <= FRAMES);
+  fail_unless_equals_uint64(copied_by_decoder, 0);
 }
 GST_END_TEST
 
@@ -99,12 +183,16 @@ GST_START_TEST(it_works_as_playbins_video_filter)
                    scratch_folder());
   g_autoptr(GstElement) converter = NULL;
   g_object_get(player, "video-filter", &converter, NULL);
-  audit_run(player, converter);
+  audit_run(player, converter, FRAMES);
 }
 GST_END_TEST
 
 void add_pipelines_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, it_works_among_decoders_encoders_and_tees, 0, G_N_ELEMENTS(pipelines));
+  tcase_add_loop_test(tests, libavs_frames_are_not_copied_again, 0, G_N_ELEMENTS(libav_codecs));
+  tcase_add_loop_test(tests, vp8_and_jpeg_frames_are_not_copied, 0, G_N_ELEMENTS(other_codecs));
+  tcase_add_test(tests, vp9_frames_come_round_again_if_each_is_let_go_at_once);
+  tcase_add_test(tests, vp9_is_decoded_into_our_memory_after_a_change_of_size);
   tcase_add_test(tests, it_works_as_playbins_video_filter);
 }

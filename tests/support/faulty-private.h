@@ -12,7 +12,6 @@
 #define FAILS() faulty_enter(__func__, FALSE)
 gboolean faulty_enter(const char *function, gboolean pins);
 
-Faults faulty_current(void);
 void faulty_report_misuse(const char *what);
 cl_device_id faulty_real_device(cl_device_id device);
 

@@ -176,6 +176,8 @@ EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t si
 {
   if (faulty_enter(__func__, (flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0))
     return faulty_refuse(result);
+  while (host && faulty_current().registering_hangs)
+    g_usleep(200);
   return faulty_track(REAL(clCreateBuffer)(context, flags, size, host, result),
                       (Tracked){size, host, .is_buffer = TRUE});
 }

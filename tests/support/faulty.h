@@ -13,13 +13,15 @@ typedef struct {
   gboolean events_fail; /* commands end with an error status */
   gboolean writes_nothing;
   gboolean refuses_binaries;
-  gboolean hangs;           /* no command starts until this is unset; maps are held only if `function` names them */
-  guint delay_ms;           /* before each command */
-  gboolean refuses_pinning; /* only buffers in host memory are counted */
+  gboolean hangs;             /* no command starts until this is unset; maps are held only if `function` names them */
+  guint delay_ms;             /* before each command */
+  gboolean refuses_pinning;   /* only buffers in host memory are counted */
+  gboolean registering_hangs; /* buffers around the caller's memory are not made until this is unset */
 } Faults;
 
 /* Replaces the faults, and counts from zero. */
 void faulty_set(Faults faults);
+Faults faulty_current(void);
 guint faulty_calls_counted(void);
 
 /* A made-up device, played by the real one. Devices with one platform name share a platform. */

@@ -94,6 +94,14 @@ GstBufferPool *rig_proposed_pool(Rig *rig)
   return pool;
 }
 
+GstBuffer *pool_acquire(GstBufferPool *pool)
+{
+  GstBuffer *buffer = NULL;
+
+  fail_unless_equals_int(gst_buffer_pool_acquire_buffer(pool, &buffer, NULL), GST_FLOW_OK);
+  return buffer;
+}
+
 GstBuffer *rig_draw(Rig *rig, GstBuffer *buffer, guint number)
 {
   g_autoptr(Picture) picture = picture_noise(&rig->in, number);

@@ -36,6 +36,7 @@ void rig_offer_pool(Rig *rig, const Storage *storage, guint most);
 /* The answer to upstream's allocation query, and the active pool from it. */
 GstQuery *rig_query_allocation(Rig *rig);
 GstBufferPool *rig_proposed_pool(Rig *rig);
+GstBuffer *pool_acquire(GstBufferPool *pool);
 
 /* Frame `number` is noise from that seed, with a timestamp to match. */
 GstBuffer *rig_frame(Rig *rig, guint number);
