@@ -5,19 +5,22 @@
 #include <gst/video/video.h>
 
 typedef enum {
-  INPUT_POOL,    /* from the pool that the converter proposes, like videotestsrc or avdec_h264 */
-  INPUT_FOREIGN, /* from a pool of the source's own, like ximagesrc or anything behind a tee */
+  INPUT_POOL,    /* from the pool that the converter proposes, like videotestsrc or jpegdec */
+  INPUT_FOREIGN, /* from a pool of the source's own, like ximagesrc */
   INPUT_FRESH,   /* a new GstMemory for every frame, like appsrc */
+  INPUT_DECODER, /* a copy of a buffer from that pool which is still mapped for writing, like avdec_h264 */
+  INPUT_MEMFD,   /* a new share of one of a few fd memories, like pipewiresrc */
 } Input;
 
 typedef enum {
   CLCSC,
   LINK,    /* an upload and a download at once, with no kernel */
-  HARNESS, /* no converter at all, in the output's format */
+  HARNESS, /* no converter at all */
   SYNCHRONOUS,
   UNPINNED,
   VIDEOCONVERT,
   LIBYUV,
+  LIBYUV_SINGLE, /* on one thread */
   GL,
   CUDA,
   N_CONTENDERS,
@@ -63,7 +66,7 @@ gboolean measure_pipelines(const Scenario *scenario, Contender contender, double
 /* link.c */
 gboolean measure_link(const Scenario *scenario, double seconds, Figures *figures, GError **error);
 
-/* source.c. Its frames are noise that costs nothing after the first few. */
+/* source.c. Its frames are noise that costs nothing after the first few, but for a decoder's copy. */
 GstElement *noise_source_new(Input input, int pace);
 void noise_source_finish(GstElement *source);
 gint64 noise_source_sent_at(GstElement *source, guint64 number);

@@ -1,4 +1,4 @@
-/* libyuv as an element, on all threads: the fastest peer on the CPU. It ignores the matrix and the siting. */
+/* libyuv as an element, on all threads or on one: the fastest peer on the CPU. It ignores the matrix and the siting. */
 #include "benchmark.h"
 
 #include <gst/video/gstvideofilter.h>
@@ -9,6 +9,7 @@ enum { MAX_BANDS = 64 };
 typedef struct {
   GstVideoFilter parent;
   GstTaskPool *pool;
+  guint threads;
 } LibyuvPeer;
 typedef GstVideoFilterClass LibyuvPeerClass;
 static GType libyuv_peer_get_type(void);
@@ -38,7 +39,7 @@ static void convert_band(void *data)
 static GstFlowReturn transform_frame(GstVideoFilter *filter, GstVideoFrame *in, GstVideoFrame *out)
 {
   GstTaskPool *pool = ((LibyuvPeer *)filter)->pool;
-  int threads = (int)MIN(g_get_num_processors(), MAX_BANDS), height = in->info.height;
+  int threads = (int)((LibyuvPeer *)filter)->threads, height = in->info.height;
   int rows = GST_ROUND_UP_2((height + threads - 1) / threads), count = (height + rows - 1) / rows;
   Band bands[MAX_BANDS];
   gpointer jobs[MAX_BANDS] = {0};
@@ -64,6 +65,13 @@ static GstCaps *transform_caps(GstBaseTransform *base, GstPadDirection direction
   return filter ? gst_caps_intersect(filter, other) : gst_caps_ref(other);
 }
 
+static void set_threads(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  guint threads = g_value_get_uint(value);
+
+  ((LibyuvPeer *)object)->threads = MIN(threads, MAX_BANDS);
+}
+
 static void libyuv_peer_init(LibyuvPeer *self)
 {
   self->pool = gst_shared_task_pool_new();
@@ -79,6 +87,10 @@ static void libyuv_peer_class_init(LibyuvPeerClass *klass)
   gst_element_class_set_static_metadata(element, "libyuv", "Filter/Video", "A peer for the benchmark", "clcsc");
   gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  G_OBJECT_CLASS(klass)->set_property = set_threads;
+  g_object_class_install_property(
+      G_OBJECT_CLASS(klass), 1,
+      g_param_spec_uint("n-threads", NULL, NULL, 1, G_MAXUINT, 1, G_PARAM_WRITABLE | G_PARAM_CONSTRUCT));
   GST_BASE_TRANSFORM_CLASS(klass)->transform_caps = transform_caps;
   klass->transform_frame = transform_frame;
 }

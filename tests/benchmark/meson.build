@@ -7,7 +7,7 @@ benchmark_program = executable(
   'clcsc-benchmark',
   'link.c', 'main.c', 'pipelines.c', 'report.c', 'scenarios.c', 'source.c', reference_sources,
   libyuv.found() ? 'libyuv.c' : [],
-  c_args: libyuv.found() ? '-DHAVE_LIBYUV' : [],
+  c_args: ['-D_GNU_SOURCE', libyuv.found() ? '-DHAVE_LIBYUV' : []],
   link_with: layers,
   dependencies: [plugin_dependencies, libyuv],
 )

@@ -33,7 +33,9 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
   case VIDEOCONVERT:
     return g_strdup_printf("videoconvert%s n-threads=%u", scaling, g_get_num_processors());
   case LIBYUV:
-    return g_strdup("libyuvpeer");
+    return g_strdup_printf("libyuvpeer n-threads=%u", g_get_num_processors());
+  case LIBYUV_SINGLE:
+    return g_strdup("libyuvpeer n-threads=1");
   case GL:
     return g_strdup_printf("glupload ! glcolorconvert ! %svideo/x-raw(memory:GLMemory),format=%s ! gldownload ! queue",
                            method ? "glcolorscale ! glcolorconvert ! " : "", out);
@@ -200,6 +202,12 @@ gboolean measure_pipelines(const Scenario *scenario, Contender contender, double
   /* GL cannot write planar RGB after scaling, so it is let off with the format that suits it best. */
   if (contender == GL && g_str_equal(own.out, "RGBP"))
     own.out = "RGBA";
+  /* The harness stands for what the source and the sink cost. It sends frames of the output's format, but a decoder's
+   * copy depends on the input's, and it is the converter, not the sink, that has to map fd memory. */
+  if (contender == HARNESS && own.input == INPUT_DECODER)
+    own.out = own.in;
+  if (contender == HARNESS && own.input == INPUT_MEMFD)
+    own.input = INPUT_FOREIGN;
   for (int i = 0; i < count; i++)
     if (!start_stream(&streams[i], &own, contender, error))
       return FALSE;

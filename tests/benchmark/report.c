@@ -111,7 +111,7 @@ static void add_to_csv(GString *csv, const Outcome *outcome)
 /* Draws the scenarios that have a peer to compare with. Returns the next free line. */
 static int add_to_chart(GString *svg, const Outcome *outcome, int y)
 {
-  static const Contender shown[] = {LINK, CLCSC, LIBYUV, VIDEOCONVERT, GL, CUDA};
+  static const Contender shown[] = {LINK, CLCSC, LIBYUV, LIBYUV_SINGLE, VIDEOCONVERT, GL, CUDA};
   g_autofree char *name = scenario_name(&outcome->scenario);
   double fastest = 0;
 

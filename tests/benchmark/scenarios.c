@@ -7,14 +7,31 @@
 #define FULL_HD 1920, 1080
 #define CPU_PEERS (WITH(VIDEOCONVERT) | WITH(LIBYUV))
 #define GPU_PEERS (WITH(GL) | WITH(CUDA))
+#define PACED_PEERS (WITH(VIDEOCONVERT) | WITH(LIBYUV_SINGLE) | GPU_PEERS)
 
 static const Scenario both_ways_on_gpu[] = {
     {"BGRx", "NV12", UHD, WITH(LINK) | WITH(SYNCHRONOUS) | WITH(UNPINNED) | CPU_PEERS | GPU_PEERS},
     {"BGRx", "NV12", UHD, WITH(LINK) | GPU_PEERS, INPUT_FOREIGN},
-    {"BGRx", "NV12", UHD, WITH(UNPINNED) | GPU_PEERS, INPUT_FRESH},
-    {"BGRx", "NV12", UHD, CPU_PEERS | GPU_PEERS, .pace = 60},
+    {"BGRx", "NV12", UHD, PACED_PEERS, .pace = 60},
     {"BGRx", "NV12", FULL_HD, WITH(LINK) | WITH(LIBYUV)},
     {"BGRx", "NV12", FULL_HD, WITH(LINK), .pipelines = 8},
+};
+
+static const Scenario sources_on_gpu[] = {
+    {"NV12", "BGRx", UHD, PACED_PEERS, INPUT_DECODER, .pace = 60},
+    {"BGRx", "NV12", UHD, PACED_PEERS, INPUT_MEMFD, .pace = 60},
+    {"BGRx", "NV12", UHD, PACED_PEERS, INPUT_FRESH, .pace = 60},
+    {"BGRx", "NV12", FULL_HD, PACED_PEERS, INPUT_FRESH, .pace = 60},
+    {"NV12", "BGRx", UHD, 0, INPUT_DECODER},
+    {"BGRx", "NV12", UHD, 0, INPUT_MEMFD},
+    {"BGRx", "NV12", UHD, WITH(UNPINNED), INPUT_FRESH},
+};
+
+static const Scenario sources_on_cpu[] = {
+    {"BGRx", "NV12", UHD, 0, INPUT_FOREIGN},
+    {"BGRx", "NV12", UHD, WITH(LIBYUV_SINGLE), INPUT_MEMFD},
+    {"BGRx", "NV12", UHD, WITH(LIBYUV_SINGLE), INPUT_FRESH},
+    {"NV12", "BGRx", UHD, WITH(LIBYUV_SINGLE), INPUT_DECODER},
 };
 
 static const Scenario formats_on_gpu[] = {
@@ -81,9 +98,11 @@ GArray *list_scenarios(gboolean on_gpu, int pairs)
     return list;
   if (on_gpu) {
     ADD(both_ways_on_gpu, TRUE, 0);
+    ADD(sources_on_gpu, FALSE, 0);
     ADD(formats_on_gpu, FALSE, 0);
   } else {
     ADD(both_ways_on_cpu, TRUE, 0);
+    ADD(sources_on_cpu, FALSE, 0);
     ADD(full_hd_on_cpu, FALSE, 0);
   }
   ADD(scaled, FALSE, on_gpu ? WITH(LINK) | GPU_PEERS : 0);
@@ -92,13 +111,14 @@ GArray *list_scenarios(gboolean on_gpu, int pairs)
 
 char *scenario_name(const Scenario *scenario)
 {
+  static const char *const inputs[] = {"pool", "foreign", "fresh", "decoder", "memfd"};
   GString *name = g_string_new(NULL);
 
   g_string_printf(name, "%dx%d %s to %s", scenario->width, scenario->height, scenario->in, scenario->out);
   if (scenario->method)
     g_string_append_printf(name, " %dx%d %s", scenario->out_width, scenario->out_height, scenario->method);
   if (scenario->input != INPUT_POOL)
-    g_string_append(name, scenario->input == INPUT_FRESH ? " fresh" : " foreign");
+    g_string_append_printf(name, " %s", inputs[scenario->input]);
   if (scenario->pace)
     g_string_append_printf(name, " paced at %d", scenario->pace);
   if (scenario->pipelines)
@@ -108,8 +128,16 @@ char *scenario_name(const Scenario *scenario)
 
 const char *contender_name(Contender contender)
 {
-  static const char *const names[] = {
-      "clcsc", "link", "harness", "max-in-flight=1", "pinned-memory=false", "videoconvert", "libyuv", "GL", "CUDA"};
+  static const char *const names[] = {"clcsc",
+                                      "link",
+                                      "harness",
+                                      "max-in-flight=1",
+                                      "pinned-memory=false",
+                                      "videoconvert",
+                                      "libyuv",
+                                      "libyuv on 1 thread",
+                                      "GL",
+                                      "CUDA"};
 
   return names[contender];
 }

@@ -1,5 +1,6 @@
 #include "benchmark.h"
 
+#include "../support/sources.h"
 #include <gst/base/gstpushsrc.h>
 
 /* Frames are held back this long, so that none is still in the CPU's cache when it comes round again. */
@@ -29,7 +30,7 @@ static gboolean decide_allocation(GstBaseSrc *base, GstQuery *query)
   gst_query_parse_allocation(query, &caps, NULL);
   gst_video_info_from_caps(&info, caps);
   gst_clear_object(&self->pool);
-  if (self->input == INPUT_POOL && gst_query_get_n_allocation_pools(query) > 0)
+  if ((self->input == INPUT_POOL || self->input == INPUT_DECODER) && gst_query_get_n_allocation_pools(query) > 0)
     gst_query_parse_nth_allocation_pool(query, 0, &self->pool, &size, NULL, NULL);
   if (!self->pool)
     self->pool = gst_video_buffer_pool_new();
@@ -73,6 +74,29 @@ static GstBuffer *wrap_anew(GstBuffer *pooled)
   return wrapper;
 }
 
+/* `frame` keeps `pooled` out of its pool. */
+static GstBuffer *stand_in_for(GstBuffer *pooled, GstBuffer *frame)
+{
+  gst_mini_object_set_qdata(GST_MINI_OBJECT(frame), g_quark_from_static_string("noise-original"), pooled,
+                            (GDestroyNotify)gst_buffer_unref);
+  return frame;
+}
+
+/* Each pooled buffer has a file with the same bytes. */
+static GstBuffer *share_from_file(GstBuffer *pooled)
+{
+  GQuark quark = g_quark_from_static_string("noise-file");
+  GstMemory *memory = gst_mini_object_get_qdata(GST_MINI_OBJECT(pooled), quark);
+
+  if (!memory) {
+    gsize size = gst_buffer_get_size(pooled);
+    memory = fd_memory_new(memfd_new(size), size, GST_FD_MEMORY_FLAG_NONE);
+    fd_memory_fill(memory, pooled);
+    gst_mini_object_set_qdata(GST_MINI_OBJECT(pooled), quark, memory, (GDestroyNotify)gst_memory_unref);
+  }
+  return share_as_screen_capture_does(memory);
+}
+
 static void keep_pace(NoiseSource *self)
 {
   gint64 now = g_get_monotonic_time();
@@ -96,6 +120,10 @@ static GstFlowReturn create(GstPushSrc *base, GstBuffer **frame)
   draw(*frame);
   if (self->input == INPUT_FRESH)
     *frame = wrap_anew(*frame);
+  else if (self->input == INPUT_DECODER)
+    *frame = stand_in_for(*frame, copy_as_libav_does(*frame));
+  else if (self->input == INPUT_MEMFD)
+    *frame = stand_in_for(*frame, share_from_file(*frame));
   GST_BUFFER_PTS(*frame) = self->sent * GST_SECOND / 25;
   g_queue_push_tail(&self->held, gst_buffer_ref(*frame));
   if (self->held.length > HELD_FRAMES)
