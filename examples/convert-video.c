@@ -1,4 +1,5 @@
-/* Converts a video to RGB, prints the device and the speed, and saves the last frame.
+/* Converts a video to RGB, prints the device, the speed and how the frames reached the device, and saves the last
+ * frame.
  *
  *   convert-video PICTURE.png [VIDEO]
  */
@@ -26,7 +27,25 @@ static gboolean await(GstElement *pipeline, GstMessageType awaited, GError **err
   }
 }
 
-static void print_speed(GstElement *pipeline, gint64 microseconds)
+static void print_routes(const GstStructure *stats)
+{
+  static const struct {
+    const char *field, *meaning;
+  } routes[] = {
+      {"frames-in-place", "converted where they lay"},
+      {"frames-pooled", "transferred from clcsc's pinned memory"},
+      {"frames-registered", "transferred from the source's memory, which clcsc pinned"},
+      {"frames-copied", "copied on their way to the device"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(routes); i++) {
+    guint64 frames = 0;
+    if (gst_structure_get_uint64(stats, routes[i].field, &frames) && frames > 0)
+      g_print("Frames: %" G_GUINT64_FORMAT " %s\n", frames, routes[i].meaning);
+  }
+}
+
+static void print_summary(GstElement *pipeline, gint64 microseconds)
 {
   g_autoptr(GstStructure) stats = NULL;
   guint64 frames = 0;
@@ -36,6 +55,7 @@ static void print_speed(GstElement *pipeline, gint64 microseconds)
   g_print("Device: %s (%s)\n", gst_structure_get_string(stats, "device"), gst_structure_get_string(stats, "backend"));
   g_print("Speed: %.0f frames/s over %" G_GUINT64_FORMAT " frames, source included\n",
           (double)frames * 1e6 / (double)microseconds, frames);
+  print_routes(stats);
 }
 
 static gboolean save_last_frame(GstElement *pipeline, const char *path, GError **error)
@@ -73,7 +93,7 @@ static gboolean convert(GstElement *pipeline, const char *video, const char *pic
   gst_element_set_state(pipeline, GST_STATE_PLAYING);
   if (!await(pipeline, GST_MESSAGE_EOS, error))
     return FALSE;
-  print_speed(pipeline, g_get_monotonic_time() - started_at);
+  print_summary(pipeline, g_get_monotonic_time() - started_at);
   return save_last_frame(pipeline, picture, error);
 }
 

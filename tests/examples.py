@@ -101,6 +101,8 @@ class Examples(unittest.TestCase):
             picture = self.folder / f"{frames}.png"
             result = run(BUILT / "convert-video", picture, *video)
             self.assertRegex(result.stdout, rf"Device: .+ \(opencl\)\nSpeed: \d+ frames/s over {frames} ", result.stderr)
+            routes = re.findall(r"^Frames: (\d+) (?:converted|transferred|copied) ", result.stdout, re.MULTILINE)
+            self.assertEqual(sum(map(int, routes)), frames, result.stdout)
             self.assertTrue(picture.read_bytes().startswith(b"\x89PNG"))
 
     def test_a_missing_video_is_an_error(self):
