@@ -63,11 +63,11 @@ GST_START_TEST(a_ring_of_files_is_registered_once)
   fail_unless_equals_uint64(faulty_calls("clCreateBuffer"), created);
   expect_copied(rig, RING);
 
-  guint buffers = faulty_live_buffers();
+  guint live = faulty_live_buffers();
   guint64 pinned = element_count(rig->element, "pinned-bytes");
   for (guint i = 0; i < RING; i++)
     gst_memory_unref(ring[i]);
-  fail_unless_equals_uint64(buffers - faulty_live_buffers(), RING);
+  fail_unless_equals_uint64(live - faulty_live_buffers(), RING);
   fail_unless_equals_uint64(pinned - element_count(rig->element, "pinned-bytes"), pinned ? RING * FRAME_BYTES : 0);
   close(file);
 }
@@ -106,9 +106,9 @@ GST_START_TEST(output_into_files_is_registered_once)
     fail_unless(gst_is_fd_memory(gst_buffer_peek_memory(output, 0)) && rig_is_frame(rig, output, i));
     if (i < FRAMES - 1)
       continue;
-    guint buffers = faulty_live_buffers();
+    guint live = faulty_live_buffers();
     gst_buffer_remove_all_memory(output);
-    fail_unless_equals_uint64(buffers - faulty_live_buffers(), 1);
+    fail_unless_equals_uint64(live - faulty_live_buffers(), 1);
   }
 }
 GST_END_TEST

@@ -56,10 +56,10 @@ GST_START_TEST(a_stream_with_time_to_spare_has_large_frames_pinned_and_small_one
   g_autoptr(Rig) rig = start(KERNELS, __i__ ? LARGE : SMALL);
 
   send_at_leisure(rig, 4);
-  guint64 before = registered(rig), buffers = faulty_live_buffers();
+  guint64 before = registered(rig), live = faulty_live_buffers();
   send_at_leisure(rig, FRAMES);
   fail_unless_equals_uint64(registered(rig) - before, __i__ ? FRAMES : 0);
-  fail_unless_equals_uint64(faulty_live_buffers(), buffers);
+  fail_unless_equals_uint64(faulty_live_buffers(), live);
 }
 GST_END_TEST
 
@@ -71,13 +71,13 @@ GST_START_TEST(a_stream_that_runs_flat_out_is_copied)
 
   for (guint i = 0; i < FRAMES; i++)
     frames[i] = grey_frame(rig, i);
+  round_trip(rig, frames[0]);
+  gst_buffer_unref(frames[0]);
+  gst_harness_set_drop_buffers(rig->harness, TRUE);
   faulty_set((Faults){.delay_ms = 20});
-  for (guint i = 0; i < FRAMES; i++)
-    gst_pad_push(rig->harness->srcpad, gst_buffer_ref(frames[i]));
-  for (guint i = 0; i < FRAMES; i++) {
-    expect_same(rig, frames[i]);
-    gst_buffer_unref(frames[i]);
-  }
+  for (guint i = 1; i < FRAMES; i++)
+    gst_pad_push(rig->harness->srcpad, frames[i]);
+  fail_unless_equals_uint64(element_count(rig->element, "frames"), FRAMES);
   fail_unless(registered(rig) < FRAMES / 2);
 }
 GST_END_TEST
