@@ -96,47 +96,67 @@ GST_END_TEST
   "videotestsrc pattern=smpte horizontal-speed=3 num-buffers=80 ! video/x-raw,format=I420,width=256,height=96"
 #define TO_RGB " ! video/x-raw,format=BGRx ! fakesink"
 
-/* A decoder with many threads has as many frames under way before it hears of our pool. */
-static const char *const libav_codecs[] = {
-    "x264enc speed-preset=veryfast ! avdec_h264 max-threads=4",
-    "x265enc speed-preset=ultrafast log-level=none ! h265parse ! avdec_h265 max-threads=4",
-    "mpeg2enc format=3 bitrate=2000 ! mpegvideoparse ! avdec_mpeg2video max-threads=4",
-};
-static const char *const other_codecs[] = {"vp8enc deadline=1 ! vp8dec", "jpegenc ! jpegdec"};
+typedef struct {
+  const char *encoder, *decoder;
+} Codec;
 
-static Copies audit_decoding(const char *codec, const char *rest)
+/* A decoder with many threads has as many frames under way before it hears of our pool. */
+static const Codec libav_codecs[] = {
+    {"x264enc speed-preset=veryfast", "avdec_h264 max-threads=4"},
+    {"x265enc speed-preset=ultrafast log-level=none ! h265parse", "avdec_h265 max-threads=4"},
+    {"mpeg2enc format=3 bitrate=2000 ! mpegvideoparse", "avdec_mpeg2video max-threads=4"},
+};
+static const Codec other_codecs[] = {{"vp8enc deadline=1", "vp8dec"}, {"jpegenc", "jpegdec"}};
+
+/* In another process, because some encoders leak. */
+static void record_clip(const Codec *codec)
 {
-  GstElement *pipeline = pipeline_new(CLIP " ! %s ! %s", codec, rest);
+  g_autofree char *command = g_strdup_printf(
+      "gst-launch-1.0 " CLIP " ! %s ! matroskamux ! filesink location=%s/clip.mkv", codec->encoder, scratch_folder());
+  gboolean succeeded;
+  g_autofree char *output = run_command(command, NULL, &succeeded);
+
+  fail_unless(succeeded, "%s", output);
+}
+
+static Copies audit_decoding(const Codec *codec, const char *rest)
+{
+  GstElement *pipeline =
+      pipeline_new("filesrc location=%s/clip.mkv ! matroskademux ! %s ! %s", scratch_folder(), codec->decoder, rest);
   g_autoptr(GstElement) converter = gst_bin_get_by_name(GST_BIN(pipeline), "converter");
 
   return audit_run(pipeline, converter, DECODED_FRAMES);
 }
 
-static void check_decoder(const char *codec)
+static void check_decoder(const Codec *codec)
 {
+  record_clip(codec);
   Copies copies = audit_decoding(codec, CONVERTER TO_RGB);
 
-  fail_unless(copies.all < 10 && copies.in_second_half == 0, "%s: %" G_GUINT64_FORMAT " frames were copied", codec,
-              copies.all);
+  fail_unless(copies.all < 10 && copies.in_second_half == 0, "%s: %" G_GUINT64_FORMAT " frames were copied",
+              codec->decoder, copies.all);
   audit_decoding(codec, "tee name=t ! queue ! " CONVERTER TO_RGB " t. ! queue ! " KERNELS TO_RGB);
 }
 
 GST_START_TEST(libavs_frames_are_not_copied_again)
 {
-  check_decoder(libav_codecs[__i__]);
+  check_decoder(&libav_codecs[__i__]);
 }
 GST_END_TEST
 
 GST_START_TEST(vp8_and_jpeg_frames_are_not_copied)
 {
-  check_decoder(other_codecs[__i__]);
+  check_decoder(&other_codecs[__i__]);
 }
 GST_END_TEST
 
 /* vp9dec makes its pool before it asks for an allocator, and drops a buffer that we still hold when it is done. */
 GST_START_TEST(vp9_frames_come_round_again_if_each_is_let_go_at_once)
 {
-  Copies copies = audit_decoding("vp9enc deadline=1 ! vp9dec", CONVERTER " max-in-flight=1" TO_RGB);
+  const Codec vp9 = {"vp9enc deadline=1", "vp9dec"};
+
+  record_clip(&vp9);
+  Copies copies = audit_decoding(&vp9, CONVERTER " max-in-flight=1" TO_RGB);
 
   fail_unless(copies.all < 10, "%" G_GUINT64_FORMAT " frames were copied", copies.all);
 }
