@@ -31,7 +31,7 @@ static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *decide
   /* Skips GstVideoFilter, which would propose a pool of its own. */
   GstBaseTransformClass *base = g_type_class_peek(GST_TYPE_BASE_TRANSFORM);
 
-  if (!base->propose_allocation(transform, decided, query))
+  if (!base->propose_allocation(transform, decided, query) || !GST_CLCSC(transform)->engine)
     return FALSE;
   if (!decided)
     return TRUE;
@@ -64,7 +64,9 @@ static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
   g_autoptr(GstBufferPool) pool = NULL;
   guint size, least, most;
 
-  gst_clcsc_queue_drain(self->queue);
+  /* The query ran the application's probes, which may have stopped the element. */
+  if (!self->engine)
+    return FALSE;
   if (gst_query_get_n_allocation_pools(query) == 0)
     gst_query_add_allocation_pool(query, NULL, 0, 0, 0);
   gst_query_parse_nth_allocation_pool(query, 0, &pool, &size, &least, &most);

@@ -17,8 +17,8 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   GstClcsc *self = GST_CLCSC(object);
 
   GST_OBJECT_LOCK(self);
-  gst_clcsc_settings_set(&self->settings, id, value);
-  self->settings_changed |= (spec->flags & GST_PARAM_MUTABLE_PLAYING) != 0;
+  if (gst_clcsc_settings_set(&self->settings, id, value) && (spec->flags & GST_PARAM_MUTABLE_PLAYING))
+    g_clear_pointer(&self->latest, gst_clcsc_conversion_settings_unref);
   GST_OBJECT_UNLOCK(self);
 }
 
@@ -39,12 +39,13 @@ static gboolean start(GstBaseTransform *transform)
 {
   GstClcsc *self = GST_CLCSC(transform);
 
+  gst_clcsc_streaming_start(self);
   gst_clcsc_report_reset(self->report);
-  gst_clcsc_queue_stop_flush(self->queue);
   GST_OBJECT_LOCK(self);
   self->engine = gst_clcsc_engine_new(&self->settings.device, self->report);
   self->max_in_flight = self->settings.device.max_in_flight;
   GST_OBJECT_UNLOCK(self);
+  gst_clcsc_use_latest_settings(self);
   return TRUE;
 }
 
@@ -52,56 +53,102 @@ static gboolean stop(GstBaseTransform *transform)
 {
   GstClcsc *self = GST_CLCSC(transform);
 
-  gst_clcsc_streaming_stop(self);
+  gst_clcsc_queue_shut_down(self->queue);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
   gst_base_transform_set_passthrough(transform, FALSE);
   GST_VIDEO_FILTER(self)->negotiated = FALSE;
   return TRUE;
 }
 
-gboolean gst_clcsc_configure(GstClcsc *self)
+/* clcsc does not ask for crop metas, but gets a few when it stops passing through to a sink that did. */
+static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
 {
-  const GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
-  GstClcscConversionSettings settings = {0};
-  g_autoptr(GError) error = NULL;
+  const GstVideoInfo *info = &GST_VIDEO_FILTER(self)->in_info;
+  const GstVideoCropMeta *crop = buffer ? gst_buffer_get_video_crop_meta(buffer) : NULL;
 
-  GST_OBJECT_LOCK(self);
-  gst_clcsc_conversion_settings_copy(&settings, &self->settings.conversion);
-  self->settings_changed = FALSE;
-  settings.options.scales = gst_clcsc_scales(self) || self->applies_crops;
-  settings.options.add_borders &= gst_clcsc_scales(self);
-  gst_clcsc_geometry_init(&self->geometry, in, out, &settings.options, NULL, NULL);
-  GST_OBJECT_UNLOCK(self);
-
-  gboolean passthrough = self->same_caps || gst_clcsc_plan_is_passthrough(in, out, &settings.options);
-  gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
-  GST_VIDEO_FILTER(self)->negotiated =
-      gst_clcsc_engine_configure(self->engine, in, out, &settings, passthrough, &error);
-  if (error)
-    gst_clcsc_report_error(self->report, error);
-  gst_clcsc_conversion_settings_copy(&settings, NULL);
-  return !error;
+  return crop && (crop->x || crop->y) && crop->width == (guint)info->width && crop->height == (guint)info->height;
 }
 
-static gboolean set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps)
+GstClcscConversionSettings *gst_clcsc_latest_settings(GstClcsc *self, GstBuffer *buffer)
+{
+  gboolean scales = gst_clcsc_scales(self) || has_pending_crop(self, buffer);
+
+  GST_OBJECT_LOCK(self);
+  if (!self->latest || self->latest->options.scales != scales) {
+    g_clear_pointer(&self->latest, gst_clcsc_conversion_settings_unref);
+    self->latest = gst_clcsc_conversion_settings_new(&self->settings.conversion);
+    self->latest->options.scales = scales;
+    self->latest->options.add_borders &= gst_clcsc_scales(self);
+  }
+  GstClcscConversionSettings *settings = gst_clcsc_conversion_settings_ref(self->latest);
+  GST_OBJECT_UNLOCK(self);
+  return settings;
+}
+
+static gboolean passes_through(GstClcsc *self, const GstClcscConversionSettings *settings)
+{
+  const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+
+  return !self->can_convert || gst_clcsc_plan_is_passthrough(&filter->in_info, &filter->out_info, &settings->options);
+}
+
+gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscConversionSettings *settings)
+{
+  if (!GST_VIDEO_FILTER(self)->negotiated)
+    return FALSE;
+  if (settings == self->in_use)
+    return TRUE;
+  gboolean passthrough = passes_through(self, settings);
+  if (passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) ||
+      (!passthrough && !gst_clcsc_engine_adjust(self->engine, settings)))
+    return FALSE;
+  gst_clcsc_conversion_settings_replace(&self->in_use, settings);
+  return TRUE;
+}
+
+void gst_clcsc_use_settings(GstClcsc *self, GstClcscConversionSettings *settings)
+{
+  GST_VIDEO_FILTER(self)->negotiated = gst_clcsc_adjust(self, settings);
+  gst_clcsc_conversion_settings_replace(&self->in_use, settings);
+}
+
+void gst_clcsc_use_latest_settings(GstClcsc *self)
+{
+  g_autoptr(GstClcscConversionSettings) settings = gst_clcsc_latest_settings(self, NULL);
+
+  gst_clcsc_use_settings(self, settings);
+}
+
+static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
+{
+  GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
+
+  if (!gst_clcsc_video_info_from_caps(in, in_caps) || !gst_clcsc_video_info_from_caps(out, out_caps)) {
+    g_autofree char *from = gst_caps_to_string(in_caps), *to = gst_caps_to_string(out_caps);
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
+                          "The caps are incomplete, or a frame would pass GStreamer's limit of 4 GiB: %s to %s", from,
+                          to);
+  }
+  GST_OBJECT_LOCK(self);
+  gst_clcsc_geometry_init(&self->geometry, in, out, &self->in_use->options, NULL, NULL);
+  GST_OBJECT_UNLOCK(self);
+
+  self->can_convert = gst_clcsc_caps_can_convert(in_caps) && GST_VIDEO_INFO_N_COMPONENTS(in) > 0;
+  gboolean passthrough = passes_through(self, self->in_use);
+  gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
+  return gst_clcsc_engine_configure(self->engine, in, out, self->in_use, passthrough, error);
+}
+
+gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps)
 {
   GstClcsc *self = GST_CLCSC(transform);
-  GstVideoFilter *filter = GST_VIDEO_FILTER(transform);
   g_autoptr(GError) error = NULL;
 
-  gst_clcsc_queue_drain(self->queue);
-  self->same_caps = gst_caps_is_equal(in_caps, out_caps);
-  self->applies_crops = FALSE;
-  if (gst_clcsc_video_info_from_caps(&filter->in_info, in_caps) &&
-      gst_clcsc_video_info_from_caps(&filter->out_info, out_caps))
-    return gst_clcsc_configure(self);
-
-  g_autofree char *from = gst_caps_to_string(in_caps), *to = gst_caps_to_string(out_caps);
-  gst_clcsc_fail(&error, GST_CLCSC_ERROR_UNSUPPORTED,
-                 "The caps are incomplete, or a frame would pass GStreamer's limit of 4 GiB: %s to %s", from, to);
-  gst_clcsc_report_error(self->report, error);
-  filter->negotiated = FALSE;
-  return FALSE;
+  GST_VIDEO_FILTER(self)->negotiated = self->engine && configure(self, in_caps, out_caps, &error);
+  if (error)
+    gst_clcsc_report_error(self->report, error);
+  gst_clcsc_report_post(self->report);
+  return GST_VIDEO_FILTER(self)->negotiated;
 }
 
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
@@ -126,7 +173,9 @@ static void finalize(GObject *object)
   gst_clcsc_queue_free(self->queue);
   gst_clcsc_report_free(self->report);
   gst_clcsc_device_settings_copy(&self->settings.device, NULL);
-  gst_clcsc_conversion_settings_copy(&self->settings.conversion, NULL);
+  gst_clear_structure(&self->settings.conversion.converter_config);
+  g_clear_pointer(&self->latest, gst_clcsc_conversion_settings_unref);
+  g_clear_pointer(&self->in_use, gst_clcsc_conversion_settings_unref);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
 }
 
@@ -134,6 +183,7 @@ static void gst_clcsc_init(GstClcsc *self)
 {
   self->report = gst_clcsc_report_new(GST_ELEMENT(self));
   gst_clcsc_streaming_init(self);
+  gst_clcsc_converting_init(self);
 }
 
 static void gst_clcsc_class_init(GstClcscClass *klass)
@@ -158,7 +208,7 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
 
   transform->start = start;
   transform->stop = stop;
-  transform->set_caps = set_caps;
+  transform->set_caps = gst_clcsc_set_caps;
   transform->transform_caps = transform_caps;
   transform->fixate_caps = fixate_caps;
   gst_clcsc_streaming_class_init(klass);

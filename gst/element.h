@@ -1,8 +1,9 @@
-/* The elements clcsc and clcscscale. The class is put together from element.c, streaming.c, allocation.c and metas.c.
- */
+/* The elements clcsc and clcscscale. The class is put together from element.c, streaming.c, converting.c, allocation.c
+ * and metas.c. */
 #pragma once
 
 #include "engine.h"
+#include "qos.h"
 #include "queue.h"
 #include <gst/video/gstvideofilter.h>
 
@@ -13,14 +14,18 @@ typedef struct {
 
   /* Under the object lock. */
   GstClcscSettings settings;
-  gboolean settings_changed;
-  GstClcscGeometry geometry; /* of the latest frame; the streaming thread, which writes it, reads it unlocked */
-  GQueue returned;           /* frames to convert again, because downstream stopped taking their caps */
+  GstClcscConversionSettings *latest; /* a copy of `settings` for frames to hold; NULL after a change */
+  GstClcscGeometry geometry;          /* of the latest frame; whoever starts frames writes it, and reads it unlocked */
+  GstClcscQos qos;
 
   /* The streaming thread's. */
-  GstClcscEngine *engine;
   guint max_in_flight;
-  gboolean same_caps, applies_crops, discont;
+  gboolean discont;
+
+  /* These belong to whoever starts frames: the streaming thread, or the task while the queue is closed. */
+  GstClcscEngine *engine; /* NULL while the element is stopped */
+  GstClcscConversionSettings *in_use;
+  gboolean can_convert; /* the caps' memory is such that we can read and write it */
 } GstClcsc;
 
 typedef struct {
@@ -41,11 +46,34 @@ static inline gboolean gst_clcsc_scales(gpointer self)
 /* The implementation that we override. */
 GstBaseTransformClass *gst_clcsc_inherited(void);
 
-/* Applies the present caps and properties. Nothing may be in flight. Posts its own errors. */
-gboolean gst_clcsc_configure(GstClcsc *self);
+/* A reference to the properties' present values, as they apply to `buffer`, which may be NULL. */
+GstClcscConversionSettings *gst_clcsc_latest_settings(GstClcsc *self, GstBuffer *buffer);
+
+/* Applies `settings`, if that can be done with frames in flight. */
+gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscConversionSettings *settings);
+
+/* Applies them in any case. If that takes more than adjusting, `negotiated` is FALSE until the caps are set again. */
+void gst_clcsc_use_settings(GstClcsc *self, GstClcscConversionSettings *settings);
+void gst_clcsc_use_latest_settings(GstClcsc *self);
+
+/* Configures for the caps and the settings in use. Nothing may be in flight. Posts its own errors. */
+gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps);
+
+/* Takes the event, and agrees on caps and a pool with downstream. Nothing may be in flight. */
+gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event);
+
+/* Takes `buffer` from the sink pad, and sees to it that it leaves the source pad, now or later. */
+GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont);
+
+/* `flow`, or GST_FLOW_FLUSHING if a flush is what caused the failure. */
+GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow);
+
+/* Takes a navigation event from downstream, and returns it with upstream's coordinates. */
+GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event);
 
 void gst_clcsc_streaming_class_init(GstClcscClass *klass);
 void gst_clcsc_streaming_init(GstClcsc *self);
-void gst_clcsc_streaming_stop(GstClcsc *self);
+void gst_clcsc_streaming_start(GstClcsc *self);
+void gst_clcsc_converting_init(GstClcsc *self);
 void gst_clcsc_allocation_class_init(GstClcscClass *klass);
 void gst_clcsc_metas_class_init(GstClcscClass *klass);

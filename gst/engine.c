@@ -18,7 +18,7 @@ struct GstClcscEngine {
 
   /* For the present caps. */
   GstVideoInfo in, out;
-  GstClcscConversionSettings settings;
+  GstClcscConversionSettings *settings;
   GstClcscLayout layouts[2];
   gboolean has_layout[2];
   gboolean planned;
@@ -30,6 +30,7 @@ struct GstClcscEngine {
 struct GstClcscJob {
   GstClcscFrame in, out;
   GstClcscGeometry geometry;
+  GstClcscConversionSettings *settings;
   GstClcscFlight *flight;
   gboolean output_lost;    /* to a device that may still write to it */
   GError *pinning_refusal; /* worth a warning only if the device then works */
@@ -71,7 +72,7 @@ void gst_clcsc_engine_free(GstClcscEngine *engine)
   g_clear_pointer(&engine->context, gst_clcsc_context_unref);
   g_clear_error(&engine->device_failure);
   gst_clcsc_device_settings_copy(&engine->device_settings, NULL);
-  gst_clcsc_conversion_settings_copy(&engine->settings, NULL);
+  g_clear_pointer(&engine->settings, gst_clcsc_conversion_settings_unref);
   g_free(engine);
 }
 
@@ -123,9 +124,9 @@ static gboolean open_device(GstClcscEngine *engine)
 
 static gboolean make_plan(GstClcscEngine *engine, GError **error)
 {
-  if (engine->settings.converter_config)
+  if (engine->settings->converter_config)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no converter-config");
-  return gst_clcsc_plan_init(&engine->plan, &engine->in, &engine->out, &engine->settings.options, error) &&
+  return gst_clcsc_plan_init(&engine->plan, &engine->in, &engine->out, &engine->settings->options, error) &&
          gst_clcsc_context_check_size(engine->context, &engine->in, error) &&
          gst_clcsc_context_check_size(engine->context, &engine->out, error);
 }
@@ -153,7 +154,7 @@ static void find_layout(GstClcscEngine *engine, gint side, const GstVideoInfo *i
 }
 
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
-                                    const GstClcscConversionSettings *settings, gboolean passthrough, GError **error)
+                                    GstClcscConversionSettings *settings, gboolean passthrough, GError **error)
 {
   g_autoptr(GError) lack = NULL;
 
@@ -165,7 +166,7 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   }
   engine->in = *in;
   engine->out = *out;
-  gst_clcsc_conversion_settings_copy(&engine->settings, settings);
+  gst_clcsc_conversion_settings_replace(&engine->settings, settings);
   if (passthrough) {
     gst_clcsc_report_backend(engine->report, GST_CLCSC_BACKEND_PASSTHROUGH, NULL);
     return TRUE;
@@ -173,12 +174,28 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
 
   find_layout(engine, IN, in);
   find_layout(engine, OUT, out);
-  engine->fallback =
-      gst_clcsc_fallback_new(&engine->in, &engine->out, &engine->settings, GST_ALLOCATOR(engine->ordinary));
+  engine->fallback = gst_clcsc_fallback_new(&engine->in, &engine->out, GST_ALLOCATOR(engine->ordinary));
   engine->planned = open_device(engine) && make_plan(engine, &lack) && request_program(engine);
   if (!engine->planned)
     return fall_back(engine, lack ? lack : device_failure(engine), error);
   gst_clcsc_report_backend(engine->report, GST_CLCSC_BACKEND_OPENCL, engine->context->device);
+  return TRUE;
+}
+
+gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, GstClcscConversionSettings *settings)
+{
+  GstClcscPlan plan = engine->plan;
+
+  if (!device_failure(engine)) {
+    if (!engine->planned || settings->converter_config ||
+        !gst_clcsc_plan_set_options(&plan, &settings->options, NULL) ||
+        !gst_clcsc_program_serves(engine->program, &plan))
+      return FALSE;
+    engine->plan = plan;
+    if (engine->converter)
+      gst_clcsc_converter_set_plan(engine->converter, &plan);
+  }
+  gst_clcsc_conversion_settings_replace(&engine->settings, settings);
   return TRUE;
 }
 
@@ -189,7 +206,7 @@ GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine)
 
 gboolean gst_clcsc_engine_geometry(GstClcscEngine *engine, GstBuffer *input, GstClcscGeometry *geometry, GError **error)
 {
-  return gst_clcsc_geometry_init(geometry, &engine->in, &engine->out, &engine->settings.options, input, error);
+  return gst_clcsc_geometry_init(geometry, &engine->in, &engine->out, &engine->settings->options, input, error);
 }
 
 static gboolean make_converter(GstClcscEngine *engine, GError **error)
@@ -228,6 +245,7 @@ static void job_free(GstClcscJob *job)
 {
   gst_clcsc_frame_unmap(&job->in);
   gst_clcsc_frame_unmap(&job->out);
+  gst_clcsc_conversion_settings_unref(job->settings);
   g_clear_error(&job->pinning_refusal);
   g_free(job);
 }
@@ -255,6 +273,7 @@ GstClcscJob *gst_clcsc_engine_submit(GstClcscEngine *engine, GstBuffer *input, G
   GstClcscScan scan = gst_clcsc_scan_of(&engine->in, input);
 
   job->geometry = *geometry;
+  job->settings = gst_clcsc_conversion_settings_ref(engine->settings);
   gboolean mapped = map_side(engine, job, IN, input, scan, error) && map_side(engine, job, OUT, output, scan, error);
   gst_buffer_unref(output);
   if (!mapped)
@@ -288,16 +307,16 @@ static gboolean finish_on_cpu(GstClcscEngine *engine, GstClcscJob *job, GError *
 {
   return (!engine->planned || fall_back(engine, device_failure(engine), error)) &&
          (!job->output_lost || replace_output(engine, job, error)) &&
-         gst_clcsc_fallback_convert(engine->fallback, &job->in, &job->out, &job->geometry, error);
+         gst_clcsc_fallback_convert(engine->fallback, &job->in, &job->out, &job->geometry, job->settings, error);
 }
 
-GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GstClcscRouteKind *route, GError **error)
 {
-  GstClcscRouteKind route;
-  gboolean on_device = finish_on_device(engine, job, &route);
+  GstClcscRouteKind taken;
+  gboolean on_device = finish_on_device(engine, job, &taken);
 
   if (on_device)
-    gst_clcsc_report_count(engine->report, (GstClcscCount)route);
+    *route = taken;
   if (on_device && job->pinning_refusal) {
     g_prefix_error(&job->pinning_refusal, "Memory could not be pinned: ");
     gst_clcsc_report_warning(engine->report, job->pinning_refusal, "Using ordinary memory, which is slower");

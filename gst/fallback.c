@@ -7,27 +7,27 @@ enum { OVERRUN_BYTES = 256 };
 
 struct GstClcscFallback {
   const GstVideoInfo *in, *out;
-  const GstClcscConversionSettings *settings;
   GstAllocator *allocator;
 
   GstVideoConverter *converter;
   GstClcscGeometry geometry;
+  GstClcscConversionSettings *settings;
   GstVideoInfo read_info; /* the input up to the far corner of the crop */
   GstBuffer *in_copy, *out_copy;
 };
 
-GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoInfo *out,
-                                         const GstClcscConversionSettings *settings, GstAllocator *allocator)
+GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoInfo *out, GstAllocator *allocator)
 {
   GstClcscFallback *fallback = g_new(GstClcscFallback, 1);
 
-  *fallback = (GstClcscFallback){in, out, settings, .allocator = allocator};
+  *fallback = (GstClcscFallback){in, out, .allocator = allocator};
   return fallback;
 }
 
 void gst_clcsc_fallback_free(GstClcscFallback *fallback)
 {
   g_clear_pointer(&fallback->converter, gst_video_converter_free);
+  g_clear_pointer(&fallback->settings, gst_clcsc_conversion_settings_unref);
   gst_clear_buffer(&fallback->in_copy);
   gst_clear_buffer(&fallback->out_copy);
   g_free(fallback);
@@ -103,16 +103,18 @@ static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
                         GST_VIDEO_INFO_NAME(info), info->width);
 }
 
-static gboolean prepare_converter(GstClcscFallback *fallback, const GstClcscGeometry *geometry, GError **error)
+static gboolean prepare_converter(GstClcscFallback *fallback, const GstClcscGeometry *geometry,
+                                  GstClcscConversionSettings *settings, GError **error)
 {
-  const GstStructure *chosen = fallback->settings->converter_config;
+  const GstStructure *chosen = settings->converter_config;
 
-  if (fallback->converter && gst_clcsc_geometry_equal(geometry, &fallback->geometry))
+  if (fallback->converter && settings == fallback->settings && gst_clcsc_geometry_equal(geometry, &fallback->geometry))
     return TRUE;
   if (!check_whole_tiles(fallback->in, error) || !check_whole_tiles(fallback->out, error))
     return FALSE;
   g_clear_pointer(&fallback->converter, gst_video_converter_free);
   fallback->geometry = *geometry;
+  gst_clcsc_conversion_settings_replace(&fallback->settings, settings);
   if (gst_clcsc_geometry_read_info(geometry, fallback->in, &fallback->read_info))
     fallback->converter = gst_video_converter_new(&fallback->read_info, fallback->out,
                                                   chosen ? gst_structure_copy(chosen) : describe_conversion(fallback));
@@ -195,10 +197,11 @@ static void write_palette(const GstClcscFrame *frame, const GstVideoInfo *info)
 }
 
 gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, const GstClcscFrame *in, const GstClcscFrame *out,
-                                    const GstClcscGeometry *geometry, GError **error)
+                                    const GstClcscGeometry *geometry, GstClcscConversionSettings *settings,
+                                    GError **error)
 {
   View from = {0}, to = {0};
-  gboolean ready = prepare_converter(fallback, geometry, error) &&
+  gboolean ready = prepare_converter(fallback, geometry, settings, error) &&
                    open_view(&from, in, &fallback->read_info, fallback->allocator, &fallback->in_copy, error) &&
                    open_view(&to, out, fallback->out, fallback->allocator, &fallback->out_copy, error);
 

@@ -8,9 +8,9 @@
 typedef struct GstClcscFallback GstClcscFallback;
 
 /* Cheap: the converter is made for the first frame. The arguments must outlive the fallback. */
-GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoInfo *out,
-                                         const GstClcscConversionSettings *settings, GstAllocator *allocator);
+GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoInfo *out, GstAllocator *allocator);
 void gst_clcsc_fallback_free(GstClcscFallback *fallback);
 
 gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, const GstClcscFrame *in, const GstClcscFrame *out,
-                                    const GstClcscGeometry *geometry, GError **error);
+                                    const GstClcscGeometry *geometry, GstClcscConversionSettings *settings,
+                                    GError **error);

@@ -10,8 +10,8 @@ opencl_sources = files(
   'opencl/registry.c', 'opencl/route.c', 'opencl/selftest.c', 'opencl/slack.c', 'opencl/traits.c',
 )
 element_sources = files(
-  'allocation.c', 'element.c', 'engine.c', 'enums.c', 'fallback.c', 'metas.c', 'negotiation.c', 'plugin.c', 'queue.c',
-  'report.c', 'settings.c', 'sizing.c', 'streaming.c',
+  'allocation.c', 'converting.c', 'element.c', 'engine.c', 'enums.c', 'fallback.c', 'metas.c', 'negotiation.c',
+  'plugin.c', 'qos.c', 'queue.c', 'report.c', 'settings.c', 'sizing.c', 'streaming.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 

@@ -55,7 +55,7 @@ static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, G
 {
   GstClcsc *self = GST_CLCSC(transform);
   GType api = meta->info->api;
-  gboolean moves = gst_clcsc_scales(self) || self->applies_crops;
+  gboolean moves = self->in_use->options.scales;
 
   if (!survives_conversion(api) || (moves && api == GST_VIDEO_CROP_META_API_TYPE))
     return FALSE;
@@ -68,13 +68,11 @@ static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, G
   return FALSE;
 }
 
-static gboolean source_event(GstBaseTransform *transform, GstEvent *event)
+GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event)
 {
-  GstClcsc *self = GST_CLCSC(transform);
   gdouble x, y;
 
-  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && gst_clcsc_scales(self) &&
-      gst_navigation_event_get_coordinates(event, &x, &y)) {
+  if (gst_clcsc_scales(self) && gst_navigation_event_get_coordinates(event, &x, &y)) {
     GST_OBJECT_LOCK(self);
     GstClcscGeometry geometry = self->geometry;
     GST_OBJECT_UNLOCK(self);
@@ -87,11 +85,10 @@ static gboolean source_event(GstBaseTransform *transform, GstEvent *event)
       gst_navigation_event_set_coordinates(event, x, y);
     }
   }
-  return gst_clcsc_inherited()->src_event(transform, event);
+  return event;
 }
 
 void gst_clcsc_metas_class_init(GstClcscClass *klass)
 {
   GST_BASE_TRANSFORM_CLASS(klass)->transform_meta = transform_meta;
-  GST_BASE_TRANSFORM_CLASS(klass)->src_event = source_event;
 }

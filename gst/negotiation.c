@@ -36,6 +36,11 @@ static gboolean can_convert(const GstCapsFeatures *features)
   return !gst_caps_features_is_any(features) && gst_caps_features_get_size(others) == 0;
 }
 
+gboolean gst_clcsc_caps_can_convert(const GstCaps *caps)
+{
+  return can_convert(gst_caps_get_features(caps, 0));
+}
+
 GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean scales)
 {
   GstCaps *reachable = gst_caps_new_empty();

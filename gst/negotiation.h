@@ -6,6 +6,9 @@
 /* Every raw format of the GStreamer that is running. */
 GstCaps *gst_clcsc_caps_template(void);
 
+/* FALSE if frames with these fixed caps can only pass through. */
+gboolean gst_clcsc_caps_can_convert(const GstCaps *caps);
+
 /* What `caps` can be converted to, or from. */
 GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean scales);
 

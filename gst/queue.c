@@ -1,22 +1,29 @@
 #include "queue.h"
 
+/* Whoever takes frames out holds the pad's stream lock, which is recursive. The task pauses, and so lets go of that
+ * lock, whenever there are none. */
 struct GstClcscQueue {
   GstPad *pad;
   const GstClcscQueueCallbacks *callbacks;
   gpointer owner;
 
-  GRecMutex task_lock; /* keeps starting and stopping the task apart */
   GMutex lock;
-  GCond work, progress;
-  GQueue items; /* the head stays in here until it is finished */
-  gboolean flushing, pushing, running;
-  GstFlowReturn flow;
-  gboolean flow_reported;
+  GCond changed;
+  GQueue frames;
+  GThread *sender;   /* has taken a frame out, and has not returned from its push */
+  guint finishing;   /* frames that have been taken out, but are still in flight */
+  gboolean starting; /* the `try_start` callback is running */
+  gboolean retrying; /* it has failed, and is to be tried again after the next push */
+  gboolean closed, flushing;
+  guint flushes;
+
+  GstFlowReturn flow; /* of the latest push */
+  gboolean reported;  /* upstream has been given a failure since the last good push */
 };
 
-static gboolean is_fatal(GstFlowReturn flow)
+static gboolean is_error(GstFlowReturn flow)
 {
-  return flow < GST_FLOW_EOS;
+  return flow <= GST_FLOW_ERROR;
 }
 
 GstClcscQueue *gst_clcsc_queue_new(GstPad *pad, const GstClcscQueueCallbacks *callbacks, gpointer owner)
@@ -24,50 +31,86 @@ GstClcscQueue *gst_clcsc_queue_new(GstPad *pad, const GstClcscQueueCallbacks *ca
   GstClcscQueue *queue = g_new(GstClcscQueue, 1);
 
   *queue = (GstClcscQueue){pad, callbacks, owner, .flushing = TRUE};
-  g_rec_mutex_init(&queue->task_lock);
   g_mutex_init(&queue->lock);
-  g_cond_init(&queue->work);
-  g_cond_init(&queue->progress);
+  g_cond_init(&queue->changed);
   return queue;
 }
 
 void gst_clcsc_queue_free(GstClcscQueue *queue)
 {
-  g_cond_clear(&queue->progress);
-  g_cond_clear(&queue->work);
+  g_cond_clear(&queue->changed);
   g_mutex_clear(&queue->lock);
-  g_rec_mutex_clear(&queue->task_lock);
   g_free(queue);
 }
 
-/* Called and returns with the lock held. */
+/* The static functions are called with the lock held, unless they take it. */
+
+static gboolean is_idle(const GstClcscQueue *queue)
+{
+  return queue->frames.length == 0 && (!queue->sender || queue->sender == g_thread_self());
+}
+
+/* Once downstream has asked for a renegotiation, what it said of the old caps or the old link no longer holds. */
+static GstFlowReturn current_flow(GstClcscQueue *queue)
+{
+  if (queue->flow != GST_FLOW_OK && gst_pad_needs_reconfigure(queue->pad))
+    queue->flow = GST_FLOW_OK;
+  return queue->flushing ? GST_FLOW_FLUSHING : queue->flow;
+}
+
+static gboolean drops_frames(GstClcscQueue *queue)
+{
+  return queue->flushing || is_error(current_flow(queue));
+}
+
+static GstFlowReturn report_flow(GstClcscQueue *queue)
+{
+  GstFlowReturn flow = current_flow(queue);
+
+  queue->reported |= flow != GST_FLOW_OK;
+  if (!is_error(queue->flow))
+    queue->flow = GST_FLOW_OK;
+  return flow;
+}
+
+/* Finishes or drops the oldest frame, and pushes it unless a flush comes between. */
 static void send_oldest(GstClcscQueue *queue)
 {
-  gpointer item = g_queue_peek_head(&queue->items);
-  gboolean wanted = !queue->flushing && !is_fatal(queue->flow);
+  gpointer frame = g_queue_pop_head(&queue->frames);
+  gboolean wanted = !drops_frames(queue);
+  GThread *outer_sender = queue->sender;
+  guint flushes = queue->flushes;
+  GstFlowReturn flow = GST_FLOW_OK;
   GstBuffer *output = NULL;
 
+  queue->sender = g_thread_self();
+  queue->finishing++;
   g_mutex_unlock(&queue->lock);
-  GstFlowReturn flow = queue->callbacks->finish(queue->owner, item, wanted, &output);
-
+  if (wanted)
+    flow = queue->callbacks->finish(queue->owner, frame, &output);
+  else
+    queue->callbacks->drop(queue->owner, frame);
   g_mutex_lock(&queue->lock);
-  g_queue_pop_head(&queue->items);
-  gboolean pushes = output && !queue->flushing;
-  queue->pushing = TRUE;
-  g_cond_broadcast(&queue->progress);
-  g_mutex_unlock(&queue->lock);
+  queue->finishing--;
+  g_cond_broadcast(&queue->changed);
 
-  if (pushes)
+  wanted = wanted && flushes == queue->flushes;
+  g_mutex_unlock(&queue->lock);
+  if (wanted && output)
     flow = queue->callbacks->push(queue->owner, output);
   else
     gst_clear_buffer(&output);
-
   g_mutex_lock(&queue->lock);
-  if ((pushes || is_fatal(flow)) && !is_fatal(queue->flow))
+
+  if (wanted && flushes == queue->flushes) {
     queue->flow = flow;
-  queue->pushing = FALSE;
-  if (g_queue_is_empty(&queue->items) || is_fatal(flow))
-    g_cond_broadcast(&queue->progress);
+    queue->reported &= flow != GST_FLOW_OK;
+  }
+  queue->sender = outer_sender;
+  /* A thread that only waits for room was woken above. Waking it again would cost CPU time on every frame. */
+  if (queue->retrying || queue->frames.length == 0 || is_error(flow))
+    g_cond_broadcast(&queue->changed);
+  queue->retrying = FALSE;
 }
 
 static void loop(gpointer data)
@@ -75,134 +118,187 @@ static void loop(gpointer data)
   GstClcscQueue *queue = data;
 
   g_mutex_lock(&queue->lock);
-  while (queue->running && g_queue_is_empty(&queue->items))
-    g_cond_wait(&queue->work, &queue->lock);
-  gboolean running = queue->running;
-  if (running)
+  if (queue->frames.length > 0)
     send_oldest(queue);
-  g_mutex_unlock(&queue->lock);
-  if (!running)
-    g_thread_yield();
-}
-
-static GstFlowReturn report_flow(GstClcscQueue *queue)
-{
-  GstFlowReturn flow = queue->flow;
-
-  if (queue->flushing)
-    return GST_FLOW_FLUSHING;
-  queue->flow_reported = is_fatal(flow);
-  if (!is_fatal(flow))
-    queue->flow = GST_FLOW_OK;
-  return flow;
-}
-
-GstFlowReturn gst_clcsc_queue_wait_for_room(GstClcscQueue *queue, guint limit)
-{
-  g_mutex_lock(&queue->lock);
-  while (!queue->flushing && !is_fatal(queue->flow) && queue->items.length >= limit)
-    g_cond_wait(&queue->progress, &queue->lock);
-  GstFlowReturn flow = queue->flushing || is_fatal(queue->flow) ? report_flow(queue) : GST_FLOW_OK;
-  g_mutex_unlock(&queue->lock);
-  return flow;
-}
-
-/* Starting a task posts a message, and whoever handles that may call back into the element. */
-static void start_task(GstClcscQueue *queue)
-{
-  g_rec_mutex_lock(&queue->task_lock);
-  g_mutex_lock(&queue->lock);
-  gboolean starts = !queue->running && !queue->flushing;
-  queue->running |= starts;
-  g_mutex_unlock(&queue->lock);
-  if (starts && !gst_pad_start_task(queue->pad, loop, queue, NULL)) {
-    g_mutex_lock(&queue->lock);
-    queue->running = FALSE;
-    g_mutex_unlock(&queue->lock);
-  }
-  g_rec_mutex_unlock(&queue->task_lock);
-}
-
-GstFlowReturn gst_clcsc_queue_add(GstClcscQueue *queue, gpointer item, gboolean on_task)
-{
-  if (on_task)
-    start_task(queue);
-  g_mutex_lock(&queue->lock);
-  g_queue_push_tail(&queue->items, item);
-  if (queue->running)
-    g_cond_signal(&queue->work);
   else
+    gst_pad_pause_task(queue->pad);
+  g_mutex_unlock(&queue->lock);
+}
+
+/* The queue must not be idle. */
+static void await_progress(GstClcscQueue *queue)
+{
+  if (queue->sender == g_thread_self())
     send_oldest(queue);
+  else
+    g_cond_wait(&queue->changed, &queue->lock);
+}
+
+static void await_start(GstClcscQueue *queue)
+{
+  while (queue->starting)
+    g_cond_wait(&queue->changed, &queue->lock);
+}
+
+/* Takes the locks itself. */
+static void drop_all(GstClcscQueue *queue)
+{
+  gst_clcsc_queue_start_flush(queue);
+  GST_PAD_STREAM_LOCK(queue->pad);
+  g_mutex_lock(&queue->lock);
+  await_start(queue);
+  while (queue->frames.length > 0)
+    send_oldest(queue);
+  g_mutex_unlock(&queue->lock);
+  GST_PAD_STREAM_UNLOCK(queue->pad);
+}
+
+/* Releases the lock, because a new task posts a message. */
+static GstFlowReturn add_and_unlock(GstClcscQueue *queue, gpointer frame)
+{
+  g_queue_push_tail(&queue->frames, frame);
   GstFlowReturn flow = report_flow(queue);
   g_mutex_unlock(&queue->lock);
-  return flow;
+  if (gst_pad_start_task(queue->pad, loop, queue, NULL))
+    return flow;
+  drop_all(queue);
+  return GST_FLOW_ERROR;
 }
 
-static void drain_locked(GstClcscQueue *queue)
+static gboolean try_start(GstClcscQueue *queue, gpointer frame)
 {
-  while (queue->pushing || !g_queue_is_empty(&queue->items))
-    g_cond_wait(&queue->progress, &queue->lock);
-}
-
-void gst_clcsc_queue_drain(GstClcscQueue *queue)
-{
-  g_mutex_lock(&queue->lock);
-  drain_locked(queue);
+  queue->starting = queue->retrying = TRUE;
   g_mutex_unlock(&queue->lock);
+  gboolean started = queue->callbacks->try_start(queue->owner, frame);
+  g_mutex_lock(&queue->lock);
+  queue->starting = FALSE;
+  queue->retrying &= !started;
+  g_cond_broadcast(&queue->changed);
+  return started;
 }
 
-void gst_clcsc_queue_fail(GstClcscQueue *queue, GstFlowReturn flow)
+gboolean gst_clcsc_queue_try_add(GstClcscQueue *queue, gpointer frame, guint limit, GstFlowReturn *flow)
 {
   g_mutex_lock(&queue->lock);
-  if (is_fatal(flow)) {
-    queue->flow = flow;
-    queue->flow_reported = FALSE;
+  while (!drops_frames(queue)) {
+    if (is_idle(queue)) {
+      queue->closed = queue->retrying = FALSE;
+      g_mutex_unlock(&queue->lock);
+      return FALSE;
+    }
+    if (queue->closed || queue->retrying || queue->frames.length + queue->finishing >= limit) {
+      await_progress(queue);
+    } else if (try_start(queue, frame)) {
+      *flow = add_and_unlock(queue, frame);
+      return TRUE;
+    }
   }
+  *flow = queue->flushing ? GST_FLOW_FLUSHING : queue->flow;
+  queue->reported = TRUE;
+  g_mutex_unlock(&queue->lock);
+  queue->callbacks->drop(queue->owner, frame);
+  return TRUE;
+}
+
+GstFlowReturn gst_clcsc_queue_add(GstClcscQueue *queue, gpointer frame)
+{
+  g_mutex_lock(&queue->lock);
+  return add_and_unlock(queue, frame);
+}
+
+void gst_clcsc_queue_close(GstClcscQueue *queue)
+{
+  g_mutex_lock(&queue->lock);
+  queue->closed = TRUE;
+  await_start(queue);
+  queue->flow = GST_FLOW_OK;
+  GList *frames = queue->frames.head;
+  g_mutex_unlock(&queue->lock);
+
+  /* The list cannot change: nothing is added now, and only this thread takes frames out. */
+  for (; frames; frames = frames->next)
+    queue->callbacks->cancel(queue->owner, frames->data);
+}
+
+gboolean gst_clcsc_queue_is_closed(GstClcscQueue *queue)
+{
+  g_mutex_lock(&queue->lock);
+  gboolean closed = queue->closed && !is_idle(queue);
+  g_mutex_unlock(&queue->lock);
+  return closed;
+}
+
+gboolean gst_clcsc_queue_drain(GstClcscQueue *queue)
+{
+  g_mutex_lock(&queue->lock);
+  while (!queue->flushing && !is_idle(queue))
+    await_progress(queue);
+  current_flow(queue);
+  gboolean drained = !queue->flushing;
+  g_mutex_unlock(&queue->lock);
+  return drained;
+}
+
+void gst_clcsc_queue_forget_flow(GstClcscQueue *queue)
+{
+  g_mutex_lock(&queue->lock);
+  if (!is_error(queue->flow))
+    queue->flow = GST_FLOW_OK;
   g_mutex_unlock(&queue->lock);
 }
 
 GstFlowReturn gst_clcsc_queue_take_unreported(GstClcscQueue *queue)
 {
   g_mutex_lock(&queue->lock);
-  GstFlowReturn flow = is_fatal(queue->flow) && !queue->flow_reported ? report_flow(queue) : GST_FLOW_OK;
+  GstFlowReturn flow = queue->reported ? GST_FLOW_OK : report_flow(queue);
   g_mutex_unlock(&queue->lock);
-  return is_fatal(flow) ? flow : GST_FLOW_OK;
-}
-
-void gst_clcsc_queue_forget_flow(GstClcscQueue *queue)
-{
-  g_mutex_lock(&queue->lock);
-  if (!is_fatal(queue->flow))
-    queue->flow = GST_FLOW_OK;
-  g_mutex_unlock(&queue->lock);
+  return flow == GST_FLOW_NOT_LINKED || flow < GST_FLOW_EOS ? flow : GST_FLOW_OK;
 }
 
 void gst_clcsc_queue_start_flush(GstClcscQueue *queue)
 {
   g_mutex_lock(&queue->lock);
   queue->flushing = TRUE;
-  g_cond_broadcast(&queue->progress);
+  queue->flushes++;
+  g_cond_broadcast(&queue->changed);
   g_mutex_unlock(&queue->lock);
 }
 
 void gst_clcsc_queue_stop_flush(GstClcscQueue *queue)
 {
+  drop_all(queue);
   g_mutex_lock(&queue->lock);
-  drain_locked(queue);
-  queue->flushing = queue->flow_reported = FALSE;
+  queue->flushing = queue->reported = FALSE;
   queue->flow = GST_FLOW_OK;
   g_mutex_unlock(&queue->lock);
 }
 
+static void join_task(GstElement *element, gpointer task)
+{
+  gst_task_join(task);
+}
+
+/* A thread cannot join itself, so another does that later, and keeps the element alive until then. The pad is free for
+ * a new task at once. */
+static void stop_own_task(GstPad *pad)
+{
+  GST_OBJECT_LOCK(pad);
+  GstTask *task = g_steal_pointer(&GST_PAD_TASK(pad));
+  GST_OBJECT_UNLOCK(pad);
+  if (!task)
+    return;
+  gst_task_stop(task);
+  gst_element_call_async(GST_PAD_PARENT(pad), join_task, task, gst_object_unref);
+}
+
 void gst_clcsc_queue_shut_down(GstClcscQueue *queue)
 {
-  gst_clcsc_queue_start_flush(queue);
-  g_rec_mutex_lock(&queue->task_lock);
+  drop_all(queue);
   g_mutex_lock(&queue->lock);
-  drain_locked(queue);
-  queue->running = FALSE;
-  g_cond_signal(&queue->work);
+  gboolean on_task = queue->sender == g_thread_self();
   g_mutex_unlock(&queue->lock);
-  gst_pad_stop_task(queue->pad);
-  g_rec_mutex_unlock(&queue->task_lock);
+  if (on_task)
+    stop_own_task(queue->pad);
+  else
+    gst_pad_stop_task(queue->pad);
 }

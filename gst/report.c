@@ -9,6 +9,7 @@ struct GstClcscReport {
   guint64 counts[GST_CLCSC_N_COUNTS];
   GstClcscPinning *pinning; /* the engine's, while there is one */
   GHashTable *posted;
+  GQueue pending; /* messages */
   gint has_error; /* atomic */
 };
 
@@ -71,13 +72,6 @@ void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count)
   g_mutex_unlock(&report->lock);
 }
 
-guint64 gst_clcsc_report_frames(GstClcscReport *report)
-{
-  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
-
-  return report->counts[GST_CLCSC_COUNT_FRAMES];
-}
-
 void gst_clcsc_report_watch(GstClcscReport *report, GstClcscPinning *pinning)
 {
   g_mutex_lock(&report->lock);
@@ -92,16 +86,14 @@ void gst_clcsc_report_backend(GstClcscReport *report, GstClcscBackend backend, c
   g_mutex_lock(&report->lock);
   gboolean news = !report->device || !gst_structure_is_equal(report->device, structure);
   gst_structure_take(&report->device, gst_structure_copy(structure));
+  if (news)
+    g_queue_push_tail(&report->pending,
+                      gst_message_new_element(GST_OBJECT(report->element), g_steal_pointer(&structure)));
   g_mutex_unlock(&report->lock);
-  if (!news)
-    return;
-  GST_INFO_OBJECT(report->element, "%" GST_PTR_FORMAT, (gpointer)structure);
-  gst_element_post_message(report->element,
-                           gst_message_new_element(GST_OBJECT(report->element), g_steal_pointer(&structure)));
 }
 
-/* The whole explanation goes in the message's text, where applications show it. Takes `text`. */
-static void post(GstClcscReport *report, GstMessageType type, const GError *cause, char *text)
+/* The whole explanation goes in the message's text, where applications show it. */
+static void add_complaint(GstClcscReport *report, GstMessageType type, const GError *cause, const char *text)
 {
   static const gint codes[] = {
       [GST_CLCSC_ERROR_SETTINGS] = GST_RESOURCE_ERROR_SETTINGS,
@@ -114,30 +106,43 @@ static void post(GstClcscReport *report, GstMessageType type, const GError *caus
   gboolean about_buffer = cause->code == GST_CLCSC_ERROR_BUFFER;
   GQuark domain = about_buffer || cause->code == GST_CLCSC_ERROR_UNSUPPORTED ? GST_STREAM_ERROR : GST_RESOURCE_ERROR;
 
+  g_autoptr(GError) error = g_error_new_literal(domain, codes[cause->code], text);
+  g_autofree char *path = gst_object_get_path_string(GST_OBJECT(report->element));
+
   g_mutex_lock(&report->lock);
-  gboolean news = about_buffer || g_hash_table_add(report->posted, g_strdup(text));
+  if (about_buffer || g_hash_table_add(report->posted, g_strdup(text)))
+    g_queue_push_tail(&report->pending, (type == GST_MESSAGE_ERROR ? gst_message_new_error : gst_message_new_warning)(
+                                            GST_OBJECT(report->element), error, path));
   g_mutex_unlock(&report->lock);
-  if (news) {
-    GST_WARNING_OBJECT(report->element, "%s", text);
-    gst_element_message_full(report->element, type, domain, codes[cause->code], text, NULL, __FILE__, GST_FUNCTION,
-                             __LINE__);
-  } else {
-    g_free(text);
-  }
 }
 
 void gst_clcsc_report_warning(GstClcscReport *report, const GError *reason, const char *consequence)
 {
-  post(report, GST_MESSAGE_WARNING, reason, g_strdup_printf("%s. %s.", reason->message, consequence));
+  g_autofree char *text = g_strdup_printf("%s. %s.", reason->message, consequence);
+
+  add_complaint(report, GST_MESSAGE_WARNING, reason, text);
 }
 
 void gst_clcsc_report_error(GstClcscReport *report, const GError *error)
 {
+  g_autofree char *text = g_strconcat(error->message, ".", NULL);
+
   g_atomic_int_set(&report->has_error, TRUE);
-  post(report, GST_MESSAGE_ERROR, error, g_strconcat(error->message, ".", NULL));
+  add_complaint(report, GST_MESSAGE_ERROR, error, text);
 }
 
 gboolean gst_clcsc_report_has_error(GstClcscReport *report)
 {
   return g_atomic_int_get(&report->has_error);
+}
+
+void gst_clcsc_report_post(GstClcscReport *report)
+{
+  g_mutex_lock(&report->lock);
+  for (GstMessage *message; (message = g_queue_pop_head(&report->pending)); g_mutex_lock(&report->lock)) {
+    g_mutex_unlock(&report->lock);
+    GST_INFO_OBJECT(report->element, "%" GST_PTR_FORMAT, (gpointer)message);
+    gst_element_post_message(report->element, message);
+  }
+  g_mutex_unlock(&report->lock);
 }

@@ -1,4 +1,7 @@
-/* What an element tells the application: `stats`, and messages on the bus. Thread-safe. */
+/* What an element tells the application: `stats`, and messages on the bus. Thread-safe.
+ *
+ * A message runs the application's sync handler, which may stop the element. So messages wait here until
+ * gst_clcsc_report_post() is called, at a point where that is safe. */
 #pragma once
 
 #include "opencl/route.h"
@@ -29,17 +32,18 @@ void gst_clcsc_report_reset(GstClcscReport *report);
 
 GstStructure *gst_clcsc_report_stats(GstClcscReport *report);
 void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count);
-guint64 gst_clcsc_report_frames(GstClcscReport *report);
 
 /* Whose pinned bytes to show, or NULL. */
 void gst_clcsc_report_watch(GstClcscReport *report, GstClcscPinning *pinning);
 
-/* Posts `clcsc-device` if this is news. `device` is NULL unless the backend is OpenCL. */
+/* Adds `clcsc-device` if this is news. `device` is NULL unless the backend is OpenCL. */
 void gst_clcsc_report_backend(GstClcscReport *report, GstClcscBackend backend, const GstClcscDevice *device);
 
-/* Posts "REASON. CONSEQUENCE.", unless this run has already. */
+/* Adds "REASON. CONSEQUENCE.", unless this run has already. */
 void gst_clcsc_report_warning(GstClcscReport *report, const GError *reason, const char *consequence);
 
-/* An error about a buffer is always posted, and any other once a run. */
+/* An error about a buffer is always added, and any other once a run. */
 void gst_clcsc_report_error(GstClcscReport *report, const GError *error);
 gboolean gst_clcsc_report_has_error(GstClcscReport *report);
+
+void gst_clcsc_report_post(GstClcscReport *report);

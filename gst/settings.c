@@ -108,9 +108,20 @@ void gst_clcsc_settings_install_scaler(GObjectClass *klass)
                             0xff000000, ANY_TIME));
 }
 
-void gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *value)
+static gboolean is_new(const GstClcscSettings *settings, guint id, const GValue *value)
+{
+  g_auto(GValue) old = G_VALUE_INIT;
+
+  gst_clcsc_settings_get(settings, id, g_value_init(&old, G_VALUE_TYPE(value)));
+  if (G_VALUE_HOLDS_BOXED(value) && (!g_value_get_boxed(&old) || !g_value_get_boxed(value)))
+    return g_value_get_boxed(&old) != g_value_get_boxed(value);
+  return gst_value_compare(&old, value) != GST_VALUE_EQUAL;
+}
+
+gboolean gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *value)
 {
   gpointer field = G_STRUCT_MEMBER_P(settings, id - FIRST_ID);
+  gboolean changed = is_new(settings, id, value);
 
   if (G_VALUE_HOLDS_ENUM(value)) {
     *(gint *)field = g_value_get_enum(value);
@@ -128,6 +139,7 @@ void gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *
   }
   settings->device.choice.type_given |= id == ID_OF(device.choice.type);
   settings->device.choice.index_given |= id == ID_OF(device.choice.index);
+  return changed;
 }
 
 void gst_clcsc_settings_get(const GstClcscSettings *settings, guint id, GValue *value)
@@ -157,10 +169,34 @@ void gst_clcsc_device_settings_copy(GstClcscDeviceSettings *to, const GstClcscDe
   to->choice.name = g_strdup(to->choice.name);
 }
 
-void gst_clcsc_conversion_settings_copy(GstClcscConversionSettings *to, const GstClcscConversionSettings *from)
+GstClcscConversionSettings *gst_clcsc_conversion_settings_new(const GstClcscConversionSettings *from)
 {
-  gst_clear_structure(&to->converter_config);
-  *to = from ? *from : (GstClcscConversionSettings){0};
-  if (to->converter_config)
-    to->converter_config = gst_structure_copy(to->converter_config);
+  GstClcscConversionSettings *settings = g_atomic_rc_box_new(GstClcscConversionSettings);
+
+  *settings = *from;
+  if (from->converter_config)
+    settings->converter_config = gst_structure_copy(from->converter_config);
+  return settings;
+}
+
+GstClcscConversionSettings *gst_clcsc_conversion_settings_ref(GstClcscConversionSettings *settings)
+{
+  return g_atomic_rc_box_acquire(settings);
+}
+
+static void clear_conversion_settings(gpointer settings)
+{
+  gst_clear_structure(&((GstClcscConversionSettings *)settings)->converter_config);
+}
+
+void gst_clcsc_conversion_settings_unref(GstClcscConversionSettings *settings)
+{
+  g_atomic_rc_box_release_full(settings, clear_conversion_settings);
+}
+
+void gst_clcsc_conversion_settings_replace(GstClcscConversionSettings **old, GstClcscConversionSettings *settings)
+{
+  gst_clcsc_conversion_settings_ref(settings);
+  g_clear_pointer(old, gst_clcsc_conversion_settings_unref);
+  *old = settings;
 }

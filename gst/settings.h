@@ -30,9 +30,16 @@ enum { GST_CLCSC_PROPERTY_STATS = 1 };
 void gst_clcsc_settings_install(GObjectClass *klass);
 void gst_clcsc_settings_install_scaler(GObjectClass *klass);
 
-void gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *value);
+/* Returns whether the value is a new one. */
+gboolean gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *value);
 void gst_clcsc_settings_get(const GstClcscSettings *settings, guint id, GValue *value);
 
-/* Each frees what `to` held. Copying from NULL leaves it empty. */
+/* Frees what `to` held. Copying from NULL leaves it empty. */
 void gst_clcsc_device_settings_copy(GstClcscDeviceSettings *to, const GstClcscDeviceSettings *from);
-void gst_clcsc_conversion_settings_copy(GstClcscConversionSettings *to, const GstClcscConversionSettings *from);
+
+/* A counted copy. Once it is shared it never changes, so equal pointers mean equal settings. */
+GstClcscConversionSettings *gst_clcsc_conversion_settings_new(const GstClcscConversionSettings *from);
+GstClcscConversionSettings *gst_clcsc_conversion_settings_ref(GstClcscConversionSettings *settings);
+void gst_clcsc_conversion_settings_unref(GstClcscConversionSettings *settings);
+void gst_clcsc_conversion_settings_replace(GstClcscConversionSettings **old, GstClcscConversionSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClcscConversionSettings, gst_clcsc_conversion_settings_unref)

@@ -112,6 +112,12 @@ void gst_clcsc_converter_free(GstClcscConverter *converter)
   g_free(converter);
 }
 
+void gst_clcsc_converter_set_plan(GstClcscConverter *converter, const GstClcscPlan *plan)
+{
+  gst_clcsc_passes_replan(&converter->passes, &converter->plan, plan);
+  converter->plan = *plan;
+}
+
 static void log_routes(GstClcscConverter *converter, const GstClcscFlight *flight)
 {
   if (flight->in.kind != converter->logged_in || flight->out.kind != converter->logged_out)

@@ -21,6 +21,9 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
 /* Nothing may be in flight. */
 void gst_clcsc_converter_free(GstClcscConverter *converter);
 
+/* For the frames to come. `plan` must ask for the same program. */
+void gst_clcsc_converter_set_plan(GstClcscConverter *converter, const GstClcscPlan *plan);
+
 /* The frames must stay mapped until the flight is finished. */
 GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const GstClcscFrame *in,
                                            const GstClcscFrame *out, const GstClcscGeometry *geometry, GError **error);

@@ -106,16 +106,23 @@ static void choose_alpha(GstClcscColour *colour, const GstVideoInfo *in, const G
                           (options->alpha_mode == GST_VIDEO_ALPHA_MODE_MULT ? options->alpha_value : 1);
 }
 
+/* This does not look at `alpha-value`, so that a fade needs no new program at either end. */
+static gboolean keeps_alpha(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  return !has_alpha(in) || !has_alpha(out) ||
+         (options->alpha_mode == GST_VIDEO_ALPHA_MODE_COPY &&
+          code_count(in, GST_CLCSC_ALPHA) == code_count(out, GST_CLCSC_ALPHA));
+}
+
 static GstClcscMatrixShape choose_shape(const GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
                                         const GstClcscOptions *options)
 {
   gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(in), to_rgb = GST_VIDEO_INFO_IS_RGB(out);
-  gboolean keeps_alpha = !has_alpha(in) || !has_alpha(out) || colour->alpha_scale == 1;
   gboolean invents_chroma = GST_VIDEO_INFO_IS_GRAY(in) && !GST_VIDEO_INFO_IS_GRAY(out);
 
   if (colour->through_light || changes_primaries(in, out, options))
     return GST_CLCSC_MATRIX_FULL;
-  if (gst_clcsc_affine_is_identity(&colour->matrix) && keeps_alpha && !invents_chroma)
+  if (gst_clcsc_affine_is_identity(&colour->matrix) && keeps_alpha(in, out, options) && !invents_chroma)
     return GST_CLCSC_MATRIX_IDENTITY;
   if (from_rgb == to_rgb)
     return from_rgb ? GST_CLCSC_MATRIX_DIAGONAL : GST_CLCSC_MATRIX_YUV_TO_YUV;
@@ -169,7 +176,7 @@ gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInf
   GstClcscColour colour;
 
   chain_transforms(&colour, in, out, options);
-  return !colour.through_light && gst_clcsc_affine_is_identity(&colour.matrix);
+  return !colour.through_light && gst_clcsc_affine_is_identity(&colour.matrix) && keeps_alpha(in, out, options);
 }
 
 void gst_clcsc_colour_apply(const GstClcscColour *colour, gdouble values[4])

@@ -32,7 +32,7 @@ typedef struct {
 gboolean gst_clcsc_colour_init(GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
                                const GstClcscOptions *options, GError **error);
 
-/* Whether the colorimetry alone leaves every value of one format as it is. */
+/* Whether the colorimetry and the options leave every value of one format as it is. */
 gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
 
 /* Converts one pixel's code values, without rounding or clamping. */

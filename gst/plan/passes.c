@@ -14,8 +14,10 @@ static void copy_affine(Floats to[3], const GstClcscAffine *from, gdouble offset
       to[row].at[column] = (gfloat)(from->at[row][column] + (column == 3 ? offset : 0));
 }
 
-static void describe_colour(Arguments *arguments, const GstClcscColour *colour)
+static void describe_colour(Arguments *arguments, const GstClcscPlan *plan)
 {
+  const GstClcscColour *colour = &plan->colour;
+
   copy_affine(arguments->matrix, &colour->matrix, ROUNDING);
   arguments->luma_uses_chroma = colour->matrix.at[0][1] != 0 || colour->matrix.at[0][2] != 0;
   arguments->alpha_scale = (gfloat)colour->alpha_scale;
@@ -25,6 +27,8 @@ static void describe_colour(Arguments *arguments, const GstClcscColour *colour)
   arguments->decode = colour->decode;
   arguments->encode = colour->encode;
   memcpy(arguments->border, colour->border, sizeof arguments->border);
+  if (plan->fixed_point)
+    gst_clcsc_fixed_describe(plan, arguments);
 }
 
 static ChromaWeights chroma_weights(const GstClcscPlan *plan, gboolean vertical, GstClcscField field)
@@ -113,9 +117,7 @@ static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan 
       .top = gst_clcsc_field_rows(field, target->y),
       .bottom = gst_clcsc_field_rows(field, target->y + target->h),
   };
-  describe_colour(arguments, &plan->colour);
-  if (plan->fixed_point)
-    gst_clcsc_fixed_describe(plan, arguments);
+  describe_colour(arguments, plan);
   if (words) {
     describe_lines(passes, arguments, plan, block);
     describe_filters(passes, pass, field, plan, words, arguments);
@@ -143,6 +145,20 @@ void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, G
     gsize size = words->len * sizeof(gint32);
     passes->tables = g_bytes_new_take(g_array_free(words, FALSE), size);
   }
+}
+
+static gboolean filters_alike(const GstClcscOptions *a, const GstClcscOptions *b)
+{
+  return a->method == b->method && a->envelope == b->envelope && a->sharpness == b->sharpness &&
+         a->sharpen == b->sharpen && a->chroma_mode == b->chroma_mode;
+}
+
+void gst_clcsc_passes_replan(GstClcscPasses *passes, const GstClcscPlan *old, const GstClcscPlan *plan)
+{
+  for (gint pass = 0; pass < passes->count; pass++)
+    describe_colour(&passes->arguments[pass], plan);
+  if (!filters_alike(&old->options, &plan->options))
+    passes->geometry = (GstClcscGeometry){0};
 }
 
 PlaneArguments gst_clcsc_passes_select_rows(const GstClcscPasses *passes, gint pass, PlaneArguments plane,

@@ -22,6 +22,9 @@ typedef struct {
 void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, GstClcscBlock block,
                              const GstClcscFrame *in, const GstClcscGeometry *geometry);
 
+/* Follows a change of plan that keeps the program. The tables stay, unless the filters are others. */
+void gst_clcsc_passes_replan(GstClcscPasses *passes, const GstClcscPlan *old, const GstClcscPlan *plan);
+
 /* The rows of a whole plane that pass `pass` works on. */
 PlaneArguments gst_clcsc_passes_select_rows(const GstClcscPasses *passes, gint pass, PlaneArguments plane,
                                             gboolean input);

@@ -48,9 +48,17 @@ static gboolean init_layout(GstClcscLayout *layout, const GstVideoInfo *info, GE
 gboolean gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVideoInfo *out,
                              const GstClcscOptions *options, GError **error)
 {
-  *plan = (GstClcscPlan){.in_info = *in, .out_info = *out, .options = *options};
-  if (!init_layout(&plan->in, in, error) || !init_layout(&plan->out, out, error) ||
-      !gst_clcsc_colour_init(&plan->colour, in, out, options, error))
+  *plan = (GstClcscPlan){.in_info = *in, .out_info = *out};
+  return init_layout(&plan->in, in, error) && init_layout(&plan->out, out, error) &&
+         gst_clcsc_plan_set_options(plan, options, error);
+}
+
+gboolean gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *options, GError **error)
+{
+  const GstVideoInfo *in = &plan->in_info, *out = &plan->out_info;
+
+  plan->options = *options;
+  if (!gst_clcsc_colour_init(&plan->colour, in, out, options, error))
     return FALSE;
 
   /* Chroma that depends on luma has to meet it on the luma grid. */

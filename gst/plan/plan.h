@@ -1,5 +1,5 @@
 /* A conversion as plain data: two layouts, the colour transform and the shape of the filters.
- * A plan owns nothing, may be copied, and never changes once it is made. */
+ * A plan owns nothing, and may be copied. */
 #pragma once
 
 #include "chroma.h"
@@ -34,6 +34,9 @@ gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInf
 /* Fails with GST_CLCSC_ERROR_UNSUPPORTED for what the kernels lack. */
 gboolean gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVideoInfo *out,
                              const GstClcscOptions *options, GError **error);
+
+/* Makes the plan anew for other options, at little cost. It fails like gst_clcsc_plan_init(). */
+gboolean gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *options, GError **error);
 
 /* The same conversion, between progressive frames of other sizes. */
 GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gint in_height, gint out_width,

@@ -1,0 +1,256 @@
+/* One frame's way from the sink pad to the source pad.
+ *
+ * A frame is started as it arrives, in the hope that nothing changes before it leaves. If downstream asks for a
+ * renegotiation meanwhile, whoever is about to push renegotiates and converts the frame again. Only a thread that is
+ * alone, because the queue is empty or closed, negotiates, configures, waits for a pool or reports an error.
+ *
+ * Any call to a neighbour or the bus can run the application's code, which may stop the element. That clears
+ * `negotiated`, and so that is read again after each such call.
+ */
+#include "element.h"
+
+/* A neighbour may ask for a renegotiation in the course of every one. */
+enum { MAX_CONVERSIONS = 3 };
+
+typedef struct {
+  GstBuffer *input;
+  gboolean discont;
+  GstClcscConversionSettings *settings; /* the properties when it was first started */
+  GstClcscJob *job;                     /* NULL unless it is on its way through the engine */
+  gboolean passes_through;
+} Frame;
+
+GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow)
+{
+  GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
+
+  GST_OBJECT_LOCK(pad);
+  gboolean flushing = GST_PAD_IS_FLUSHING(pad);
+  GST_OBJECT_UNLOCK(pad);
+  return flushing ? GST_FLOW_FLUSHING : flow;
+}
+
+static gboolean needs_renegotiation(GstClcsc *self)
+{
+  return gst_pad_needs_reconfigure(GST_BASE_TRANSFORM_SRC_PAD(self));
+}
+
+gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event)
+{
+  gst_clcsc_queue_forget_flow(self->queue);
+  if (gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), caps_event))
+    return TRUE;
+  /* The engine may have been given caps that the pads never got. */
+  GST_VIDEO_FILTER(self)->negotiated = FALSE;
+  return FALSE;
+}
+
+/* This is what gst_base_transform_reconfigure() does, without the sink pad's stream lock. The streaming thread holds
+ * that while it waits for the task. */
+static gboolean renegotiate(GstClcsc *self)
+{
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+
+  return caps && gst_clcsc_negotiate(self, gst_event_new_caps(caps));
+}
+
+static GstFlowReturn take_output_buffer(GstClcsc *self, gboolean waits, GstBuffer **output)
+{
+  g_autoptr(GstBufferPool) pool = gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
+  GstBufferPoolAcquireParams params = {.flags = waits ? 0 : GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
+
+  if (pool)
+    return gst_buffer_pool_set_active(pool, TRUE) ? gst_buffer_pool_acquire_buffer(pool, output, &params)
+                                                  : GST_FLOW_ERROR;
+  *output =
+      gst_buffer_new_allocate(gst_clcsc_engine_allocator(self->engine), GST_VIDEO_FILTER(self)->out_info.size, NULL);
+  return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+/* Hands the frame to the engine. `error` is set exactly if the result is GST_FLOW_ERROR. */
+static GstFlowReturn submit(GstClcsc *self, Frame *frame, gboolean waits, GError **error)
+{
+  GstClcscGeometry geometry;
+  GstBuffer *output = NULL;
+
+  if (!gst_clcsc_engine_geometry(self->engine, frame->input, &geometry, error))
+    return GST_FLOW_ERROR;
+  GST_OBJECT_LOCK(self);
+  self->geometry = geometry;
+  GST_OBJECT_UNLOCK(self);
+
+  GstFlowReturn flow = take_output_buffer(self, waits, &output);
+  if (flow == GST_FLOW_ERROR)
+    gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes",
+                   GST_VIDEO_FILTER(self)->out_info.size);
+  if (flow != GST_FLOW_OK)
+    return flow;
+  gst_clcsc_inherited()->copy_metadata(GST_BASE_TRANSFORM(self), frame->input, output);
+  frame->job = gst_clcsc_engine_submit(self->engine, frame->input, output, &geometry, error);
+  return frame->job ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+static GstClcscConversionSettings *settings_for(GstClcsc *self, Frame *frame)
+{
+  if (!frame->settings)
+    frame->settings = gst_clcsc_latest_settings(self, frame->input);
+  return frame->settings;
+}
+
+static gboolean try_start(gpointer owner, gpointer frame)
+{
+  GstClcsc *self = owner;
+
+  return !needs_renegotiation(self) && !gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) &&
+         gst_clcsc_adjust(self, settings_for(self, frame)) && submit(self, frame, FALSE, NULL) == GST_FLOW_OK;
+}
+
+static gboolean configure_for_present_caps(GstClcsc *self)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
+  g_autoptr(GstCaps) in = gst_pad_get_current_caps(transform->sinkpad),
+                     out = gst_pad_get_current_caps(transform->srcpad);
+  gboolean passed_through = gst_base_transform_is_passthrough(transform);
+
+  if (!in || !out || !gst_clcsc_set_caps(transform, in, out))
+    return FALSE;
+
+  /* Between passing through and converting, both neighbours need other memory. */
+  if (passed_through != gst_base_transform_is_passthrough(transform)) {
+    gst_base_transform_reconfigure_sink(transform);
+    renegotiate(self);
+  }
+  return GST_VIDEO_FILTER(self)->negotiated;
+}
+
+/* For a thread that is alone. Unless it `must_negotiate`, a frame that downstream has no new caps for keeps the old. */
+static GstFlowReturn start(GstClcsc *self, Frame *frame, gboolean must_negotiate)
+{
+  g_autoptr(GError) error = NULL;
+
+  gst_clcsc_use_settings(self, settings_for(self, frame));
+  gboolean refused = needs_renegotiation(self) && !renegotiate(self);
+  if (refused && must_negotiate)
+    return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
+  if (!GST_VIDEO_FILTER(self)->negotiated && !configure_for_present_caps(self))
+    return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
+
+  frame->passes_through = gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self));
+  GstFlowReturn flow = frame->passes_through ? GST_FLOW_OK : submit(self, frame, TRUE, &error);
+  if (error) {
+    gst_clcsc_report_error(self->report, error);
+    gst_clcsc_report_post(self->report);
+  }
+  return flow;
+}
+
+static void cancel(gpointer owner, gpointer data)
+{
+  Frame *frame = data;
+
+  if (frame->job)
+    gst_clcsc_engine_discard(GST_CLCSC(owner)->engine, g_steal_pointer(&frame->job));
+}
+
+static void drop(gpointer owner, gpointer data)
+{
+  Frame *frame = data;
+
+  cancel(owner, frame);
+  gst_buffer_unref(frame->input);
+  g_clear_pointer(&frame->settings, gst_clcsc_conversion_settings_unref);
+  g_free(frame);
+}
+
+/* Gives the output for the caps as they are. `route` stays as it is unless the device did the work. */
+static GstFlowReturn collect(GstClcsc *self, Frame *frame, GstBuffer **output, GstClcscRouteKind *route)
+{
+  g_autoptr(GError) error = NULL;
+
+  *output = frame->passes_through ? gst_buffer_ref(frame->input)
+                                  : gst_clcsc_engine_finish(self->engine, g_steal_pointer(&frame->job), route, &error);
+  if (error)
+    gst_clcsc_report_error(self->report, error);
+  gst_clcsc_report_post(self->report);
+  return error ? GST_FLOW_ERROR : GST_FLOW_OK;
+}
+
+static GstFlowReturn finish(gpointer owner, gpointer data, GstBuffer **output)
+{
+  GstClcsc *self = owner;
+  Frame *frame = data;
+  GstClcscRouteKind route = GST_CLCSC_N_ROUTES;
+  GstFlowReturn flow = frame->job || frame->passes_through ? GST_FLOW_OK : start(self, frame, FALSE);
+
+  for (guint conversions = 1; flow == GST_FLOW_OK; conversions++) {
+    flow = collect(self, frame, output, &route);
+    if (flow != GST_FLOW_OK || conversions == MAX_CONVERSIONS || !needs_renegotiation(self))
+      break;
+    gst_clear_buffer(output);
+    gst_clcsc_queue_close(self->queue);
+    flow = start(self, frame, FALSE);
+  }
+  if (route != GST_CLCSC_N_ROUTES)
+    gst_clcsc_report_count(self->report, (GstClcscCount)route);
+
+  /* The input goes back before the push, which may block: upstream may have no other buffer. */
+  gboolean discont = frame->discont;
+  drop(self, frame);
+  if (*output && discont && !GST_BUFFER_IS_DISCONT(*output)) {
+    *output = gst_buffer_make_writable(*output);
+    GST_BUFFER_FLAG_SET(*output, GST_BUFFER_FLAG_DISCONT);
+  }
+  return flow;
+}
+
+static GstFlowReturn push(GstClcsc *self, GstBuffer *output)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
+
+  if (transform->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(output))
+    transform->segment.position =
+        GST_BUFFER_PTS(output) + (GST_BUFFER_DURATION_IS_VALID(output) ? GST_BUFFER_DURATION(output) : 0);
+  gst_clcsc_report_count(self->report, GST_CLCSC_COUNT_FRAMES);
+  return gst_pad_push(transform->srcpad, output);
+}
+
+/* If a renegotiation cures the refusal, upstream never hears of it. The frame is gone all the same. */
+static GstFlowReturn push_from_task(gpointer owner, GstBuffer *output)
+{
+  GstFlowReturn flow = push(owner, output);
+
+  if (flow == GST_FLOW_NOT_NEGOTIATED)
+    GST_ELEMENT_WARNING(owner, STREAM, FORMAT, ("Downstream refused the caps of a frame in flight, which is lost."),
+                        (NULL));
+  return flow;
+}
+
+GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont)
+{
+  Frame *frame = g_new(Frame, 1);
+  GstBuffer *output = NULL;
+  GstFlowReturn flow;
+
+  /* Upstream made this frame in ignorance of any request that comes while it waits here. */
+  gboolean must_negotiate = needs_renegotiation(self) || gst_clcsc_queue_is_closed(self->queue);
+
+  *frame = (Frame){buffer, .discont = discont};
+  if (gst_clcsc_queue_try_add(self->queue, frame, self->max_in_flight, &flow))
+    return flow;
+  flow = start(self, frame, must_negotiate);
+  if (flow != GST_FLOW_OK) {
+    drop(self, frame);
+    return flow;
+  }
+  if (self->max_in_flight > 1 && !frame->passes_through)
+    return gst_clcsc_queue_add(self->queue, frame);
+  flow = finish(self, frame, &output);
+  return output ? push(self, output) : flow;
+}
+
+void gst_clcsc_converting_init(GstClcsc *self)
+{
+  static const GstClcscQueueCallbacks callbacks = {try_start, cancel, drop, finish, push_from_task};
+
+  self->queue = gst_clcsc_queue_new(GST_BASE_TRANSFORM_SRC_PAD(self), &callbacks, self);
+}
