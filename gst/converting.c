@@ -20,6 +20,9 @@ typedef struct {
   gboolean passes_through;
 } Frame;
 
+/* After a negotiation that failed half way, the pool may be for other caps. */
+typedef enum { POOL_TRY, POOL_WAIT, POOL_AVOID } PoolUse;
+
 GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow)
 {
   GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
@@ -47,19 +50,20 @@ gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event)
 
 /* This is what gst_base_transform_reconfigure() does, without the sink pad's stream lock. The streaming thread holds
  * that while it waits for the task. */
-static gboolean renegotiate(GstClcsc *self)
+gboolean gst_clcsc_renegotiate_if_asked(GstClcsc *self)
 {
-  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+  g_autoptr(GstCaps) caps =
+      needs_renegotiation(self) ? gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self)) : NULL;
 
-  return caps && gst_clcsc_negotiate(self, gst_event_new_caps(caps));
+  return !caps || gst_clcsc_negotiate(self, gst_event_new_caps(caps));
 }
 
-static GstFlowReturn take_output_buffer(GstClcsc *self, gboolean waits, GstBuffer **output)
+static GstFlowReturn take_output_buffer(GstClcsc *self, PoolUse use, GstBuffer **output)
 {
   g_autoptr(GstBufferPool) pool = gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
-  GstBufferPoolAcquireParams params = {.flags = waits ? 0 : GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
+  GstBufferPoolAcquireParams params = {.flags = use == POOL_WAIT ? 0 : GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
 
-  if (pool)
+  if (pool && use != POOL_AVOID)
     return gst_buffer_pool_set_active(pool, TRUE) ? gst_buffer_pool_acquire_buffer(pool, output, &params)
                                                   : GST_FLOW_ERROR;
   *output =
@@ -68,7 +72,7 @@ static GstFlowReturn take_output_buffer(GstClcsc *self, gboolean waits, GstBuffe
 }
 
 /* Hands the frame to the engine. `error` is set exactly if the result is GST_FLOW_ERROR. */
-static GstFlowReturn submit(GstClcsc *self, Frame *frame, gboolean waits, GError **error)
+static GstFlowReturn submit(GstClcsc *self, Frame *frame, PoolUse use, GError **error)
 {
   GstClcscGeometry geometry;
   GstBuffer *output = NULL;
@@ -79,7 +83,7 @@ static GstFlowReturn submit(GstClcsc *self, Frame *frame, gboolean waits, GError
   self->geometry = geometry;
   GST_OBJECT_UNLOCK(self);
 
-  GstFlowReturn flow = take_output_buffer(self, waits, &output);
+  GstFlowReturn flow = take_output_buffer(self, use, &output);
   if (flow == GST_FLOW_ERROR)
     gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes",
                    GST_VIDEO_FILTER(self)->out_info.size);
@@ -102,7 +106,7 @@ static gboolean try_start(gpointer owner, gpointer frame)
   GstClcsc *self = owner;
 
   return !needs_renegotiation(self) && !gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) &&
-         gst_clcsc_adjust(self, settings_for(self, frame)) && submit(self, frame, FALSE, NULL) == GST_FLOW_OK;
+         gst_clcsc_adjust(self, settings_for(self, frame)) && submit(self, frame, POOL_TRY, NULL) == GST_FLOW_OK;
 }
 
 static gboolean configure_for_present_caps(GstClcsc *self)
@@ -118,7 +122,8 @@ static gboolean configure_for_present_caps(GstClcsc *self)
   /* Between passing through and converting, both neighbours need other memory. */
   if (passed_through != gst_base_transform_is_passthrough(transform)) {
     gst_base_transform_reconfigure_sink(transform);
-    renegotiate(self);
+    gst_base_transform_reconfigure_src(transform);
+    gst_clcsc_renegotiate_if_asked(self);
   }
   return GST_VIDEO_FILTER(self)->negotiated;
 }
@@ -129,14 +134,15 @@ static GstFlowReturn start(GstClcsc *self, Frame *frame, gboolean must_negotiate
   g_autoptr(GError) error = NULL;
 
   gst_clcsc_use_settings(self, settings_for(self, frame));
-  gboolean refused = needs_renegotiation(self) && !renegotiate(self);
+  gboolean refused = !gst_clcsc_renegotiate_if_asked(self);
   if (refused && must_negotiate)
     return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
   if (!GST_VIDEO_FILTER(self)->negotiated && !configure_for_present_caps(self))
     return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
 
   frame->passes_through = gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self));
-  GstFlowReturn flow = frame->passes_through ? GST_FLOW_OK : submit(self, frame, TRUE, &error);
+  GstFlowReturn flow =
+      frame->passes_through ? GST_FLOW_OK : submit(self, frame, refused ? POOL_AVOID : POOL_WAIT, &error);
   if (error) {
     gst_clcsc_report_error(self->report, error);
     gst_clcsc_report_post(self->report);

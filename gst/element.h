@@ -62,6 +62,9 @@ gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCa
 /* Takes the event, and agrees on caps and a pool with downstream. Nothing may be in flight. */
 gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event);
 
+/* The same for the present input caps, if downstream has asked for that. */
+gboolean gst_clcsc_renegotiate_if_asked(GstClcsc *self);
+
 /* Takes `buffer` from the sink pad, and sees to it that it leaves the source pad, now or later. */
 GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont);
 

@@ -89,6 +89,8 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     GST_OBJECT_UNLOCK(transform->sinkpad);
     if (!active || !gst_clcsc_queue_drain(GST_CLCSC(transform)->queue))
       return FALSE;
+    if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION && !gst_clcsc_renegotiate_if_asked(GST_CLCSC(transform)))
+      return FALSE;
   }
   return gst_clcsc_inherited()->query(transform, direction, query);
 }
