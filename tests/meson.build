@@ -14,6 +14,7 @@ suites = [
   ['options', true, 4], ['digests', false, 3], ['streams', true, 2], ['buffers', true, 1], ['geometry', true, 1],
   ['memory', true, 1], ['descriptors', true, 1], ['recycling', true, 1], ['fresh', false, 2], ['pipelines', true, 2],
   ['queue', true, 1], ['cache', false, 1], ['devices', false, 1], ['negotiation', false, 0], ['plan', false, 0],
+  ['applications', true, 2], ['monkey', true, 4],
 ]
 suite_sources = ['races.c']
 foreach suite : suites
@@ -23,7 +24,7 @@ endforeach
 test_program = executable(
   'clcsc-tests',
   'main.c', suite_sources, reference_sources,
-  'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c', 'support/rig.c',
+  'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c', 'support/player.c', 'support/rig.c',
   get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
   c_args: '-D_GNU_SOURCE',
   link_with: layers,

@@ -1,0 +1,144 @@
+/* An application that does all that it may to a playing pipeline, in a seeded order.
+ * CLCSC_TEST_SEED gives other orders, and CLCSC_TEST_STEPS longer runs. */
+#include "suites.h"
+
+#include "support/player.h"
+
+enum { RUNS = 6, STEPS = 80 };
+
+static const char *const filters[] = {"identity", "videobalance", "videoflip",
+                                      "videorate drop-only=true skip-to-first=true"};
+
+typedef struct {
+  GRand *random;
+  gboolean scales, has_thread;
+  char caps[80]; /* what the sink is to get */
+} Monkey;
+
+static guint up_to(Monkey *monkey, gint count)
+{
+  return (guint)g_rand_int_range(monkey->random, 0, count);
+}
+
+/* BGRx passes through, at its own size. */
+static const char *choose_caps(Monkey *monkey)
+{
+  static const char *const formats[] = {"NV12", "BGRA", "BGRx"};
+  static const char *const sizes[] = {"width=48,height=20", "width=30,height=14", "width=52,height=26"};
+
+  g_snprintf(monkey->caps, sizeof monkey->caps, "video/x-raw,format=%s,%s", RANDOM_ITEM(monkey->random, formats),
+             sizes[monkey->scales ? up_to(monkey, G_N_ELEMENTS(sizes)) : 0]);
+  return monkey->caps;
+}
+
+static void set_caps(Player *player, gpointer monkey)
+{
+  player_set_caps(player, choose_caps(monkey));
+}
+
+static void seek(Player *player, gpointer monkey)
+{
+  player_seek(player, up_to(monkey, 100000));
+}
+
+/* The player accepts the picture for any of these values. */
+static void set_property(Player *player, gpointer data)
+{
+  static const char *const settings[][2] = {{"alpha-value", "0.2"}, {"alpha-value", "1"}, {"method", "catrom"},
+                                            {"method", "bilinear"}, {"n-threads", "2"},   {"dither", "none"}};
+  const char *const *setting = RANDOM_ITEM(((Monkey *)data)->random, settings);
+
+  gst_util_set_object_arg(G_OBJECT(player_converter(player)), setting[0], setting[1]);
+}
+
+static void stop(Player *player, gpointer unused)
+{
+  gst_element_set_state(player_pipeline(player), GST_STATE_NULL);
+}
+
+static void change_downstream(Player *player, Monkey *monkey)
+{
+  static const GstPadProbeType probes[] = {GST_PAD_PROBE_TYPE_IDLE, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM};
+  guint way = up_to(monkey, 5);
+
+  /* A source fails, behind any converter, if a capsfilter changes while it is still asking about the last change. */
+  player_expect_caps(player, monkey->caps);
+  if (way < G_N_ELEMENTS(probes)) {
+    const char *filter = RANDOM_ITEM(monkey->random, filters);
+    player_relink(player, probes[way], filter, choose_caps(monkey));
+    /* GStreamer takes it for an error if a flush or a stop meets the sticky events on their way to a new branch. */
+    player_await_frames(player, 1);
+  } else if (way == 2) {
+    player_race_caps(player, choose_caps(monkey));
+  } else if (way == 3) {
+    player_act_in_sink(player, set_caps, monkey);
+  } else {
+    player_set_state(player, GST_STATE_PAUSED);
+    set_caps(player, monkey);
+  }
+}
+
+static void step(Player *player, Monkey *monkey)
+{
+  switch (up_to(monkey, 10)) {
+  case 0:
+    seek(player, monkey);
+    break;
+  case 1:
+    player_act_instead_of_push(player, seek, monkey);
+    break;
+  case 2:
+    set_property(player, monkey);
+    break;
+  case 3:
+    player_act_in_sink(player, set_property, monkey);
+    break;
+  case 4:
+    player_set_state(player, GST_STATE_PAUSED);
+    (up_to(monkey, 2) ? seek : set_property)(player, monkey);
+    break;
+  case 5:
+    player_set_state(player, up_to(monkey, 2) ? GST_STATE_READY : GST_STATE_NULL);
+    break;
+  case 6:
+    /* A source cannot be stopped from its own thread, which is the one that pushes if the converter only passes on. */
+    player_expect_caps(player, monkey->caps);
+    if (monkey->has_thread && !strstr(monkey->caps, "BGRx"))
+      player_act_instead_of_push(player, stop, NULL);
+    break;
+  default:
+    change_downstream(player, monkey);
+  }
+  player_set_state(player, GST_STATE_PLAYING);
+}
+
+static guint number_from_environment(const char *name, guint otherwise)
+{
+  return g_getenv(name) ? (guint)g_ascii_strtoull(g_getenv(name), NULL, 10) : otherwise;
+}
+
+GST_START_TEST(every_frame_is_right_and_in_order_whatever_the_application_does)
+{
+  static const guint in_flight[] = {3, 1, 8};
+  KEEP_DEVICE_OPEN;
+  g_autoptr(GRand) random = g_rand_new_with_seed(RUNS * number_from_environment("CLCSC_TEST_SEED", 0) + (guint)__i__);
+  Monkey monkey = {random, __i__ % 2, in_flight[__i__ / 2] > 1, "video/x-raw,format=NV12"};
+  g_autofree char *converter = g_strdup_printf("%s add-borders=false max-in-flight=%u",
+                                               monkey.scales ? SCALING_KERNELS : KERNELS, in_flight[__i__ / 2]);
+  PlayerSetup setup = {converter, RANDOM_ITEM(random, filters)};
+
+  setup.source_buffers = 2 + up_to(&monkey, 3);
+  setup.sink_buffers = 2 + up_to(&monkey, 3);
+  g_autoptr(Player) player = player_new(&setup);
+  for (guint steps = number_from_environment("CLCSC_TEST_STEPS", STEPS); steps > 0; steps--) {
+    step(player, &monkey);
+    player_await_frames(player, up_to(&monkey, 2) ? 0 : up_to(&monkey, 5));
+  }
+  player_expect_caps(player, monkey.caps);
+}
+GST_END_TEST
+
+void add_monkey_tests(TCase *tests)
+{
+  tcase_add_loop_test(tests, every_frame_is_right_and_in_order_whatever_the_application_does, 0, RUNS);
+}

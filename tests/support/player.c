@@ -1,0 +1,280 @@
+#include "player.h"
+
+#define FRAME_TIME (40 * GST_MSECOND)
+#define INPUT "video/x-raw,format=BGRx,width=48,height=20,framerate=25/1"
+
+/* More than the converter and a filter can hold between them. */
+enum { FRAMES_UNDER_WAY = 12, SINK_WORK_US = 300 };
+
+struct Player {
+  GstElement *pipeline, *converter, *sink;
+  GstElement *branch;
+  GstVideoInfo in;
+  gint frames, excuses; /* atomic; an excuse lets one frame go missing */
+
+  /* The pushing thread's. */
+  guint32 segment;
+  guint64 next;
+};
+
+static GstPad *sink_pad(Player *player)
+{
+  return player->sink->sinkpads->data;
+}
+
+static GstPad *output_pad(Player *player)
+{
+  return player->converter->srcpads->data;
+}
+
+/* The number travels in a meta, because videorate changes timestamps. */
+static GstPadProbeReturn draw(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  const Player *player = data;
+  guint64 number = GST_BUFFER_PTS(info->data) / FRAME_TIME;
+  g_autoptr(Picture) picture = picture_noise(&player->in, (guint32)number);
+  g_autoptr(GstCaps) label = gst_caps_new_empty_simple("timestamp/x-number");
+
+  frame_write(info->data, &player->in, picture);
+  gst_buffer_add_reference_timestamp_meta(info->data, label, number, 1);
+  return GST_PAD_PROBE_OK;
+}
+
+/* The tests switch between two methods, and between alpha values of 1 and 0.2. */
+static gboolean shows_frame(const Player *player, GstBuffer *buffer, const GstVideoInfo *out, guint64 number)
+{
+  g_autoptr(Picture) input = picture_noise(&player->in, (guint32)number), got = frame_read(buffer, out);
+
+  for (int i = 0; got->c[ALPHA].at && i < out->width * out->height; i++)
+    got->c[ALPHA].at[i] = got->c[ALPHA].at[i] == 51 ? 255 : got->c[ALPHA].at[i];
+  g_autoptr(Picture) bilinear = reference_convert(input, &player->in, out, NULL);
+  if (picture_distance(got, bilinear) <= TOLERANCE)
+    return TRUE;
+  g_autoptr(Picture) catrom = reference_convert(input, &player->in, out, &(Recipe){"catrom"});
+  return picture_distance(got, catrom) <= TOLERANCE;
+}
+
+static GstPadProbeReturn check_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Player *player = data;
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+  GstVideoInfo out = info_of(caps);
+  guint64 number = gst_buffer_get_reference_timestamp_meta(info->data, NULL)->timestamp;
+  gint missing = (gint)(number - player->next);
+
+  fail_unless(missing >= 0 && g_atomic_int_add(&player->excuses, -missing) >= missing,
+              "frame %" G_GUINT64_FORMAT " came in place of %" G_GUINT64_FORMAT, number, player->next);
+  fail_unless(shows_frame(player, info->data, &out, number), "frame %" G_GUINT64_FORMAT " is wrong", number);
+  player->next = number + 1;
+  g_usleep(SINK_WORK_US);
+  g_atomic_int_inc(&player->frames);
+  return GST_PAD_PROBE_OK;
+}
+
+/* A new branch is sent the old segment again. */
+static GstPadProbeReturn note_segment(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Player *player = data;
+  const GstSegment *segment;
+
+  if (GST_EVENT_TYPE(info->data) == GST_EVENT_SEGMENT && GST_EVENT_SEQNUM(info->data) != player->segment) {
+    gst_event_parse_segment(info->data, &segment);
+    player->segment = GST_EVENT_SEQNUM(info->data);
+    player->next = segment->start / FRAME_TIME;
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+static GstPadProbeReturn fix_pool(GstPad *pad, GstPadProbeInfo *info, gpointer size)
+{
+  GstQuery *query = info->data;
+  g_autoptr(GstBufferPool) pool = NULL;
+  GstCaps *caps;
+
+  if (GST_QUERY_TYPE(query) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_parse_allocation(query, &caps, NULL);
+  while (gst_query_get_n_allocation_pools(query) > 0)
+    gst_query_remove_nth_allocation_pool(query, 0);
+  pool = gst_video_buffer_pool_new();
+  gst_query_add_allocation_pool(query, pool, (guint)info_of(caps).size, 0, GPOINTER_TO_UINT(size));
+  return GST_PAD_IS_SINK(pad) ? GST_PAD_PROBE_HANDLED : GST_PAD_PROBE_OK;
+}
+
+static void link_branch(Player *player, const char *filter, const char *caps)
+{
+  g_autofree char *text = g_strdup_printf("%s ! capsfilter name=caps caps=%s", filter ? filter : "identity", caps);
+
+  player->branch = gst_parse_bin_from_description(text, TRUE, NULL);
+  fail_unless(player->branch && gst_bin_add(GST_BIN(player->pipeline), player->branch), "cannot make %s", text);
+  fail_unless(gst_element_link_pads_full(player->branch, "src", player->sink, "sink", GST_PAD_LINK_CHECK_NOTHING));
+  gst_element_sync_state_with_parent(player->branch);
+  fail_unless(gst_element_link_pads_full(player->converter, "src", player->branch, "sink", GST_PAD_LINK_CHECK_NOTHING));
+}
+
+Player *player_new(const PlayerSetup *setup)
+{
+  Player *player = g_new0(Player, 1);
+  g_autoptr(GstCaps) input = gst_caps_from_string(INPUT);
+
+  player->in = info_of(input);
+  player->pipeline = gst_parse_launch("pipeline name=player", NULL);
+  GstElement *source = gst_element_factory_make("videotestsrc", NULL);
+  player->converter = gst_parse_launch(setup->converter, NULL);
+  player->sink = gst_parse_launch("fakesink sync=false enable-last-sample=false", NULL);
+  gst_bin_add_many(GST_BIN(player->pipeline), source, player->converter, player->sink, NULL);
+  fail_unless(gst_element_link_filtered(source, player->converter, input));
+  link_branch(player, setup->filter, "video/x-raw,format=NV12");
+
+  gst_pad_add_probe(source->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, draw, player, NULL);
+  gst_pad_add_probe(sink_pad(player), GST_PAD_PROBE_TYPE_BUFFER, check_frame, player, NULL);
+  gst_pad_add_probe(sink_pad(player), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, note_segment, player, NULL);
+  if (setup->source_buffers)
+    gst_pad_add_probe(source->srcpads->data, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PULL, fix_pool,
+                      GUINT_TO_POINTER(setup->source_buffers), NULL);
+  if (setup->sink_buffers)
+    gst_pad_add_probe(sink_pad(player), GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH, fix_pool,
+                      GUINT_TO_POINTER(setup->sink_buffers), NULL);
+  player_set_state(player, GST_STATE_PLAYING);
+  player_await_frames(player, FRAMES_UNDER_WAY);
+  return player;
+}
+
+static gboolean has_no_error(Player *player)
+{
+  g_autoptr(GstMessage) message = gst_bus_pop_filtered(GST_ELEMENT_BUS(player->pipeline), GST_MESSAGE_ERROR);
+  g_autoptr(GError) error = NULL;
+  g_autofree char *details = NULL;
+
+  if (message)
+    gst_message_parse_error(message, &error, &details);
+  fail_if(error, "%s %s", error ? error->message : "", details);
+  return TRUE;
+}
+
+void player_free(Player *player)
+{
+  has_no_error(player);
+  gst_element_set_state(player->pipeline, GST_STATE_NULL);
+  gst_object_unref(player->pipeline);
+  g_free(player);
+}
+
+GstElement *player_pipeline(Player *player)
+{
+  return player->pipeline;
+}
+
+GstElement *player_converter(Player *player)
+{
+  return player->converter;
+}
+
+void player_await_frames(Player *player, guint count)
+{
+  gint wanted = g_atomic_int_get(&player->frames) + (gint)count;
+
+  AWAIT(has_no_error(player) && g_atomic_int_get(&player->frames) >= wanted);
+}
+
+void player_expect_caps(Player *player, const char *caps)
+{
+  g_autoptr(GstCaps) wanted = gst_caps_from_string(caps);
+
+  player_await_frames(player, FRAMES_UNDER_WAY);
+  g_autoptr(GstCaps) got = gst_pad_get_current_caps(sink_pad(player));
+  fail_unless(gst_caps_is_subset(got, wanted), "the sink did not get %s", caps);
+  g_atomic_int_set(&player->excuses, 0);
+}
+
+void player_set_state(Player *player, GstState state)
+{
+  fail_if(gst_element_set_state(player->pipeline, state) == GST_STATE_CHANGE_FAILURE);
+  AWAIT(has_no_error(player) &&
+        gst_element_get_state(player->pipeline, NULL, NULL, GST_MSECOND) == GST_STATE_CHANGE_SUCCESS);
+}
+
+void player_seek(Player *player, guint frame)
+{
+  fail_unless(
+      gst_element_seek_simple(player->pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, (gint64)frame * FRAME_TIME));
+}
+
+void player_set_caps(Player *player, const char *caps)
+{
+  g_autoptr(GstElement) filter = gst_bin_get_by_name(GST_BIN(player->branch), "caps");
+
+  gst_util_set_object_arg(G_OBJECT(filter), "caps", caps);
+}
+
+/* The lock lets the request reach the source before a refusal does. No converter survives the other order. */
+void player_race_caps(Player *player, const char *caps)
+{
+  GstPad *pad = player->branch->sinkpads->data;
+
+  g_atomic_int_inc(&player->excuses);
+  GST_PAD_STREAM_LOCK(pad);
+  player_set_caps(player, caps);
+  GST_PAD_STREAM_UNLOCK(pad);
+}
+
+typedef struct {
+  Player *player;
+  PlayerAction action;
+  gpointer data;
+  GstPadProbeReturn result;
+  gint begun, done; /* atomic */
+} Errand;
+
+static GstPadProbeReturn run_errand(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Errand *errand = data;
+
+  if (!g_atomic_int_compare_and_exchange(&errand->begun, FALSE, TRUE))
+    return GST_PAD_PROBE_PASS;
+  errand->action(errand->player, errand->data);
+  if (errand->result != GST_PAD_PROBE_REMOVE)
+    gst_pad_remove_probe(pad, info->id);
+  g_atomic_int_set(&errand->done, TRUE);
+  return errand->result;
+}
+
+static void act_in_probe(GstPad *pad, GstPadProbeType type, const Errand *what)
+{
+  Errand *errand = g_atomic_rc_box_new(Errand);
+
+  *errand = *what;
+  gst_pad_add_probe(pad, type, run_errand, g_atomic_rc_box_acquire(errand), g_atomic_rc_box_release);
+  AWAIT(g_atomic_int_get(&errand->done));
+  g_atomic_rc_box_release(errand);
+}
+
+static void replace_branch(Player *player, gpointer data)
+{
+  const char *const *parts = data;
+  g_autoptr(GstElement) old = gst_object_ref(player->branch);
+
+  g_atomic_int_inc(&player->excuses);
+  gst_bin_remove(GST_BIN(player->pipeline), old);
+  gst_element_set_state(old, GST_STATE_NULL);
+  link_branch(player, parts[0], parts[1]);
+}
+
+void player_relink(Player *player, GstPadProbeType type, const char *filter, const char *caps)
+{
+  const char *parts[] = {filter, caps};
+
+  act_in_probe(output_pad(player), type, &(Errand){player, replace_branch, parts, .result = GST_PAD_PROBE_REMOVE});
+}
+
+void player_act_instead_of_push(Player *player, PlayerAction action, gpointer data)
+{
+  act_in_probe(output_pad(player), GST_PAD_PROBE_TYPE_BUFFER,
+               &(Errand){player, action, data, .result = GST_PAD_PROBE_DROP});
+}
+
+void player_act_in_sink(Player *player, PlayerAction action, gpointer data)
+{
+  act_in_probe(sink_pad(player), GST_PAD_PROBE_TYPE_BUFFER,
+               &(Errand){player, action, data, .result = GST_PAD_PROBE_REMOVE});
+}

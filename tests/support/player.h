@@ -1,0 +1,52 @@
+/* A playing pipeline, as an application would have it:
+ *
+ *   videotestsrc ! CONVERTER ! [ FILTER ! capsfilter ] ! fakesink
+ *
+ * Each frame is noise from its number, and the sink checks its content and its place in the order.
+ */
+#pragma once
+
+#include "rig.h"
+
+typedef struct Player Player;
+typedef void (*PlayerAction)(Player *player, gpointer data);
+
+typedef struct {
+  const char *converter;
+  const char *filter;                 /* NULL is identity */
+  guint source_buffers, sink_buffers; /* the sizes of fixed pools; 0 is no limit */
+} PlayerSetup;
+
+/* It plays BGRx into NV12, and the first frames have arrived. */
+Player *player_new(const PlayerSetup *setup);
+
+/* Fails the test if there has been an error. */
+void player_free(Player *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
+
+GstElement *player_pipeline(Player *player);
+GstElement *player_converter(Player *player);
+
+/* Fails the test if the stream ends or stalls first. */
+void player_await_frames(Player *player, guint count);
+
+/* Waits until the frames that were under way have arrived, and checks that the latest had these caps. From then on no
+ * frame may be missing. */
+void player_expect_caps(Player *player, const char *caps);
+
+void player_set_state(Player *player, GstState state);
+void player_seek(Player *player, guint frame);
+
+/* Changes the capsfilter. No frame may go missing, so the push must be past the filter, or blocked. */
+void player_set_caps(Player *player, const char *caps);
+
+/* The same at any moment. A frame that has just left the converter may be refused, as one of videoconvert's would. */
+void player_race_caps(Player *player, const char *caps);
+
+/* Replaces the filter and the capsfilter, in a probe of this type on the converter's source pad. That may cost a frame.
+ */
+void player_relink(Player *player, GstPadProbeType type, const char *filter, const char *caps);
+
+/* Each runs `action` inside the next push, and waits for it. The first drops that frame at the converter's pad. */
+void player_act_instead_of_push(Player *player, PlayerAction action, gpointer data);
+void player_act_in_sink(Player *player, PlayerAction action, gpointer data);
