@@ -58,6 +58,63 @@ GST_START_TEST(alpha_modes_apply)
 }
 GST_END_TEST
 
+GST_START_TEST(alpha_modes_apply_where_nothing_else_changes)
+{
+  static const char *const outputs[] = {"RGBA/sRGB", "RGBA/1:1:5:1"};
+  KEEP_DEVICE_OPEN;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++) {
+    g_autoptr(Picture) set = convert_solid(KERNELS " alpha-mode=set alpha-value=0.2", "RGBA/sRGB", outputs[i],
+                                           (double[4]){1, 2, 3, 200}),
+                       multiplied = convert_solid(KERNELS " alpha-mode=mult alpha-value=0.2", "RGBA/sRGB", outputs[i],
+                                                  (double[4]){1, 2, 3, 200});
+    fail_unless(set->c[ALPHA].at[0] == 51 && multiplied->c[ALPHA].at[0] == 40 && set->c[2].at[0] == 3);
+  }
+  g_autoptr(Rig) rig = rig_start(KERNELS " alpha-mode=set", "BGRx", "BGRx", 64, 16);
+  fail_unless(element_says(rig->element, "backend", "passthrough"));
+}
+GST_END_TEST
+
+/* Each is checked against the caps that spell its defaults out. */
+GST_START_TEST(an_unknown_range_or_matrix_takes_its_default)
+{
+  static const struct {
+    const char *in, *out, *known_in, *known_out;
+    int height;
+  } cases[] = {
+      {"I420/0:3:5:1", "NV12/bt709", "I420/bt709", "NV12/bt709", 16},
+      {"I420/0:3:5:1", "BGRx", "I420/bt709", "BGRx", 16},
+      {"I420/0:0:0:0", "BGRx", "I420/bt709", "BGRx", 600},
+      {"I420/1:0:0:0", "BGRx", "I420/1:4:0:0", "BGRx", 16},
+      {"BGRx/0:1:0:0", "NV12/0:4:0:0", "BGRx/sRGB", "NV12/bt601", 16},
+      {"GRAY8/0:0:0:0", "BGRx", "GRAY8", "BGRx", 16},
+  };
+  KEEP_DEVICE_OPEN;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Rig) rig = rig_start(KERNELS, cases[i].in, cases[i].out, 32, cases[i].height);
+    g_autoptr(GstCaps) in = make_caps(cases[i].known_in, 32, cases[i].height, NULL),
+                       out = make_caps(cases[i].known_out, 32, cases[i].height, NULL);
+    rig->in = info_of(in);
+    rig->out = info_of(out);
+    g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, rig_frame(rig, 0));
+    fail_unless(rig_is_frame(rig, output, 0), "%s to %s is wrong", cases[i].in, cases[i].out);
+  }
+}
+GST_END_TEST
+
+/* The matrix from XYZ is that of IEC 61966-2-1. Nothing adapts one white to another, here or in videoconvert. */
+GST_START_TEST(st_428_has_a_white_of_equal_energy)
+{
+  static const double xyz_to_bt709[3][3] = {
+      {3.2410, -1.5374, -0.4986}, {-0.9692, 1.8760, 0.0416}, {0.0556, -0.2040, 1.0570}};
+  g_autofree char *xyz = g_strdup_printf("BGRx/1:1:7:%d", GST_VIDEO_COLOR_PRIMARIES_SMPTEST428);
+
+  check_case(&(Case){KERNELS " primaries-mode=fast", xyz, "BGRx/sRGB", 71, 9, .recipe = {.primaries = xyz_to_bt709},
+                     .tolerance = 1});
+}
+GST_END_TEST
+
 GST_START_TEST(matrix_modes_follow_videoconvert)
 {
   static const char *const modes[] = {"full", "input-only", "output-only", "none"};
@@ -152,6 +209,9 @@ void add_options_tests(TCase *tests)
 {
   tcase_add_test(tests, bayer_dither_keeps_the_mean_where_depth_is_lost);
   tcase_add_test(tests, alpha_modes_apply);
+  tcase_add_test(tests, alpha_modes_apply_where_nothing_else_changes);
+  tcase_add_test(tests, an_unknown_range_or_matrix_takes_its_default);
+  tcase_add_test(tests, st_428_has_a_white_of_equal_energy);
   tcase_add_test(tests, matrix_modes_follow_videoconvert);
   tcase_add_test(tests, chroma_modes_switch_the_filters_off);
   tcase_add_test(tests, gamma_and_primaries_are_converted_when_asked);

@@ -17,7 +17,7 @@ typedef struct {
   gdouble phase;
 } GstClcscGrid;
 
-/* gst_video_info_from_caps(), with the siting as the caps give it or its default. */
+/* gst_video_info_from_caps(), with the siting, range and matrix as the caps give them, or their defaults. */
 gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps);
 
 /* Lays `info` out for another size, keeping its colorimetry and siting. FALSE if that is too large for GStreamer. */

@@ -66,7 +66,9 @@ static GstClcscAffine rgb_to_xyz(GstVideoColorPrimaries primaries)
                                     {p->Ry, p->Gy, p->By, 0},
                                     {1 - p->Rx - p->Ry, 1 - p->Gx - p->Gy, 1 - p->Bx - p->By, 0}}};
   GstClcscAffine inverse = gst_clcsc_affine_invert(chromaticities);
-  gdouble white[3] = {p->Wx / p->Wy, 1, (1 - p->Wx - p->Wy) / p->Wy};
+  /* GStreamer gives 0, 0 as the white of SMPTE ST 428, whose white has equal energy. */
+  gdouble x = p->Wy > 0 ? p->Wx : 1 / 3.0, y = p->Wy > 0 ? p->Wy : 1 / 3.0;
+  gdouble white[3] = {x / y, 1, (1 - x - y) / y};
 
   gst_clcsc_affine_apply(&inverse, white);
   GstClcscAffine shares = {{{white[0], 0, 0, 0}, {0, white[1], 0, 0}, {0, 0, white[2], 0}}};
