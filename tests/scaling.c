@@ -121,12 +121,42 @@ GST_START_TEST(borders_keep_the_shape_in_their_colour)
        .recipe = {.source = {3, 5, 20, 40}, .target = {30, 0, 20, 40}, .border = 0x80ff0000}},
       {SCALING_KERNELS " method=lanczos", "BGRx", "NV12", 600, 600, 20000, 2, SQUARE,
        .recipe = {"lanczos", .target = {9998, 0, 2, 2}, .border = 0xff000000}},
+      /* 85.3 of 86 columns, and 36.6 of 64 rows. */
+      {SCALING_KERNELS, "NV12", "RGBP", 192, 108, 86, 48, SQUARE},
+      {SCALING_KERNELS, "NV12", "RGBP", 336, 192, 64, 64, SQUARE,
+       .recipe = {.target = {0, 13, 64, 37}, .border = 0xff000000}},
       {SCALING_KERNELS, "BGRx", "NV12", 96, 24, 48, 40, SQUARE ",interlace-mode=interleaved",
        .recipe = {.target = {0, 12, 48, 12}, .border = 0xff000000}},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
     check_case(&cases[i]);
+}
+GST_END_TEST
+
+GST_START_TEST(a_thin_line_keeps_its_colour_on_every_row)
+{
+  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS);
+
+  rig_set_caps(rig, make_caps("BGRx", 64, 64, NULL), make_caps("NV12/bt709/mpeg2", 32, 32, NULL));
+  for (int row = 32; row < 36; row++) {
+    g_autoptr(Picture) line = picture_new(&rig->in);
+    for (int x = 0; x < 64; x++)
+      *plane_at(&line->c[0], x, row) = 255;
+    g_autoptr(Picture) got = rig_convert(rig, frame_of(line, &rig->in, NULL));
+    fail_unless(*plane_at(&got->c[2], 8, 8) == 156, "V is %g for row %d", *plane_at(&got->c[2], 8, 8), row);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(chroma_mode_leaves_the_method_alone)
+{
+  KEEP_DEVICE_OPEN;
+
+  check_case(&(Case){SCALING_KERNELS " add-borders=false chroma-mode=none", "I420/bt709/jpeg", "I420/bt709/jpeg", 40,
+                     20, 100, 46});
+  check_case(&(Case){SCALING_KERNELS " add-borders=false chroma-mode=none", "BGRx", "NV12", 100, 46, 40, 20,
+                     .recipe = {.skips_chroma = TRUE}});
 }
 GST_END_TEST
 
@@ -170,30 +200,34 @@ static Plane scale_with_zimg(const Plane *from, int width, int height, zimg_resa
   return to;
 }
 
-GST_START_TEST(whole_ratios_agree_with_zimg)
+/* zimg mirrors the picture at its edges, where we repeat the last sample. Its rows are multiples of 64 bytes. */
+GST_START_TEST(every_ratio_agrees_with_zimg)
 {
   static const struct {
-    const char *launch;
+    const char *method;
     zimg_resample_filter_e filter;
-    double b, c;
-  } filters[] = {{SCALING_KERNELS " method=catrom", ZIMG_RESIZE_BICUBIC, 0, 0.5},
-                 {SCALING_KERNELS " method=mitchell", ZIMG_RESIZE_BICUBIC, 1 / 3.0, 1 / 3.0},
-                 {SCALING_KERNELS " method=bilinear2", ZIMG_RESIZE_BILINEAR, 0, 0}};
-  static const int sizes[] = {32, 48, 192, 288};
-  enum { SIZE = 96, EDGE = 8 };
+    double a, b;
+  } filters[] = {{"catrom", ZIMG_RESIZE_BICUBIC, 0, 0.5},
+                 {"mitchell", ZIMG_RESIZE_BICUBIC, 1 / 3.0, 1 / 3.0},
+                 {"bilinear2", ZIMG_RESIZE_BILINEAR, 0, 0},
+                 {"lanczos", ZIMG_RESIZE_LANCZOS, 2, 0},
+                 {"lanczos envelope=3", ZIMG_RESIZE_LANCZOS, 3, 0}};
+  static const int sizes[][2] = {{80, 45}, {48, 29}, {112, 71}, {144, 89}, {208, 131}, {320, 270}};
+  enum { WIDTH = 160, HEIGHT = 90, EDGE = 10 };
   KEEP_DEVICE_OPEN;
 
   for (gsize i = 0; i < G_N_ELEMENTS(filters) * G_N_ELEMENTS(sizes); i++) {
-    int size = sizes[i / 3];
-    g_autoptr(Rig) rig = rig_new(filters[i % 3].launch);
-    rig_set_caps(rig, make_caps("GRAY16_LE", SIZE, SIZE, NULL), make_caps("GRAY16_BE", size, size, NULL));
+    gsize f = i % G_N_ELEMENTS(filters);
+    int width = sizes[i / G_N_ELEMENTS(filters)][0], height = sizes[i / G_N_ELEMENTS(filters)][1];
+    g_autofree char *launch = g_strconcat(SCALING_KERNELS " add-borders=false method=", filters[f].method, NULL);
+    g_autoptr(Rig) rig = rig_new(launch);
+    rig_set_caps(rig, make_caps("GRAY16_LE", WIDTH, HEIGHT, NULL), make_caps("GRAY16_BE", width, height, NULL));
     g_autoptr(Picture) picture = picture_noise(&rig->in, 1), got = rig_convert(rig, frame_of(picture, &rig->in, NULL));
-    Plane wanted =
-        scale_with_zimg(&picture->c[0], size, size, filters[i % 3].filter, filters[i % 3].b, filters[i % 3].c);
-    for (int y = EDGE; y < size - EDGE; y++)
-      for (int x = EDGE; x < size - EDGE; x++)
+    Plane wanted = scale_with_zimg(&picture->c[0], width, height, filters[f].filter, filters[f].a, filters[f].b);
+    for (int y = EDGE; y < height - EDGE; y++)
+      for (int x = EDGE; x < width - EDGE; x++)
         if (ABS(*plane_at(&got->c[0], x, y) - *plane_at(&wanted, x, y)) > 1)
-          fail("%s at %d differs from zimg", filters[i % 3].launch, size);
+          fail("%s to %dx%d differs from zimg", filters[f].method, width, height);
     g_free(wanted.at);
   }
 }
@@ -206,5 +240,7 @@ void add_scaling_tests(TCase *tests)
   tcase_add_test(tests, extreme_ratios_work);
   tcase_add_test(tests, a_whole_8k_frame_shrinks_to_its_colour);
   tcase_add_test(tests, borders_keep_the_shape_in_their_colour);
-  tcase_add_test(tests, whole_ratios_agree_with_zimg);
+  tcase_add_test(tests, a_thin_line_keeps_its_colour_on_every_row);
+  tcase_add_test(tests, chroma_mode_leaves_the_method_alone);
+  tcase_add_test(tests, every_ratio_agrees_with_zimg);
 }

@@ -3,23 +3,26 @@
 #include "layout.h"
 #include <math.h>
 
+/* Far below anything that could reach a 16-bit code value. */
+#define NEGLIGIBLE 1e-9
+
 /* What every output sample of one filter has in common. */
 typedef struct {
   const GstClcscFilterRequest *request;
   const GstClcscOptions *options;
   GstClcscMethod method;
-  gboolean converts; /* the plain conversion's chroma filters instead of `method` */
+  gdouble radius;        /* of the method's curve */
+  gdouble reach;         /* the same in input samples: the curve is stretched to this */
+  gboolean by_luma_grid; /* the method goes to the output's luma grid, and `chroma` filters down from there */
+  gboolean repeats;      /* on the way there, a pixel takes the chroma sample that covers it */
   ChromaWeights chroma;
-  gint taps;
-  gdouble radius; /* of the method's curve, which is stretched over the taps */
   gint low, high; /* the input samples that stand in for all beyond them */
 } Design;
 
-/* The weights of one output sample. */
 typedef struct {
-  gint first;
-  gdouble *weights;
-} Row;
+  gint output, input;
+  gdouble weight;
+} Tap;
 
 gint gst_clcsc_field_rows(GstClcscField field, gint rows)
 {
@@ -41,7 +44,7 @@ static gdouble cubic(gdouble b, gdouble c, gdouble x)
 
 static gdouble curve(const Design *design, gdouble distance)
 {
-  gdouble x = fabs(distance) * 2 * design->radius / design->taps;
+  gdouble x = fabs(distance) * design->radius / design->reach;
 
   switch (design->method) {
   case GST_CLCSC_METHOD_NEAREST:
@@ -83,8 +86,12 @@ static gdouble source_sample(const GstClcscFilterRequest *request, gint k)
   return (pixel - request->from.grid.phase) / request->from.grid.factor;
 }
 
-/* The widths are those of GstVideoResampler, without its cap, so that a method looks the same in both. */
-static void choose_width(Design *design, gdouble reduction)
+static gboolean widens(GstClcscMethod method)
+{
+  return method != GST_CLCSC_METHOD_NEAREST && method != GST_CLCSC_METHOD_BILINEAR && method != GST_CLCSC_METHOD_4TAP;
+}
+
+static void choose_reach(Design *design, gdouble reduction)
 {
   GstClcscMethod method = design->method;
   gboolean windowed =
@@ -92,84 +99,120 @@ static void choose_width(Design *design, gdouble reduction)
   gboolean linear = method == GST_CLCSC_METHOD_BILINEAR || method == GST_CLCSC_METHOD_BILINEAR2;
 
   design->radius = windowed ? design->options->envelope : linear ? 1 : 2;
-  design->taps = (gint)ceil(2 * design->radius * MAX(reduction, 1) / design->options->sharpness - 1e-9);
-  if (method == GST_CLCSC_METHOD_NEAREST)
-    design->taps = 1;
-  else if (method == GST_CLCSC_METHOD_BILINEAR)
-    design->taps = 2;
+  if (widens(method))
+    design->reach = design->radius * MAX(reduction, 1) / design->options->sharpness;
   else if (method == GST_CLCSC_METHOD_4TAP)
-    design->taps = MIN(design->taps, 4);
+    design->reach = MIN(design->radius / design->options->sharpness, 2);
+  else
+    design->reach = linear ? 1 : 0.5;
 }
 
 static Design design_filter(const GstClcscFilterRequest *request, const GstClcscOptions *options)
 {
   const GstClcscExtent *from = &request->from, *to = &request->to;
   gdouble reduction = (gdouble)from->length * to->grid.factor / (to->length * from->grid.factor);
-  gboolean coincides = reduction == 1 && source_sample(request, 0) == floor(source_sample(request, 0));
-  gboolean unfiltered = (from->grid.factor > 1 && !gst_clcsc_chroma_mode_filters_up(options->chroma_mode)) ||
-                        (to->grid.factor > 1 && !gst_clcsc_chroma_mode_filters_down(options->chroma_mode));
-  Design design = {request, options, .method = coincides || unfiltered ? GST_CLCSC_METHOD_NEAREST : options->method};
+  Design design = {request, options, .method = options->method};
 
-  design.converts = request->keeps_size && !coincides;
+  if (reduction == 1 && source_sample(request, 0) == floor(source_sample(request, 0))) {
+    design.method = GST_CLCSC_METHOD_NEAREST;
+  } else if (request->keeps_size) {
+    design.method = GST_CLCSC_METHOD_BILINEAR;
+    design.by_luma_grid = TRUE;
+    design.repeats = !gst_clcsc_chroma_mode_filters_up(options->chroma_mode);
+  } else {
+    /* A filter that does not widen would skip whole pixels on its way to a coarser grid. */
+    design.by_luma_grid = !widens(design.method) && to->grid.factor > from->grid.factor;
+  }
+  choose_reach(&design, reduction);
   design.chroma = gst_clcsc_chroma_weights(from->grid, to->grid, options->chroma_mode);
-  choose_width(&design, reduction);
-  if (design.converts)
-    design.taps = 2 * to->grid.factor / from->grid.factor + 2;
   design.high = (gst_clcsc_field_rows(request->field, from->start + from->length) - 1) / from->grid.factor;
   design.high = CLAMP(design.high, 0, request->available - 1);
   design.low = MIN(gst_clcsc_field_rows(request->field, from->start) / from->grid.factor, design.high);
   return design;
 }
 
-static void add_weight(const Design *design, Row *row, gint index, gdouble weight)
+static void add_tap(GArray *taps, const Design *design, Tap tap)
 {
-  row->weights[CLAMP(index, design->low, design->high) - row->first] += weight;
+  tap.input = CLAMP(tap.input, design->low, design->high);
+  if (fabs(tap.weight) > NEGLIGIBLE)
+    g_array_append_val(taps, tap);
 }
 
-/* Places a window of `width` samples over those that a filter starting at `index` reads. */
-static void place_row(const Design *design, Row *row, gint width, gint index)
+/* Adds the method's taps around `position` to output sample `k`, with weights that total `share`. */
+static void interpolate(GArray *taps, const Design *design, gint k, gdouble position, gdouble share)
 {
-  row->first = MIN(CLAMP(index, design->low, design->high), design->request->available - width);
-}
+  gint first = (gint)floor(position - design->reach + NEGLIGIBLE) + 1;
+  gint last = (gint)floor(position + design->reach + NEGLIGIBLE);
+  gdouble sum = 0, magnitude = 0;
+  guint before = taps->len;
 
-static void scale_sample(const Design *design, gint k, gint width, Row *row)
-{
-  gdouble position = source_sample(design->request, k), sum = 0, magnitude = 0;
-  gint start = (gint)floor(position - design->taps / 2.0 + 1e-9) + 1;
-
-  place_row(design, row, width, start);
-  for (gint index = start; index < start + design->taps; index++) {
-    gdouble weight = curve(design, index - position);
-    add_weight(design, row, index, weight);
-    sum += weight;
-    magnitude += fabs(weight);
+  for (gint index = first; index <= last; index++)
+    add_tap(taps, design, (Tap){k, index, curve(design, index - position)});
+  for (guint i = before; i < taps->len; i++) {
+    sum += g_array_index(taps, Tap, i).weight;
+    magnitude += fabs(g_array_index(taps, Tap, i).weight);
   }
-
+  if (fabs(sum) * 64 > magnitude) {
+    for (guint i = before; i < taps->len; i++)
+      g_array_index(taps, Tap, i).weight *= share / sum;
+    return;
+  }
   /* Extreme settings can cancel the weights out. The nearest sample is better than noise. */
-  gboolean usable = fabs(sum) * 64 > magnitude;
-  for (gint i = 0; i < width; i++)
-    row->weights[i] = usable ? row->weights[i] / sum : 0;
-  if (!usable)
-    add_weight(design, row, (gint)floor(position + 0.5), 1);
+  g_array_set_size(taps, before);
+  add_tap(taps, design, (Tap){k, (gint)floor(position + 0.5), share});
 }
 
-/* Up to the luma grid by linear interpolation and down again, as one filter. */
-static void convert_sample(const Design *design, gint k, gint width, Row *row)
+/* To the output's luma grid and down from there, as one filter. */
+static void interpolate_by_luma_grid(GArray *taps, const Design *design, gint k)
 {
   const GstClcscFilterRequest *request = design->request;
   GstClcscGrid from = request->from.grid;
   gint factor = request->to.grid.factor, first = gst_clcsc_field_rows(request->field, request->to.start);
   gint last = gst_clcsc_field_rows(request->field, request->to.start + request->to.length) - 1;
-  gboolean interpolates = gst_clcsc_chroma_mode_filters_up(design->options->chroma_mode);
 
-  for (gint tap = 1 - factor; tap < factor; tap++) {
-    gdouble pixel = source_pixel(request, CLAMP(k * factor + tap, first, last));
-    gdouble position = interpolates ? (pixel - from.phase) / from.factor : floor(pixel / from.factor);
-    gint index = (gint)floor(position);
-    if (tap == 1 - factor)
-      place_row(design, row, width, index);
-    add_weight(design, row, index, design->chroma.down[tap + 3] * (index + 1 - position));
-    add_weight(design, row, index + 1, design->chroma.down[tap + 3] * (position - index));
+  for (gint offset = 1 - factor; offset < factor; offset++) {
+    gdouble pixel = source_pixel(request, CLAMP(k * factor + offset, first, last));
+    gdouble position = design->repeats ? floor(pixel / from.factor) : (pixel - from.phase) / from.factor;
+    if (design->chroma.down[offset + 3] > 0)
+      interpolate(taps, design, k, position, design->chroma.down[offset + 3]);
+  }
+}
+
+/* Sets the first input sample that each output sample reads, and returns the most that any reads. */
+static gint find_windows(const GArray *taps, gint32 *firsts, gint start)
+{
+  gint width = 1;
+
+  for (const Tap *tap = (const Tap *)taps->data, *end = tap + taps->len; tap < end;) {
+    gint output = tap->output, first = tap->input, last = first;
+    for (; tap < end && tap->output == output; tap++) {
+      first = MIN(first, tap->input);
+      last = MAX(last, tap->input);
+    }
+    firsts[output - start] = first;
+    width = MAX(width, last - first + 1);
+  }
+  return width;
+}
+
+/* Taps on the same input sample are added up in doubles: at an edge there may be thousands. */
+static void write_weights(GArray *words, const GArray *taps, const FilterArguments *filter,
+                          const GstClcscFilterRequest *request)
+{
+  gint width = filter->taps;
+  gint32 *firsts = &g_array_index(words, gint32, filter->firsts);
+  gfloat *weights = &g_array_index(words, gfloat, filter->weights);
+  g_autofree gdouble *sums = g_new0(gdouble, (gsize)width);
+
+  for (const Tap *tap = (const Tap *)taps->data, *end = tap + taps->len; tap < end;) {
+    gint output = tap->output, x = output - filter->start;
+    firsts[x] = MIN(firsts[x], request->available - width);
+    for (; tap < end && tap->output == output; tap++)
+      sums[tap->input - firsts[x]] += tap->weight;
+    for (gint i = 0; i < width; i++) {
+      weights[request->across ? WEIGHT_ACROSS(x, i, width) : x * width + i] = (gfloat)sums[i];
+      sums[i] = 0;
+    }
   }
 }
 
@@ -178,27 +221,22 @@ FilterArguments gst_clcsc_filter_append(GArray *words, const GstClcscFilterReque
 {
   Design design = design_filter(request, options);
   gint factor = request->to.grid.factor;
-  gint width = GST_ROUND_UP_N(MIN(design.taps, design.high - design.low + 1), request->across ? TAP_GROUP : 1);
   gint begin = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start), factor);
   gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start + request->to.length), factor);
   gint start = GST_ROUND_DOWN_8(begin), count = GST_ROUND_UP_8(end) - start;
-  FilterArguments filter = {start, count, (gint)words->len, (gint)words->len + count, width};
-  g_autofree gdouble *weights = g_new0(gdouble, (gsize)width);
+  FilterArguments filter = {start, count, (gint)words->len, .weights = (gint)words->len + count};
+  g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), (guint)count + 1);
 
-  g_array_set_size(words, (guint)(filter.weights + count * width));
   for (gint k = begin; k < end; k++) {
-    Row row = {.weights = weights};
-    if (design.converts)
-      convert_sample(&design, k, width, &row);
+    if (design.by_luma_grid)
+      interpolate_by_luma_grid(taps, &design, k);
     else
-      scale_sample(&design, k, width, &row);
-    g_array_index(words, gint32, filter.firsts + k - start) = row.first;
-    for (gint i = 0; i < width; i++) {
-      g_array_index(words, gfloat,
-                    filter.weights + (request->across ? WEIGHT_ACROSS(k - start, i, width) : (k - start) * width + i)) =
-          (gfloat)weights[i];
-      weights[i] = 0;
-    }
+      interpolate(taps, &design, k, source_sample(request, k), 1);
   }
+  g_array_set_size(words, (guint)filter.weights);
+  gint width = find_windows(taps, &g_array_index(words, gint32, filter.firsts), start);
+  filter.taps = GST_ROUND_UP_N(width, request->across ? TAP_GROUP : 1);
+  g_array_set_size(words, (guint)(filter.weights + count * filter.taps));
+  write_weights(words, taps, &filter, request);
   return filter;
 }

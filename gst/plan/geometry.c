@@ -23,10 +23,12 @@ static gboolean read_crop(GstVideoRectangle *source, GstBuffer *buffer, GError *
   return TRUE;
 }
 
-/* The margin keeps a length that is whole in exact arithmetic from being rounded down. */
-static gint whole_pixels(gdouble length, gint least)
+/* A border of one pixel looks like a fault, and a picture that is stretched by as much does not. */
+static gint fit_length(gdouble length, gint least, gint room)
 {
-  return MAX(least, (gint)floor(length + 1e-9));
+  gint pixels = MAX(least, (gint)lround(MIN(length + 1e-9, room)));
+
+  return room - pixels < 2 ? room : pixels;
 }
 
 /* The picture starts on a whole chroma sample, and in an interlaced frame on a row of the top field. */
@@ -34,8 +36,8 @@ static GstVideoRectangle letterbox(const GstVideoRectangle *source, const GstVid
 {
   gdouble aspect = (gdouble)source->w * in->par_n * out->par_d / ((gdouble)source->h * in->par_d * out->par_n);
   gint fields = GST_VIDEO_INFO_IS_INTERLACED(out) ? 2 : 1;
-  GstVideoRectangle target = {.w = whole_pixels(MIN(out->height * aspect, out->width), 1),
-                              .h = whole_pixels(MIN(out->width / aspect, out->height), MIN(fields, out->height))};
+  GstVideoRectangle target = {.w = fit_length(out->height * aspect, 1, out->width),
+                              .h = fit_length(out->width / aspect, fields, out->height)};
 
   target.x = GST_ROUND_DOWN_N((out->width - target.w) / 2, gst_clcsc_format_chroma_factor(out->finfo, FALSE));
   target.y = GST_ROUND_DOWN_N((out->height - target.h) / 2, fields * gst_clcsc_format_chroma_factor(out->finfo, TRUE));
@@ -62,6 +64,27 @@ void gst_clcsc_geometry_map_point(const GstVideoRectangle *from, const GstVideoR
 {
   *x = (*x - from->x) * to->w / from->w + to->x;
   *y = (*y - from->y) * to->h / from->h + to->y;
+}
+
+GstVideoRectangle gst_clcsc_geometry_map_area(const GstVideoRectangle *from, const GstVideoRectangle *to,
+                                              const GstVideoRectangle *area)
+{
+  gdouble left = area->x, top = area->y, right = left + area->w, bottom = top + area->h;
+
+  gst_clcsc_geometry_map_point(from, to, &left, &top);
+  gst_clcsc_geometry_map_point(from, to, &right, &bottom);
+  return (GstVideoRectangle){(gint)lround(left), (gint)lround(top), (gint)(lround(right) - lround(left)),
+                             (gint)(lround(bottom) - lround(top))};
+}
+
+GstVideoRectangle gst_clcsc_geometry_clip(const GstClcscGeometry *geometry, gint64 x, gint64 y, gint64 width,
+                                          gint64 height)
+{
+  const GstVideoRectangle *crop = &geometry->source;
+  gint64 left = MAX(x, crop->x), right = MIN(x + width, crop->x + crop->w);
+  gint64 top = MAX(y, crop->y), bottom = MIN(y + height, crop->y + crop->h);
+
+  return (GstVideoRectangle){(gint)left, (gint)top, (gint)MAX(right - left, -1), (gint)MAX(bottom - top, -1)};
 }
 
 gboolean gst_clcsc_geometry_read_info(const GstClcscGeometry *geometry, const GstVideoInfo *in, GstVideoInfo *read)

@@ -21,7 +21,8 @@ typedef struct {
   Side from, to;
   int field; /* -1 if there are none */
   const Recipe *recipe;
-  GArray *taps; /* of the output sample in hand */
+  GArray *taps;        /* of the output sample in hand */
+  gboolean keeps_size; /* on both axes */
 } Line;
 
 static Side side_of(const GstVideoInfo *info, gboolean chroma, gboolean vertical, int field,
@@ -73,33 +74,6 @@ static double input_position(const Line *line, int k)
   return (input_pixel(line, k * line->to.factor + line->to.phase) - line->from.phase) / line->from.factor;
 }
 
-static void add_upsampled(const Line *line, int x, double weight)
-{
-  double pixel = input_pixel(line, CLAMP(x, first_pixel(line, &line->to), last_pixel(line, &line->to)));
-  double position = (pixel - line->from.phase) / line->from.factor;
-
-  if (line->recipe->repeats_chroma)
-    position = floor(pixel / line->from.factor + 1e-9);
-  add_sample(line, (int)floor(position), weight * (floor(position) + 1 - position));
-  add_sample(line, (int)floor(position) + 1, weight * (position - floor(position)));
-}
-
-static void add_converted(const Line *line, int k)
-{
-  int factor = line->to.factor, x = k * factor;
-  double phase = line->to.phase;
-
-  if (line->recipe->skips_chroma) {
-    add_upsampled(line, x, 1);
-  } else if (phase > 0 && factor == 2) {
-    add_upsampled(line, x, 1 - phase);
-    add_upsampled(line, x + 1, phase);
-  } else {
-    for (int d = phase > 0 ? 0 : 1 - factor; d < factor; d++)
-      add_upsampled(line, x + d, phase > 0 ? 1 : factor - abs(d));
-  }
-}
-
 static double sinc(double x)
 {
   return x == 0 ? 1 : sin(G_PI * x) / (G_PI * x);
@@ -128,23 +102,71 @@ static double shape(const char *method, double edge, double lobes, double sharpe
   return g_str_equal(method, "lanczos") ? (sinc(edge * lobes) - sharpen) * sinc(edge) : sinc(edge * lobes);
 }
 
-static void add_scaled(const Line *line, int k, double reduction)
+static const char *method_of(const Recipe *recipe)
+{
+  return recipe->method ? recipe->method : "bilinear";
+}
+
+static gboolean widens(const char *method)
+{
+  return !g_strv_contains((const char *[]){"nearest-neighbour", "bilinear", "4-tap", NULL}, method);
+}
+
+/* Adds the method's taps around `position`, with weights that total `share`. */
+static void add_scaled(const Line *line, double position, double reduction, double share)
 {
   const Recipe *recipe = line->recipe;
-  const char *method = recipe->method ? recipe->method : "bilinear";
-  double position = input_position(line, k), lobes = recipe->envelope > 0 ? recipe->envelope : 2;
+  const char *method = method_of(recipe);
+  double lobes = recipe->envelope > 0 ? recipe->envelope : 2, sharpness = recipe->sharpness > 0 ? recipe->sharpness : 1;
   double radius = g_strv_contains((const char *[]){"4-tap", "sinc", "lanczos", NULL}, method) ? lobes
                   : g_str_equal(method, "bilinear2")                                          ? 1
                                                                                               : 2;
-  double taps = ceil(2 * radius * MAX(reduction, 1) / (recipe->sharpness > 0 ? recipe->sharpness : 1) - 1e-9);
+  double reach = widens(method)                 ? radius * MAX(reduction, 1) / sharpness
+                 : g_str_equal(method, "4-tap") ? MIN(radius / sharpness, 2)
+                                                : 1;
+  int first = (int)floor(position - reach + 1e-9) + 1, last = (int)floor(position + reach + 1e-9);
+  double total = 0;
 
   if (g_str_equal(method, "nearest-neighbour")) {
-    add_sample(line, (int)floor(position + 0.5 + 1e-9), 1);
+    add_sample(line, (int)floor(position + 0.5 + 1e-9), share);
     return;
   }
-  taps = g_str_equal(method, "bilinear") ? 2 : g_str_equal(method, "4-tap") ? MIN(taps, 4) : taps;
-  for (int i = (int)floor(position - taps / 2 + 1e-9) + 1; i <= position + taps / 2 + 1e-9; i++)
-    add_sample(line, i, shape(method, fabs(i - position) / (taps / 2), lobes, recipe->sharpen));
+  for (int i = first; i <= last; i++)
+    total += shape(method, fabs(i - position) / reach, lobes, recipe->sharpen);
+  for (int i = first; i <= last; i++)
+    add_sample(line, i, share / total * shape(method, fabs(i - position) / reach, lobes, recipe->sharpen));
+}
+
+/* Adds what the output's pixel `x` would be without subsampling. */
+static void add_pixel(const Line *line, int x, double weight)
+{
+  double pixel = input_pixel(line, CLAMP(x, first_pixel(line, &line->to), last_pixel(line, &line->to)));
+  double position = (pixel - line->from.phase) / line->from.factor;
+
+  if (!line->keeps_size) {
+    add_scaled(line, position, 1, weight);
+    return;
+  }
+  if (line->recipe->repeats_chroma)
+    position = floor(pixel / line->from.factor + 1e-9);
+  add_sample(line, (int)floor(position), weight * (floor(position) + 1 - position));
+  add_sample(line, (int)floor(position) + 1, weight * (position - floor(position)));
+}
+
+static void add_subsampled(const Line *line, int k)
+{
+  int factor = line->to.factor, x = k * factor;
+  double phase = line->to.phase;
+
+  if (line->recipe->skips_chroma) {
+    add_pixel(line, x, 1);
+  } else if (phase > 0 && factor == 2) {
+    add_pixel(line, x, 1 - phase);
+    add_pixel(line, x + 1, phase);
+  } else {
+    for (int d = phase > 0 ? 0 : 1 - factor; d < factor; d++)
+      add_pixel(line, x + d, phase > 0 ? 1 : factor - abs(d));
+  }
 }
 
 /* The taps of output sample `k`. Their weights need not add up to one. */
@@ -154,14 +176,15 @@ static GArray *find_taps(Line line, int k, gboolean keeps_size)
   double position = input_position(&line, k);
 
   line.taps = g_array_new(FALSE, FALSE, sizeof(Tap));
+  line.keeps_size = keeps_size;
   gboolean border =
       k * line.to.factor < first_pixel(&line, &line.to) || k * line.to.factor > last_pixel(&line, &line.to);
   if (border || (reduction == 1 && fabs(position - round(position)) < 1e-9))
     add_sample(&line, (int)lround(position), 1);
-  else if (keeps_size)
-    add_converted(&line, k);
+  else if (keeps_size || (line.to.factor > line.from.factor && !widens(method_of(line.recipe))))
+    add_subsampled(&line, k);
   else
-    add_scaled(&line, k, reduction);
+    add_scaled(&line, position, reduction, 1);
   return line.taps;
 }
 
