@@ -12,14 +12,17 @@ static void open_size(GstStructure *structure)
 
 GstCaps *gst_clcsc_caps_template(void)
 {
-  guint count = 0;
-  const GstVideoFormat *formats = NULL;
+  guint count;
+  const GstVideoFormat *raw = gst_video_formats_raw(&count);
+  g_autoptr(GArray) any = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *raw), raw, count);
 
-#if GST_CHECK_VERSION(1, 24, 0)
-  formats = gst_video_formats_any(&count);
-#endif
+  /* Asked for by name, because the GStreamer that is running may be newer than the one that we were built with. */
+  GstVideoFormat drm = gst_video_format_from_string("DMA_DRM");
+  if (drm != GST_VIDEO_FORMAT_UNKNOWN)
+    g_array_append_val(any, drm);
   GstCaps *caps = gst_video_make_raw_caps(NULL, 0);
-  gst_caps_append(caps, gst_video_make_raw_caps_with_features(formats, count, gst_caps_features_new_any()));
+  gst_caps_append(caps, gst_video_make_raw_caps_with_features(&g_array_index(any, GstVideoFormat, 0), any->len,
+                                                              gst_caps_features_new_any()));
   for (guint i = 0; i < gst_caps_get_size(caps); i++)
     open_size(gst_caps_get_structure(caps, i));
   return caps;
@@ -140,10 +143,37 @@ static void inherit_colorimetry(GstStructure *colour, GstCaps *input, const GstV
     gst_structure_set(colour, "colorimetry", G_TYPE_STRING, name, NULL);
 }
 
+/* The siting flags of the axes that the two formats subsample alike. Moving chroma along those would only blur it. */
+static guint kept_axes(const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
+{
+  if (!GST_VIDEO_FORMAT_INFO_IS_YUV(from) || !GST_VIDEO_FORMAT_INFO_IS_YUV(to))
+    return 0;
+  return (from->w_sub[1] == to->w_sub[1] && to->w_sub[1] ? GST_VIDEO_CHROMA_SITE_H_COSITED : 0U) |
+         (from->h_sub[1] == to->h_sub[1] && to->h_sub[1] ? GST_VIDEO_CHROMA_SITE_V_COSITED : 0U);
+}
+
 static gboolean subsampled_alike(const GstVideoFormatInfo *a, const GstVideoFormatInfo *b)
 {
-  return a == b || (GST_VIDEO_FORMAT_INFO_IS_YUV(a) && GST_VIDEO_FORMAT_INFO_IS_YUV(b) &&
-                    a->n_components == b->n_components && a->w_sub[1] == b->w_sub[1] && a->h_sub[1] == b->h_sub[1]);
+  return a == b || (GST_VIDEO_FORMAT_INFO_IS_YUV(a) && GST_VIDEO_FORMAT_INFO_IS_YUV(b) && a->w_sub[1] == b->w_sub[1] &&
+                    a->h_sub[1] == b->h_sub[1]);
+}
+
+/* Of a list of sitings, takes the first that leaves chroma where the input has it. */
+static void choose_listed_siting(GstStructure *colour, GstCaps *input, const GstVideoFormatInfo *format)
+{
+  const GValue *sites = gst_structure_get_value(colour, "chroma-site");
+  GstVideoInfo in;
+
+  if (!sites || !GST_VALUE_HOLDS_LIST(sites) || !gst_clcsc_video_info_from_caps(&in, input))
+    return;
+  for (guint i = 0; i < gst_value_list_get_size(sites); i++) {
+    const GValue *value = gst_value_list_get_value(sites, i);
+    g_autofree char *site = G_VALUE_HOLDS_STRING(value) ? g_value_dup_string(value) : NULL;
+    if (site && !((gst_video_chroma_site_from_string(site) ^ in.chroma_site) & kept_axes(in.finfo, format))) {
+      gst_structure_set(colour, "chroma-site", G_TYPE_STRING, site, NULL);
+      return;
+    }
+  }
 }
 
 /* The colour fields for `format`: what `offer` asks for, and otherwise the input's. */
@@ -153,6 +183,7 @@ static GstStructure *choose_colour(GstCaps *input, const GstStructure *offer, co
   const GstVideoFormatInfo *from = format_named(gst_structure_get_string(in, "format"));
   GstStructure *colour = gst_structure_copy(offer);
 
+  choose_listed_siting(colour, input, format);
   gst_structure_fixate(colour);
   gst_structure_set(colour, "format", G_TYPE_STRING, format->name, NULL);
   if (!gst_structure_has_field(colour, "colorimetry") && gst_structure_has_field(in, "colorimetry"))
@@ -172,7 +203,9 @@ static void name_siting(GstCaps *chosen, GstCaps *input)
       !gst_clcsc_video_info_from_caps(&in, input) || !gst_clcsc_video_info_from_caps(&out, chosen) ||
       !gst_clcsc_format_is_subsampled(out.finfo) || gst_clcsc_plan_is_passthrough(&in, &out, &plain))
     return;
-  g_autofree char *site = gst_video_chroma_site_to_string(out.chroma_site);
+  guint kept = kept_axes(in.finfo, out.finfo);
+  guint cosited = ((in.chroma_site & kept) | (out.chroma_site & ~kept)) & GST_VIDEO_CHROMA_SITE_COSITED;
+  g_autofree char *site = gst_video_chroma_site_to_string(cosited ? cosited : GST_VIDEO_CHROMA_SITE_JPEG);
   gst_caps_set_simple(chosen, "chroma-site", G_TYPE_STRING, site, NULL);
 }
 

@@ -64,6 +64,12 @@ static GstCaps *random_offers(GRand *random, gboolean scales)
   return gst_caps_from_string(text->str);
 }
 
+/* Where an axis keeps its subsampling we keep its siting, and videoconvert often does not. */
+static gboolean has_own_siting(const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
+{
+  return to->w_sub[1] && from->w_sub[1] != to->w_sub[1] && (!to->h_sub[1] || from->h_sub[1] != to->h_sub[1]);
+}
+
 /* The caps that an element chooses, with the siting spelled out, or NULL. */
 static GstCaps *negotiate(const char *element, GstCaps *input, GstCaps *offers)
 {
@@ -76,10 +82,10 @@ static GstCaps *negotiate(const char *element, GstCaps *input, GstCaps *offers)
     gst_clear_caps(&chosen);
     return NULL;
   }
-  g_autofree char *site = gst_video_chroma_site_to_string(info_of(chosen).chroma_site);
+  GstVideoInfo in = info_of(input), out = info_of(chosen);
+  g_autofree char *site = gst_video_chroma_site_to_string(out.chroma_site);
   chosen = gst_caps_make_writable(chosen);
-  gst_caps_set_simple(chosen, "chroma-site", G_TYPE_STRING,
-                      GST_VIDEO_FORMAT_INFO_IS_YUV(info_of(chosen).finfo) ? site : "none", NULL);
+  gst_caps_set_simple(chosen, "chroma-site", G_TYPE_STRING, has_own_siting(in.finfo, out.finfo) ? site : "none", NULL);
   return chosen;
 }
 
@@ -131,6 +137,56 @@ GST_START_TEST(converted_caps_name_their_siting)
 
   fail_unless_equals_string(gst_structure_get_string(gst_caps_get_structure(centred, 0), "chroma-site"), "jpeg");
   fail_unless_equals_string(gst_structure_get_string(gst_caps_get_structure(cosited, 0), "chroma-site"), "mpeg2");
+}
+GST_END_TEST
+
+GST_START_TEST(an_axis_that_keeps_its_subsampling_keeps_its_siting)
+{
+  static const struct {
+    const char *in;
+    int height;
+    const char *offer, *site;
+  } cases[] = {
+      {"A420/bt709/mpeg2", 64, "format=I420", "mpeg2"},
+      {"I420/bt709/jpeg", 720, "format=AV12", "jpeg"},
+      {"YUY2/bt709/jpeg", 720, "format=NV12", "jpeg"},
+      {"I420/bt709/cosited", 64, "format=UYVY", "mpeg2"},
+      {"NV12", 720, "format=NV12,height=360", "mpeg2"},
+      {"NV12", 360, "format=I420,height=720", "jpeg"},
+      {"NV12", 720, "format=I420,chroma-site={cosited,jpeg,mpeg2}", "mpeg2"},
+      {"NV12", 720, "format=I420,chroma-site={cosited,jpeg}", "cosited"},
+      {"Y41B/bt709/jpeg", 720, "format=I420", "mpeg2"},
+  };
+  static const Pose no_device[] = {{"Empty", NULL, 0, FALSE}};
+
+  faulty_pose(no_device, G_N_ELEMENTS(no_device));
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Rig) rig = rig_new("clcscscale");
+    g_autofree char *offer = g_strconcat("video/x-raw,", cases[i].offer, NULL);
+    gst_harness_set_caps(rig->harness, make_caps(cases[i].in, 64, cases[i].height, NULL), gst_caps_from_string(offer));
+    g_autoptr(GstCaps) chosen = gst_pad_get_current_caps(rig->output);
+    const char *site = gst_structure_get_string(gst_caps_get_structure(chosen, 0), "chroma-site");
+    fail_unless(g_strcmp0(site, cases[i].site) == 0, "%s to %s got the siting %s", cases[i].in, offer, site);
+  }
+}
+GST_END_TEST
+
+/* GStreamer has this format from 1.24. Run that with a plugin from 1.22 to test the difference. */
+GST_START_TEST(drm_frames_pass_through_where_gstreamer_knows_them)
+{
+  g_autoptr(GstCaps) caps =
+      gst_caps_from_string("video/x-raw(memory:DMABuf),format=DMA_DRM,drm-format=NV12:0x0100000000000002,"
+                           "width=64,height=64,framerate=30/1");
+  g_autoptr(Rig) rig = rig_new(twins[__i__][0]);
+  gboolean known = gst_video_format_from_string("DMA_DRM") != GST_VIDEO_FORMAT_UNKNOWN;
+
+  fail_unless(gst_pad_peer_query_accept_caps(rig->harness->srcpad, caps) == known);
+  if (!known)
+    return;
+  gst_harness_set_src_caps(rig->harness, gst_caps_ref(caps));
+  g_autoptr(GstBuffer) input = gst_buffer_new_allocate(NULL, 1, NULL),
+                       output = gst_harness_push_and_pull(rig->harness, gst_buffer_ref(input));
+  fail_unless(output == input);
 }
 GST_END_TEST
 
@@ -243,6 +299,8 @@ void add_negotiation_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, caps_are_chosen_as_gstreamer_chooses_them, 0, G_N_ELEMENTS(twins));
   tcase_add_test(tests, converted_caps_name_their_siting);
+  tcase_add_test(tests, an_axis_that_keeps_its_subsampling_keeps_its_siting);
+  tcase_add_loop_test(tests, drm_frames_pass_through_where_gstreamer_knows_them, 0, G_N_ELEMENTS(twins));
   tcase_add_test(tests, equal_caps_pass_through_without_a_device);
   tcase_add_loop_test(tests, every_property_of_gstreamers_is_ours_too, 0, G_N_ELEMENTS(twins));
   tcase_add_test(tests, the_property_reference_is_true);
