@@ -78,7 +78,7 @@ GstClcscConversionSettings *gst_clcsc_latest_settings(GstClcsc *self, GstBuffer 
     g_clear_pointer(&self->latest, gst_clcsc_conversion_settings_unref);
     self->latest = gst_clcsc_conversion_settings_new(&self->settings.conversion);
     self->latest->options.scales = scales;
-    self->latest->options.add_borders &= gst_clcsc_scales(self);
+    self->latest->options.add_borders &= gst_clcsc_scales(self) && !self->latest->converter_config;
   }
   GstClcscConversionSettings *settings = gst_clcsc_conversion_settings_ref(self->latest);
   GST_OBJECT_UNLOCK(self);

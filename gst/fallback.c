@@ -95,6 +95,19 @@ static GstStructure *describe_conversion(const GstClcscFallback *fallback)
   return config;
 }
 
+/* The user's source rectangle counts from the corner of the crop, as it would if upstream had cut the picture. */
+static GstStructure *crop_user_config(const GstStructure *chosen, const GstVideoRectangle *crop)
+{
+  GstStructure *config = gst_structure_copy(chosen);
+  gint x = 0, y = 0;
+
+  gst_structure_get_int(config, GST_VIDEO_CONVERTER_OPT_SRC_X, &x);
+  gst_structure_get_int(config, GST_VIDEO_CONVERTER_OPT_SRC_Y, &y);
+  gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_SRC_X, G_TYPE_INT, crop->x + MIN(x, crop->w),
+                    GST_VIDEO_CONVERTER_OPT_SRC_Y, G_TYPE_INT, crop->y + MIN(y, crop->h), NULL);
+  return config;
+}
+
 /* GStreamer reads and writes only the whole tiles of these formats, which would leave the last columns unwritten. */
 static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
 {
@@ -116,8 +129,9 @@ static gboolean prepare_converter(GstClcscFallback *fallback, const GstClcscGeom
   fallback->geometry = *geometry;
   gst_clcsc_conversion_settings_replace(&fallback->settings, settings);
   if (gst_clcsc_geometry_read_info(geometry, fallback->in, &fallback->read_info))
-    fallback->converter = gst_video_converter_new(&fallback->read_info, fallback->out,
-                                                  chosen ? gst_structure_copy(chosen) : describe_conversion(fallback));
+    fallback->converter =
+        gst_video_converter_new(&fallback->read_info, fallback->out,
+                                chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(fallback));
   return fallback->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",
                                                GST_VIDEO_INFO_NAME(fallback->in), GST_VIDEO_INFO_NAME(fallback->out));
 }

@@ -11,7 +11,7 @@ opencl_sources = files(
 )
 element_sources = files(
   'allocation.c', 'converting.c', 'element.c', 'engine.c', 'enums.c', 'fallback.c', 'metas.c', 'negotiation.c',
-  'plugin.c', 'qos.c', 'queue.c', 'report.c', 'settings.c', 'sizing.c', 'streaming.c',
+  'overlays.c', 'plugin.c', 'qos.c', 'queue.c', 'report.c', 'settings.c', 'sizing.c', 'streaming.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 

@@ -2,7 +2,7 @@
  * and navigation events on their way up. */
 #include "element.h"
 
-#include <math.h>
+#include "overlays.h"
 
 static gboolean survives_conversion(GType api)
 {
@@ -19,17 +19,13 @@ static gboolean survives_conversion(GType api)
 /* The part of a region that is outside the crop is cut off, and a region with nothing left is dropped. */
 static void move_region(const GstClcscGeometry *geometry, GstBuffer *output, const GstVideoRegionOfInterestMeta *region)
 {
-  const GstVideoRectangle *source = &geometry->source;
-  gdouble left = MAX((gdouble)region->x, source->x), right = MIN((gdouble)region->x + region->w, source->x + source->w);
-  gdouble top = MAX((gdouble)region->y, source->y), bottom = MIN((gdouble)region->y + region->h, source->y + source->h);
+  GstVideoRectangle part = gst_clcsc_geometry_clip(geometry, region->x, region->y, region->w, region->h);
 
-  if (right - left < MIN(region->w, 1) || bottom - top < MIN(region->h, 1))
+  if (part.w < (region->w > 0) || part.h < (region->h > 0))
     return;
-  gst_clcsc_geometry_map_point(source, &geometry->target, &left, &top);
-  gst_clcsc_geometry_map_point(source, &geometry->target, &right, &bottom);
+  GstVideoRectangle place = gst_clcsc_geometry_map_area(&geometry->source, &geometry->target, &part);
   GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id(
-      output, region->roi_type, (guint)lround(left), (guint)lround(top), (guint)(lround(right) - lround(left)),
-      (guint)(lround(bottom) - lround(top)));
+      output, region->roi_type, (guint)place.x, (guint)place.y, (guint)place.w, (guint)place.h);
   moved->id = region->id;
   moved->parent_id = region->parent_id;
   for (const GList *node = region->params; node; node = node->next)
@@ -55,15 +51,19 @@ static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, G
 {
   GstClcsc *self = GST_CLCSC(transform);
   GType api = meta->info->api;
-  gboolean moves = self->in_use->options.scales;
+  gboolean has_size = gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR));
 
-  if (!survives_conversion(api) || (moves && api == GST_VIDEO_CROP_META_API_TYPE))
+  if (!survives_conversion(api))
     return FALSE;
-  if (!gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
+  if (!self->in_use->options.scales)
     return TRUE;
-  if (moves && api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+  if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
     move_region(&self->geometry, output, (const GstVideoRegionOfInterestMeta *)meta);
-  else if (meta->info->transform_func)
+  else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
+    gst_clcsc_move_overlays(&self->geometry, output, ((GstVideoOverlayCompositionMeta *)meta)->overlay);
+  else if (!has_size)
+    return TRUE;
+  else if (api != GST_VIDEO_CROP_META_API_TYPE && meta->info->transform_func)
     scale_meta(self, output, meta, input);
   return FALSE;
 }

@@ -44,6 +44,26 @@ GST_START_TEST(the_crop_and_the_output_size_change_without_a_compile)
 }
 GST_END_TEST
 
+/* The default matrix and siting are others up to 576 lines. */
+GST_START_TEST(a_size_with_other_defaults_needs_no_compile_either)
+{
+  static const char *const sizes[] = {"height=600", "height=360", "height=720,chroma-site=jpeg"};
+  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS " add-borders=false");
+  g_autoptr(GstCaps) in = make_caps("NV12", 16, 720, NULL);
+
+  rig->in = info_of(in);
+  for (guint i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    g_autofree char *offer = g_strconcat("video/x-raw,format=NV12,width=16,", sizes[i], NULL);
+    gst_harness_set_caps(rig->harness, gst_caps_ref(in), gst_caps_from_string(offer));
+    g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, rig_frame(rig, i));
+    g_autoptr(GstCaps) out = gst_pad_get_current_caps(rig->output);
+    rig->out = info_of(out);
+    fail_unless(rig_is_frame(rig, output, i), "the frame for %s is wrong", sizes[i]);
+  }
+  fail_unless_equals_uint64(programs_used(rig), 1);
+}
+GST_END_TEST
+
 GST_START_TEST(only_the_rows_of_the_crop_are_uploaded)
 {
   act_discrete();
@@ -90,6 +110,101 @@ GST_START_TEST(regions_of_interest_follow_the_picture)
   fail_unless(region->x == 10 && region->y == 20 && region->w == 40 && region->h == 10);
   fail_unless(gst_video_region_of_interest_meta_get_param(region, "detection"));
   fail_if(gst_buffer_get_video_crop_meta(output));
+}
+GST_END_TEST
+
+GST_START_TEST(a_converter_config_works_inside_the_crop)
+{
+  static const char *const configs[] = {"config", "config,GstVideoConverter.src-x=10,GstVideoConverter.src-width=30"};
+  g_autofree char *launch =
+      g_strdup_printf("videocrop left=100 top=2 ! clcscscale converter-config=\"%s\"", configs[__i__]);
+  g_autoptr(GstCaps) whole = make_caps("BGRx", 140, 10, NULL), part = make_caps("RGBP", __i__ ? 30 : 40, 8, NULL);
+  GstVideoInfo in = info_of(whole), out = info_of(part);
+  GstHarness *harness = gst_harness_new_parse(launch);
+
+  gst_harness_set_caps(harness, gst_caps_ref(whole), gst_caps_ref(part));
+  g_autoptr(Picture) picture = picture_noise(&in, 1);
+  g_autoptr(GstBuffer) output = gst_harness_push_and_pull(harness, frame_of(picture, &in, NULL));
+  g_autoptr(Picture) got = frame_read(output, &out),
+                     wanted =
+                         reference_convert(picture, &in, &out, &(Recipe){.source = {140 - out.width, 2, out.width, 8}});
+  fail_unless(picture_distance(got, wanted) <= TOLERANCE);
+  gst_harness_teardown(harness);
+}
+GST_END_TEST
+
+static GstVideoRectangle overlay_place(GstBuffer *buffer)
+{
+  const GstVideoOverlayCompositionMeta *meta = gst_buffer_get_video_overlay_composition_meta(buffer);
+  GstVideoRectangle place;
+
+  fail_unless(meta && gst_video_overlay_composition_n_rectangles(meta->overlay) == 1);
+  gst_video_overlay_rectangle_get_render_rectangle(gst_video_overlay_composition_get_rectangle(meta->overlay, 0),
+                                                   &place.x, &place.y, (guint *)&place.w, (guint *)&place.h);
+  return place;
+}
+
+static GstPadProbeReturn note_overlay_place(GstPad *pad, GstPadProbeInfo *info, gpointer place)
+{
+  *(GstVideoRectangle *)place = overlay_place(info->data);
+  return GST_PAD_PROBE_OK;
+}
+
+GST_START_TEST(text_for_the_sink_to_draw_follows_the_scale_and_the_borders)
+{
+  GstHarness *harness = gst_harness_new_parse("textoverlay text=Hello ! " SCALING_KERNELS);
+  g_autoptr(GstElement) scaler = gst_harness_find_element(harness, "clcscscale");
+  g_autoptr(GstCaps) caps = make_caps("NV12", 640, 320, SQUARE);
+  GstVideoInfo in = info_of(caps);
+  GstBuffer *input = frame_new(&in, NULL);
+  GstVideoRectangle before = {0};
+
+  gst_pad_add_probe(scaler->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, note_overlay_place, &before, NULL);
+  gst_harness_add_propose_allocation_meta(harness, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, NULL);
+  gst_harness_set_caps(harness, gst_caps_ref(caps),
+                       gst_caps_from_string("video/x-raw(ANY),format=RGBP,width=160,height=160," SQUARE));
+  GST_BUFFER_PTS(input) = 0;
+  g_autoptr(GstBuffer) output = gst_harness_push_and_pull(harness, input);
+  GstVideoRectangle after = overlay_place(output);
+  fail_unless(before.w > 8 && ABS(4 * after.x - before.x) <= 2 && ABS(4 * (after.y - 40) - before.y) <= 2 &&
+              ABS(4 * after.w - before.w) <= 4 && ABS(4 * after.h - before.h) <= 4);
+  gst_harness_teardown(harness);
+}
+GST_END_TEST
+
+/* Each of its bytes is its column's number. */
+static void add_overlay(GstVideoOverlayComposition *composition, int x, int y)
+{
+  g_autoptr(GstBuffer) pixels = gst_buffer_new_allocate(NULL, 20 * 10 * 4, NULL);
+
+  for (gsize i = 0; i < 20 * 10; i++)
+    gst_buffer_memset(pixels, 4 * i, (guint8)(i % 20), 4);
+  gst_buffer_add_video_meta(pixels, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, 20, 10);
+  GstVideoOverlayRectangle *rectangle =
+      gst_video_overlay_rectangle_new_raw(pixels, x, y, 40, 20, GST_VIDEO_OVERLAY_FORMAT_FLAG_NONE);
+  gst_video_overlay_composition_add_rectangle(composition, rectangle);
+  gst_video_overlay_rectangle_unref(rectangle);
+}
+
+GST_START_TEST(overlays_lose_what_the_crop_cuts_off)
+{
+  g_autoptr(Rig) rig = start_scaler(SCALING_KERNELS, 200, 100, 50, 50);
+  GstBuffer *input = cropped_frame(rig, 0, &(GstVideoRectangle){100, 20, 100, 60});
+  GstVideoOverlayComposition *composition = gst_video_overlay_composition_new(NULL);
+  guint8 first;
+
+  add_overlay(composition, 0, 0);
+  add_overlay(composition, 90, 40);
+  gst_buffer_add_video_overlay_composition_meta(input, composition);
+  gst_video_overlay_composition_unref(composition);
+  g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, input);
+  GstVideoRectangle place = overlay_place(output);
+  fail_unless(place.x == 0 && place.y == 20 && place.w == 15 && place.h == 10);
+  GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw(
+      gst_video_overlay_composition_get_rectangle(gst_buffer_get_video_overlay_composition_meta(output)->overlay, 0),
+      GST_VIDEO_OVERLAY_FORMAT_FLAG_NONE);
+  gst_buffer_extract(pixels, 0, &first, 1);
+  fail_unless(gst_buffer_get_video_meta(pixels)->width == 15 && first == 5);
 }
 GST_END_TEST
 
@@ -147,9 +262,13 @@ GST_END_TEST
 void add_geometry_tests(TCase *tests)
 {
   tcase_add_test(tests, the_crop_and_the_output_size_change_without_a_compile);
+  tcase_add_test(tests, a_size_with_other_defaults_needs_no_compile_either);
   tcase_add_test(tests, only_the_rows_of_the_crop_are_uploaded);
   tcase_add_test(tests, the_fallback_crops_and_adds_borders_too);
   tcase_add_test(tests, regions_of_interest_follow_the_picture);
+  tcase_add_loop_test(tests, a_converter_config_works_inside_the_crop, 0, 2);
+  tcase_add_test(tests, text_for_the_sink_to_draw_follows_the_scale_and_the_borders);
+  tcase_add_test(tests, overlays_lose_what_the_crop_cuts_off);
   tcase_add_test(tests, navigation_finds_its_way_back);
   tcase_add_loop_test(tests, videocrop_and_a_cropping_sink_crop_exactly_once, 0, 2);
   tcase_add_test(tests, clcsc_applies_a_crop_that_it_did_not_ask_for);

@@ -119,10 +119,12 @@ static GstClcscMatrixShape choose_shape(const GstClcscColour *colour, const GstV
 {
   gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(in), to_rgb = GST_VIDEO_INFO_IS_RGB(out);
   gboolean invents_chroma = GST_VIDEO_INFO_IS_GRAY(in) && !GST_VIDEO_INFO_IS_GRAY(out);
+  /* YUV's default matrix goes by the height, and a new size must not need a new program. */
+  gboolean may_change = options->scales && (GST_VIDEO_INFO_IS_YUV(in) || GST_VIDEO_INFO_IS_YUV(out));
 
   if (colour->through_light || changes_primaries(in, out, options))
     return GST_CLCSC_MATRIX_FULL;
-  if (gst_clcsc_affine_is_identity(&colour->matrix) && keeps_alpha(in, out, options) && !invents_chroma)
+  if (gst_clcsc_affine_is_identity(&colour->matrix) && !may_change && keeps_alpha(in, out, options) && !invents_chroma)
     return GST_CLCSC_MATRIX_IDENTITY;
   if (from_rgb == to_rgb)
     return from_rgb ? GST_CLCSC_MATRIX_DIAGONAL : GST_CLCSC_MATRIX_YUV_TO_YUV;

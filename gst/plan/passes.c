@@ -138,7 +138,10 @@ void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, G
   *passes = (GstClcscPasses){.geometry = *geometry, .scan = in->scan, .in_rows = {in->planes[0].rows, chroma_rows}};
   passes->count = in->scan == GST_CLCSC_SCAN_INTERLEAVED ? MIN(2, whole.h) : 1;
 
-  GArray *words = gst_clcsc_geometry_equal(geometry, &plain) ? NULL : g_array_new(FALSE, TRUE, sizeof(gint32));
+  gboolean shifts_chroma =
+      plan->keeps_chroma_x && !gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, FALSE);
+  GArray *words =
+      gst_clcsc_geometry_equal(geometry, &plain) && !shifts_chroma ? NULL : g_array_new(FALSE, TRUE, sizeof(gint32));
   for (gint pass = 0; pass < passes->count; pass++)
     describe_pass(passes, pass, plan, block, words);
   if (words) {

@@ -39,6 +39,18 @@ static const char *missing_option(const GstClcscPlan *plan)
   return NULL;
 }
 
+static gboolean keeps_chroma(const GstClcscPlan *plan, gboolean vertical)
+{
+  /* Chroma that depends on luma has to meet it on the luma grid. */
+  if (plan->colour.shape == GST_CLCSC_MATRIX_FULL)
+    return FALSE;
+  /* The default siting across goes by the height, so a scaler's program must not depend on it. */
+  if (plan->options.scales && !vertical)
+    return gst_clcsc_format_chroma_factor(plan->in.format, FALSE) ==
+           gst_clcsc_format_chroma_factor(plan->out.format, FALSE);
+  return gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, vertical);
+}
+
 static gboolean init_layout(GstClcscLayout *layout, const GstVideoInfo *info, GError **error)
 {
   return gst_clcsc_layout_init(layout, info->finfo) ||
@@ -61,10 +73,8 @@ gboolean gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *o
   if (!gst_clcsc_colour_init(&plan->colour, in, out, options, error))
     return FALSE;
 
-  /* Chroma that depends on luma has to meet it on the luma grid. */
-  gboolean separate = plan->colour.shape != GST_CLCSC_MATRIX_FULL;
-  plan->keeps_chroma_x = separate && gst_clcsc_chroma_grids_match(in, out, FALSE);
-  plan->keeps_chroma_y = separate && gst_clcsc_chroma_grids_match(in, out, TRUE);
+  plan->keeps_chroma_x = keeps_chroma(plan, FALSE);
+  plan->keeps_chroma_y = keeps_chroma(plan, TRUE);
   plan->dithered = options->dither == GST_VIDEO_DITHER_NONE ? 0 : components_losing_depth(&plan->in, &plan->out);
   plan->fixed_point = gst_clcsc_fixed_applies(plan);
 

@@ -18,7 +18,7 @@ typedef struct {
   GstClcscOptions options;
   GstClcscLayout in, out;
   GstClcscColour colour;
-  gboolean keeps_chroma_x, keeps_chroma_y; /* chroma stays on its grid along this axis */
+  gboolean keeps_chroma_x, keeps_chroma_y; /* without the scaler, chroma stays on its grid along this axis */
   gboolean fixed_point;
   guint dithered; /* a bit for each output component */
 } GstClcscPlan;
