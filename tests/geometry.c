@@ -175,11 +175,12 @@ GST_END_TEST
 /* Each of its bytes is its column's number. */
 static void add_overlay(GstVideoOverlayComposition *composition, int x, int y)
 {
-  g_autoptr(GstBuffer) pixels = gst_buffer_new_allocate(NULL, 20 * 10 * 4, NULL);
+  const gsize width = 20, height = 10;
+  g_autoptr(GstBuffer) pixels = gst_buffer_new_allocate(NULL, width * height * 4, NULL);
 
-  for (gsize i = 0; i < 20 * 10; i++)
-    gst_buffer_memset(pixels, 4 * i, (guint8)(i % 20), 4);
-  gst_buffer_add_video_meta(pixels, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, 20, 10);
+  for (gsize i = 0; i < width * height; i++)
+    gst_buffer_memset(pixels, 4 * i, (guint8)(i % width), 4);
+  gst_buffer_add_video_meta(pixels, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, width, height);
   GstVideoOverlayRectangle *rectangle =
       gst_video_overlay_rectangle_new_raw(pixels, x, y, 40, 20, GST_VIDEO_OVERLAY_FORMAT_FLAG_NONE);
   gst_video_overlay_composition_add_rectangle(composition, rectangle);
