@@ -19,6 +19,7 @@ plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 layers = static_library(
   'clcsc-layers',
   plan_sources, opencl_sources, kernel_source,
+  include_directories: includes,
   dependencies: plugin_dependencies,
   gnu_symbol_visibility: 'hidden',
   pic: true,
@@ -29,6 +30,7 @@ plugin = library(
   element_sources,
   c_args: ['-DPACKAGE="clcsc"', '-DVERSION="@0@"'.format(meson.project_version())],
   objects: layers.extract_all_objects(recursive: false),
+  include_directories: includes,
   dependencies: plugin_dependencies,
   gnu_symbol_visibility: 'hidden',
   install: true,
@@ -41,6 +43,7 @@ list_devices = executable(
   'clcsc-devices',
   'list-devices.c',
   link_with: layers,
+  include_directories: includes,
   dependencies: plugin_dependencies,
   install: true,
 )

@@ -1,8 +1,8 @@
 /* The kernel cache on disk. */
 #include "suites.h"
 
-#include "../gst/opencl/cache.h"
-#include "../gst/opencl/driver.h"
+#include "opencl/cache.h"
+#include "opencl/driver.h"
 #include <glib/gstdio.h>
 
 /* Runs an element from start to stop, and says whether it compiled. */

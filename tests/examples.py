@@ -113,7 +113,7 @@ class Examples(unittest.TestCase):
 
     def test_the_benchmark_runs_and_checks_its_frames(self):
         options = ["--only=1920x1080 BGRx to NV12$", "--rounds=1", "--seconds=0.1", f"--output={self.folder}"]
-        result = run(BUILT.parent / "tests/benchmark/clcsc-benchmark", *options)
+        result = run(BUILT.parent / "benchmark/clcsc-benchmark", *options)
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertRegex((self.folder / "benchmark.csv").read_text(), r"BGRx to NV12,clcsc,[1-9]")
         self.assertIn("libyuv", (self.folder / "benchmark.svg").read_text())

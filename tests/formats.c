@@ -1,7 +1,7 @@
 /* Every raw format of the running GStreamer. */
 #include "suites.h"
 
-#include "../gst/plan/layout.h"
+#include "plan/layout.h"
 
 enum { PARTS = 4 };
 

@@ -1,7 +1,3 @@
-reference_sources = files('support/frame.c', 'support/picture.c', 'support/reference.c', 'support/resample.c',
-                          'support/sources.c')
-subdir('benchmark')
-
 gst_check = dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system', required: get_option('tests'))
 zimg = dependency('zimg', include_type: 'system', required: get_option('tests'))
 if not gst_check.found() or not zimg.found() or get_option('default_library') == 'static'
@@ -28,6 +24,7 @@ test_program = executable(
   get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
   c_args: '-D_GNU_SOURCE',
   link_with: layers,
+  include_directories: includes,
   dependencies: [plugin_dependencies, gst_check, zimg, cc.find_library('dl', required: false)],
   # The plugin finds the faulty driver's functions here, ahead of the loader's.
   export_dynamic: true,

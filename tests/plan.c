@@ -1,7 +1,7 @@
 /* The plan layer, which needs no device. */
 #include "suites.h"
 
-#include "../gst/plan/fixed.h"
+#include "plan/fixed.h"
 #include <math.h>
 
 static GstClcscPlan plan_for(const char *from, const char *to, int width, int height)

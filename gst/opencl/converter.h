@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "../plan/geometry.h"
+#include "plan/geometry.h"
 #include "route.h"
 
 typedef struct GstClcscConverter GstClcscConverter;

@@ -1,6 +1,6 @@
 #include "environment.h"
 
-#include "../plan/error.h"
+#include "plan/error.h"
 
 char *gst_clcsc_trim(const char *text)
 {

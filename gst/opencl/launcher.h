@@ -1,7 +1,7 @@
 /* Enqueues a program's kernels. Kernel arguments are not thread-safe, so each converter has a launcher of its own. */
 #pragma once
 
-#include "../plan/passes.h"
+#include "plan/passes.h"
 #include "route.h"
 
 typedef struct GstClcscLauncher GstClcscLauncher;

@@ -7,8 +7,8 @@
  */
 #pragma once
 
-#include "../plan/frame.h"
 #include "allocator.h"
+#include "plan/frame.h"
 
 typedef struct GstClcscRegistry GstClcscRegistry;
 typedef struct GstClcscRegistration GstClcscRegistration;

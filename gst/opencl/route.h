@@ -1,9 +1,9 @@
 /* How one frame gets to the device, or back. */
 #pragma once
 
-#include "../plan/frame.h"
 #include "commands.h"
 #include "copier.h"
+#include "plan/frame.h"
 #include "registry.h"
 #include "slack.h"
 

@@ -1,8 +1,8 @@
 /* How a device is driven. Every choice that depends on the driver is made here. */
 #pragma once
 
-#include "../plan/plan.h"
 #include "device.h"
+#include "plan/plan.h"
 
 typedef enum {
   GST_CLCSC_MEMORY_SEPARATE, /* frames are transferred, at full speed only from pinned memory */

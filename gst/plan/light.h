@@ -1,8 +1,8 @@
 /* Transfer functions and primaries. */
 #pragma once
 
-#include "../../kernels/arguments.h"
 #include "affine.h"
+#include "kernels/arguments.h"
 #include <gst/video/video.h>
 
 /* The curves from signal to linear light and back. FALSE unless the function is a power with a linear toe. */

@@ -1,7 +1,7 @@
 #include "benchmark.h"
 
-#include "../../gst/plan/layout.h"
-#include "../support/picture.h"
+#include "plan/layout.h"
+#include "tests/support/picture.h"
 
 #define UHD 3840, 2160
 #define FULL_HD 1920, 1080

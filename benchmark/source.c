@@ -1,6 +1,6 @@
 #include "benchmark.h"
 
-#include "../support/sources.h"
+#include "tests/support/sources.h"
 #include <gst/base/gstpushsrc.h>
 
 /* Frames are held back this long, so that none is still in the CPU's cache when it comes round again. */

@@ -9,5 +9,6 @@ benchmark_program = executable(
   libyuv.found() ? 'libyuv.c' : [],
   c_args: ['-D_GNU_SOURCE', libyuv.found() ? '-DHAVE_LIBYUV' : []],
   link_with: layers,
+  include_directories: includes,
   dependencies: [plugin_dependencies, libyuv],
 )

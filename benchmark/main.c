@@ -1,6 +1,6 @@
 #include "benchmark.h"
 
-#include "../../gst/opencl/device.h"
+#include "opencl/device.h"
 
 static struct {
   int rounds, pairs;

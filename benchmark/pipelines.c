@@ -1,7 +1,7 @@
 /* Runs one contender's pipelines, and times a stretch in the middle. */
 #include "benchmark.h"
 
-#include "../support/reference.h"
+#include "tests/support/reference.h"
 #include <time.h>
 
 /* Every buffer of the source has been drawn and has come round again by then. */

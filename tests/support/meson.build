@@ -1,0 +1,2 @@
+# The reference in doubles and the imitations of real sources. The benchmark checks its frames with them too.
+reference_sources = files('frame.c', 'picture.c', 'reference.c', 'resample.c', 'sources.c')
