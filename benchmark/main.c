@@ -1,6 +1,6 @@
 #include "benchmark.h"
 
-#include "opencl/device.h"
+#include "opencl/device/device.h"
 
 static struct {
   int rounds, pairs;

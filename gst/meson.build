@@ -1,17 +1,25 @@
 plan_sources = files(
-  'plan/affine.c', 'plan/build-options.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c',
-  'plan/filter.c', 'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/passes.c',
-  'plan/plan.c',
+  'plan/affine.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
+  'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/plan.c',
+)
+cpu_sources = files(
+  'cpu/video-converter.c',
 )
 opencl_sources = files(
-  'opencl/allocator.c', 'opencl/block.c', 'opencl/cache.c', 'opencl/choice.c', 'opencl/commands.c', 'opencl/context.c',
-  'opencl/converter.c', 'opencl/copier.c', 'opencl/copy.c', 'opencl/device.c', 'opencl/driver.c',
-  'opencl/environment.c', 'opencl/launcher.c', 'opencl/pinning.c', 'opencl/program.c', 'opencl/ram.c',
-  'opencl/registry.c', 'opencl/route.c', 'opencl/selftest.c', 'opencl/slack.c', 'opencl/traits.c',
+  'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c', 'opencl/device/context.c',
+  'opencl/device/device.c', 'opencl/device/driver.c', 'opencl/device/environment.c', 'opencl/device/quirks.c',
+  'opencl/device/ram.c', 'opencl/memory/allocator.c', 'opencl/memory/copier.c', 'opencl/memory/copy.c',
+  'opencl/memory/host-block.c', 'opencl/memory/host-import.c', 'opencl/memory/pinning.c', 'opencl/memory/slack.c',
+  'opencl/memory/transfer.c', 'opencl/program/cache.c', 'opencl/program/dispatch.c',
+  'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c', 'opencl/program/program.c', 'opencl/self-test.c',
+)
+engine_sources = files(
+  'engine/engine.c', 'engine/report.c',
 )
 element_sources = files(
-  'allocation.c', 'converting.c', 'element.c', 'engine.c', 'enums.c', 'fallback.c', 'metas.c', 'negotiation.c',
-  'overlays.c', 'plugin.c', 'qos.c', 'queue.c', 'report.c', 'settings.c', 'sizing.c', 'streaming.c',
+  'element/allocation.c', 'element/converting.c', 'element/element.c', 'element/enums.c', 'element/metas.c',
+  'element/negotiation.c', 'element/output-task.c', 'element/overlays.c', 'element/plugin.c', 'element/properties.c',
+  'element/qos.c', 'element/sizing.c', 'element/streaming.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 
@@ -27,7 +35,7 @@ layers = static_library(
 
 plugin = library(
   'gstclcsc',
-  element_sources,
+  cpu_sources, engine_sources, element_sources,
   c_args: ['-DPACKAGE="clcsc"', '-DVERSION="@0@"'.format(meson.project_version())],
   objects: layers.extract_all_objects(recursive: false),
   include_directories: includes,
@@ -41,7 +49,7 @@ meson.override_dependency('gstclcsc', clcsc_dep)
 
 list_devices = executable(
   'clcsc-devices',
-  'list-devices.c',
+  'tools/list-devices.c',
   link_with: layers,
   include_directories: includes,
   dependencies: plugin_dependencies,

@@ -1,8 +1,8 @@
 /* The kernel cache on disk. */
 #include "suites.h"
 
-#include "opencl/cache.h"
-#include "opencl/driver.h"
+#include "opencl/device/driver.h"
+#include "opencl/program/cache.h"
 #include <glib/gstdio.h>
 
 /* Runs an element from start to stop, and says whether it compiled. */

@@ -1,7 +1,7 @@
 /* The blocks of our allocator, which are used again so that a decoder's copies are pinned at no cost. */
 #include "suites.h"
 
-#include "opencl/ram.h"
+#include "opencl/device/ram.h"
 #include "support/sources.h"
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "converter.h"
 
-#include "launcher.h"
+#include "opencl/program/dispatch.h"
 
 #define GST_CAT_DEFAULT gst_clcsc_memory_debug
 

@@ -8,8 +8,8 @@
  */
 #pragma once
 
+#include "opencl/memory/transfer.h"
 #include "plan/geometry.h"
-#include "route.h"
 
 typedef struct GstClcscConverter GstClcscConverter;
 typedef struct GstClcscFlight GstClcscFlight;

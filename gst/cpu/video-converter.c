@@ -1,0 +1,231 @@
+#include "video-converter.h"
+
+#include <string.h>
+
+/* GStreamer's packers may run this far past the end of a row. */
+enum { OVERRUN_BYTES = 256 };
+
+struct GstClcscFallback {
+  const GstVideoInfo *in, *out;
+  GstAllocator *allocator;
+
+  GstVideoConverter *converter;
+  GstClcscGeometry geometry;
+  GstClcscConversionSettings *settings;
+  GstVideoInfo read_info; /* the input up to the far corner of the crop */
+  GstBuffer *in_copy, *out_copy;
+};
+
+GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoInfo *out, GstAllocator *allocator)
+{
+  GstClcscFallback *fallback = g_new(GstClcscFallback, 1);
+
+  *fallback = (GstClcscFallback){in, out, .allocator = allocator};
+  return fallback;
+}
+
+void gst_clcsc_fallback_free(GstClcscFallback *fallback)
+{
+  g_clear_pointer(&fallback->converter, gst_video_converter_free);
+  g_clear_pointer(&fallback->settings, gst_clcsc_conversion_settings_unref);
+  gst_clear_buffer(&fallback->in_copy);
+  gst_clear_buffer(&fallback->out_copy);
+  g_free(fallback);
+}
+
+static void set_method(GstStructure *config, const GstClcscOptions *options)
+{
+  static const struct {
+    GstVideoResamplerMethod method;
+    gint max_taps;
+    gdouble b, c;
+  } methods[] = {
+      [GST_CLCSC_METHOD_NEAREST] = {GST_VIDEO_RESAMPLER_METHOD_NEAREST, 0, 0, 0},
+      [GST_CLCSC_METHOD_BILINEAR] = {GST_VIDEO_RESAMPLER_METHOD_LINEAR, 2, 0, 0},
+      [GST_CLCSC_METHOD_4TAP] = {GST_VIDEO_RESAMPLER_METHOD_SINC, 4, 0, 0},
+      [GST_CLCSC_METHOD_LANCZOS] = {GST_VIDEO_RESAMPLER_METHOD_LANCZOS, 0, 0, 0},
+      [GST_CLCSC_METHOD_BILINEAR2] = {GST_VIDEO_RESAMPLER_METHOD_LINEAR, 0, 0, 0},
+      [GST_CLCSC_METHOD_SINC] = {GST_VIDEO_RESAMPLER_METHOD_SINC, 0, 0, 0},
+      [GST_CLCSC_METHOD_HERMITE] = {GST_VIDEO_RESAMPLER_METHOD_CUBIC, 0, 0, 0},
+      [GST_CLCSC_METHOD_SPLINE] = {GST_VIDEO_RESAMPLER_METHOD_CUBIC, 0, 1, 0},
+      [GST_CLCSC_METHOD_CATROM] = {GST_VIDEO_RESAMPLER_METHOD_CUBIC, 0, 0, 0.5},
+      [GST_CLCSC_METHOD_MITCHELL] = {GST_VIDEO_RESAMPLER_METHOD_CUBIC, 0, 1 / 3.0, 1 / 3.0},
+  };
+  GstClcscMethod m = options->method;
+
+  gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD, GST_TYPE_VIDEO_RESAMPLER_METHOD,
+                    methods[m].method, GST_VIDEO_RESAMPLER_OPT_CUBIC_B, G_TYPE_DOUBLE, methods[m].b,
+                    GST_VIDEO_RESAMPLER_OPT_CUBIC_C, G_TYPE_DOUBLE, methods[m].c, NULL);
+  gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_ENVELOPE, G_TYPE_DOUBLE, options->envelope, NULL);
+  gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_SHARPNESS, G_TYPE_DOUBLE, options->sharpness, NULL);
+  gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_SHARPEN, G_TYPE_DOUBLE, options->sharpen, NULL);
+  if (methods[m].max_taps)
+    gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_MAX_TAPS, G_TYPE_INT, methods[m].max_taps, NULL);
+}
+
+static GstStructure *describe_conversion(const GstClcscFallback *fallback)
+{
+  const GstClcscOptions *options = &fallback->settings->options;
+  const GstVideoRectangle *source = &fallback->geometry.source, *target = &fallback->geometry.target;
+  gint fields = GST_VIDEO_INFO_INTERLACE_MODE(fallback->in) == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1;
+  GstStructure *config = gst_structure_new_empty("GstVideoConverter");
+
+#define SET(option, type, value) gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_##option, type, value, NULL)
+  SET(SRC_X, G_TYPE_INT, source->x);
+  SET(SRC_Y, G_TYPE_INT, source->y / fields);
+  SET(SRC_WIDTH, G_TYPE_INT, source->w);
+  SET(SRC_HEIGHT, G_TYPE_INT, gst_clcsc_divide_up(source->h, fields));
+  SET(DEST_X, G_TYPE_INT, target->x);
+  SET(DEST_Y, G_TYPE_INT, target->y / fields);
+  SET(DEST_WIDTH, G_TYPE_INT, target->w);
+  SET(DEST_HEIGHT, G_TYPE_INT, gst_clcsc_divide_up(target->h, fields));
+  SET(BORDER_ARGB, G_TYPE_UINT, options->border_color);
+  SET(DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD, options->dither);
+  SET(DITHER_QUANTIZATION, G_TYPE_UINT, options->dither_quantization);
+  SET(CHROMA_RESAMPLER_METHOD, GST_TYPE_VIDEO_RESAMPLER_METHOD, options->chroma_resampler);
+  SET(ALPHA_MODE, GST_TYPE_VIDEO_ALPHA_MODE, options->alpha_mode);
+  SET(ALPHA_VALUE, G_TYPE_DOUBLE, options->alpha_value);
+  SET(CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE, options->chroma_mode);
+  SET(MATRIX_MODE, GST_TYPE_VIDEO_MATRIX_MODE, options->matrix_mode);
+  SET(GAMMA_MODE, GST_TYPE_VIDEO_GAMMA_MODE, options->gamma_mode);
+  SET(PRIMARIES_MODE, GST_TYPE_VIDEO_PRIMARIES_MODE, options->primaries_mode);
+  SET(THREADS, G_TYPE_UINT, fallback->settings->n_threads);
+#undef SET
+  set_method(config, options);
+  return config;
+}
+
+/* The user's source rectangle counts from the corner of the crop, as it would if upstream had cut the picture. */
+static GstStructure *crop_user_config(const GstStructure *chosen, const GstVideoRectangle *crop)
+{
+  GstStructure *config = gst_structure_copy(chosen);
+  gint x = 0, y = 0;
+
+  gst_structure_get_int(config, GST_VIDEO_CONVERTER_OPT_SRC_X, &x);
+  gst_structure_get_int(config, GST_VIDEO_CONVERTER_OPT_SRC_Y, &y);
+  gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_SRC_X, G_TYPE_INT, crop->x + MIN(x, crop->w),
+                    GST_VIDEO_CONVERTER_OPT_SRC_Y, G_TYPE_INT, crop->y + MIN(y, crop->h), NULL);
+  return config;
+}
+
+/* GStreamer reads and writes only the whole tiles of these formats, which would leave the last columns unwritten. */
+static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
+{
+  return !g_str_has_prefix(GST_VIDEO_INFO_NAME(info), "MT2110") || info->width % 16 == 0 ||
+         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The width of %s must be a multiple of 16, and is %d",
+                        GST_VIDEO_INFO_NAME(info), info->width);
+}
+
+static gboolean prepare_converter(GstClcscFallback *fallback, const GstClcscGeometry *geometry,
+                                  GstClcscConversionSettings *settings, GError **error)
+{
+  const GstStructure *chosen = settings->converter_config;
+
+  if (fallback->converter && settings == fallback->settings && gst_clcsc_geometry_equal(geometry, &fallback->geometry))
+    return TRUE;
+  if (!check_whole_tiles(fallback->in, error) || !check_whole_tiles(fallback->out, error))
+    return FALSE;
+  g_clear_pointer(&fallback->converter, gst_video_converter_free);
+  fallback->geometry = *geometry;
+  gst_clcsc_conversion_settings_replace(&fallback->settings, settings);
+  if (gst_clcsc_geometry_read_info(geometry, fallback->in, &fallback->read_info))
+    fallback->converter =
+        gst_video_converter_new(&fallback->read_info, fallback->out,
+                                chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(fallback));
+  return fallback->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",
+                                               GST_VIDEO_INFO_NAME(fallback->in), GST_VIDEO_INFO_NAME(fallback->out));
+}
+
+/* GStreamer's packers crash on misaligned rows, and touch padding that a buffer may not have or own. They are trusted
+ * with a frame only if it is aligned, and has an even size and no padding. */
+static gboolean is_plain(const GstClcscFrame *frame, const GstVideoInfo *info)
+{
+  if (GST_VIDEO_FORMAT_INFO_IS_TILED(info->finfo))
+    return TRUE;
+  for (gint i = 0; i < frame->n_planes; i++)
+    if ((guintptr)frame->planes[i].data % 8 || frame->planes[i].stride % 8 || frame->planes[i].stride < 0 ||
+        frame->planes[i].row_bytes != (gsize)info->stride[i])
+      return FALSE;
+  return info->width % 8 == 0 && info->height % 4 == 0;
+}
+
+/* A frame as GstVideoConverter sees it: the real one, or a copy in the default layout. */
+typedef struct {
+  GstVideoFrame frame;
+  GstMapInfo copy;
+  GstBuffer *copy_buffer;
+} View;
+
+static gboolean open_view(View *view, const GstClcscFrame *frame, const GstVideoInfo *info, GstAllocator *allocator,
+                          GstBuffer **copy, GError **error)
+{
+  gsize size = info->size + OVERRUN_BYTES;
+
+  *view = (View){.frame = {.info = *info, .buffer = frame->buffer}};
+  if (frame->scan != GST_CLCSC_SCAN_PROGRESSIVE)
+    view->frame.flags = GST_VIDEO_FRAME_FLAG_INTERLACED;
+  if (!is_plain(frame, info)) {
+    if (!*copy || gst_buffer_get_size(*copy) < size) {
+      gst_clear_buffer(copy);
+      if ((*copy = gst_buffer_new_allocate(allocator, size, NULL)))
+        gst_buffer_memset(*copy, 0, 0, size);
+    }
+    if (!*copy || !gst_buffer_map(*copy, &view->copy, GST_MAP_READWRITE))
+      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
+                            "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes", size);
+    view->copy_buffer = *copy;
+  }
+  for (gint i = 0; i < frame->n_planes; i++) {
+    view->frame.data[i] = view->copy_buffer ? view->copy.data + info->offset[i] : frame->planes[i].data;
+    view->frame.info.stride[i] = view->copy_buffer ? info->stride[i] : frame->planes[i].stride;
+  }
+  return TRUE;
+}
+
+static void copy_view(const View *view, const GstClcscFrame *frame, gboolean to_frame)
+{
+  for (gint i = 0; view->copy_buffer && i < frame->n_planes; i++) {
+    const GstClcscPlane *plane = &frame->planes[i];
+    for (gssize y = 0; y < plane->rows; y++) {
+      guint8 *real = plane->data + y * plane->stride,
+             *copy = (guint8 *)view->frame.data[i] + y * view->frame.info.stride[i];
+      memcpy(to_frame ? real : copy, to_frame ? copy : real, plane->row_bytes);
+    }
+  }
+}
+
+static void close_view(View *view)
+{
+  if (view->copy_buffer)
+    gst_buffer_unmap(view->copy_buffer, &view->copy);
+}
+
+/* Packing a palette format writes only the indices. */
+static void write_palette(const GstClcscFrame *frame, const GstVideoInfo *info)
+{
+  gsize size;
+  gconstpointer palette = gst_video_format_get_palette(GST_VIDEO_INFO_FORMAT(info), &size);
+
+  if (palette)
+    memcpy(frame->planes[1].data, palette, MIN(size, frame->planes[1].row_bytes));
+}
+
+gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, const GstClcscFrame *in, const GstClcscFrame *out,
+                                    const GstClcscGeometry *geometry, GstClcscConversionSettings *settings,
+                                    GError **error)
+{
+  View from = {0}, to = {0};
+  gboolean ready = prepare_converter(fallback, geometry, settings, error) &&
+                   open_view(&from, in, &fallback->read_info, fallback->allocator, &fallback->in_copy, error) &&
+                   open_view(&to, out, fallback->out, fallback->allocator, &fallback->out_copy, error);
+
+  if (ready) {
+    copy_view(&from, in, FALSE);
+    gst_video_converter_frame(fallback->converter, &from.frame, &to.frame);
+    copy_view(&to, out, TRUE);
+    write_palette(out, fallback->out);
+  }
+  close_view(&to);
+  close_view(&from);
+  return ready;
+}

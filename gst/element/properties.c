@@ -1,0 +1,202 @@
+#include "properties.h"
+
+#include "enums.h"
+
+/* G_PARAM_CONSTRUCT sets the default. A choice goes without, since being set at all overrides the environment. */
+#define CHOICE (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)
+#define AT_START (CHOICE | G_PARAM_CONSTRUCT)
+#define ANY_TIME (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | G_PARAM_CONSTRUCT | GST_PARAM_MUTABLE_PLAYING)
+
+/* A property's id is where its value lies in GstClcscSettings. */
+#define FIRST_ID (GST_CLCSC_PROPERTY_STATS + 1)
+#define ID_OF(field) (guint)(FIRST_ID + offsetof(GstClcscSettings, field))
+#define INSTALL(field, spec) g_object_class_install_property(klass, ID_OF(field), spec)
+
+static void install_device_properties(GObjectClass *klass)
+{
+  INSTALL(device.choice.type, g_param_spec_enum("device-type", "Device type", "The kind of OpenCL device to use",
+                                                gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, CHOICE));
+  INSTALL(device.choice.platform,
+          g_param_spec_string("platform", "Platform", "Part of the OpenCL platform's name or vendor", NULL, CHOICE));
+  INSTALL(device.choice.name,
+          g_param_spec_string("device-name", "Device name", "Part of the OpenCL device's name", NULL, CHOICE));
+  INSTALL(device.choice.index, g_param_spec_uint("device-index", "Device index", "Which of the matching devices to use",
+                                                 0, G_MAXINT, 0, CHOICE));
+  INSTALL(device.pinned_memory,
+          g_param_spec_boolean("pinned-memory", "Pinned memory",
+                               "Pin the memory that frames are transferred from and to", TRUE, AT_START));
+  INSTALL(device.max_in_flight, g_param_spec_uint("max-in-flight", "Frames in flight",
+                                                  "Frames on the device at once; 1 converts on the caller's thread", 1,
+                                                  GST_CLCSC_MAX_IN_FLIGHT, 3, AT_START));
+  INSTALL(device.fallback,
+          g_param_spec_boolean("fallback", "Fallback",
+                               "Where OpenCL cannot be used, warn and convert on the CPU instead of failing", TRUE,
+                               AT_START));
+}
+
+static void install_colour_properties(GObjectClass *klass)
+{
+  INSTALL(conversion.options.dither, g_param_spec_enum("dither", "Dither", "How to dither where depth is lost",
+                                                       GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_BAYER, ANY_TIME));
+  INSTALL(conversion.options.dither_quantization,
+          g_param_spec_uint("dither-quantization", "Dither quantization", "The step between dithered values", 0,
+                            G_MAXUINT, 1, ANY_TIME));
+  INSTALL(conversion.options.chroma_resampler,
+          g_param_spec_enum("chroma-resampler", "Chroma resampler", "The filter for chroma",
+                            GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, ANY_TIME));
+  INSTALL(conversion.options.alpha_mode,
+          g_param_spec_enum("alpha-mode", "Alpha mode",
+                            "Whether alpha is copied, set to alpha-value or multiplied by it",
+                            GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME));
+  INSTALL(conversion.options.alpha_value,
+          g_param_spec_double("alpha-value", "Alpha value", "The value for alpha-mode, and for input without alpha", 0,
+                              1, 1, ANY_TIME));
+  INSTALL(conversion.options.chroma_mode,
+          g_param_spec_enum("chroma-mode", "Chroma mode", "In which directions chroma is filtered",
+                            GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_FULL, ANY_TIME));
+  INSTALL(conversion.options.matrix_mode,
+          g_param_spec_enum("matrix-mode", "Matrix mode", "Which side's colour matrix is used",
+                            GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME));
+  INSTALL(conversion.options.gamma_mode,
+          g_param_spec_enum("gamma-mode", "Gamma mode", "Whether the transfer function is converted",
+                            GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME));
+  INSTALL(conversion.options.primaries_mode,
+          g_param_spec_enum("primaries-mode", "Primaries mode", "Whether the primaries are converted",
+                            GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE, ANY_TIME));
+}
+
+/* videoconvert has these too, without using them, so pipelines that name them must keep parsing. */
+static void install_scaling_properties(GObjectClass *klass)
+{
+  INSTALL(conversion.options.method,
+          g_param_spec_enum("method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
+                            GST_CLCSC_METHOD_BILINEAR, ANY_TIME));
+  INSTALL(conversion.options.add_borders,
+          g_param_spec_boolean("add-borders", "Add borders", "When scaling, keep the display aspect ratio with borders",
+                               TRUE, ANY_TIME));
+  INSTALL(conversion.options.envelope,
+          g_param_spec_double("envelope", "Envelope", "The lobes on each side of a sinc or Lanczos filter", 1, 5, 2,
+                              ANY_TIME));
+  INSTALL(conversion.options.sharpness,
+          g_param_spec_double("sharpness", "Sharpness", "Narrows a multi-tap filter above 1 and widens it below", 0.5,
+                              1.5, 1, ANY_TIME));
+  INSTALL(conversion.options.sharpen,
+          g_param_spec_double("sharpen", "Sharpen", "Extra sharpening for the Lanczos filter", 0, 1, 0, ANY_TIME));
+}
+
+void gst_clcsc_settings_install(GObjectClass *klass)
+{
+  install_device_properties(klass);
+  install_colour_properties(klass);
+  install_scaling_properties(klass);
+  INSTALL(conversion.n_threads, g_param_spec_uint("n-threads", "Threads", "Threads for the fallback; 0 is one a core",
+                                                  0, G_MAXUINT, 1, ANY_TIME));
+  INSTALL(conversion.converter_config,
+          g_param_spec_boxed("converter-config", "Converter configuration",
+                             "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE,
+                             ANY_TIME));
+  g_object_class_install_property(klass, GST_CLCSC_PROPERTY_STATS,
+                                  g_param_spec_boxed("stats", "Statistics",
+                                                     "The device in use, and counts since the start",
+                                                     GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+void gst_clcsc_settings_install_scaler(GObjectClass *klass)
+{
+  INSTALL(conversion.options.border_color,
+          g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32,
+                            0xff000000, ANY_TIME));
+}
+
+static gboolean is_new(const GstClcscSettings *settings, guint id, const GValue *value)
+{
+  g_auto(GValue) old = G_VALUE_INIT;
+
+  gst_clcsc_settings_get(settings, id, g_value_init(&old, G_VALUE_TYPE(value)));
+  if (G_VALUE_HOLDS_BOXED(value) && (!g_value_get_boxed(&old) || !g_value_get_boxed(value)))
+    return g_value_get_boxed(&old) != g_value_get_boxed(value);
+  return gst_value_compare(&old, value) != GST_VALUE_EQUAL;
+}
+
+gboolean gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *value)
+{
+  gpointer field = G_STRUCT_MEMBER_P(settings, id - FIRST_ID);
+  gboolean changed = is_new(settings, id, value);
+
+  if (G_VALUE_HOLDS_ENUM(value)) {
+    *(gint *)field = g_value_get_enum(value);
+  } else if (G_VALUE_HOLDS_BOOLEAN(value)) {
+    *(gboolean *)field = g_value_get_boolean(value);
+  } else if (G_VALUE_HOLDS_UINT(value)) {
+    *(guint *)field = g_value_get_uint(value);
+  } else if (G_VALUE_HOLDS_DOUBLE(value)) {
+    *(gdouble *)field = g_value_get_double(value);
+  } else if (G_VALUE_HOLDS_STRING(value)) {
+    g_free(*(char **)field);
+    *(char **)field = g_value_dup_string(value);
+  } else {
+    gst_structure_take(field, g_value_dup_boxed(value));
+  }
+  settings->device.choice.type_given |= id == ID_OF(device.choice.type);
+  settings->device.choice.index_given |= id == ID_OF(device.choice.index);
+  return changed;
+}
+
+void gst_clcsc_settings_get(const GstClcscSettings *settings, guint id, GValue *value)
+{
+  gconstpointer field = (const guint8 *)settings + id - FIRST_ID;
+
+  if (G_VALUE_HOLDS_ENUM(value))
+    g_value_set_enum(value, *(const gint *)field);
+  else if (G_VALUE_HOLDS_BOOLEAN(value))
+    g_value_set_boolean(value, *(const gboolean *)field);
+  else if (G_VALUE_HOLDS_UINT(value))
+    g_value_set_uint(value, *(const guint *)field);
+  else if (G_VALUE_HOLDS_DOUBLE(value))
+    g_value_set_double(value, *(const gdouble *)field);
+  else if (G_VALUE_HOLDS_STRING(value))
+    g_value_set_string(value, *(char *const *)field);
+  else
+    g_value_set_boxed(value, *(GstStructure *const *)field);
+}
+
+void gst_clcsc_device_settings_copy(GstClcscDeviceSettings *to, const GstClcscDeviceSettings *from)
+{
+  g_free(to->choice.platform);
+  g_free(to->choice.name);
+  *to = from ? *from : (GstClcscDeviceSettings){0};
+  to->choice.platform = g_strdup(to->choice.platform);
+  to->choice.name = g_strdup(to->choice.name);
+}
+
+GstClcscConversionSettings *gst_clcsc_conversion_settings_new(const GstClcscConversionSettings *from)
+{
+  GstClcscConversionSettings *settings = g_atomic_rc_box_new(GstClcscConversionSettings);
+
+  *settings = *from;
+  if (from->converter_config)
+    settings->converter_config = gst_structure_copy(from->converter_config);
+  return settings;
+}
+
+GstClcscConversionSettings *gst_clcsc_conversion_settings_ref(GstClcscConversionSettings *settings)
+{
+  return g_atomic_rc_box_acquire(settings);
+}
+
+static void clear_conversion_settings(gpointer settings)
+{
+  gst_clear_structure(&((GstClcscConversionSettings *)settings)->converter_config);
+}
+
+void gst_clcsc_conversion_settings_unref(GstClcscConversionSettings *settings)
+{
+  g_atomic_rc_box_release_full(settings, clear_conversion_settings);
+}
+
+void gst_clcsc_conversion_settings_replace(GstClcscConversionSettings **old, GstClcscConversionSettings *settings)
+{
+  gst_clcsc_conversion_settings_ref(settings);
+  g_clear_pointer(old, gst_clcsc_conversion_settings_unref);
+  *old = settings;
+}

@@ -1,0 +1,49 @@
+/* What an element tells the application: `stats`, and messages on the bus. Thread-safe.
+ *
+ * A message runs the application's sync handler, which may stop the element. So messages wait here until
+ * gst_clcsc_report_post() is called, at a point where that is safe. */
+#pragma once
+
+#include "opencl/memory/transfer.h"
+
+GST_DEBUG_CATEGORY_EXTERN(gst_clcsc_debug);
+
+typedef enum {
+  GST_CLCSC_BACKEND_PASSTHROUGH,
+  GST_CLCSC_BACKEND_OPENCL,
+  GST_CLCSC_BACKEND_FALLBACK,
+} GstClcscBackend;
+
+/* The counts by route come first, at their GstClcscRouteKind. */
+typedef enum {
+  GST_CLCSC_COUNT_FRAMES = GST_CLCSC_N_ROUTES,
+  GST_CLCSC_COUNT_BUILDS,
+  GST_CLCSC_COUNT_CACHE_HITS,
+  GST_CLCSC_N_COUNTS,
+} GstClcscCount;
+
+typedef struct GstClcscReport GstClcscReport;
+
+GstClcscReport *gst_clcsc_report_new(GstElement *element);
+void gst_clcsc_report_free(GstClcscReport *report);
+
+/* Forgets the last run. */
+void gst_clcsc_report_reset(GstClcscReport *report);
+
+GstStructure *gst_clcsc_report_stats(GstClcscReport *report);
+void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count);
+
+/* Whose pinned bytes to show, or NULL. */
+void gst_clcsc_report_watch(GstClcscReport *report, GstClcscPinning *pinning);
+
+/* Adds `clcsc-device` if this is news. `device` is NULL unless the backend is OpenCL. */
+void gst_clcsc_report_backend(GstClcscReport *report, GstClcscBackend backend, const GstClcscDevice *device);
+
+/* Adds "REASON. CONSEQUENCE.", unless this run has already. */
+void gst_clcsc_report_warning(GstClcscReport *report, const GError *reason, const char *consequence);
+
+/* An error about a buffer is always added, and any other once a run. */
+void gst_clcsc_report_error(GstClcscReport *report, const GError *error);
+gboolean gst_clcsc_report_has_error(GstClcscReport *report);
+
+void gst_clcsc_report_post(GstClcscReport *report);

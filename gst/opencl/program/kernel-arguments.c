@@ -1,0 +1,182 @@
+#include "kernel-arguments.h"
+
+#include "plan/filter.h"
+#include "plan/fixed.h"
+#include <string.h>
+
+/* Added before the kernels truncate. */
+#define ROUNDING 0.5
+
+static void copy_affine(Floats to[3], const GstClcscAffine *from, gdouble offset)
+{
+  for (gint row = 0; row < 3; row++)
+    for (gint column = 0; column < 4; column++)
+      to[row].at[column] = (gfloat)(from->at[row][column] + (column == 3 ? offset : 0));
+}
+
+static void describe_colour(Arguments *arguments, const GstClcscPlan *plan)
+{
+  const GstClcscColour *colour = &plan->colour;
+
+  copy_affine(arguments->matrix, &colour->matrix, ROUNDING);
+  arguments->luma_uses_chroma = colour->matrix.at[0][1] != 0 || colour->matrix.at[0][2] != 0;
+  arguments->alpha_scale = (gfloat)colour->alpha_scale;
+  arguments->alpha_offset = (gfloat)(colour->alpha_offset + ROUNDING);
+  copy_affine(arguments->to_rgb, &colour->to_rgb, 0);
+  copy_affine(arguments->primaries, &colour->primaries, 0);
+  arguments->decode = colour->decode;
+  arguments->encode = colour->encode;
+  memcpy(arguments->border, colour->border, sizeof arguments->border);
+  if (plan->fixed_point)
+    gst_clcsc_fixed_describe(plan, arguments);
+}
+
+static ChromaWeights chroma_weights(const GstClcscPlan *plan, gboolean vertical, GstClcscField field)
+{
+  return gst_clcsc_chroma_weights(gst_clcsc_chroma_grid(&plan->in_info, vertical, field),
+                                  gst_clcsc_chroma_grid(&plan->out_info, vertical, field), plan->options.chroma_mode);
+}
+
+static gint count_grids(const GstVideoInfo *info)
+{
+  return gst_clcsc_format_is_subsampled(info->finfo) ? 2 : 1;
+}
+
+static GstClcscExtent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma,
+                             gboolean vertical, GstClcscField field)
+{
+  return (GstClcscExtent){vertical ? area->y : area->x, vertical ? area->h : area->w,
+                          chroma ? gst_clcsc_chroma_grid(info, vertical, field) : (GstClcscGrid){1, 0}};
+}
+
+static gboolean keeps_size(const GstClcscGeometry *geometry)
+{
+  return geometry->source.w == geometry->target.w && geometry->source.h == geometry->target.h;
+}
+
+static void describe_lines(GstClcscPasses *passes, Arguments *arguments, const GstClcscPlan *plan, GstClcscBlock block)
+{
+  gint factor = gst_clcsc_format_chroma_factor(plan->in.format, FALSE);
+  gint read_width = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, factor), TAP_GROUP) * factor;
+  gint components = plan->out.n_components == 4 ? plan->in.n_components : MIN(plan->in.n_components, 3);
+
+  arguments->in_blocks = gst_clcsc_divide_up(read_width, block.width);
+  arguments->in_line = GST_ROUND_UP_16(arguments->in_blocks * block.width);
+  arguments->out_line = GST_ROUND_UP_16(gst_clcsc_divide_up(arguments->out_width, block.width) * block.width);
+  passes->line_rows = block.height;
+  if (count_grids(&plan->out_info) == 2)
+    passes->line_rows += block.height / gst_clcsc_format_chroma_factor(plan->out.format, TRUE);
+  passes->line_bytes =
+      sizeof(gfloat) * (gsize)(passes->line_rows * components * (arguments->in_line + arguments->out_line));
+}
+
+static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscField field, const GstClcscPlan *plan,
+                             GArray *words, Arguments *arguments)
+{
+  const GstClcscGeometry *geometry = &passes->geometry;
+
+  for (gint from = 0; from < count_grids(&plan->in_info); from++) {
+    for (gint to = 0; to < count_grids(&plan->out_info); to++) {
+      GstClcscFilterRequest across = {.from = extent(&geometry->source, &plan->in_info, from, FALSE, field),
+                                      .to = extent(&geometry->target, &plan->out_info, to, FALSE, field),
+                                      .field = GST_CLCSC_FIELD_NONE,
+                                      .keeps_size = keeps_size(geometry),
+                                      .across = TRUE};
+      across.available = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, across.from.grid.factor), TAP_GROUP);
+      arguments->filters_across[from].at[to] = gst_clcsc_filter_append(words, &across, &plan->options);
+
+      PlaneArguments plane = {.rows = passes->in_rows[from]};
+      GstClcscFilterRequest down = {.from = extent(&geometry->source, &plan->in_info, from, TRUE, field),
+                                    .to = extent(&geometry->target, &plan->out_info, to, TRUE, field),
+                                    .field = field,
+                                    .keeps_size = across.keeps_size,
+                                    .available = gst_clcsc_passes_select_rows(passes, pass, plane, TRUE).rows};
+      arguments->filters_down[from].at[to] = gst_clcsc_filter_append(words, &down, &plan->options);
+    }
+  }
+}
+
+/* `words` is NULL for a plain conversion. */
+static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan *plan, GstClcscBlock block,
+                          GArray *words)
+{
+  gboolean interleaved = passes->scan == GST_CLCSC_SCAN_INTERLEAVED;
+  GstClcscField field = interleaved ? (GstClcscField)pass : (GstClcscField)passes->scan;
+  const GstVideoRectangle *source = &passes->geometry.source, *target = &passes->geometry.target;
+  Arguments *arguments = &passes->arguments[pass];
+
+  *arguments = (Arguments){
+      .in_width = source->x + source->w,
+      .out_width = plan->out_info.width,
+      .out_height = interleaved ? gst_clcsc_field_rows(field, plan->out_info.height)
+                                : GST_VIDEO_INFO_FIELD_HEIGHT(&plan->out_info),
+      .across = chroma_weights(plan, FALSE, field),
+      .down = chroma_weights(plan, TRUE, field),
+      .left = target->x,
+      .right = target->x + target->w,
+      .top = gst_clcsc_field_rows(field, target->y),
+      .bottom = gst_clcsc_field_rows(field, target->y + target->h),
+  };
+  describe_colour(arguments, plan);
+  if (words) {
+    describe_lines(passes, arguments, plan, block);
+    describe_filters(passes, pass, field, plan, words, arguments);
+  }
+}
+
+void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, GstClcscBlock block,
+                             const GstClcscFrame *in, const GstClcscGeometry *geometry)
+{
+  GstVideoRectangle whole = {0, 0, plan->out_info.width, plan->out_info.height};
+  GstClcscGeometry plain = {whole, whole};
+  gint chroma_rows = in->planes[plan->in.components[MIN(1, plan->in.n_components - 1)].plane].rows;
+
+  if (gst_clcsc_geometry_equal(&passes->geometry, geometry) && passes->scan == in->scan &&
+      passes->in_rows[1] == chroma_rows)
+    return;
+  gst_clcsc_passes_clear(passes);
+  *passes = (GstClcscPasses){.geometry = *geometry, .scan = in->scan, .in_rows = {in->planes[0].rows, chroma_rows}};
+  passes->count = in->scan == GST_CLCSC_SCAN_INTERLEAVED ? MIN(2, whole.h) : 1;
+
+  gboolean shifts_chroma =
+      plan->keeps_chroma_x && !gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, FALSE);
+  GArray *words =
+      gst_clcsc_geometry_equal(geometry, &plain) && !shifts_chroma ? NULL : g_array_new(FALSE, TRUE, sizeof(gint32));
+  for (gint pass = 0; pass < passes->count; pass++)
+    describe_pass(passes, pass, plan, block, words);
+  if (words) {
+    gsize size = words->len * sizeof(gint32);
+    passes->tables = g_bytes_new_take(g_array_free(words, FALSE), size);
+  }
+}
+
+static gboolean filters_alike(const GstClcscOptions *a, const GstClcscOptions *b)
+{
+  return a->method == b->method && a->envelope == b->envelope && a->sharpness == b->sharpness &&
+         a->sharpen == b->sharpen && a->chroma_mode == b->chroma_mode;
+}
+
+void gst_clcsc_passes_replan(GstClcscPasses *passes, const GstClcscPlan *old, const GstClcscPlan *plan)
+{
+  for (gint pass = 0; pass < passes->count; pass++)
+    describe_colour(&passes->arguments[pass], plan);
+  if (!filters_alike(&old->options, &plan->options))
+    passes->geometry = (GstClcscGeometry){0};
+}
+
+PlaneArguments gst_clcsc_passes_select_rows(const GstClcscPasses *passes, gint pass, PlaneArguments plane,
+                                            gboolean input)
+{
+  /* An input plane with a single row lends it to both fields. */
+  if (passes->scan != GST_CLCSC_SCAN_INTERLEAVED || (input && plane.rows == 1))
+    return plane;
+  plane.offset += pass * plane.stride;
+  plane.stride *= 2;
+  plane.rows = gst_clcsc_field_rows((GstClcscField)pass, plane.rows);
+  return plane;
+}
+
+void gst_clcsc_passes_clear(GstClcscPasses *passes)
+{
+  g_clear_pointer(&passes->tables, g_bytes_unref);
+}

@@ -1,0 +1,111 @@
+/* Spells a plan as the macros that kernels/layout.cl reads. */
+#include "plan/plan.h"
+
+enum { VECTOR_HALF_BYTES = 16 };
+
+static void define(GString *text, const char *prefix, const char *name, guint64 value)
+{
+  g_string_append_printf(text, " -D%s%s=%" G_GUINT64_FORMAT, prefix, name, value);
+}
+
+static guint64 item(gint value, gint index)
+{
+  return (guint64)value << 8 * index;
+}
+
+static void define_layout(GString *text, const char *side, const GstClcscLayout *layout)
+{
+  static const char *const bits_names[] = {"BITS0", "BITS1", "BITS2", "BITS3"};
+  guint64 pixels = 0, bytes = 0, planes = 0, depths = 0;
+
+  /* Missing planes and components repeat the first, so that code which is never reached still divides by something. */
+  for (gint i = 0; i < 4; i++) {
+    const GstClcscComponent *component = &layout->components[i < layout->n_components ? i : 0];
+    GstClcscGroup group = layout->groups[i < layout->n_planes ? i : 0];
+    guint64 bits = 0;
+    pixels |= item(group.pixels, i);
+    bytes |= item(group.bytes, i);
+    planes |= item(component->plane, i);
+    depths |= item(component->depth, i);
+    for (gint k = 0; k < layout->groups[component->plane].pixels / component->factor_x; k++)
+      bits |= item(component->bits[k], k);
+    define(text, side, bits_names[i], bits);
+  }
+  define(text, side, "GROUP_PIXELS", pixels);
+  define(text, side, "GROUP_BYTES", bytes);
+  define(text, side, "PLANE", planes);
+  define(text, side, "DEPTH", depths);
+  define(text, side, "PLANES", (guint)layout->n_planes);
+  define(text, side, "COMPONENTS", (guint)layout->n_components);
+  define(text, side, "WORD", (guint)layout->word_bytes);
+  define(text, side, "SWAP", (guint)layout->big_endian);
+  define(text, side, "FX", (guint)gst_clcsc_format_chroma_factor(layout->format, FALSE));
+  define(text, side, "FY", (guint)gst_clcsc_format_chroma_factor(layout->format, TRUE));
+}
+
+static gsize largest_block_bytes(const GstClcscLayout *layout, gint width)
+{
+  gsize largest = 0;
+
+  for (gint plane = 0; plane < layout->n_planes; plane++)
+    largest = MAX(largest, gst_clcsc_layout_row_bytes(layout, plane, width));
+  return largest;
+}
+
+/* Vectors move blocks of 3, 6 or 12 bytes as 16 bytes, and so reach into this many blocks to the right. */
+static guint spill_blocks(const GstClcscLayout *layout, gint width)
+{
+  gsize blocks = width % 3 == 0; /* the scaler's lines: three floats */
+
+  for (gint plane = 0; plane < layout->n_planes; plane++) {
+    gsize bytes = gst_clcsc_layout_row_bytes(layout, plane, width);
+    if (bytes % 3 == 0)
+      blocks = MAX(blocks, (VECTOR_HALF_BYTES - 1) / bytes);
+  }
+  return (guint)blocks;
+}
+
+/* Three bits for each output component, lowest first: the input components that it can depend on. */
+static guint matrix_terms(const GstClcscPlan *plan)
+{
+  static const guint terms[] = {
+      [GST_CLCSC_MATRIX_IDENTITY] = 0421,   [GST_CLCSC_MATRIX_DIAGONAL] = 0421, [GST_CLCSC_MATRIX_YUV_TO_YUV] = 0667,
+      [GST_CLCSC_MATRIX_YUV_TO_RGB] = 0375, [GST_CLCSC_MATRIX_FULL] = 0777,
+  };
+  gboolean luma_only = plan->in.n_components == 1 && !plan->colour.through_light;
+
+  return terms[plan->colour.shape] & (luma_only ? 0111 : 0777);
+}
+
+char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape)
+{
+  GString *text = g_string_new("-cl-std=CL1.2 -w");
+  GstClcscBlock block = gst_clcsc_plan_block(plan, shape);
+  GstClcscMatrixShape matrix = plan->colour.shape;
+  gsize out_words = (largest_block_bytes(&plan->out, block.width) + 3) / 4;
+  GstClcscGrid down = gst_clcsc_chroma_grid(&plan->out_info, TRUE, GST_CLCSC_FIELD_NONE);
+
+  define_layout(text, "IN_", &plan->in);
+  define_layout(text, "OUT_", &plan->out);
+  define(text, "", "IN_CENTRED", plan->colour.centre > 0);
+  define(text, "", "OUT_PADDING", plan->out.padding_bytes);
+  define(text, "", "OUT_BLOCK_WORDS", out_words);
+  define(text, "", "BLOCK_W", (guint)block.width);
+  define(text, "", "BLOCK_H", (guint)block.height);
+  define(text, "", "SPILL_BLOCKS", MAX(spill_blocks(&plan->in, block.width), spill_blocks(&plan->out, block.width)));
+  define(text, "", "KEEP_X", (guint)plan->keeps_chroma_x);
+  define(text, "", "KEEP_Y", (guint)plan->keeps_chroma_y);
+  define(text, "", "COSITED_Y", down.factor > 1 && down.phase == 0 && !plan->keeps_chroma_y);
+  define(text, "", "TERMS", matrix_terms(plan));
+  define(text, "", "IDENTITY", matrix == GST_CLCSC_MATRIX_IDENTITY);
+  define(text, "", "OPTIONAL_CHROMA", matrix == GST_CLCSC_MATRIX_YUV_TO_YUV);
+  define(text, "", "SHARED_LUMA",
+         matrix == GST_CLCSC_MATRIX_YUV_TO_RGB && plan->out.components[0].depth == plan->out.components[1].depth);
+  define(text, "", "FIXED_POINT", (guint)plan->fixed_point);
+  define(text, "", "SHORT_LANES", (guint)gst_clcsc_plan_has_short_lanes(plan, shape));
+  define(text, "", "LIGHT", (guint)plan->colour.through_light);
+  define(text, "", "DITHERED", plan->dithered);
+  define(text, "", "SCALES", (guint)plan->options.scales);
+  define(text, "", "ROW_SHAPE", shape == GST_CLCSC_SHAPE_ROWS);
+  return g_string_free(text, FALSE);
+}

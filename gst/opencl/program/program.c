@@ -1,0 +1,238 @@
+#include "program.h"
+
+#include "cache.h"
+#include "opencl/self-test.h"
+#include <string.h>
+
+#define GST_CAT_DEFAULT gst_clcsc_program_debug
+
+/* A build may take this many times a frame's limit, and at least a minute. */
+enum { BUILD_TIME_FACTOR = 6, LEAST_BUILD_TIME = 60 * G_USEC_PER_SEC, MAX_LOG_BYTES = 1 << 14 };
+
+extern const char gst_clcsc_kernel_source[];
+
+/* Frames need not wait for the cache to be written. */
+typedef enum { STAGE_WORKING, STAGE_READY, STAGE_STORED } Stage;
+
+/* Shared with the thread, which may outlive its owner if the driver hangs. */
+struct GstClcscProgram {
+  GstClcscContext *context;
+  GstClcscPlan plan;
+  char *options;
+  GThread *thread;
+  gint64 deadline;
+
+  GMutex lock;
+  GCond cond;
+  Stage stage;
+  gboolean compiled;
+  cl_program handle;
+  GError *error;
+};
+
+static char *build_options(const GstClcscContext *context, const GstClcscPlan *plan)
+{
+  g_autofree char *options = gst_clcsc_plan_build_options(plan, context->traits.shape);
+
+  return g_strjoin(" ", options, context->traits.build_options, NULL);
+}
+
+static char *cache_key(const GstClcscProgram *program)
+{
+  const GstClcscDevice *device = program->context->device;
+
+  return g_strjoin("\n", device->platform, device->platform_version, device->name, device->version,
+                   device->driver_version, program->options, gst_clcsc_kernel_source, NULL);
+}
+
+static void log_build(cl_program handle, cl_device_id device)
+{
+  gsize size = 0;
+
+  if (!GST_CLCSC_CALL(NULL, clGetProgramBuildInfo, handle, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size))
+    return;
+  g_autofree char *log = g_malloc0(size + 1);
+  if (GST_CLCSC_CALL(NULL, clGetProgramBuildInfo, handle, device, CL_PROGRAM_BUILD_LOG, size, log, NULL))
+    GST_WARNING("build log: %.*s", MAX_LOG_BYTES, log);
+}
+
+/* Takes `handle`, and returns it if it builds and passes the self-test. */
+static cl_program build_and_test(const GstClcscProgram *program, cl_program handle, GError **error)
+{
+  cl_device_id device = program->context->device->id;
+
+  if (!GST_CLCSC_CALL(error, clBuildProgram, handle, 1, &device, program->options, NULL, NULL))
+    log_build(handle, device);
+  else if (gst_clcsc_self_test(program->context, handle, &program->plan, error))
+    return handle;
+  GST_CLCSC_RELEASE(clReleaseProgram, handle);
+  return NULL;
+}
+
+static cl_program load(const GstClcscProgram *program, const char *key)
+{
+  g_autoptr(GBytes) binary = gst_clcsc_cache_load(key);
+  cl_int result, status = CL_SUCCESS;
+  gsize size;
+
+  if (!binary)
+    return NULL;
+  const guchar *data = g_bytes_get_data(binary, &size);
+  cl_program handle = clCreateProgramWithBinary(program->context->handle, 1, &program->context->device->id, &size,
+                                                &data, &status, &result);
+  if (!gst_clcsc_check(result, "clCreateProgramWithBinary", NULL))
+    return NULL;
+  return build_and_test(program, handle, NULL);
+}
+
+static cl_program compile(const GstClcscProgram *program, GError **error)
+{
+  const char *source = gst_clcsc_kernel_source;
+  cl_int result;
+  cl_program handle = clCreateProgramWithSource(program->context->handle, 1, &source, NULL, &result);
+
+  return gst_clcsc_check(result, "clCreateProgramWithSource", error) ? build_and_test(program, handle, error) : NULL;
+}
+
+/* Comes after the self-test, when a driver that compiles at the first launch has done so. */
+static void store(cl_program handle, const char *key)
+{
+  gsize size = 0;
+
+  if (!gst_clcsc_cache_is_enabled() ||
+      !GST_CLCSC_CALL(NULL, clGetProgramInfo, handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) || size == 0)
+    return;
+  guchar *data = g_try_malloc0(size);
+  g_autoptr(GBytes) binary = data ? g_bytes_new_take(data, size) : NULL;
+  if (binary && GST_CLCSC_CALL(NULL, clGetProgramInfo, handle, CL_PROGRAM_BINARIES, sizeof data, &data, NULL))
+    gst_clcsc_cache_store(key, binary);
+}
+
+/* Elements that ask for the same options at once take turns, so that only the first compiles. */
+static cl_program take_turn(GstClcscProgram *program)
+{
+  GstClcscContext *context = program->context;
+  gpointer handle = NULL;
+
+  g_mutex_lock(&context->programs_lock);
+  while (g_hash_table_lookup_extended(context->programs, program->options, NULL, &handle) && !handle)
+    g_cond_wait(&context->programs_changed, &context->programs_lock);
+  if (!handle)
+    g_hash_table_insert(context->programs, g_strdup(program->options), NULL);
+  g_mutex_unlock(&context->programs_lock);
+  return handle;
+}
+
+static void end_turn(GstClcscProgram *program, cl_program handle)
+{
+  GstClcscContext *context = program->context;
+
+  g_mutex_lock(&context->programs_lock);
+  if (handle)
+    g_hash_table_insert(context->programs, g_strdup(program->options), handle);
+  else
+    g_hash_table_remove(context->programs, program->options);
+  g_cond_broadcast(&context->programs_changed);
+  g_mutex_unlock(&context->programs_lock);
+}
+
+static void program_clear(gpointer data)
+{
+  GstClcscProgram *program = data;
+
+  g_clear_error(&program->error);
+  g_free(program->options);
+  g_mutex_clear(&program->lock);
+  g_cond_clear(&program->cond);
+  gst_clcsc_context_unref(program->context);
+}
+
+static void reach(GstClcscProgram *program, Stage stage)
+{
+  g_mutex_lock(&program->lock);
+  program->stage = stage;
+  g_cond_signal(&program->cond);
+  g_mutex_unlock(&program->lock);
+}
+
+static gpointer prepare(gpointer data)
+{
+  GstClcscProgram *program = data;
+  g_autofree char *key = cache_key(program);
+
+  program->handle = take_turn(program);
+  if (!program->handle) {
+    program->handle = load(program, key);
+    program->compiled = !program->handle && !g_atomic_int_get(&program->context->hung);
+    if (program->compiled)
+      program->handle = compile(program, &program->error);
+    end_turn(program, program->handle);
+  }
+  GST_INFO("%s: %s", !program->handle ? "failed" : program->compiled ? "compiled" : "cached", program->options);
+  reach(program, STAGE_READY);
+  if (program->compiled && program->handle)
+    store(program->handle, key);
+  reach(program, STAGE_STORED);
+  g_atomic_rc_box_release_full(program, program_clear);
+  return NULL;
+}
+
+GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPlan *plan, GError **error)
+{
+  GstClcscProgram *program = g_atomic_rc_box_new0(GstClcscProgram);
+
+  program->context = gst_clcsc_context_ref(context);
+  program->plan = *plan;
+  program->options = build_options(context, plan);
+  program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * context->time_limit, LEAST_BUILD_TIME);
+  g_mutex_init(&program->lock);
+  g_cond_init(&program->cond);
+  program->thread = g_thread_try_new("clcsc-build", prepare, g_atomic_rc_box_acquire(program), NULL);
+  if (program->thread)
+    return program;
+  g_atomic_rc_box_release(program);
+  g_atomic_rc_box_release_full(program, program_clear);
+  gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "no thread could be started to build the kernels");
+  return NULL;
+}
+
+gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcscPlan *plan)
+{
+  g_autofree char *options = build_options(program->context, plan);
+
+  return strcmp(options, program->options) == 0;
+}
+
+static gboolean await_stage(GstClcscProgram *program, Stage stage)
+{
+  g_mutex_lock(&program->lock);
+  while (program->stage < stage && g_cond_wait_until(&program->cond, &program->lock, program->deadline))
+    continue;
+  gboolean done = program->stage >= stage;
+  g_mutex_unlock(&program->lock);
+  return done;
+}
+
+cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, GError **error)
+{
+  gboolean done = await_stage(program, STAGE_READY);
+
+  if (done && program->handle) {
+    *compiled = program->compiled;
+    return program->handle;
+  }
+  if (done && program->error)
+    gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "%s", program->error->message);
+  else
+    gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "it did not get the kernels ready in time (GST_CLCSC_TIMEOUT_MS)");
+  return NULL;
+}
+
+void gst_clcsc_program_free(GstClcscProgram *program)
+{
+  if (await_stage(program, STAGE_STORED))
+    g_thread_join(program->thread);
+  else
+    g_thread_unref(program->thread);
+  g_atomic_rc_box_release_full(program, program_clear);
+}

@@ -1,0 +1,17 @@
+/* Gets a plan's program ready on another thread: from the context, the cache or the compiler, then self-tested. */
+#pragma once
+
+#include "opencl/device/context.h"
+
+typedef struct GstClcscProgram GstClcscProgram;
+
+GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPlan *plan, GError **error);
+
+/* Whether `plan` would ask for this same program. */
+gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcscPlan *plan);
+
+/* The handle belongs to the context. `compiled` says whether this request had to run the compiler. */
+cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, GError **error);
+
+/* Waits too: a compiler that is still running when the process exits can crash it. */
+void gst_clcsc_program_free(GstClcscProgram *program);

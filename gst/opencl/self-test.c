@@ -1,0 +1,104 @@
+#include "self-test.h"
+
+#include "converter.h"
+#include <math.h>
+#include <string.h>
+
+/* Wide enough for the vectors of any block, and odd for the edges. */
+enum { WIDTH = 211, HEIGHT = 5, SCALED_WIDTH = 197, SCALED_HEIGHT = 4 };
+
+/* Rounding or dither, and the slack that gamma is allowed at 16 bits. */
+#define TOLERANCE(max) (1.1 + (max) / 1024.0)
+
+typedef struct {
+  GstClcscPlan plan;
+  GstClcscConverter *converter;
+  GstClcscFrame in, out;
+} Trial;
+
+static gboolean map_new_frame(GstClcscFrame *frame, GstClcscAllocator *allocator, const GstVideoInfo *info,
+                              const GstClcscLayout *layout, GError **error)
+{
+  g_autoptr(GstBuffer) buffer = gst_buffer_new_allocate(GST_ALLOCATOR(allocator), info->size, NULL);
+  GstClcscFrameNeeds needs = {info, layout, info->width, info->height, GST_CLCSC_SCAN_PROGRESSIVE};
+
+  if (!buffer)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "there is no memory for a self-test");
+  gst_buffer_memset(buffer, 0, 0, info->size);
+  return gst_clcsc_frame_map(frame, buffer, &needs, GST_MAP_READWRITE, error);
+}
+
+static gdouble max_code(const GstClcscLayout *layout, gint c)
+{
+  return (1 << layout->components[c].depth) - 1;
+}
+
+static void paint(const GstClcscFrame *frame, const GstClcscLayout *layout, gint c, guint value)
+{
+  const GstClcscPlane *plane = &frame->planes[layout->components[c].plane];
+
+  for (gssize y = 0; y < plane->rows; y++)
+    for (gint x = 0; x < gst_clcsc_divide_up(WIDTH, layout->components[c].factor_x); x++)
+      gst_clcsc_layout_write(layout, plane->data + y * plane->stride, c, x, value);
+}
+
+static gboolean shows(const Trial *trial, gint c, gdouble value)
+{
+  const GstClcscLayout *layout = &trial->plan.out;
+  const GstClcscPlane *plane = &trial->out.planes[layout->components[c].plane];
+  gdouble max = max_code(layout, c), expected = CLAMP(value, 0, max);
+
+  for (gssize y = 0; y < plane->rows; y++)
+    for (gint x = 0; x < gst_clcsc_divide_up(trial->plan.out_info.width, layout->components[c].factor_x); x++)
+      if (fabs(gst_clcsc_layout_read(layout, plane->data + y * plane->stride, c, x) - expected) > TOLERANCE(max))
+        return FALSE;
+  return TRUE;
+}
+
+static gboolean converts_colour(Trial *trial, const gdouble shares[4], GError **error)
+{
+  const GstClcscPlan *plan = &trial->plan;
+  GstClcscGeometry geometry = {{0, 0, WIDTH, HEIGHT}, {0, 0, plan->out_info.width, plan->out_info.height}};
+  gdouble values[4] = {0, plan->colour.centre, plan->colour.centre, 0};
+  GstClcscRouteKind route;
+
+  for (gint c = 0; c < plan->in.n_components; c++) {
+    values[c] = floor(shares[c] * max_code(&plan->in, c));
+    paint(&trial->in, &plan->in, c, (guint)values[c]);
+  }
+  gst_clcsc_colour_apply(&plan->colour, values);
+
+  GstClcscFlight *flight = gst_clcsc_converter_submit(trial->converter, &trial->in, &trial->out, &geometry, error);
+  if (!flight || !gst_clcsc_converter_finish(trial->converter, flight, &route, error))
+    return FALSE;
+  for (gint c = 0; c < plan->out.n_components; c++)
+    if (!shows(trial, c, values[c]))
+      return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "it gave a wrong result in the self-test");
+  return TRUE;
+}
+
+/* The second colour goes through the same memory, which shows a driver that works on a stale copy. */
+static gboolean run_trial(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, gint width,
+                          gint height, GError **error)
+{
+  static const gdouble colours[][4] = {{0.7, 0.4, 0.6, 0.9}, {0.3, 0.55, 0.45, 0.4}};
+  g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new(NULL);
+  Trial trial = {.plan = gst_clcsc_plan_resized(plan, WIDTH, HEIGHT, width, height)};
+
+  /* Extreme filter settings would amplify rounding errors. */
+  trial.plan.options.method = GST_CLCSC_METHOD_BILINEAR;
+  trial.converter = gst_clcsc_converter_new(context, program, &trial.plan, allocator, error);
+  gboolean passed = trial.converter && map_new_frame(&trial.in, allocator, &trial.plan.in_info, &plan->in, error) &&
+                    map_new_frame(&trial.out, allocator, &trial.plan.out_info, &plan->out, error) &&
+                    converts_colour(&trial, colours[0], error) && converts_colour(&trial, colours[1], error);
+  g_clear_pointer(&trial.converter, gst_clcsc_converter_free);
+  gst_clcsc_frame_unmap(&trial.in);
+  gst_clcsc_frame_unmap(&trial.out);
+  return passed;
+}
+
+gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error)
+{
+  return run_trial(context, program, plan, WIDTH, HEIGHT, error) &&
+         (!plan->options.scales || run_trial(context, program, plan, SCALED_WIDTH, SCALED_HEIGHT, error));
+}

@@ -1,0 +1,7 @@
+/* Catches a driver that reports success and writes nothing, or nonsense. */
+#pragma once
+
+#include "opencl/device/context.h"
+
+/* Converts a few small frames of known colours with the plan's own program. */
+gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error);

@@ -1,7 +1,0 @@
-/* Catches a driver that reports success and writes nothing, or nonsense. */
-#pragma once
-
-#include "context.h"
-
-/* Converts a few small frames of known colours with the plan's own program. */
-gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error);

@@ -1,0 +1,67 @@
+/* clcsc-devices: lists the OpenCL devices, with the property values that select each. */
+#include "opencl/device/device.h"
+
+#include <locale.h>
+
+static const GstClcscDevice *chosen_by(const GPtrArray *devices, const GstClcscChoice *choice)
+{
+  return gst_clcsc_devices_choose(devices, choice, NULL);
+}
+
+static void print_quoted(const char *property, const char *value)
+{
+  g_autofree char *quoted = g_shell_quote(value);
+
+  g_print(" %s=%s", property, quoted);
+}
+
+static void print_selection(const GPtrArray *devices, const GstClcscDevice *device)
+{
+  GstClcscChoice choice = {TRUE, TRUE, device->type, device->platform, device->name, 0};
+
+  while (choice.index < devices->len && chosen_by(devices, &choice) != device)
+    choice.index++;
+  g_print("    device-type=%s", gst_clcsc_device_type_name(device->type));
+  print_quoted("platform", device->platform);
+  print_quoted("device-name", device->name);
+  g_print(" device-index=%u\n", choice.index);
+}
+
+static void print_device(const GPtrArray *devices, const GstClcscDevice *device, const GstClcscDevice *chosen)
+{
+  g_print("%c %s", device == chosen ? '*' : ' ', device->platform);
+  if (device->id)
+    g_print(": %s (driver %s)", device->name, device->driver_version);
+  if (device->obstacle) {
+    g_print(" %s\n", device->obstacle);
+  } else {
+    g_print("\n");
+    print_selection(devices, device);
+  }
+}
+
+int main(int argc, char **argv)
+{
+  g_autoptr(GOptionContext) options = g_option_context_new(NULL);
+  g_autoptr(GError) error = NULL;
+
+  (void)setlocale(LC_ALL, "");
+  g_option_context_set_summary(options, "Lists the OpenCL devices, with the clcsc properties that select each.");
+  g_option_context_add_group(options, gst_init_get_option_group());
+  if (!g_option_context_parse(options, &argc, &argv, &error) || argc > 1) {
+    g_printerr("%s\n", error ? error->message : "This command takes no arguments.");
+    return 2;
+  }
+  gst_clcsc_driver_init_debug();
+
+  g_autoptr(GPtrArray) devices = gst_clcsc_devices_find(&error);
+  const GstClcscDevice *chosen = devices ? gst_clcsc_devices_choose(devices, &(GstClcscChoice){0}, &error) : NULL;
+  for (guint i = 0; devices && i < devices->len; i++)
+    print_device(devices, devices->pdata[i], chosen);
+  if (!chosen) {
+    g_printerr("%s.\n", error->message);
+    return 1;
+  }
+  g_print("\n* is what device-type=auto picks when no property is set.\n");
+  return 0;
+}
