@@ -3,8 +3,9 @@ kernel_source = custom_target(
   input: 'program.cl',
   output: 'kernel-source.c',
   depend_files: files(
-    'arguments.h', 'arithmetic.cl', 'avx2.cl', 'blocks.cl', 'chroma.cl', 'colour.cl', 'convert.cl', 'layout.cl', 'lines.cl',
-    'prefetch.cl', 'repack.cl', 'rows.cl', 'scale.cl', 'single.cl', 'store.cl', 'wide.cl',
+    'entry/blocks.cl', 'entry/rows.cl', 'io/arguments.h', 'io/layout.cl', 'io/lines.cl', 'io/prefetch.cl',
+    'lanes/avx2.cl', 'lanes/float8.cl', 'lanes/scalar.cl', 'lanes/ushort16.cl', 'stages/all.cl', 'stages/chroma.cl',
+    'stages/convert.cl', 'stages/matrix.cl', 'stages/scale.cl', 'stages/write.cl',
   ),
   command: [find_program('embed.py'), '@INPUT@', '@OUTPUT@'],
 )

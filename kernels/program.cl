@@ -1,24 +1,25 @@
 /* The whole program. The build expands the includes and embeds the result in the plugin. */
-#include "layout.cl"
+#include "io/layout.cl"
 
-#include "lines.cl"
-#include "single.cl"
+#include "io/lines.cl"
+#include "lanes/scalar.cl"
 
-#include "arithmetic.cl"
+#include "stages/all.cl"
 
 #if ROW_SHAPE
-#include "wide.cl"
+#include "lanes/float8.cl"
 
 #if SHORT_LANES
-#include "repack.cl"
+#include "lanes/ushort16.cl"
 #else
-#include "arithmetic.cl"
+#include "stages/all.cl"
 #endif
 #if FIXED_POINT && defined(__AVX2__)
-#include "avx2.cl"
+#include "lanes/avx2.cl"
 #endif
-#include "prefetch.cl"
-#include "rows.cl"
+#include "io/prefetch.cl"
+
+#include "entry/rows.cl"
 #else
-#include "blocks.cl"
+#include "entry/blocks.cl"
 #endif

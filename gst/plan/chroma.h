@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "kernels/arguments.h"
+#include "kernels/io/arguments.h"
 #include <gst/video/video.h>
 
 typedef enum { GST_CLCSC_FIELD_NONE = -1, GST_CLCSC_FIELD_TOP, GST_CLCSC_FIELD_BOTTOM } GstClcscField;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "affine.h"
-#include "kernels/arguments.h"
+#include "kernels/io/arguments.h"
 #include <gst/video/video.h>
 
 /* The curves from signal to linear light and back. FALSE unless the function is a power with a linear toe. */

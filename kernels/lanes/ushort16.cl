@@ -62,7 +62,7 @@ INLINE void store_shorts(global uchar *to, int size, const ushort16 *shorts)
   }
 }
 
-#include "chroma.cl"
+#include "../stages/chroma.cl"
 
 typedef struct {
   ushort16 at[4][BLOCK_H][BLOCK_W];
@@ -106,4 +106,4 @@ INLINE void store_block(const Arguments *a, const Planes *planes, int block, int
   }
 }
 
-#include "convert.cl"
+#include "../stages/convert.cl"

@@ -1,8 +1,8 @@
 /* Everything that decides a sample's value. It is written once, for the types that single.cl or wide.cl define, so
  * both kernel shapes do the same operations in the same order and give the same bits. */
 #include "chroma.cl"
-#include "colour.cl"
-#include "store.cl"
+#include "matrix.cl"
+#include "write.cl"
 
 #include "convert.cl"
 #if SCALES
