@@ -4,15 +4,22 @@ if not gst_check.found() or not zimg.found() or get_option('default_library') ==
   subdir_done()
 endif
 
-# Suite, whether it also runs with GST_CLCSC_PROFILE=discrete, and its priority: the slowest start first.
+# The folders mirror the source's. For each suite: its file, whether it also runs with GST_CLCSC_PROFILE=discrete, and
+# its priority, so that the slowest start first.
 suites = [
-  ['formats', true, 9], ['faults', true, 8], ['scaling', true, 7], ['pictures', true, 6], ['lifetime', true, 5],
-  ['options', true, 4], ['digests', false, 3], ['streams', true, 2], ['buffers', true, 1], ['geometry', true, 1],
-  ['memory', true, 1], ['descriptors', true, 1], ['recycling', true, 1], ['fresh', false, 2], ['pipelines', true, 2],
-  ['queue', true, 1], ['cache', false, 1], ['devices', false, 1], ['negotiation', false, 0], ['plan', false, 0],
-  ['applications', true, 2], ['monkey', true, 4],
+  ['element/applications', true, 2], ['element/geometry', true, 1], ['element/lifetime', true, 5],
+  ['element/monkey', true, 4], ['element/negotiation', false, 0], ['element/pipelines', true, 2],
+  ['element/queue', true, 1], ['element/streams', true, 2],
+  ['engine/faults', true, 8],
+  ['opencl/device/devices', false, 1],
+  ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
+  ['opencl/memory/recycling', true, 1],
+  ['opencl/program/cache', false, 1],
+  ['plan/buffers', true, 1], ['plan/plan', false, 0],
+  ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
+  ['kernels/pictures', true, 6], ['kernels/scaling', true, 7],
 ]
-suite_sources = ['races.c']
+suite_sources = ['kernels/races.c']
 foreach suite : suites
   suite_sources += suite[0] + '.c'
 endforeach
@@ -50,11 +57,12 @@ foreach profile : ['', 'discrete']
   common = [plugin, list_devices, aborting_driver]
   foreach suite : suites
     if profile == '' or suite[1]
-      test(suite[0] + label, test_program, args: suite[0], env: settings, depends: common, suite: suite[0],
-           priority: suite[2], timeout: 900)
+      name = suite[0].split('/')[-1]
+      test(name + label, test_program, args: name, env: settings, depends: common, suite: name, priority: suite[2],
+           timeout: 900)
     endif
   endforeach
-  test('races' + label, find_program('under-oclgrind'), args: [test_program, 'races'], env: settings,
+  test('races' + label, find_program('kernels/under-oclgrind'), args: [test_program, 'races'], env: settings,
        depends: common, suite: 'races', priority: 5, timeout: 900)
 endforeach
 
