@@ -114,7 +114,7 @@ static gboolean open_device(GstClcscEngine *engine)
       give_up_device(engine, failure);
       return FALSE;
     }
-    if (engine->device_settings.pinned_memory && engine->context->traits.memory == GST_CLCSC_MEMORY_SEPARATE)
+    if (engine->device_settings.pinned_memory && engine->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE)
       engine->pinning = gst_clcsc_pinning_new(engine->context);
     engine->for_device = gst_clcsc_allocator_new(engine->pinning);
     gst_clcsc_report_watch(engine->report, engine->pinning);

@@ -5,7 +5,7 @@
 #define GST_CAT_DEFAULT gst_clcsc_memory_debug
 
 struct GstClcscFlight {
-  GstClcscCommands commands;
+  GstClcscCommandQueue queue;
   GstClcscRegistry *registry;
   GstClcscRoute in, out;
   GstClcscWorkspace workspace;
@@ -31,7 +31,7 @@ static void flight_free(gpointer data)
   gst_clcsc_route_clear(&flight->out);
   gst_clcsc_workspace_clear(&flight->workspace);
   gst_clcsc_registry_unref(flight->registry);
-  gst_clcsc_commands_clear(&flight->commands);
+  gst_clcsc_command_queue_clear(&flight->queue);
   g_free(flight);
 }
 
@@ -44,7 +44,7 @@ static GstClcscFlight *take_flight(GstClcscConverter *converter, GError **error)
   flight = g_new0(GstClcscFlight, 1);
   flight->in.input = TRUE;
   flight->registry = gst_clcsc_registry_ref(converter->router.registry);
-  if (!gst_clcsc_commands_init(&flight->commands, converter->router.context, error))
+  if (!gst_clcsc_command_queue_init(&flight->queue, converter->router.context, error))
     g_clear_pointer(&flight, flight_free);
   return flight;
 }
@@ -64,12 +64,12 @@ static void release_abandoned(gpointer data)
 static gboolean land(GstClcscConverter *converter, GstClcscFlight *flight, gboolean complete, GError **error)
 {
   GError *failure = NULL;
-  gboolean landed = gst_clcsc_commands_wait(&flight->commands, complete ? &converter->pace : NULL, &failure);
+  gboolean landed = gst_clcsc_command_queue_wait(&flight->queue, complete ? &converter->pace : NULL, &failure);
 
   if (g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT)) {
     gst_clcsc_frame_retain(&flight->frames[0]);
     gst_clcsc_frame_retain(&flight->frames[1]);
-    gst_clcsc_commands_abandon(&flight->commands, release_abandoned, flight);
+    gst_clcsc_command_queue_release_when_done(&flight->queue, release_abandoned, flight);
   } else {
     if (landed && complete)
       gst_clcsc_route_deliver(&flight->out, &converter->router);
@@ -91,7 +91,7 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
     return NULL;
   GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
   converter->plan = *plan;
-  converter->block = gst_clcsc_plan_block(plan, context->traits.shape);
+  converter->block = gst_clcsc_plan_block(plan, context->quirks.shape);
   converter->router = (GstClcscRouter){gst_clcsc_context_ref(context), gst_object_ref(allocator),
                                        gst_clcsc_registry_new(context, allocator), gst_clcsc_copier_new()};
   converter->launcher = launcher;
@@ -130,13 +130,13 @@ static void log_routes(GstClcscConverter *converter, const GstClcscFlight *fligh
 
 static gboolean enqueue(GstClcscConverter *converter, GstClcscFlight *flight, GError **error)
 {
-  GstClcscCommands *commands = &flight->commands;
+  GstClcscCommandQueue *queue = &flight->queue;
 
-  return gst_clcsc_route_begin(&flight->in, &converter->router, &flight->frames[0], commands, error) &&
-         gst_clcsc_route_begin(&flight->out, &converter->router, &flight->frames[1], commands, error) &&
+  return gst_clcsc_route_begin(&flight->in, &converter->router, &flight->frames[0], queue, error) &&
+         gst_clcsc_route_begin(&flight->out, &converter->router, &flight->frames[1], queue, error) &&
          gst_clcsc_launcher_run(converter->launcher, &converter->passes, &flight->in, &flight->out, &flight->workspace,
-                                commands, error) &&
-         gst_clcsc_route_return(&flight->out, commands, error) && gst_clcsc_commands_flush(commands, error);
+                                queue, error) &&
+         gst_clcsc_route_return(&flight->out, queue, error) && gst_clcsc_command_queue_flush(queue, error);
 }
 
 GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const GstClcscFrame *in,
@@ -160,7 +160,7 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
     return flight;
   }
 
-  gst_clcsc_commands_flush(&flight->commands, NULL);
+  gst_clcsc_command_queue_flush(&flight->queue, NULL);
   if (!land(converter, flight, FALSE, &timeout) && timeout->code == GST_CLCSC_ERROR_TIMEOUT)
     failure->code = GST_CLCSC_ERROR_TIMEOUT;
   g_clear_error(&timeout);

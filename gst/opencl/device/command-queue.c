@@ -14,44 +14,45 @@ static struct {
   guint count;
 } completions;
 
-gboolean gst_clcsc_commands_init(GstClcscCommands *commands, GstClcscContext *context, GError **error)
+gboolean gst_clcsc_command_queue_init(GstClcscCommandQueue *queue, GstClcscContext *context, GError **error)
 {
-  *commands = (GstClcscCommands){.context = gst_clcsc_context_ref(context),
-                                 .queue = gst_clcsc_context_new_queue(context, error),
-                                 .events = g_array_new(FALSE, TRUE, sizeof(cl_event))};
-  return commands->queue != NULL;
+  *queue = (GstClcscCommandQueue){.context = gst_clcsc_context_ref(context),
+                                  .handle = gst_clcsc_context_new_queue(context, error),
+                                  .events = g_array_new(FALSE, TRUE, sizeof(cl_event))};
+  return queue->handle != NULL;
 }
 
-static void release_events(GstClcscCommands *commands)
+static void release_events(GstClcscCommandQueue *queue)
 {
-  for (guint i = 0; i < commands->events->len; i++)
-    GST_CLCSC_RELEASE(clReleaseEvent, g_array_index(commands->events, cl_event, i));
-  g_array_set_size(commands->events, 0);
+  for (guint i = 0; i < queue->events->len; i++)
+    GST_CLCSC_RELEASE(clReleaseEvent, g_array_index(queue->events, cl_event, i));
+  g_array_set_size(queue->events, 0);
 }
 
-void gst_clcsc_commands_clear(GstClcscCommands *commands)
+void gst_clcsc_command_queue_clear(GstClcscCommandQueue *queue)
 {
-  release_events(commands);
-  g_array_unref(commands->events);
-  GST_CLCSC_RELEASE(clReleaseCommandQueue, commands->queue);
-  gst_clcsc_context_unref(commands->context);
+  release_events(queue);
+  g_array_unref(queue->events);
+  GST_CLCSC_RELEASE(clReleaseCommandQueue, queue->handle);
+  gst_clcsc_context_unref(queue->context);
 }
 
-static cl_event *last_event(const GstClcscCommands *commands)
+static cl_event *last_event(const GstClcscCommandQueue *queue)
 {
-  return &g_array_index(commands->events, cl_event, commands->events->len - 1);
+  return &g_array_index(queue->events, cl_event, queue->events->len - 1);
 }
 
-cl_event *gst_clcsc_commands_next_event(GstClcscCommands *commands)
+cl_event *gst_clcsc_command_queue_next_event(GstClcscCommandQueue *queue)
 {
-  g_array_set_size(commands->events, commands->events->len + 1);
-  return last_event(commands);
+  g_array_set_size(queue->events, queue->events->len + 1);
+  return last_event(queue);
 }
 
-gboolean gst_clcsc_commands_record(GstClcscCommands *commands, cl_int result, const char *function, GError **error)
+gboolean gst_clcsc_command_queue_record(GstClcscCommandQueue *queue, cl_int result, const char *function,
+                                        GError **error)
 {
   if (result != CL_SUCCESS)
-    g_array_set_size(commands->events, commands->events->len - 1);
+    g_array_set_size(queue->events, queue->events->len - 1);
   return gst_clcsc_check(result, function, error);
 }
 
@@ -79,12 +80,12 @@ static void await_completion(guint seen)
   g_mutex_unlock(&completions.lock);
 }
 
-gboolean gst_clcsc_commands_flush(GstClcscCommands *commands, GError **error)
+gboolean gst_clcsc_command_queue_flush(GstClcscCommandQueue *queue, GError **error)
 {
-  commands->flushed_at = g_get_monotonic_time();
-  return GST_CLCSC_CALL(error, clFlush, commands->queue) &&
-         (!commands->context->traits.prompt_callbacks || commands->events->len == 0 ||
-          GST_CLCSC_CALL(error, clSetEventCallback, *last_event(commands), CL_COMPLETE, on_completion, NULL));
+  queue->flushed_at = g_get_monotonic_time();
+  return GST_CLCSC_CALL(error, clFlush, queue->handle) &&
+         (!queue->context->quirks.prompt_callbacks || queue->events->len == 0 ||
+          GST_CLCSC_CALL(error, clSetEventCallback, *last_event(queue), CL_COMPLETE, on_completion, NULL));
 }
 
 static gboolean read_status(cl_event event, cl_int *status, GError **error)
@@ -113,16 +114,16 @@ static void learn_pace(GstClcscPace *pace, gboolean slept, gint64 busy_for)
   pace->last_finished_at = g_get_monotonic_time();
 }
 
-static gboolean await_last(GstClcscCommands *commands, GstClcscPace *pace, GError **error)
+static gboolean await_last(GstClcscCommandQueue *queue, GstClcscPace *pace, GError **error)
 {
-  GstClcscContext *context = commands->context;
-  gint64 started_at = MAX(commands->flushed_at, pace->last_finished_at), busy_for = -1, waited = 0;
-  gboolean slept = !context->traits.prompt_callbacks && sleep_ahead(pace, started_at);
+  GstClcscContext *context = queue->context;
+  gint64 started_at = MAX(queue->flushed_at, pace->last_finished_at), busy_for = -1, waited = 0;
+  gboolean slept = !context->quirks.prompt_callbacks && sleep_ahead(pace, started_at);
 
   for (;;) {
     guint seen = count_completions();
     cl_int status;
-    if (!read_status(*last_event(commands), &status, error))
+    if (!read_status(*last_event(queue), &status, error))
       return FALSE;
     if (status <= CL_COMPLETE)
       break;
@@ -134,7 +135,7 @@ static gboolean await_last(GstClcscCommands *commands, GstClcscPace *pace, GErro
     }
     gint64 before = g_get_monotonic_time();
     busy_for = before - started_at;
-    if (context->traits.prompt_callbacks)
+    if (context->quirks.prompt_callbacks)
       await_completion(seen);
     else
       g_usleep((gulong)CLAMP(waited / 8, SHORTEST_SLEEP, LONGEST_SLEEP));
@@ -146,35 +147,35 @@ static gboolean await_last(GstClcscCommands *commands, GstClcscPace *pace, GErro
   return TRUE;
 }
 
-static gboolean check_statuses(const GstClcscCommands *commands, GError **error)
+static gboolean check_statuses(const GstClcscCommandQueue *queue, GError **error)
 {
-  for (guint i = 0; i < commands->events->len; i++) {
+  for (guint i = 0; i < queue->events->len; i++) {
     cl_int status;
-    if (!read_status(g_array_index(commands->events, cl_event, i), &status, error) ||
+    if (!read_status(g_array_index(queue->events, cl_event, i), &status, error) ||
         !gst_clcsc_check(MIN(status, CL_SUCCESS), "a queued command", error))
       return FALSE;
   }
-  return GST_CLCSC_CALL(error, clWaitForEvents, 1, last_event(commands));
+  return GST_CLCSC_CALL(error, clWaitForEvents, 1, last_event(queue));
 }
 
-gboolean gst_clcsc_commands_wait(GstClcscCommands *commands, GstClcscPace *pace, GError **error)
+gboolean gst_clcsc_command_queue_wait(GstClcscCommandQueue *queue, GstClcscPace *pace, GError **error)
 {
   GstClcscPace unknown = {0};
   g_autoptr(GError) failure = NULL;
 
-  if (commands->events->len == 0)
+  if (queue->events->len == 0)
     return TRUE;
 
   /* A query that fails says nothing of the commands, which may still be running: ask again before giving up. */
-  gboolean finished = await_last(commands, pace ? pace : &unknown, &failure);
+  gboolean finished = await_last(queue, pace ? pace : &unknown, &failure);
   if (g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_DEVICE)) {
     g_clear_error(&failure);
-    finished = await_last(commands, &unknown, &failure);
+    finished = await_last(queue, &unknown, &failure);
   }
   if (!g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT)) {
-    if (!finished || !check_statuses(commands, &failure))
-      GST_CLCSC_CALL(NULL, clFinish, commands->queue);
-    release_events(commands);
+    if (!finished || !check_statuses(queue, &failure))
+      GST_CLCSC_CALL(NULL, clFinish, queue->handle);
+    release_events(queue);
   }
   if (!failure)
     return TRUE;
@@ -188,7 +189,7 @@ typedef struct {
   gpointer data;
 } Abandoned;
 
-static gpointer outlast(gpointer data)
+static gpointer poll_until_done(gpointer data)
 {
   g_autofree Abandoned *abandoned = data;
   cl_int status = CL_RUNNING;
@@ -202,12 +203,12 @@ static gpointer outlast(gpointer data)
   return NULL;
 }
 
-void gst_clcsc_commands_abandon(GstClcscCommands *commands, GDestroyNotify release, gpointer data)
+void gst_clcsc_command_queue_release_when_done(GstClcscCommandQueue *queue, GDestroyNotify release, gpointer data)
 {
   Abandoned *abandoned = g_new(Abandoned, 1);
 
-  *abandoned = (Abandoned){*last_event(commands), release, data};
-  GThread *thread = g_thread_try_new("clcsc-abandoned", outlast, abandoned, NULL);
+  *abandoned = (Abandoned){*last_event(queue), release, data};
+  GThread *thread = g_thread_try_new("clcsc-abandoned", poll_until_done, abandoned, NULL);
   if (thread)
     g_thread_unref(thread);
   else

@@ -38,7 +38,7 @@ static GstClcscContext *find_shared(const GstClcscContext *like)
 {
   for (GSList *node = contexts; node; node = node->next) {
     GstClcscContext *context = node->data;
-    if (context->device->id == like->device->id && context->traits.memory == like->traits.memory &&
+    if (context->device->id == like->device->id && context->quirks.memory == like->quirks.memory &&
         context->time_limit == like->time_limit && context->pinned_limit == like->pinned_limit) {
       context->references++;
       return context;
@@ -80,7 +80,7 @@ GstClcscContext *gst_clcsc_context_open(const GstClcscChoice *choice, GError **e
            gst_clcsc_device_type_name(device->type));
 
   GstClcscContext like = {.device = device,
-                          .traits = gst_clcsc_traits_of(device, environment.as_discrete),
+                          .quirks = gst_clcsc_quirks_of(device, environment.as_discrete),
                           .time_limit = environment.timeout_ms * G_TIME_SPAN_MILLISECOND,
                           .pinned_limit = (guint64)environment.pinned_mib * MIB,
                           .devices = devices};

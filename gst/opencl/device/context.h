@@ -5,7 +5,7 @@
 
 typedef struct {
   const GstClcscDevice *device;
-  GstClcscTraits traits;
+  GstClcscQuirks quirks;
   cl_context handle;
   gint64 time_limit;    /* for one frame or one build, in microseconds */
   guint64 pinned_limit; /* for the whole process, in bytes */

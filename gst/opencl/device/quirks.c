@@ -9,14 +9,14 @@ enum { LEAST_PINNED_ONCE = 10000000 };
  * the specification promises and no more. */
 static const struct {
   const char *platform;
-  GstClcscTraits traits;
+  GstClcscQuirks quirks;
 } cpu_drivers[] = {
     {"Portable Computing Language", {GST_CLCSC_SHAPE_ROWS, GST_CLCSC_MEMORY_COHERENT, TRUE}},
     {"Intel(R) OpenCL", {GST_CLCSC_SHAPE_ROWS, GST_CLCSC_MEMORY_COHERENT, TRUE}},
     {"Oclgrind", {GST_CLCSC_SHAPE_ROWS, GST_CLCSC_MEMORY_SHARED, FALSE}},
 };
 
-GstClcscTraits gst_clcsc_traits_of(const GstClcscDevice *device, gboolean as_discrete)
+GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_discrete)
 {
   gboolean shared = device->shares_memory && !as_discrete;
 
@@ -28,7 +28,7 @@ GstClcscTraits gst_clcsc_traits_of(const GstClcscDevice *device, gboolean as_dis
 
   for (gsize i = 0; !as_discrete && device->type == GST_CLCSC_DEVICE_TYPE_CPU && i < G_N_ELEMENTS(cpu_drivers); i++)
     if (strcmp(device->platform, cpu_drivers[i].platform) == 0)
-      return cpu_drivers[i].traits;
-  return (GstClcscTraits){GST_CLCSC_SHAPE_BLOCKS, shared ? GST_CLCSC_MEMORY_SHARED : GST_CLCSC_MEMORY_SEPARATE, FALSE,
+      return cpu_drivers[i].quirks;
+  return (GstClcscQuirks){GST_CLCSC_SHAPE_BLOCKS, shared ? GST_CLCSC_MEMORY_SHARED : GST_CLCSC_MEMORY_SEPARATE, FALSE,
                           old_mesa ? "-O2" : NULL, pins_quickly ? LEAST_PINNED_ONCE : 0};
 }

@@ -16,6 +16,6 @@ typedef struct {
   gboolean prompt_callbacks; /* event callbacks can be waited for; otherwise events are polled */
   const char *build_options; /* beside the plan's; may be NULL */
   gsize least_pinned_once;   /* bytes from which pinning a frame for one use is cheaper than copying it; 0 is never */
-} GstClcscTraits;
+} GstClcscQuirks;
 
-GstClcscTraits gst_clcsc_traits_of(const GstClcscDevice *device, gboolean as_discrete);
+GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_discrete);

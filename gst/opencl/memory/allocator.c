@@ -248,5 +248,5 @@ const GstClcscContext *gst_clcsc_memory_pinned_in(GstMemory *memory)
 {
   const GstClcscHostBlock *block = gst_clcsc_memory_block(memory);
 
-  return block ? block->commands.context : NULL;
+  return block ? block->queue.context : NULL;
 }

@@ -41,7 +41,7 @@ static void release_pinned(gpointer data)
   GstClcscHostBlock *block = data;
 
   GST_CLCSC_RELEASE(clReleaseMemObject, block->buffer);
-  gst_clcsc_commands_clear(&block->commands);
+  gst_clcsc_command_queue_clear(&block->queue);
   gst_clcsc_pinning_unreserve(block->pinned_bytes);
   g_free(block);
 }
@@ -49,33 +49,33 @@ static void release_pinned(gpointer data)
 static void free_pinned(GstMiniObject *object)
 {
   GstClcscHostBlock *block = (GstClcscHostBlock *)object;
-  GstClcscCommands *commands = &block->commands;
+  GstClcscCommandQueue *queue = &block->queue;
   g_autoptr(GError) error = NULL;
 
   gst_clcsc_pinning_count(block->pinning, -(gssize)block->pinned_bytes);
   gst_clcsc_pinning_unref(block->pinning);
   if (block->mapping && gst_clcsc_driver_claim()) {
-    if (GST_CLCSC_ENQUEUE(commands, NULL, clEnqueueUnmapMemObject, block->buffer, block->mapping))
-      gst_clcsc_commands_flush(commands, NULL);
-    gst_clcsc_commands_wait(commands, NULL, &error);
+    if (GST_CLCSC_ENQUEUE(queue, NULL, clEnqueueUnmapMemObject, block->buffer, block->mapping))
+      gst_clcsc_command_queue_flush(queue, NULL);
+    gst_clcsc_command_queue_wait(queue, NULL, &error);
   }
   if (g_error_matches(error, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT))
-    gst_clcsc_commands_abandon(commands, release_pinned, block);
+    gst_clcsc_command_queue_release_when_done(queue, release_pinned, block);
   else
     release_pinned(block);
 }
 
 static gboolean map_pinned(GstClcscHostBlock *block, GError **error)
 {
-  GstClcscCommands *commands = &block->commands;
+  GstClcscCommandQueue *queue = &block->queue;
   cl_int result;
-  void *mapping = clEnqueueMapBuffer(commands->queue, block->buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                     block->pinned_bytes, 0, NULL, gst_clcsc_commands_next_event(commands), &result);
+  void *mapping = clEnqueueMapBuffer(queue->handle, block->buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                     block->pinned_bytes, 0, NULL, gst_clcsc_command_queue_next_event(queue), &result);
 
-  if (!gst_clcsc_commands_record(commands, result, "clEnqueueMapBuffer", error))
+  if (!gst_clcsc_command_queue_record(queue, result, "clEnqueueMapBuffer", error))
     return FALSE;
   block->mapping = mapping;
-  return gst_clcsc_commands_flush(commands, error) && gst_clcsc_commands_wait(commands, NULL, error);
+  return gst_clcsc_command_queue_flush(queue, error) && gst_clcsc_command_queue_wait(queue, NULL, error);
 }
 
 GstClcscHostBlock *gst_clcsc_host_block_new_pinned(GstClcscPinning *pinning, GstClcscContext *context, gsize size,
@@ -89,7 +89,7 @@ GstClcscHostBlock *gst_clcsc_host_block_new_pinned(GstClcscPinning *pinning, Gst
   gst_clcsc_pinning_count(pinning, (gssize)block->pinned_bytes);
 
   /* Not read-only: AMD would make that write-combined, and decoders read their reference frames. */
-  if (gst_clcsc_commands_init(&block->commands, context, error))
+  if (gst_clcsc_command_queue_init(&block->queue, context, error))
     block->buffer = gst_clcsc_context_new_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
                                                  block->pinned_bytes, NULL, error);
   if (!block->buffer || !map_pinned(block, error)) {

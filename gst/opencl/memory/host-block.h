@@ -12,7 +12,7 @@ typedef struct {
   GstClcscPinning *pinning; /* NULL if the block is ordinary */
 
   /* Private. A pinned block is a device buffer that stays mapped for life. No kernel is ever given it. */
-  GstClcscCommands commands;
+  GstClcscCommandQueue queue;
   cl_mem buffer;
   void *mapping;
   gsize pinned_bytes;

@@ -198,9 +198,9 @@ static gboolean find_pages(const GstClcscMapping *mapping, Pages *pages)
 static gboolean wrap(GstClcscContext *context, const Pages *pages, GstClcscLease *lease, GError **error)
 {
   /* A CPU driver copies what it finds misaligned. The bytes in front are never touched. */
-  gsize lead = context->traits.memory == GST_CLCSC_MEMORY_COHERENT ? (guintptr)pages->start % PAGE : 0;
+  gsize lead = context->quirks.memory == GST_CLCSC_MEMORY_COHERENT ? (guintptr)pages->start % PAGE : 0;
   cl_mem_flags access =
-      pages->read_only && context->traits.memory != GST_CLCSC_MEMORY_SEPARATE ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+      pages->read_only && context->quirks.memory != GST_CLCSC_MEMORY_SEPARATE ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
 
   *lease = (GstClcscLease){.base = pages->start - lead, .size = pages->size + lead};
   lease->buffer = gst_clcsc_context_new_buffer(context, access | CL_MEM_USE_HOST_PTR, lease->size, lease->base, error);
@@ -260,7 +260,7 @@ static gboolean reserve(GstClcscRegistry *registry, const Pages *pages, gboolean
 static gboolean make_buffer(GstClcscRegistry *registry, GstClcscRegistration *registration, const Pages *pages,
                             GError **error)
 {
-  gsize pinned_bytes = registry->context->traits.memory == GST_CLCSC_MEMORY_SEPARATE ? pages->size : 0;
+  gsize pinned_bytes = registry->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE ? pages->size : 0;
   gboolean lasting = registration->lasting;
   GstClcscLease lease = {0};
 
@@ -337,7 +337,7 @@ gboolean gst_clcsc_registry_pin(GstClcscRegistry *registry, const GstClcscMappin
 gboolean gst_clcsc_registry_lease(GstClcscRegistry *registry, const GstClcscMapping *mapping, GstClcscLease *lease)
 {
   const GstMapInfo *map = &mapping->info;
-  gboolean exclusive = registry->context->traits.memory == GST_CLCSC_MEMORY_SHARED, recurs;
+  gboolean exclusive = registry->context->quirks.memory == GST_CLCSC_MEMORY_SHARED, recurs;
   Pages pages;
   gboolean stays_put = find_pages(mapping, &pages);
 

@@ -30,14 +30,13 @@ static gsize pitch_of(const GstClcscPlane *plane)
 
 /* A transfer between a buffer and its own host memory is the specification's way to hand that memory over or back.
  * It costs nothing where the memory really is shared. */
-static gboolean synchronise(GstClcscRoute *route, GstClcscCommands *commands, gboolean to_device, GError **error)
+static gboolean synchronise(GstClcscRoute *route, GstClcscCommandQueue *queue, gboolean to_device, GError **error)
 {
-  for (gint i = 0; commands->context->traits.memory == GST_CLCSC_MEMORY_SHARED && i < GST_VIDEO_MAX_PLANES; i++) {
+  for (gint i = 0; queue->context->quirks.memory == GST_CLCSC_MEMORY_SHARED && i < GST_VIDEO_MAX_PLANES; i++) {
     const GstClcscLease *l = &route->leases[i];
     if (l->buffer &&
-        !(to_device
-              ? GST_CLCSC_ENQUEUE(commands, error, clEnqueueWriteBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)
-              : GST_CLCSC_ENQUEUE(commands, error, clEnqueueReadBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)))
+        !(to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)
+                    : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)))
       return FALSE;
   }
   return TRUE;
@@ -45,7 +44,7 @@ static gboolean synchronise(GstClcscRoute *route, GstClcscCommands *commands, gb
 
 static gboolean lease_frame(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame)
 {
-  if (router->context->traits.memory == GST_CLCSC_MEMORY_SEPARATE || frame->mapping_meta)
+  if (router->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE || frame->mapping_meta)
     return FALSE;
   for (gint i = 0; i < frame->n_maps; i++) {
     if (!gst_clcsc_registry_lease(router->registry, &frame->maps[i], &route->leases[i])) {
@@ -68,7 +67,7 @@ static gboolean pins(const GstClcscRouter *router)
 
 static GstClcscRouteKind choose_transfer(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame)
 {
-  gsize least = router->context->traits.least_pinned_once;
+  gsize least = router->context->quirks.least_pinned_once;
   gboolean at_first_sight = route->saves_cpu && least > 0 && route->device_bytes >= least && frame->n_maps == 1;
   GstClcscRouteKind kind = GST_CLCSC_ROUTE_POOLED;
 
@@ -164,38 +163,38 @@ static void copy_staged(const GstClcscRoute *route, const GstClcscRouter *router
   }
 }
 
-static gboolean transfer_span(const GstClcscRoute *route, const GstClcscSpan *s, GstClcscCommands *commands,
+static gboolean transfer_span(const GstClcscRoute *route, const GstClcscSpan *s, GstClcscCommandQueue *queue,
                               GError **error)
 {
   cl_mem buffer = route->device.handle;
 
   if (s->rows == 1)
-    return route->input ? GST_CLCSC_ENQUEUE(commands, error, clEnqueueWriteBuffer, buffer, CL_FALSE, s->device_offset,
+    return route->input ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, buffer, CL_FALSE, s->device_offset,
                                             s->row_bytes, s->host)
-                        : GST_CLCSC_ENQUEUE(commands, error, clEnqueueReadBuffer, buffer, CL_FALSE, s->device_offset,
+                        : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, buffer, CL_FALSE, s->device_offset,
                                             s->row_bytes, s->host);
   const gsize on_device[3] = {0, s->device_offset / s->device_pitch, 0};
   const gsize on_host[3] = {0}, region[3] = {s->row_bytes, s->rows, 1};
-  return route->input ? GST_CLCSC_ENQUEUE(commands, error, clEnqueueWriteBufferRect, buffer, CL_FALSE, on_device,
-                                          on_host, region, s->device_pitch, 0, s->host_pitch, 0, s->host)
-                      : GST_CLCSC_ENQUEUE(commands, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device,
-                                          on_host, region, s->device_pitch, 0, s->host_pitch, 0, s->host);
+  return route->input ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBufferRect, buffer, CL_FALSE, on_device, on_host,
+                                          region, s->device_pitch, 0, s->host_pitch, 0, s->host)
+                      : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device, on_host,
+                                          region, s->device_pitch, 0, s->host_pitch, 0, s->host);
 }
 
-static gboolean transfer(const GstClcscRoute *route, GstClcscCommands *commands, GError **error)
+static gboolean transfer(const GstClcscRoute *route, GstClcscCommandQueue *queue, GError **error)
 {
   if (route->staged) {
     GstClcscSpan whole = {route->staging.data, .row_bytes = route->device_bytes, .rows = 1};
-    return transfer_span(route, &whole, commands, error);
+    return transfer_span(route, &whole, queue, error);
   }
   for (gint i = 0; i < route->n_spans; i++)
-    if (!transfer_span(route, &route->spans[i], commands, error))
+    if (!transfer_span(route, &route->spans[i], queue, error))
       return FALSE;
   return TRUE;
 }
 
 gboolean gst_clcsc_route_begin(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame,
-                               GstClcscCommands *commands, GError **error)
+                               GstClcscCommandQueue *queue, GError **error)
 {
   gboolean in_place = lease_frame(route, router, frame);
 
@@ -209,16 +208,16 @@ gboolean gst_clcsc_route_begin(GstClcscRoute *route, const GstClcscRouter *route
   }
   route->staged = route->kind == GST_CLCSC_ROUTE_COPIED && pins(router) && reserve_staging(route, router);
   if (in_place)
-    return synchronise(route, commands, TRUE, error);
+    return synchronise(route, queue, TRUE, error);
   if (route->input && route->staged)
     copy_staged(route, router);
-  return !route->input || transfer(route, commands, error);
+  return !route->input || transfer(route, queue, error);
 }
 
-gboolean gst_clcsc_route_return(GstClcscRoute *route, GstClcscCommands *commands, GError **error)
+gboolean gst_clcsc_route_return(GstClcscRoute *route, GstClcscCommandQueue *queue, GError **error)
 {
-  return route->kind == GST_CLCSC_ROUTE_IN_PLACE ? synchronise(route, commands, FALSE, error)
-                                                 : transfer(route, commands, error);
+  return route->kind == GST_CLCSC_ROUTE_IN_PLACE ? synchronise(route, queue, FALSE, error)
+                                                 : transfer(route, queue, error);
 }
 
 void gst_clcsc_route_deliver(const GstClcscRoute *route, const GstClcscRouter *router)

@@ -49,10 +49,10 @@ typedef struct {
 
 /* Chooses the route, and enqueues what must come before the kernel. */
 gboolean gst_clcsc_route_begin(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame,
-                               GstClcscCommands *commands, GError **error);
+                               GstClcscCommandQueue *queue, GError **error);
 
 /* Enqueues what must come after the kernel, for output. */
-gboolean gst_clcsc_route_return(GstClcscRoute *route, GstClcscCommands *commands, GError **error);
+gboolean gst_clcsc_route_return(GstClcscRoute *route, GstClcscCommandQueue *queue, GError **error);
 
 /* Brings staged output to its frame, once the device has finished. */
 void gst_clcsc_route_deliver(const GstClcscRoute *route, const GstClcscRouter *router);

@@ -39,7 +39,7 @@ GstClcscLauncher *gst_clcsc_launcher_new(GstClcscContext *context, cl_program pr
       [GST_CLCSC_SHAPE_BLOCKS] = {"convert", "scale_down", "scale_across", "scale_finish"},
       [GST_CLCSC_SHAPE_ROWS] = {"convert", "scale"},
   };
-  GstClcscShape shape = context->traits.shape;
+  GstClcscShape shape = context->quirks.shape;
   GstClcscLauncher *launcher = g_new0(GstClcscLauncher, 1);
 
   launcher->by_rows = shape == GST_CLCSC_SHAPE_ROWS;
@@ -66,7 +66,7 @@ typedef struct {
   Arguments arguments;
   const GstClcscRoute *in, *out;
   GstClcscWorkspace *workspace;
-  GstClcscCommands *commands;
+  GstClcscCommandQueue *queue;
   gint blocks, block_rows;
 } Pass;
 
@@ -95,8 +95,8 @@ static gboolean launch(const Pass *pass, gint index, gint width, gint height, gi
               local[] = {group, 1, 1};
 
   return set_parameters(pass, index, error) &&
-         GST_CLCSC_ENQUEUE(pass->commands, error, clEnqueueNDRangeKernel, pass->launcher->kernels[index], 3, NULL,
-                           global, local);
+         GST_CLCSC_ENQUEUE(pass->queue, error, clEnqueueNDRangeKernel, pass->launcher->kernels[index], 3, NULL, global,
+                           local);
 }
 
 /* `slots` rows of blocks fit in the scratch buffer at a time. */
@@ -115,7 +115,7 @@ static gboolean scale_in_bands(const Pass *pass, gint slots, gint line_rows, GEr
   return TRUE;
 }
 
-static gboolean upload_tables(GstClcscWorkspace *workspace, GBytes *tables, GstClcscCommands *commands, GError **error)
+static gboolean upload_tables(GstClcscWorkspace *workspace, GBytes *tables, GstClcscCommandQueue *queue, GError **error)
 {
   gsize size;
   gconstpointer data = g_bytes_get_data(tables, &size);
@@ -124,17 +124,17 @@ static gboolean upload_tables(GstClcscWorkspace *workspace, GBytes *tables, GstC
     return TRUE;
   g_bytes_unref(workspace->uploaded);
   workspace->uploaded = g_bytes_ref(tables);
-  return gst_clcsc_device_buffer_reserve(&workspace->tables, commands->context, size, error) &&
-         GST_CLCSC_ENQUEUE(commands, error, clEnqueueWriteBuffer, workspace->tables.handle, CL_FALSE, 0, size, data);
+  return gst_clcsc_device_buffer_reserve(&workspace->tables, queue->context, size, error) &&
+         GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, workspace->tables.handle, CL_FALSE, 0, size, data);
 }
 
 static gboolean scale(const Pass *pass, const GstClcscPasses *passes, GError **error)
 {
-  GstClcscContext *context = pass->commands->context;
+  GstClcscContext *context = pass->queue->context;
   gint wanted = pass->launcher->by_rows ? (gint)context->device->compute_units * WORKERS_PER_CORE : pass->block_rows;
   gint slots = MAX(1, MIN(wanted, (gint)(MAX_SCRATCH_BYTES / passes->line_bytes)));
 
-  if (!upload_tables(pass->workspace, passes->tables, pass->commands, error) ||
+  if (!upload_tables(pass->workspace, passes->tables, pass->queue, error) ||
       !gst_clcsc_device_buffer_reserve(&pass->workspace->scratch, context, (gsize)slots * passes->line_bytes, error))
     return FALSE;
   return pass->launcher->by_rows ? launch(pass, SCALE, slots, 1, 1, error)
@@ -148,7 +148,7 @@ static gboolean convert(const Pass *pass, GError **error)
 }
 
 gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses *passes, const GstClcscRoute *in,
-                                const GstClcscRoute *out, GstClcscWorkspace *workspace, GstClcscCommands *commands,
+                                const GstClcscRoute *out, GstClcscWorkspace *workspace, GstClcscCommandQueue *queue,
                                 GError **error)
 {
   for (gint field = 0; field < passes->count; field++) {
@@ -157,7 +157,7 @@ gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses
                  in,
                  out,
                  workspace,
-                 commands,
+                 queue,
                  .blocks = gst_clcsc_divide_up(passes->arguments[field].out_width, launcher->block.width),
                  .block_rows = gst_clcsc_divide_up(passes->arguments[field].out_height, launcher->block.height)};
     for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {

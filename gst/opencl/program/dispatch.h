@@ -17,7 +17,7 @@ GstClcscLauncher *gst_clcsc_launcher_new(GstClcscContext *context, cl_program pr
 void gst_clcsc_launcher_free(GstClcscLauncher *launcher);
 
 gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses *passes, const GstClcscRoute *in,
-                                const GstClcscRoute *out, GstClcscWorkspace *workspace, GstClcscCommands *commands,
+                                const GstClcscRoute *out, GstClcscWorkspace *workspace, GstClcscCommandQueue *queue,
                                 GError **error);
 
 void gst_clcsc_workspace_clear(GstClcscWorkspace *workspace);

@@ -32,9 +32,9 @@ struct GstClcscProgram {
 
 static char *build_options(const GstClcscContext *context, const GstClcscPlan *plan)
 {
-  g_autofree char *options = gst_clcsc_plan_build_options(plan, context->traits.shape);
+  g_autofree char *options = gst_clcsc_plan_build_options(plan, context->quirks.shape);
 
-  return g_strjoin(" ", options, context->traits.build_options, NULL);
+  return g_strjoin(" ", options, context->quirks.build_options, NULL);
 }
 
 static char *cache_key(const GstClcscProgram *program)
