@@ -6,7 +6,7 @@
 
 struct GstClcscFlight {
   GstClcscCommandQueue queue;
-  GstClcscRegistry *registry;
+  GstClcscImporter *importer;
   GstClcscRoute in, out;
   GstClcscWorkspace workspace;
   GstClcscFrame frames[2]; /* copies, which own nothing unless the flight is abandoned */
@@ -30,7 +30,7 @@ static void flight_free(gpointer data)
   gst_clcsc_route_clear(&flight->in);
   gst_clcsc_route_clear(&flight->out);
   gst_clcsc_workspace_clear(&flight->workspace);
-  gst_clcsc_registry_unref(flight->registry);
+  gst_clcsc_importer_unref(flight->importer);
   gst_clcsc_command_queue_clear(&flight->queue);
   g_free(flight);
 }
@@ -43,7 +43,7 @@ static GstClcscFlight *take_flight(GstClcscConverter *converter, GError **error)
     return flight;
   flight = g_new0(GstClcscFlight, 1);
   flight->in.input = TRUE;
-  flight->registry = gst_clcsc_registry_ref(converter->router.registry);
+  flight->importer = gst_clcsc_importer_ref(converter->router.importer);
   if (!gst_clcsc_command_queue_init(&flight->queue, converter->router.context, error))
     g_clear_pointer(&flight, flight_free);
   return flight;
@@ -93,7 +93,7 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
   converter->plan = *plan;
   converter->block = gst_clcsc_plan_block(plan, context->quirks.shape);
   converter->router = (GstClcscRouter){gst_clcsc_context_ref(context), gst_object_ref(allocator),
-                                       gst_clcsc_registry_new(context, allocator), gst_clcsc_copier_new()};
+                                       gst_clcsc_importer_new(context, allocator), gst_clcsc_copier_new()};
   converter->launcher = launcher;
   converter->idle = g_async_queue_new_full(flight_free);
   converter->logged_in = GST_CLCSC_N_ROUTES;
@@ -106,7 +106,7 @@ void gst_clcsc_converter_free(GstClcscConverter *converter)
   gst_clcsc_passes_clear(&converter->passes);
   gst_clcsc_launcher_free(converter->launcher);
   gst_clcsc_copier_free(converter->router.copier);
-  gst_clcsc_registry_unref(converter->router.registry);
+  gst_clcsc_importer_unref(converter->router.importer);
   gst_object_unref(converter->router.allocator);
   gst_clcsc_context_unref(converter->router.context);
   g_free(converter);
@@ -155,7 +155,7 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
   gst_clcsc_slack_enter(&converter->router.slack, MAX(converter->plan.in_info.size, converter->plan.out_info.size));
   if (enqueue(converter, flight, &failure)) {
     gst_clcsc_slack_leave(&converter->router.slack);
-    gst_clcsc_registry_note_frame(converter->router.registry);
+    gst_clcsc_importer_note_frame(converter->router.importer);
     log_routes(converter, flight);
     return flight;
   }

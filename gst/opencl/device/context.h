@@ -15,7 +15,7 @@ typedef struct {
   GCond programs_changed;
   GHashTable *programs; /* build options to a self-tested cl_program, or to NULL while one is being made */
 
-  /* The registries', under their lock. */
+  /* The importers', under their lock. */
   gconstpointer last_stream; /* which sent the latest frame */
   gint64 shared_until;       /* more than one stream has been sending frames */
 

@@ -4,18 +4,18 @@
 
 enum {
   PAGE = 4096,
-  /* A registration made at first sight is kept for this many frames, for the other branches of a tee to find. */
+  /* An import made at first sight is kept for this many frames, for the other branches of a tee to find. */
   RECENT_FRAMES = 4,
   /* Microseconds without another stream's frames, after which a stream has the device to itself. */
   QUIET_TIME = 250000,
 };
 
-struct GstClcscRegistry {
+struct GstClcscImporter {
   GstClcscContext *context;
   GstClcscAllocator *allocator;
-  GHashTable *registrations;
+  GHashTable *imports;
   GQueue recent;        /* those that it made at first sight, the oldest first */
-  gconstpointer stream; /* the same for registries that are given the same memory */
+  gconstpointer stream; /* the same for importers that are given the same memory */
 
   /* By the driver, which is not asked again. */
   gboolean refused, refused_at_first_sight;
@@ -30,79 +30,79 @@ typedef struct {
 } Pages;
 
 /* There is one for each context that has seen the owner. It has a buffer only once that is worth making. */
-struct GstClcscRegistration {
+struct GstClcscHostImport {
   GQueue *siblings; /* hangs on the owner */
   const GstClcscContext *context;
   gsize first_offset; /* of the first part that was seen */
-  GSList *registries;
-  GstClcscLease lease;
+  GSList *importers;
+  GstClcscHostBuffer buffer;
   gsize pinned_bytes;
-  guint holds;       /* leases, and a place among the recent ones */
+  guint holds;       /* frames that use it, and a place among the recent ones */
   gboolean lasting;  /* otherwise the buffer goes with the last hold */
   gboolean changing; /* a thread is in the driver, making or releasing the buffer */
 };
 
-/* Owners and registries go away on any thread, and each has to reach the other. The lock is never held in the driver,
+/* Owners and importers go away on any thread, and each has to reach the other. The lock is never held in the driver,
  * which takes milliseconds to pin a frame: only threads that want the same pages wait for that. */
 static GMutex lock;
 static GCond changed;
 
-static void count_pinned(GstClcscRegistry *registry, gssize bytes)
+static void count_pinned(GstClcscImporter *importer, gssize bytes)
 {
   if (bytes != 0)
-    gst_clcsc_pinning_count(gst_clcsc_allocator_pinning(registry->allocator), bytes);
+    gst_clcsc_pinning_count(gst_clcsc_allocator_pinning(importer->allocator), bytes);
 }
 
-static void begin_change(GstClcscRegistration *registration)
+static void begin_change(GstClcscHostImport *import)
 {
-  registration->changing = TRUE;
+  import->changing = TRUE;
   g_mutex_unlock(&lock);
 }
 
-static void end_change(GstClcscRegistration *registration, GstClcscLease lease, gsize pinned_bytes)
+static void end_change(GstClcscHostImport *import, GstClcscHostBuffer buffer, gsize pinned_bytes)
 {
   g_mutex_lock(&lock);
-  for (GSList *node = registration->registries; node; node = node->next)
-    count_pinned(node->data, (gssize)pinned_bytes - (gssize)registration->pinned_bytes);
-  registration->lease = lease;
-  registration->pinned_bytes = pinned_bytes;
-  registration->changing = FALSE;
+  for (GSList *node = import->importers; node; node = node->next)
+    count_pinned(node->data, (gssize)pinned_bytes - (gssize)import->pinned_bytes);
+  import->buffer = buffer;
+  import->pinned_bytes = pinned_bytes;
+  import->changing = FALSE;
   g_cond_broadcast(&changed);
 }
 
-static void release_buffer(GstClcscRegistration *registration)
+static void release_buffer(GstClcscHostImport *import)
 {
-  cl_mem buffer = registration->lease.buffer;
+  cl_mem handle = import->buffer.handle;
 
-  if (!buffer)
+  if (!handle)
     return;
-  begin_change(registration);
-  GST_CLCSC_RELEASE(clReleaseMemObject, buffer);
-  gst_clcsc_pinning_unreserve(registration->pinned_bytes);
-  end_change(registration, (GstClcscLease){0}, 0);
+  begin_change(import);
+  GST_CLCSC_RELEASE(clReleaseMemObject, handle);
+  gst_clcsc_pinning_unreserve(import->pinned_bytes);
+  end_change(import, (GstClcscHostBuffer){0}, 0);
 }
 
-static void drop_hold(GstClcscRegistration *registration)
+static void drop_hold(GstClcscHostImport *import)
 {
-  if (--registration->holds == 0 && !registration->lasting && !registration->changing)
-    release_buffer(registration);
+  if (--import->holds == 0 && !import->lasting && !import->changing)
+    release_buffer(import);
 }
 
-static void leave(GstClcscRegistry *registry, GstClcscRegistration *registration)
+static void leave(GstClcscImporter *importer, GstClcscHostImport *import)
 {
-  count_pinned(registry, -(gssize)registration->pinned_bytes);
-  g_hash_table_remove(registry->registrations, registration);
-  g_queue_remove(&registry->recent, registration);
-  registration->registries = g_slist_remove(registration->registries, registry);
+  count_pinned(importer, -(gssize)import->pinned_bytes);
+  g_hash_table_remove(importer->imports, import);
+  g_queue_remove(&importer->recent, import);
+  import->importers = g_slist_remove(import->importers, importer);
 }
 
-static void registration_free(GstClcscRegistration *registration)
+static void import_free(GstClcscHostImport *import)
 {
-  release_buffer(registration);
-  while (registration->registries)
-    leave(registration->registries->data, registration);
-  g_queue_remove(registration->siblings, registration);
-  g_free(registration);
+  release_buffer(import);
+  while (import->importers)
+    leave(import->importers->data, import);
+  g_queue_remove(import->siblings, import);
+  g_free(import);
 }
 
 /* GStreamer calls this before it frees the owner's bytes, so other pages cannot take their address too early. */
@@ -111,72 +111,72 @@ static void free_siblings(gpointer data)
   GQueue *siblings = data;
 
   g_mutex_lock(&lock);
-  for (GstClcscRegistration *registration; (registration = g_queue_peek_head(siblings));) {
-    if (registration->changing)
+  for (GstClcscHostImport *import; (import = g_queue_peek_head(siblings));) {
+    if (import->changing)
       g_cond_wait(&changed, &lock);
     else
-      registration_free(registration);
+      import_free(import);
   }
   g_mutex_unlock(&lock);
   g_queue_free(siblings);
 }
 
-GstClcscRegistry *gst_clcsc_registry_new(GstClcscContext *context, GstClcscAllocator *allocator)
+GstClcscImporter *gst_clcsc_importer_new(GstClcscContext *context, GstClcscAllocator *allocator)
 {
-  GstClcscRegistry *registry = g_atomic_rc_box_new0(GstClcscRegistry);
+  GstClcscImporter *importer = g_atomic_rc_box_new0(GstClcscImporter);
 
-  registry->context = gst_clcsc_context_ref(context);
-  registry->allocator = gst_object_ref(allocator);
-  registry->registrations = g_hash_table_new(NULL, NULL);
-  registry->stream = registry;
-  return registry;
+  importer->context = gst_clcsc_context_ref(context);
+  importer->allocator = gst_object_ref(allocator);
+  importer->imports = g_hash_table_new(NULL, NULL);
+  importer->stream = importer;
+  return importer;
 }
 
-GstClcscRegistry *gst_clcsc_registry_ref(GstClcscRegistry *registry)
+GstClcscImporter *gst_clcsc_importer_ref(GstClcscImporter *importer)
 {
-  return g_atomic_rc_box_acquire(registry);
+  return g_atomic_rc_box_acquire(importer);
 }
 
-static GstClcscRegistration *any_registration(GstClcscRegistry *registry)
+static GstClcscHostImport *any_import(GstClcscImporter *importer)
 {
   GHashTableIter iterator;
   gpointer key = NULL;
 
-  g_hash_table_iter_init(&iterator, registry->registrations);
+  g_hash_table_iter_init(&iterator, importer->imports);
   return g_hash_table_iter_next(&iterator, &key, NULL) ? key : NULL;
 }
 
-static void registry_clear(gpointer data)
+static void importer_clear(gpointer data)
 {
-  GstClcscRegistry *registry = data;
+  GstClcscImporter *importer = data;
 
   g_mutex_lock(&lock);
-  while (registry->recent.length > 0)
-    drop_hold(g_queue_pop_head(&registry->recent));
-  for (GstClcscRegistration *registration; (registration = any_registration(registry));) {
-    if (registration->changing)
+  while (importer->recent.length > 0)
+    drop_hold(g_queue_pop_head(&importer->recent));
+  for (GstClcscHostImport *import; (import = any_import(importer));) {
+    if (import->changing)
       g_cond_wait(&changed, &lock);
-    else if (registration->registries->next)
-      leave(registry, registration);
+    else if (import->importers->next)
+      leave(importer, import);
     else
-      registration_free(registration);
+      import_free(import);
   }
-  if (registry->context->last_stream == registry->stream)
-    registry->context->last_stream = NULL;
+  if (importer->context->last_stream == importer->stream)
+    importer->context->last_stream = NULL;
   g_mutex_unlock(&lock);
-  g_hash_table_unref(registry->registrations);
-  gst_object_unref(registry->allocator);
-  gst_clcsc_context_unref(registry->context);
+  g_hash_table_unref(importer->imports);
+  gst_object_unref(importer->allocator);
+  gst_clcsc_context_unref(importer->context);
 }
 
-void gst_clcsc_registry_unref(GstClcscRegistry *registry)
+void gst_clcsc_importer_unref(GstClcscImporter *importer)
 {
-  g_atomic_rc_box_release_full(registry, registry_clear);
+  g_atomic_rc_box_release_full(importer, importer_clear);
 }
 
-static gboolean fits(const GstClcscRegistry *registry, gsize size)
+static gboolean fits(const GstClcscImporter *importer, gsize size)
 {
-  return size + PAGE <= registry->context->device->max_allocation;
+  return size + PAGE <= importer->context->device->max_allocation;
 }
 
 /* FALSE for kinds of memory that may be mapped at a new address every time. */
@@ -195,56 +195,57 @@ static gboolean find_pages(const GstClcscMapping *mapping, Pages *pages)
   return twin || gst_memory_is_type(memory, GST_ALLOCATOR_SYSMEM);
 }
 
-static gboolean wrap(GstClcscContext *context, const Pages *pages, GstClcscLease *lease, GError **error)
+static gboolean wrap(GstClcscContext *context, const Pages *pages, GstClcscHostBuffer *buffer, GError **error)
 {
   /* A CPU driver copies what it finds misaligned. The bytes in front are never touched. */
   gsize lead = context->quirks.memory == GST_CLCSC_MEMORY_COHERENT ? (guintptr)pages->start % PAGE : 0;
   cl_mem_flags access =
       pages->read_only && context->quirks.memory != GST_CLCSC_MEMORY_SEPARATE ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
 
-  *lease = (GstClcscLease){.base = pages->start - lead, .size = pages->size + lead};
-  lease->buffer = gst_clcsc_context_new_buffer(context, access | CL_MEM_USE_HOST_PTR, lease->size, lease->base, error);
-  return lease->buffer != NULL;
+  *buffer = (GstClcscHostBuffer){.base = pages->start - lead, .size = pages->size + lead};
+  buffer->handle =
+      gst_clcsc_context_new_buffer(context, access | CL_MEM_USE_HOST_PTR, buffer->size, buffer->base, error);
+  return buffer->handle != NULL;
 }
 
-static gint has_context(gconstpointer registration, gconstpointer context)
+static gint has_context(gconstpointer import, gconstpointer context)
 {
-  return ((const GstClcscRegistration *)registration)->context != context;
+  return ((const GstClcscHostImport *)import)->context != context;
 }
 
-/* `recurs` says whether this very part of the pages has come to this registry before. */
-static GstClcscRegistration *join(GstClcscRegistry *registry, const Pages *pages, gsize offset, gboolean *recurs)
+/* `recurs` says whether this very part of the pages has come to this importer before. */
+static GstClcscHostImport *join(GstClcscImporter *importer, const Pages *pages, gsize offset, gboolean *recurs)
 {
-  GQuark quark = g_quark_from_static_string("gst-clcsc-registrations");
+  GQuark quark = g_quark_from_static_string("gst-clcsc-host-imports");
   GQueue *siblings = gst_mini_object_get_qdata(pages->owner, quark);
   GList *found;
 
   if (!siblings)
     gst_mini_object_set_qdata(pages->owner, quark, siblings = g_queue_new(), free_siblings);
-  while ((found = g_queue_find_custom(siblings, registry->context, has_context)) &&
-         ((GstClcscRegistration *)found->data)->changing)
+  while ((found = g_queue_find_custom(siblings, importer->context, has_context)) &&
+         ((GstClcscHostImport *)found->data)->changing)
     g_cond_wait(&changed, &lock);
   if (!found) {
-    g_queue_push_head(siblings, g_memdup2(&(GstClcscRegistration){siblings, registry->context, offset},
-                                          sizeof(GstClcscRegistration)));
+    g_queue_push_head(
+        siblings, g_memdup2(&(GstClcscHostImport){siblings, importer->context, offset}, sizeof(GstClcscHostImport)));
     found = siblings->head;
   }
 
-  GstClcscRegistration *registration = found->data;
-  gboolean is_new = g_hash_table_add(registry->registrations, registration);
-  if (is_new && registration->registries)
-    registry->stream = ((GstClcscRegistry *)registration->registries->data)->stream;
+  GstClcscHostImport *import = found->data;
+  gboolean is_new = g_hash_table_add(importer->imports, import);
+  if (is_new && import->importers)
+    importer->stream = ((GstClcscImporter *)import->importers->data)->stream;
   if (is_new) {
-    registration->registries = g_slist_prepend(registration->registries, registry);
-    count_pinned(registry, (gssize)registration->pinned_bytes);
+    import->importers = g_slist_prepend(import->importers, importer);
+    count_pinned(importer, (gssize)import->pinned_bytes);
   }
-  *recurs = !is_new && registration->first_offset == offset;
-  return registration;
+  *recurs = !is_new && import->first_offset == offset;
+  return import;
 }
 
-static gboolean reserve(GstClcscRegistry *registry, const Pages *pages, gboolean lasting, GError **error)
+static gboolean reserve(GstClcscImporter *importer, const Pages *pages, gboolean lasting, GError **error)
 {
-  guint64 limit = registry->context->pinned_limit;
+  guint64 limit = importer->context->pinned_limit;
 
   /* What is pinned for a few frames leaves half of the limit to what is pinned for good. */
   if (!lasting)
@@ -253,120 +254,121 @@ static gboolean reserve(GstClcscRegistry *registry, const Pages *pages, gboolean
     return TRUE;
   /* Blocks that took turns at pushing each other out would be pinned for every frame. */
   if (!pages->is_our_block)
-    gst_clcsc_allocator_free_spares(registry->allocator);
+    gst_clcsc_allocator_free_spares(importer->allocator);
   return gst_clcsc_pinning_reserve(pages->size, limit, error);
 }
 
-static gboolean make_buffer(GstClcscRegistry *registry, GstClcscRegistration *registration, const Pages *pages,
-                            GError **error)
+static gboolean make_buffer(GstClcscImporter *importer, GstClcscHostImport *import, const Pages *pages, GError **error)
 {
-  gsize pinned_bytes = registry->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE ? pages->size : 0;
-  gboolean lasting = registration->lasting;
-  GstClcscLease lease = {0};
+  gsize pinned_bytes = importer->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE ? pages->size : 0;
+  gboolean lasting = import->lasting;
+  GstClcscHostBuffer buffer = {0};
 
-  begin_change(registration);
-  if ((pinned_bytes == 0 || reserve(registry, pages, lasting, error)) && !wrap(registry->context, pages, &lease, error))
+  begin_change(import);
+  if ((pinned_bytes == 0 || reserve(importer, pages, lasting, error)) &&
+      !wrap(importer->context, pages, &buffer, error))
     gst_clcsc_pinning_unreserve(pinned_bytes);
-  lease.registration = registration;
-  end_change(registration, lease, lease.buffer ? pinned_bytes : 0);
-  return lease.buffer != NULL;
+  buffer.import = import;
+  end_change(import, buffer, buffer.handle ? pinned_bytes : 0);
+  return buffer.handle != NULL;
 }
 
-static gboolean take_lease(GstClcscRegistration *registration, GstClcscLease *lease)
+static gboolean hold_buffer(GstClcscHostImport *import, GstClcscHostBuffer *buffer)
 {
-  if (!registration->lease.buffer)
+  if (!import->buffer.handle)
     return FALSE;
-  registration->holds++;
-  *lease = registration->lease;
+  import->holds++;
+  *buffer = import->buffer;
   return TRUE;
 }
 
-void gst_clcsc_registry_note_frame(GstClcscRegistry *registry)
+void gst_clcsc_importer_note_frame(GstClcscImporter *importer)
 {
-  GstClcscContext *context = registry->context;
+  GstClcscContext *context = importer->context;
 
   g_mutex_lock(&lock);
-  if (context->last_stream && context->last_stream != registry->stream)
+  if (context->last_stream && context->last_stream != importer->stream)
     context->shared_until = g_get_monotonic_time() + QUIET_TIME;
-  context->last_stream = registry->stream;
+  context->last_stream = importer->stream;
   g_mutex_unlock(&lock);
 }
 
 /* NVIDIA's driver takes no other call while it pins pages, and unpins them only when the whole context is idle. */
-static gboolean has_device_to_itself(const GstClcscRegistry *registry)
+static gboolean has_device_to_itself(const GstClcscImporter *importer)
 {
-  const GstClcscContext *context = registry->context;
+  const GstClcscContext *context = importer->context;
 
-  return context->last_stream == registry->stream && g_get_monotonic_time() > context->shared_until;
+  return context->last_stream == importer->stream && g_get_monotonic_time() > context->shared_until;
 }
 
-gboolean gst_clcsc_registry_pin(GstClcscRegistry *registry, const GstClcscMapping *mapping, gboolean at_first_sight,
-                                GstClcscLease *lease)
+gboolean gst_clcsc_importer_pin(GstClcscImporter *importer, const GstClcscMapping *mapping, gboolean at_first_sight,
+                                GstClcscHostBuffer *buffer)
 {
   GError *refusal = NULL;
   gboolean recurs;
   Pages pages;
 
-  if (!find_pages(mapping, &pages) || gst_clcsc_memory_pinned_in(mapping->info.memory) || !fits(registry, pages.size))
+  if (!find_pages(mapping, &pages) || gst_clcsc_memory_pinned_in(mapping->info.memory) || !fits(importer, pages.size))
     return FALSE;
   g_mutex_lock(&lock);
-  GstClcscRegistration *registration = join(registry, &pages, mapping->info.memory->offset, &recurs);
-  gboolean lasting = registration->lasting |= recurs;
-  gboolean wanted = lasting || (at_first_sight && !registry->refused_at_first_sight &&
-                                pages.size <= 2 * mapping->info.size && has_device_to_itself(registry));
+  GstClcscHostImport *import = join(importer, &pages, mapping->info.memory->offset, &recurs);
+  gboolean lasting = import->lasting |= recurs;
+  gboolean wanted = lasting || (at_first_sight && !importer->refused_at_first_sight &&
+                                pages.size <= 2 * mapping->info.size && has_device_to_itself(importer));
 
-  if (wanted && !registration->lease.buffer && !registry->refused &&
-      make_buffer(registry, registration, &pages, &refusal) && !lasting) {
-    registration->holds++;
-    g_queue_push_tail(&registry->recent, registration);
+  if (wanted && !import->buffer.handle && !importer->refused && make_buffer(importer, import, &pages, &refusal) &&
+      !lasting) {
+    import->holds++;
+    g_queue_push_tail(&importer->recent, import);
   }
-  gboolean pinned = take_lease(registration, lease);
-  if (registry->recent.length > RECENT_FRAMES)
-    drop_hold(g_queue_pop_head(&registry->recent));
+  gboolean pinned = hold_buffer(import, buffer);
+  if (importer->recent.length > RECENT_FRAMES)
+    drop_hold(g_queue_pop_head(&importer->recent));
   g_mutex_unlock(&lock);
 
   if (g_error_matches(refusal, GST_CLCSC_ERROR, GST_CLCSC_ERROR_DEVICE))
-    *(lasting ? &registry->refused : &registry->refused_at_first_sight) = TRUE;
+    *(lasting ? &importer->refused : &importer->refused_at_first_sight) = TRUE;
   /* Copying memory that has never been seen is nothing to warn about. */
   if (refusal && lasting)
-    gst_clcsc_pinning_note_refusal(gst_clcsc_allocator_pinning(registry->allocator), g_steal_pointer(&refusal));
+    gst_clcsc_pinning_note_refusal(gst_clcsc_allocator_pinning(importer->allocator), g_steal_pointer(&refusal));
   g_clear_error(&refusal);
   return pinned;
 }
 
-gboolean gst_clcsc_registry_lease(GstClcscRegistry *registry, const GstClcscMapping *mapping, GstClcscLease *lease)
+gboolean gst_clcsc_importer_share(GstClcscImporter *importer, const GstClcscMapping *mapping,
+                                  GstClcscHostBuffer *buffer)
 {
   const GstMapInfo *map = &mapping->info;
-  gboolean exclusive = registry->context->quirks.memory == GST_CLCSC_MEMORY_SHARED, recurs;
+  gboolean exclusive = importer->context->quirks.memory == GST_CLCSC_MEMORY_SHARED, recurs;
   Pages pages;
   gboolean stays_put = find_pages(mapping, &pages);
 
   /* Handing memory over and back may write to all of it. */
   if (exclusive && (map->memory->parent || GST_MEMORY_IS_READONLY(map->memory) || !stays_put))
     return FALSE;
-  if (!stays_put || !fits(registry, pages.size))
-    return fits(registry, map->size) &&
-           wrap(registry->context, &(Pages){NULL, mapping->data, map->size, !(map->flags & GST_MAP_WRITE)}, lease,
+  if (!stays_put || !fits(importer, pages.size))
+    return fits(importer, map->size) &&
+           wrap(importer->context, &(Pages){NULL, mapping->data, map->size, !(map->flags & GST_MAP_WRITE)}, buffer,
                 NULL);
 
   g_mutex_lock(&lock);
-  GstClcscRegistration *registration = join(registry, &pages, map->memory->offset, &recurs);
-  registration->lasting = TRUE;
-  if (!registration->lease.buffer)
-    make_buffer(registry, registration, &pages, NULL);
-  gboolean leased = !(exclusive && registration->holds > 0) && take_lease(registration, lease);
+  GstClcscHostImport *import = join(importer, &pages, map->memory->offset, &recurs);
+  import->lasting = TRUE;
+  if (!import->buffer.handle)
+    make_buffer(importer, import, &pages, NULL);
+  gboolean held = !(exclusive && import->holds > 0) && hold_buffer(import, buffer);
   g_mutex_unlock(&lock);
-  return leased;
+  return held;
 }
 
-void gst_clcsc_lease_end(GstClcscLease *lease)
+void gst_clcsc_host_buffer_release(GstClcscHostBuffer *buffer)
 {
-  if (lease->registration) {
+  if (buffer->import) {
     g_mutex_lock(&lock);
-    drop_hold(lease->registration);
+    drop_hold(buffer->import);
     g_mutex_unlock(&lock);
   } else {
-    GST_CLCSC_RELEASE(clReleaseMemObject, lease->buffer);
+    GST_CLCSC_RELEASE(clReleaseMemObject, buffer->handle);
   }
-  *lease = (GstClcscLease){0};
+  *buffer = (GstClcscHostBuffer){0};
 }

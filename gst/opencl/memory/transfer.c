@@ -33,29 +33,29 @@ static gsize pitch_of(const GstClcscPlane *plane)
 static gboolean synchronise(GstClcscRoute *route, GstClcscCommandQueue *queue, gboolean to_device, GError **error)
 {
   for (gint i = 0; queue->context->quirks.memory == GST_CLCSC_MEMORY_SHARED && i < GST_VIDEO_MAX_PLANES; i++) {
-    const GstClcscLease *l = &route->leases[i];
-    if (l->buffer &&
-        !(to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)
-                    : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, l->buffer, CL_FALSE, 0, l->size, l->base)))
+    const GstClcscHostBuffer *l = &route->host_buffers[i];
+    if (l->handle &&
+        !(to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, l->handle, CL_FALSE, 0, l->size, l->base)
+                    : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, l->handle, CL_FALSE, 0, l->size, l->base)))
       return FALSE;
   }
   return TRUE;
 }
 
-static gboolean lease_frame(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame)
+static gboolean share_frame(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame)
 {
   if (router->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE || frame->mapping_meta)
     return FALSE;
   for (gint i = 0; i < frame->n_maps; i++) {
-    if (!gst_clcsc_registry_lease(router->registry, &frame->maps[i], &route->leases[i])) {
+    if (!gst_clcsc_importer_share(router->importer, &frame->maps[i], &route->host_buffers[i])) {
       gst_clcsc_route_end(route);
       return FALSE;
     }
   }
   for (gint i = 0; i < frame->n_planes; i++) {
     const GstClcscPlane *plane = &frame->planes[i];
-    const GstClcscLease *lease = &route->leases[plane->map];
-    place_plane(route, i, plane, lease->buffer, (gsize)(gst_clcsc_plane_start(plane) - lease->base), pitch_of(plane));
+    const GstClcscHostBuffer *buffer = &route->host_buffers[plane->map];
+    place_plane(route, i, plane, buffer->handle, (gsize)(gst_clcsc_plane_start(plane) - buffer->base), pitch_of(plane));
   }
   return TRUE;
 }
@@ -76,7 +76,8 @@ static GstClcscRouteKind choose_transfer(GstClcscRoute *route, const GstClcscRou
   for (gint i = 0; i < frame->n_maps; i++) {
     if (gst_clcsc_memory_pinned_in(frame->maps[i].info.memory) == router->context)
       continue;
-    gboolean pinned = gst_clcsc_registry_pin(router->registry, &frame->maps[i], at_first_sight, &route->leases[i]);
+    gboolean pinned =
+        gst_clcsc_importer_pin(router->importer, &frame->maps[i], at_first_sight, &route->host_buffers[i]);
     kind = pinned && kind != GST_CLCSC_ROUTE_COPIED ? GST_CLCSC_ROUTE_REGISTERED : GST_CLCSC_ROUTE_COPIED;
   }
   return kind;
@@ -196,7 +197,7 @@ static gboolean transfer(const GstClcscRoute *route, GstClcscCommandQueue *queue
 gboolean gst_clcsc_route_begin(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame,
                                GstClcscCommandQueue *queue, GError **error)
 {
-  gboolean in_place = lease_frame(route, router, frame);
+  gboolean in_place = share_frame(route, router, frame);
 
   if (!in_place && !lay_out_spans(route, router->context, frame, error))
     return FALSE;
@@ -229,7 +230,7 @@ void gst_clcsc_route_deliver(const GstClcscRoute *route, const GstClcscRouter *r
 void gst_clcsc_route_end(GstClcscRoute *route)
 {
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
-    gst_clcsc_lease_end(&route->leases[i]);
+    gst_clcsc_host_buffer_release(&route->host_buffers[i]);
 }
 
 void gst_clcsc_route_clear(GstClcscRoute *route)

@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
   GstClcscContext *context;
   GstClcscAllocator *allocator;
-  GstClcscRegistry *registry;
+  GstClcscImporter *importer;
   GstClcscCopier *copier;
   GstClcscSlack slack;
 } GstClcscRouter;
@@ -37,7 +37,7 @@ typedef struct {
   cl_mem buffers[GST_VIDEO_MAX_PLANES]; /* where the kernel finds each plane */
   PlaneArguments planes[GST_VIDEO_MAX_PLANES];
 
-  GstClcscLease leases[GST_VIDEO_MAX_PLANES];
+  GstClcscHostBuffer host_buffers[GST_VIDEO_MAX_PLANES];
   GstClcscSpan spans[GST_VIDEO_MAX_PLANES];
   gint n_spans;
   gsize device_bytes;
