@@ -169,7 +169,7 @@ static void drop(gpointer owner, gpointer data)
 }
 
 /* Gives the output for the caps as they are. `route` stays as it is unless the device did the work. */
-static GstFlowReturn collect(GstClcsc *self, Frame *frame, GstBuffer **output, GstClcscRouteKind *route)
+static GstFlowReturn collect(GstClcsc *self, Frame *frame, GstBuffer **output, GstClcscRoute *route)
 {
   g_autoptr(GError) error = NULL;
 
@@ -185,7 +185,7 @@ static GstFlowReturn finish(gpointer owner, gpointer data, GstBuffer **output)
 {
   GstClcsc *self = owner;
   Frame *frame = data;
-  GstClcscRouteKind route = GST_CLCSC_N_ROUTES;
+  GstClcscRoute route = GST_CLCSC_N_ROUTES;
   GstFlowReturn flow = frame->job || frame->passes_through ? GST_FLOW_OK : start(self, frame, FALSE);
 
   for (guint conversions = 1; flow == GST_FLOW_OK; conversions++) {

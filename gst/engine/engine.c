@@ -283,7 +283,7 @@ GstClcscJob *gst_clcsc_engine_submit(GstClcscEngine *engine, GstBuffer *input, G
   return job;
 }
 
-static gboolean finish_on_device(GstClcscEngine *engine, GstClcscJob *job, GstClcscRouteKind *route)
+static gboolean finish_on_device(GstClcscEngine *engine, GstClcscJob *job, GstClcscRoute *route)
 {
   GError *failure = NULL;
 
@@ -310,9 +310,9 @@ static gboolean finish_on_cpu(GstClcscEngine *engine, GstClcscJob *job, GError *
          gst_clcsc_fallback_convert(engine->fallback, &job->in, &job->out, &job->geometry, job->settings, error);
 }
 
-GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GstClcscRouteKind *route, GError **error)
+GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GstClcscRoute *route, GError **error)
 {
-  GstClcscRouteKind taken;
+  GstClcscRoute taken;
   gboolean on_device = finish_on_device(engine, job, &taken);
 
   if (on_device)
@@ -328,7 +328,7 @@ GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, Gst
 
 void gst_clcsc_engine_discard(GstClcscEngine *engine, GstClcscJob *job)
 {
-  GstClcscRouteKind route;
+  GstClcscRoute route;
 
   finish_on_device(engine, job, &route);
   job_free(job);

@@ -35,7 +35,7 @@ GstClcscJob *gst_clcsc_engine_submit(GstClcscEngine *engine, GstBuffer *input, G
 
 /* Waits for the device, converts the frame again if the device failed, and frees the job. Returns the output, and sets
  * `route` if the device made it. */
-GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GstClcscRouteKind *route, GError **error);
+GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GstClcscRoute *route, GError **error);
 
 /* Waits for the device, and frees the job. */
 void gst_clcsc_engine_discard(GstClcscEngine *engine, GstClcscJob *job);

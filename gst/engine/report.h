@@ -14,7 +14,7 @@ typedef enum {
   GST_CLCSC_BACKEND_FALLBACK,
 } GstClcscBackend;
 
-/* The counts by route come first, at their GstClcscRouteKind. */
+/* The counts by route come first, at their GstClcscRoute. */
 typedef enum {
   GST_CLCSC_COUNT_FRAMES = GST_CLCSC_N_ROUTES,
   GST_CLCSC_COUNT_BUILDS,

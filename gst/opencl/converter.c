@@ -7,7 +7,7 @@
 struct GstClcscFlight {
   GstClcscCommandQueue queue;
   GstClcscImporter *importer;
-  GstClcscRoute in, out;
+  GstClcscTransfer in, out;
   GstClcscWorkspace workspace;
   GstClcscFrame frames[2]; /* copies, which own nothing unless the flight is abandoned */
 };
@@ -15,11 +15,11 @@ struct GstClcscFlight {
 struct GstClcscConverter {
   GstClcscPlan plan;
   GstClcscBlock block;
-  GstClcscRouter router;
+  GstClcscTransferTools tools;
   GstClcscLauncher *launcher;
   GAsyncQueue *idle; /* flights, last used first, so that no more memory is warm than has to be */
   GstClcscPasses passes;
-  GstClcscRouteKind logged_in, logged_out;
+  GstClcscRoute logged_in, logged_out;
   GstClcscPace pace; /* the finishing thread's */
 };
 
@@ -27,8 +27,8 @@ static void flight_free(gpointer data)
 {
   GstClcscFlight *flight = data;
 
-  gst_clcsc_route_clear(&flight->in);
-  gst_clcsc_route_clear(&flight->out);
+  gst_clcsc_transfer_clear(&flight->in);
+  gst_clcsc_transfer_clear(&flight->out);
   gst_clcsc_workspace_clear(&flight->workspace);
   gst_clcsc_importer_unref(flight->importer);
   gst_clcsc_command_queue_clear(&flight->queue);
@@ -42,9 +42,8 @@ static GstClcscFlight *take_flight(GstClcscConverter *converter, GError **error)
   if (flight)
     return flight;
   flight = g_new0(GstClcscFlight, 1);
-  flight->in.input = TRUE;
-  flight->importer = gst_clcsc_importer_ref(converter->router.importer);
-  if (!gst_clcsc_command_queue_init(&flight->queue, converter->router.context, error))
+  flight->importer = gst_clcsc_importer_ref(converter->tools.importer);
+  if (!gst_clcsc_command_queue_init(&flight->queue, converter->tools.context, error))
     g_clear_pointer(&flight, flight_free);
   return flight;
 }
@@ -53,8 +52,8 @@ static void release_abandoned(gpointer data)
 {
   GstClcscFlight *flight = data;
 
-  gst_clcsc_route_end(&flight->in);
-  gst_clcsc_route_end(&flight->out);
+  gst_clcsc_transfer_release_frame(&flight->in);
+  gst_clcsc_transfer_release_frame(&flight->out);
   gst_clcsc_frame_unmap(&flight->frames[0]);
   gst_clcsc_frame_unmap(&flight->frames[1]);
   flight_free(flight);
@@ -72,9 +71,9 @@ static gboolean land(GstClcscConverter *converter, GstClcscFlight *flight, gbool
     gst_clcsc_command_queue_release_when_done(&flight->queue, release_abandoned, flight);
   } else {
     if (landed && complete)
-      gst_clcsc_route_deliver(&flight->out, &converter->router);
-    gst_clcsc_route_end(&flight->in);
-    gst_clcsc_route_end(&flight->out);
+      gst_clcsc_transfer_finish(&flight->out, &converter->tools);
+    gst_clcsc_transfer_release_frame(&flight->in);
+    gst_clcsc_transfer_release_frame(&flight->out);
     g_async_queue_push_front(converter->idle, flight);
   }
   if (!landed)
@@ -92,8 +91,8 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
   GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
   converter->plan = *plan;
   converter->block = gst_clcsc_plan_block(plan, context->quirks.shape);
-  converter->router = (GstClcscRouter){gst_clcsc_context_ref(context), gst_object_ref(allocator),
-                                       gst_clcsc_importer_new(context, allocator), gst_clcsc_copier_new()};
+  converter->tools = (GstClcscTransferTools){gst_clcsc_context_ref(context), gst_object_ref(allocator),
+                                             gst_clcsc_importer_new(context, allocator), gst_clcsc_copier_new()};
   converter->launcher = launcher;
   converter->idle = g_async_queue_new_full(flight_free);
   converter->logged_in = GST_CLCSC_N_ROUTES;
@@ -105,10 +104,10 @@ void gst_clcsc_converter_free(GstClcscConverter *converter)
   g_async_queue_unref(converter->idle);
   gst_clcsc_passes_clear(&converter->passes);
   gst_clcsc_launcher_free(converter->launcher);
-  gst_clcsc_copier_free(converter->router.copier);
-  gst_clcsc_importer_unref(converter->router.importer);
-  gst_object_unref(converter->router.allocator);
-  gst_clcsc_context_unref(converter->router.context);
+  gst_clcsc_copier_free(converter->tools.copier);
+  gst_clcsc_importer_unref(converter->tools.importer);
+  gst_object_unref(converter->tools.allocator);
+  gst_clcsc_context_unref(converter->tools.context);
   g_free(converter);
 }
 
@@ -120,23 +119,23 @@ void gst_clcsc_converter_set_plan(GstClcscConverter *converter, const GstClcscPl
 
 static void log_routes(GstClcscConverter *converter, const GstClcscFlight *flight)
 {
-  if (flight->in.kind != converter->logged_in || flight->out.kind != converter->logged_out)
+  if (flight->in.route != converter->logged_in || flight->out.route != converter->logged_out)
     GST_INFO("memory route for %dx%d: input %s, output %s", converter->plan.in_info.width,
-             converter->plan.in_info.height, gst_clcsc_route_name(flight->in.kind),
-             gst_clcsc_route_name(flight->out.kind));
-  converter->logged_in = flight->in.kind;
-  converter->logged_out = flight->out.kind;
+             converter->plan.in_info.height, gst_clcsc_route_name(flight->in.route),
+             gst_clcsc_route_name(flight->out.route));
+  converter->logged_in = flight->in.route;
+  converter->logged_out = flight->out.route;
 }
 
 static gboolean enqueue(GstClcscConverter *converter, GstClcscFlight *flight, GError **error)
 {
   GstClcscCommandQueue *queue = &flight->queue;
 
-  return gst_clcsc_route_begin(&flight->in, &converter->router, &flight->frames[0], queue, error) &&
-         gst_clcsc_route_begin(&flight->out, &converter->router, &flight->frames[1], queue, error) &&
+  return gst_clcsc_transfer_upload(&flight->in, &converter->tools, &flight->frames[0], queue, error) &&
+         gst_clcsc_transfer_prepare_download(&flight->out, &converter->tools, &flight->frames[1], queue, error) &&
          gst_clcsc_launcher_run(converter->launcher, &converter->passes, &flight->in, &flight->out, &flight->workspace,
                                 queue, error) &&
-         gst_clcsc_route_return(&flight->out, queue, error) && gst_clcsc_command_queue_flush(queue, error);
+         gst_clcsc_transfer_download(&flight->out, queue, error) && gst_clcsc_command_queue_flush(queue, error);
 }
 
 GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const GstClcscFrame *in,
@@ -152,10 +151,10 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
   flight->frames[1] = *out;
   gst_clcsc_frame_crop(&flight->frames[0], &converter->plan.in, &cropped.source);
   gst_clcsc_passes_update(&converter->passes, &converter->plan, converter->block, &flight->frames[0], &cropped);
-  gst_clcsc_slack_enter(&converter->router.slack, MAX(converter->plan.in_info.size, converter->plan.out_info.size));
+  gst_clcsc_slack_enter(&converter->tools.slack, MAX(converter->plan.in_info.size, converter->plan.out_info.size));
   if (enqueue(converter, flight, &failure)) {
-    gst_clcsc_slack_leave(&converter->router.slack);
-    gst_clcsc_importer_note_frame(converter->router.importer);
+    gst_clcsc_slack_leave(&converter->tools.slack);
+    gst_clcsc_importer_note_frame(converter->tools.importer);
     log_routes(converter, flight);
     return flight;
   }
@@ -168,13 +167,13 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
   return NULL;
 }
 
-gboolean gst_clcsc_converter_finish(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscRouteKind *route,
+gboolean gst_clcsc_converter_finish(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscRoute *route,
                                     GError **error)
 {
   gint64 started_at = g_get_monotonic_time();
 
-  *route = flight->in.kind;
+  *route = flight->in.route;
   gboolean landed = land(converter, flight, TRUE, error);
-  gst_clcsc_slack_subtract(&converter->router.slack, g_get_monotonic_time() - started_at);
+  gst_clcsc_slack_subtract(&converter->tools.slack, g_get_monotonic_time() - started_at);
   return landed;
 }

@@ -29,5 +29,5 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
                                            const GstClcscFrame *out, const GstClcscGeometry *geometry, GError **error);
 
 /* Waits for the output, and says which route the input took. */
-gboolean gst_clcsc_converter_finish(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscRouteKind *route,
+gboolean gst_clcsc_converter_finish(GstClcscConverter *converter, GstClcscFlight *flight, GstClcscRoute *route,
                                     GError **error);

@@ -60,7 +60,7 @@ static gboolean converts_colour(Trial *trial, const gdouble shares[4], GError **
   const GstClcscPlan *plan = &trial->plan;
   GstClcscGeometry geometry = {{0, 0, WIDTH, HEIGHT}, {0, 0, plan->out_info.width, plan->out_info.height}};
   gdouble values[4] = {0, plan->colour.centre, plan->colour.centre, 0};
-  GstClcscRouteKind route;
+  GstClcscRoute route;
 
   for (gint c = 0; c < plan->in.n_components; c++) {
     values[c] = floor(shares[c] * max_code(&plan->in, c));

@@ -2,21 +2,21 @@
 
 enum { PLANE_ALIGNMENT = 256 };
 
-const char *gst_clcsc_route_name(GstClcscRouteKind kind)
+const char *gst_clcsc_route_name(GstClcscRoute route)
 {
   static const char *const names[] = {"pooled", "registered", "copied", "in-place"};
 
-  return names[kind];
+  return names[route];
 }
 
 /* `start` is where the plane's lowest address lies in `buffer`. */
-static void place_plane(GstClcscRoute *route, gint index, const GstClcscPlane *plane, cl_mem buffer, gsize start,
+static void place_plane(GstClcscTransfer *transfer, gint index, const GstClcscPlane *plane, cl_mem buffer, gsize start,
                         gsize pitch)
 {
   gboolean bottom_up = plane->stride < 0;
 
-  route->buffers[index] = buffer;
-  route->planes[index] =
+  transfer->buffers[index] = buffer;
+  transfer->planes[index] =
       (PlaneArguments){.offset = (ByteOffset)(start + (bottom_up ? pitch * (gsize)(plane->rows - 1) : 0)),
                        .stride = bottom_up ? -(ByteOffset)pitch : (ByteOffset)pitch,
                        .rows = plane->rows,
@@ -30,67 +30,70 @@ static gsize pitch_of(const GstClcscPlane *plane)
 
 /* A transfer between a buffer and its own host memory is the specification's way to hand that memory over or back.
  * It costs nothing where the memory really is shared. */
-static gboolean synchronise(GstClcscRoute *route, GstClcscCommandQueue *queue, gboolean to_device, GError **error)
+static gboolean synchronise(GstClcscTransfer *transfer, GstClcscCommandQueue *queue, gboolean to_device, GError **error)
 {
   for (gint i = 0; queue->context->quirks.memory == GST_CLCSC_MEMORY_SHARED && i < GST_VIDEO_MAX_PLANES; i++) {
-    const GstClcscHostBuffer *l = &route->host_buffers[i];
-    if (l->handle &&
-        !(to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, l->handle, CL_FALSE, 0, l->size, l->base)
-                    : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, l->handle, CL_FALSE, 0, l->size, l->base)))
+    const GstClcscHostBuffer *host = &transfer->host_buffers[i];
+    if (host->handle && !(to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, host->handle, CL_FALSE, 0,
+                                                        host->size, host->base)
+                                    : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, host->handle, CL_FALSE, 0,
+                                                        host->size, host->base)))
       return FALSE;
   }
   return TRUE;
 }
 
-static gboolean share_frame(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame)
+static gboolean share_frame(GstClcscTransfer *transfer, const GstClcscTransferTools *tools, const GstClcscFrame *frame)
 {
-  if (router->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE || frame->mapping_meta)
+  if (tools->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE || frame->mapping_meta)
     return FALSE;
   for (gint i = 0; i < frame->n_maps; i++) {
-    if (!gst_clcsc_importer_share(router->importer, &frame->maps[i], &route->host_buffers[i])) {
-      gst_clcsc_route_end(route);
+    if (!gst_clcsc_importer_share(tools->importer, &frame->maps[i], &transfer->host_buffers[i])) {
+      gst_clcsc_transfer_release_frame(transfer);
       return FALSE;
     }
   }
   for (gint i = 0; i < frame->n_planes; i++) {
     const GstClcscPlane *plane = &frame->planes[i];
-    const GstClcscHostBuffer *buffer = &route->host_buffers[plane->map];
-    place_plane(route, i, plane, buffer->handle, (gsize)(gst_clcsc_plane_start(plane) - buffer->base), pitch_of(plane));
+    const GstClcscHostBuffer *buffer = &transfer->host_buffers[plane->map];
+    place_plane(transfer, i, plane, buffer->handle, (gsize)(gst_clcsc_plane_start(plane) - buffer->base),
+                pitch_of(plane));
   }
   return TRUE;
 }
 
-static gboolean pins(const GstClcscRouter *router)
+static gboolean pins(const GstClcscTransferTools *tools)
 {
-  return gst_clcsc_pinning_context(gst_clcsc_allocator_pinning(router->allocator)) != NULL;
+  return gst_clcsc_pinning_context(gst_clcsc_allocator_pinning(tools->allocator)) != NULL;
 }
 
-static GstClcscRouteKind choose_transfer(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame)
+static GstClcscRoute choose_route(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
+                                  const GstClcscFrame *frame)
 {
-  gsize least = router->context->quirks.least_pinned_once;
-  gboolean at_first_sight = route->saves_cpu && least > 0 && route->device_bytes >= least && frame->n_maps == 1;
-  GstClcscRouteKind kind = GST_CLCSC_ROUTE_POOLED;
+  gsize least = tools->context->quirks.least_pinned_once;
+  gboolean at_first_sight = transfer->saves_cpu && least > 0 && transfer->device_bytes >= least && frame->n_maps == 1;
+  GstClcscRoute route = GST_CLCSC_ROUTE_POOLED;
 
-  if (!pins(router) || frame->mapping_meta)
+  if (!pins(tools) || frame->mapping_meta)
     return GST_CLCSC_ROUTE_COPIED;
   for (gint i = 0; i < frame->n_maps; i++) {
-    if (gst_clcsc_memory_pinned_in(frame->maps[i].info.memory) == router->context)
+    if (gst_clcsc_memory_pinned_in(frame->maps[i].info.memory) == tools->context)
       continue;
     gboolean pinned =
-        gst_clcsc_importer_pin(router->importer, &frame->maps[i], at_first_sight, &route->host_buffers[i]);
-    kind = pinned && kind != GST_CLCSC_ROUTE_COPIED ? GST_CLCSC_ROUTE_REGISTERED : GST_CLCSC_ROUTE_COPIED;
+        gst_clcsc_importer_pin(tools->importer, &frame->maps[i], at_first_sight, &transfer->host_buffers[i]);
+    route = pinned && route != GST_CLCSC_ROUTE_COPIED ? GST_CLCSC_ROUTE_REGISTERED : GST_CLCSC_ROUTE_COPIED;
   }
-  return kind;
+  return route;
 }
 
 /* One run of bytes is the fastest transfer. Input takes a little padding along for that; output must leave it alone. */
-static GstClcscSpan span_of(const GstClcscRoute *route, const GstClcscPlane *plane)
+static GstClcscSpan span_of(const GstClcscTransfer *transfer, const GstClcscPlane *plane)
 {
   gsize pitch = pitch_of(plane), padding = pitch - plane->row_bytes;
   GstClcscSpan span = {gst_clcsc_plane_start(plane), pitch, .device_pitch = pitch, .row_bytes = plane->row_bytes,
                        .rows = (gsize)plane->rows};
 
-  if (padding <= (route->input ? plane->row_bytes / 8 : 0)) {
+  if (padding <= (transfer->input ? plane->row_bytes / 8 : 0)) {
     span.row_bytes = gst_clcsc_plane_extent(plane);
     span.rows = 1;
   } else {
@@ -99,143 +102,162 @@ static GstClcscSpan span_of(const GstClcscRoute *route, const GstClcscPlane *pla
   return span;
 }
 
-static gboolean lay_out_spans(GstClcscRoute *route, GstClcscContext *context, const GstClcscFrame *frame,
+static gboolean lay_out_spans(GstClcscTransfer *transfer, GstClcscContext *context, const GstClcscFrame *frame,
                               GError **error)
 {
   GstClcscSpan placed[GST_VIDEO_MAX_PLANES];
 
-  route->n_spans = 0;
-  route->device_bytes = 0;
+  transfer->n_spans = 0;
+  transfer->device_bytes = 0;
   for (gint i = 0; i < frame->n_planes; i++) {
-    GstClcscSpan span = span_of(route, &frame->planes[i]), *last = i > 0 ? &route->spans[route->n_spans - 1] : NULL;
+    GstClcscSpan span = span_of(transfer, &frame->planes[i]),
+                 *last = i > 0 ? &transfer->spans[transfer->n_spans - 1] : NULL;
     gboolean continues = last && last->rows == 1 && span.rows == 1 && last->host + last->row_bytes == span.host &&
                          frame->planes[i].map == frame->planes[i - 1].map;
     /* A rectangle's origin is given in rows. */
     gsize unit = continues ? 1 : span.rows > 1 ? span.device_pitch : PLANE_ALIGNMENT;
-    span.device_offset = (route->device_bytes + unit - 1) / unit * unit;
-    route->device_bytes = span.device_offset + (span.rows > 1 ? span.rows * span.device_pitch : span.row_bytes);
+    span.device_offset = (transfer->device_bytes + unit - 1) / unit * unit;
+    transfer->device_bytes = span.device_offset + (span.rows > 1 ? span.rows * span.device_pitch : span.row_bytes);
     placed[i] = span;
     if (continues)
       last->row_bytes += span.row_bytes;
     else
-      route->spans[route->n_spans++] = span;
+      transfer->spans[transfer->n_spans++] = span;
   }
-  if (!gst_clcsc_device_buffer_reserve(&route->device, context, route->device_bytes, error))
+  if (!gst_clcsc_device_buffer_reserve(&transfer->device, context, transfer->device_bytes, error))
     return FALSE;
   for (gint i = 0; i < frame->n_planes; i++)
-    place_plane(route, i, &frame->planes[i], route->device.handle, placed[i].device_offset, placed[i].device_pitch);
+    place_plane(transfer, i, &frame->planes[i], transfer->device.handle, placed[i].device_offset,
+                placed[i].device_pitch);
   return TRUE;
 }
 
-static void free_staging(GstClcscRoute *route)
+static void free_staging(GstClcscTransfer *transfer)
 {
-  GstMemory *memory = route->staging.memory;
+  GstMemory *memory = transfer->staging.memory;
 
   if (memory) {
-    gst_memory_unmap(memory, &route->staging);
+    gst_memory_unmap(memory, &transfer->staging);
     gst_memory_unref(memory);
   }
-  route->staging = (GstMapInfo){0};
+  transfer->staging = (GstMapInfo){0};
 }
 
 /* Staging that could not be pinned is kept, untouched, so that pinning is not tried for every frame. */
-static gboolean reserve_staging(GstClcscRoute *route, const GstClcscRouter *router)
+static gboolean reserve_staging(GstClcscTransfer *transfer, const GstClcscTransferTools *tools)
 {
-  if (route->staging.size < route->device_bytes) {
-    free_staging(route);
-    GstMemory *memory = gst_allocator_alloc(GST_ALLOCATOR(router->allocator), route->device_bytes, NULL);
-    if (memory && !gst_memory_map(memory, &route->staging, GST_MAP_READWRITE))
+  if (transfer->staging.size < transfer->device_bytes) {
+    free_staging(transfer);
+    GstMemory *memory = gst_allocator_alloc(GST_ALLOCATOR(tools->allocator), transfer->device_bytes, NULL);
+    if (memory && !gst_memory_map(memory, &transfer->staging, GST_MAP_READWRITE))
       gst_memory_unref(memory);
   }
-  return route->staging.memory && gst_clcsc_memory_pinned_in(route->staging.memory);
+  return transfer->staging.memory && gst_clcsc_memory_pinned_in(transfer->staging.memory);
 }
 
-static void copy_staged(const GstClcscRoute *route, const GstClcscRouter *router)
+static void copy_staged(const GstClcscTransfer *transfer, const GstClcscTransferTools *tools)
 {
-  for (gint i = 0; i < route->n_spans; i++) {
-    const GstClcscSpan *s = &route->spans[i];
-    guint8 *staged = route->staging.data + s->device_offset;
+  for (gint i = 0; i < transfer->n_spans; i++) {
+    const GstClcscSpan *s = &transfer->spans[i];
+    guint8 *staged = transfer->staging.data + s->device_offset;
     GstClcscCopy in = {staged, s->host, s->device_pitch, s->host_pitch, s->row_bytes, s->rows};
     GstClcscCopy out = {s->host, staged, s->host_pitch, s->device_pitch, s->row_bytes, s->rows};
-    if (route->saves_cpu)
-      gst_clcsc_copy_past_cache(route->input ? &in : &out);
+    if (transfer->saves_cpu)
+      gst_clcsc_copy_past_cache(transfer->input ? &in : &out);
     else
-      gst_clcsc_copier_run(router->copier, route->input ? &in : &out);
+      gst_clcsc_copier_run(tools->copier, transfer->input ? &in : &out);
   }
 }
 
-static gboolean transfer_span(const GstClcscRoute *route, const GstClcscSpan *s, GstClcscCommandQueue *queue,
-                              GError **error)
+static gboolean enqueue_span(const GstClcscTransfer *transfer, const GstClcscSpan *s, GstClcscCommandQueue *queue,
+                             GError **error)
 {
-  cl_mem buffer = route->device.handle;
+  cl_mem buffer = transfer->device.handle;
 
   if (s->rows == 1)
-    return route->input ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, buffer, CL_FALSE, s->device_offset,
-                                            s->row_bytes, s->host)
-                        : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, buffer, CL_FALSE, s->device_offset,
-                                            s->row_bytes, s->host);
+    return transfer->input ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, buffer, CL_FALSE, s->device_offset,
+                                               s->row_bytes, s->host)
+                           : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, buffer, CL_FALSE, s->device_offset,
+                                               s->row_bytes, s->host);
   const gsize on_device[3] = {0, s->device_offset / s->device_pitch, 0};
   const gsize on_host[3] = {0}, region[3] = {s->row_bytes, s->rows, 1};
-  return route->input ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBufferRect, buffer, CL_FALSE, on_device, on_host,
-                                          region, s->device_pitch, 0, s->host_pitch, 0, s->host)
-                      : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device, on_host,
-                                          region, s->device_pitch, 0, s->host_pitch, 0, s->host);
+  return transfer->input ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBufferRect, buffer, CL_FALSE, on_device,
+                                             on_host, region, s->device_pitch, 0, s->host_pitch, 0, s->host)
+                         : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device,
+                                             on_host, region, s->device_pitch, 0, s->host_pitch, 0, s->host);
 }
 
-static gboolean transfer(const GstClcscRoute *route, GstClcscCommandQueue *queue, GError **error)
+static gboolean enqueue_spans(const GstClcscTransfer *transfer, GstClcscCommandQueue *queue, GError **error)
 {
-  if (route->staged) {
-    GstClcscSpan whole = {route->staging.data, .row_bytes = route->device_bytes, .rows = 1};
-    return transfer_span(route, &whole, queue, error);
+  if (transfer->staged) {
+    GstClcscSpan whole = {transfer->staging.data, .row_bytes = transfer->device_bytes, .rows = 1};
+    return enqueue_span(transfer, &whole, queue, error);
   }
-  for (gint i = 0; i < route->n_spans; i++)
-    if (!transfer_span(route, &route->spans[i], queue, error))
+  for (gint i = 0; i < transfer->n_spans; i++)
+    if (!enqueue_span(transfer, &transfer->spans[i], queue, error))
       return FALSE;
   return TRUE;
 }
 
-gboolean gst_clcsc_route_begin(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame,
-                               GstClcscCommandQueue *queue, GError **error)
+/* Chooses the route, and finds the frame its place on the device. */
+static gboolean prepare(GstClcscTransfer *transfer, const GstClcscTransferTools *tools, const GstClcscFrame *frame,
+                        GError **error)
 {
-  gboolean in_place = share_frame(route, router, frame);
+  gboolean in_place = share_frame(transfer, tools, frame);
 
-  if (!in_place && !lay_out_spans(route, router->context, frame, error))
+  if (!in_place && !lay_out_spans(transfer, tools->context, frame, error))
     return FALSE;
-  route->saves_cpu = gst_clcsc_slack_covers(&router->slack, route->device_bytes);
-  route->kind = in_place ? GST_CLCSC_ROUTE_IN_PLACE : choose_transfer(route, router, frame);
+  transfer->saves_cpu = gst_clcsc_slack_covers(&tools->slack, transfer->device_bytes);
+  transfer->route = in_place ? GST_CLCSC_ROUTE_IN_PLACE : choose_route(transfer, tools, frame);
   for (gint i = frame->n_planes; i < GST_VIDEO_MAX_PLANES; i++) {
-    route->buffers[i] = route->buffers[0];
-    route->planes[i] = route->planes[0];
+    transfer->buffers[i] = transfer->buffers[0];
+    transfer->planes[i] = transfer->planes[0];
   }
-  route->staged = route->kind == GST_CLCSC_ROUTE_COPIED && pins(router) && reserve_staging(route, router);
-  if (in_place)
-    return synchronise(route, queue, TRUE, error);
-  if (route->input && route->staged)
-    copy_staged(route, router);
-  return !route->input || transfer(route, queue, error);
+  transfer->staged = transfer->route == GST_CLCSC_ROUTE_COPIED && pins(tools) && reserve_staging(transfer, tools);
+  return TRUE;
 }
 
-gboolean gst_clcsc_route_return(GstClcscRoute *route, GstClcscCommandQueue *queue, GError **error)
+gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
+                                   const GstClcscFrame *frame, GstClcscCommandQueue *queue, GError **error)
 {
-  return route->kind == GST_CLCSC_ROUTE_IN_PLACE ? synchronise(route, queue, FALSE, error)
-                                                 : transfer(route, queue, error);
+  transfer->input = TRUE;
+  if (!prepare(transfer, tools, frame, error))
+    return FALSE;
+  if (transfer->route == GST_CLCSC_ROUTE_IN_PLACE)
+    return synchronise(transfer, queue, TRUE, error);
+  if (transfer->staged)
+    copy_staged(transfer, tools);
+  return enqueue_spans(transfer, queue, error);
 }
 
-void gst_clcsc_route_deliver(const GstClcscRoute *route, const GstClcscRouter *router)
+gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
+                                             const GstClcscFrame *frame, GstClcscCommandQueue *queue, GError **error)
 {
-  if (route->staged)
-    copy_staged(route, router);
+  return prepare(transfer, tools, frame, error) &&
+         (transfer->route != GST_CLCSC_ROUTE_IN_PLACE || synchronise(transfer, queue, TRUE, error));
 }
 
-void gst_clcsc_route_end(GstClcscRoute *route)
+gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GstClcscCommandQueue *queue, GError **error)
+{
+  return transfer->route == GST_CLCSC_ROUTE_IN_PLACE ? synchronise(transfer, queue, FALSE, error)
+                                                     : enqueue_spans(transfer, queue, error);
+}
+
+void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, const GstClcscTransferTools *tools)
+{
+  if (transfer->staged)
+    copy_staged(transfer, tools);
+}
+
+void gst_clcsc_transfer_release_frame(GstClcscTransfer *transfer)
 {
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
-    gst_clcsc_host_buffer_release(&route->host_buffers[i]);
+    gst_clcsc_host_buffer_release(&transfer->host_buffers[i]);
 }
 
-void gst_clcsc_route_clear(GstClcscRoute *route)
+void gst_clcsc_transfer_clear(GstClcscTransfer *transfer)
 {
-  gst_clcsc_route_end(route);
-  free_staging(route);
-  GST_CLCSC_RELEASE(clReleaseMemObject, route->device.handle);
+  gst_clcsc_transfer_release_frame(transfer);
+  free_staging(transfer);
+  GST_CLCSC_RELEASE(clReleaseMemObject, transfer->device.handle);
 }

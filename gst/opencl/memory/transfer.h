@@ -1,4 +1,8 @@
-/* How one frame gets to the device, or back. */
+/* Gets one frame to the device, or back, by the cheapest route that its memory allows.
+ *
+ *   input:   upload,           (kernels),           (wait),         release_frame
+ *   output:  prepare_download, (kernels), download, (wait), finish, release_frame
+ */
 #pragma once
 
 #include "copier.h"
@@ -13,16 +17,16 @@ typedef enum {
   GST_CLCSC_ROUTE_COPIED,     /* copied on the way, by us or by the driver */
   GST_CLCSC_ROUTE_IN_PLACE,
   GST_CLCSC_N_ROUTES,
-} GstClcscRouteKind;
+} GstClcscRoute;
 
-/* What the routes of one converter share. */
+/* What the transfers of one converter share. */
 typedef struct {
   GstClcscContext *context;
   GstClcscAllocator *allocator;
   GstClcscImporter *importer;
   GstClcscCopier *copier;
   GstClcscSlack slack;
-} GstClcscRouter;
+} GstClcscTransferTools;
 
 /* Rows that are transferred with one command. */
 typedef struct {
@@ -30,10 +34,10 @@ typedef struct {
   gsize host_pitch, device_offset, device_pitch, row_bytes, rows;
 } GstClcscSpan;
 
-/* Starts zeroed but for `input`, and is used for frame after frame. */
+/* Starts zeroed, and is used for frame after frame. */
 typedef struct {
   gboolean input;
-  GstClcscRouteKind kind;
+  GstClcscRoute route;
   cl_mem buffers[GST_VIDEO_MAX_PLANES]; /* where the kernel finds each plane */
   PlaneArguments planes[GST_VIDEO_MAX_PLANES];
 
@@ -45,21 +49,22 @@ typedef struct {
   GstMapInfo staging;
   gboolean staged;
   gboolean saves_cpu; /* rather than time */
-} GstClcscRoute;
+} GstClcscTransfer;
 
-/* Chooses the route, and enqueues what must come before the kernel. */
-gboolean gst_clcsc_route_begin(GstClcscRoute *route, const GstClcscRouter *router, const GstClcscFrame *frame,
-                               GstClcscCommandQueue *queue, GError **error);
+/* After either of these, `buffers` and `planes` are ready for the kernels. */
+gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
+                                   const GstClcscFrame *frame, GstClcscCommandQueue *queue, GError **error);
+gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
+                                             const GstClcscFrame *frame, GstClcscCommandQueue *queue, GError **error);
 
-/* Enqueues what must come after the kernel, for output. */
-gboolean gst_clcsc_route_return(GstClcscRoute *route, GstClcscCommandQueue *queue, GError **error);
+gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GstClcscCommandQueue *queue, GError **error);
 
 /* Brings staged output to its frame, once the device has finished. */
-void gst_clcsc_route_deliver(const GstClcscRoute *route, const GstClcscRouter *router);
+void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, const GstClcscTransferTools *tools);
 
-/* Lets go of the frame. */
-void gst_clcsc_route_end(GstClcscRoute *route);
+/* Lets go of the frame's memory, which the device must be done with. */
+void gst_clcsc_transfer_release_frame(GstClcscTransfer *transfer);
 
-void gst_clcsc_route_clear(GstClcscRoute *route);
+void gst_clcsc_transfer_clear(GstClcscTransfer *transfer);
 
-const char *gst_clcsc_route_name(GstClcscRouteKind kind);
+const char *gst_clcsc_route_name(GstClcscRoute route);

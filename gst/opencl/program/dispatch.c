@@ -64,7 +64,7 @@ void gst_clcsc_launcher_free(GstClcscLauncher *launcher)
 typedef struct {
   GstClcscLauncher *launcher;
   Arguments arguments;
-  const GstClcscRoute *in, *out;
+  const GstClcscTransfer *in, *out;
   GstClcscWorkspace *workspace;
   GstClcscCommandQueue *queue;
   gint blocks, block_rows;
@@ -147,8 +147,8 @@ static gboolean convert(const Pass *pass, GError **error)
                                  : launch(pass, CONVERT, pass->blocks, pass->block_rows, 1, error);
 }
 
-gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses *passes, const GstClcscRoute *in,
-                                const GstClcscRoute *out, GstClcscWorkspace *workspace, GstClcscCommandQueue *queue,
+gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses *passes, const GstClcscTransfer *in,
+                                const GstClcscTransfer *out, GstClcscWorkspace *workspace, GstClcscCommandQueue *queue,
                                 GError **error)
 {
   for (gint field = 0; field < passes->count; field++) {

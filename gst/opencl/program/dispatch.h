@@ -16,8 +16,8 @@ GstClcscLauncher *gst_clcsc_launcher_new(GstClcscContext *context, cl_program pr
                                          GError **error);
 void gst_clcsc_launcher_free(GstClcscLauncher *launcher);
 
-gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses *passes, const GstClcscRoute *in,
-                                const GstClcscRoute *out, GstClcscWorkspace *workspace, GstClcscCommandQueue *queue,
+gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses *passes, const GstClcscTransfer *in,
+                                const GstClcscTransfer *out, GstClcscWorkspace *workspace, GstClcscCommandQueue *queue,
                                 GError **error);
 
 void gst_clcsc_workspace_clear(GstClcscWorkspace *workspace);
