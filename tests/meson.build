@@ -9,7 +9,7 @@ endif
 suites = [
   ['element/applications', true, 2], ['element/geometry', true, 1], ['element/lifetime', true, 5],
   ['element/monkey', true, 4], ['element/negotiation', false, 0], ['element/pipelines', true, 2],
-  ['element/queue', true, 1], ['element/streams', true, 2],
+  ['element/flow', true, 1], ['element/streams', true, 2],
   ['engine/faults', true, 8],
   ['opencl/device/devices', false, 1],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],

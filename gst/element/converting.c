@@ -2,7 +2,7 @@
  *
  * A frame is started as it arrives, in the hope that nothing changes before it leaves. If downstream asks for a
  * renegotiation meanwhile, whoever is about to push renegotiates and converts the frame again. Only a thread that is
- * alone, because the queue is empty or closed, negotiates, configures, waits for a pool or reports an error.
+ * alone, because the output task is idle or closed, negotiates, configures, waits for a pool or reports an error.
  *
  * Any call to a neighbour or the bus can run the application's code, which may stop the element. That clears
  * `negotiated`, and so that is read again after each such call.
@@ -40,7 +40,7 @@ static gboolean needs_renegotiation(GstClcsc *self)
 
 gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event)
 {
-  gst_clcsc_queue_forget_flow(self->queue);
+  gst_clcsc_output_task_forget_flow(self->task);
   if (gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), caps_event))
     return TRUE;
   /* The engine may have been given caps that the pads never got. */
@@ -193,7 +193,7 @@ static GstFlowReturn finish(gpointer owner, gpointer data, GstBuffer **output)
     if (flow != GST_FLOW_OK || conversions == MAX_CONVERSIONS || !needs_renegotiation(self))
       break;
     gst_clear_buffer(output);
-    gst_clcsc_queue_close(self->queue);
+    gst_clcsc_output_task_close(self->task);
     flow = start(self, frame, FALSE);
   }
   if (route != GST_CLCSC_N_ROUTES)
@@ -238,10 +238,10 @@ GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean disc
   GstFlowReturn flow;
 
   /* Upstream made this frame in ignorance of any request that comes while it waits here. */
-  gboolean must_negotiate = needs_renegotiation(self) || gst_clcsc_queue_is_closed(self->queue);
+  gboolean must_negotiate = needs_renegotiation(self) || gst_clcsc_output_task_is_closed(self->task);
 
   *frame = (Frame){buffer, .discont = discont};
-  if (gst_clcsc_queue_try_add(self->queue, frame, self->max_in_flight, &flow))
+  if (gst_clcsc_output_task_try_add(self->task, frame, self->max_in_flight, &flow))
     return flow;
   flow = start(self, frame, must_negotiate);
   if (flow != GST_FLOW_OK) {
@@ -249,14 +249,14 @@ GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean disc
     return flow;
   }
   if (self->max_in_flight > 1 && !frame->passes_through)
-    return gst_clcsc_queue_add(self->queue, frame);
+    return gst_clcsc_output_task_add(self->task, frame);
   flow = finish(self, frame, &output);
   return output ? push(self, output) : flow;
 }
 
 void gst_clcsc_converting_init(GstClcsc *self)
 {
-  static const GstClcscQueueCallbacks callbacks = {try_start, cancel, drop, finish, push_from_task};
+  static const GstClcscOutputTaskCallbacks callbacks = {try_start, cancel, drop, finish, push_from_task};
 
-  self->queue = gst_clcsc_queue_new(GST_BASE_TRANSFORM_SRC_PAD(self), &callbacks, self);
+  self->task = gst_clcsc_output_task_new(GST_BASE_TRANSFORM_SRC_PAD(self), &callbacks, self);
 }

@@ -53,7 +53,7 @@ static gboolean stop(GstBaseTransform *transform)
 {
   GstClcsc *self = GST_CLCSC(transform);
 
-  gst_clcsc_queue_shut_down(self->queue);
+  gst_clcsc_output_task_shut_down(self->task);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
   gst_base_transform_set_passthrough(transform, FALSE);
   GST_VIDEO_FILTER(self)->negotiated = FALSE;
@@ -170,7 +170,7 @@ static void finalize(GObject *object)
 {
   GstClcsc *self = GST_CLCSC(object);
 
-  gst_clcsc_queue_free(self->queue);
+  gst_clcsc_output_task_free(self->task);
   gst_clcsc_report_free(self->report);
   gst_clcsc_device_settings_copy(&self->settings.device, NULL);
   gst_clear_structure(&self->settings.conversion.converter_config);

@@ -10,7 +10,7 @@
 typedef struct {
   GstVideoFilter parent;
   GstClcscReport *report;
-  GstClcscQueue *queue;
+  GstClcscOutputTask *task;
 
   /* Under the object lock. */
   GstClcscSettings settings;
@@ -22,7 +22,7 @@ typedef struct {
   guint max_in_flight;
   gboolean discont;
 
-  /* These belong to whoever starts frames: the streaming thread, or the task while the queue is closed. */
+  /* These belong to whoever starts frames: the streaming thread, or the output task while it is closed. */
   GstClcscEngine *engine; /* NULL while the element is stopped */
   GstClcscConversionSettings *in_use;
   gboolean can_convert; /* the caps' memory is such that we can read and write it */

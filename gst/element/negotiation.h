@@ -15,5 +15,5 @@ GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean scales);
 /* The fixed caps among `offers` that lose least of the fixed `input`. */
 GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers);
 
-/* Fixes the width, height and pixel aspect ratio of `offer`, keeping the shape of `input` where it can. */
+/* Fixes the width, height and pixel aspect ratio of `offer`, keeping the display aspect ratio of `input` if it can. */
 void gst_clcsc_caps_choose_size(const GstStructure *input, GstStructure *offer);

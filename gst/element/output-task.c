@@ -1,17 +1,17 @@
 #include "output-task.h"
 
-/* Whoever takes frames out holds the pad's stream lock, which is recursive. The task pauses, and so lets go of that
+/* Whoever takes jobs out holds the pad's stream lock, which is recursive. The task pauses, and so lets go of that
  * lock, whenever there are none. */
-struct GstClcscQueue {
+struct GstClcscOutputTask {
   GstPad *pad;
-  const GstClcscQueueCallbacks *callbacks;
+  const GstClcscOutputTaskCallbacks *callbacks;
   gpointer owner;
 
   GMutex lock;
   GCond changed;
-  GQueue frames;
-  GThread *sender;   /* has taken a frame out, and has not returned from its push */
-  guint finishing;   /* frames that have been taken out, but are still in flight */
+  GQueue jobs;
+  GThread *sender;   /* has taken a job out, and has not returned from its push */
+  guint finishing;   /* jobs that have been taken out, but are still in flight */
   gboolean starting; /* the `try_start` callback is running */
   gboolean retrying; /* it has failed, and is to be tried again after the next push */
   gboolean closed, flushing;
@@ -26,251 +26,251 @@ static gboolean is_error(GstFlowReturn flow)
   return flow <= GST_FLOW_ERROR;
 }
 
-GstClcscQueue *gst_clcsc_queue_new(GstPad *pad, const GstClcscQueueCallbacks *callbacks, gpointer owner)
+GstClcscOutputTask *gst_clcsc_output_task_new(GstPad *pad, const GstClcscOutputTaskCallbacks *callbacks, gpointer owner)
 {
-  GstClcscQueue *queue = g_new(GstClcscQueue, 1);
+  GstClcscOutputTask *task = g_new(GstClcscOutputTask, 1);
 
-  *queue = (GstClcscQueue){pad, callbacks, owner, .flushing = TRUE};
-  g_mutex_init(&queue->lock);
-  g_cond_init(&queue->changed);
-  return queue;
+  *task = (GstClcscOutputTask){pad, callbacks, owner, .flushing = TRUE};
+  g_mutex_init(&task->lock);
+  g_cond_init(&task->changed);
+  return task;
 }
 
-void gst_clcsc_queue_free(GstClcscQueue *queue)
+void gst_clcsc_output_task_free(GstClcscOutputTask *task)
 {
-  g_cond_clear(&queue->changed);
-  g_mutex_clear(&queue->lock);
-  g_free(queue);
+  g_cond_clear(&task->changed);
+  g_mutex_clear(&task->lock);
+  g_free(task);
 }
 
 /* The static functions are called with the lock held, unless they take it. */
 
-static gboolean is_idle(const GstClcscQueue *queue)
+static gboolean is_idle(const GstClcscOutputTask *task)
 {
-  return queue->frames.length == 0 && (!queue->sender || queue->sender == g_thread_self());
+  return task->jobs.length == 0 && (!task->sender || task->sender == g_thread_self());
 }
 
 /* Once downstream has asked for a renegotiation, what it said of the old caps or the old link no longer holds. */
-static GstFlowReturn current_flow(GstClcscQueue *queue)
+static GstFlowReturn current_flow(GstClcscOutputTask *task)
 {
-  if (queue->flow != GST_FLOW_OK && gst_pad_needs_reconfigure(queue->pad))
-    queue->flow = GST_FLOW_OK;
-  return queue->flushing ? GST_FLOW_FLUSHING : queue->flow;
+  if (task->flow != GST_FLOW_OK && gst_pad_needs_reconfigure(task->pad))
+    task->flow = GST_FLOW_OK;
+  return task->flushing ? GST_FLOW_FLUSHING : task->flow;
 }
 
-static gboolean drops_frames(GstClcscQueue *queue)
+static gboolean drops_jobs(GstClcscOutputTask *task)
 {
-  return queue->flushing || is_error(current_flow(queue));
+  return task->flushing || is_error(current_flow(task));
 }
 
-static GstFlowReturn report_flow(GstClcscQueue *queue)
+static GstFlowReturn report_flow(GstClcscOutputTask *task)
 {
-  GstFlowReturn flow = current_flow(queue);
+  GstFlowReturn flow = current_flow(task);
 
-  queue->reported |= flow != GST_FLOW_OK;
-  if (!is_error(queue->flow))
-    queue->flow = GST_FLOW_OK;
+  task->reported |= flow != GST_FLOW_OK;
+  if (!is_error(task->flow))
+    task->flow = GST_FLOW_OK;
   return flow;
 }
 
-/* Finishes or drops the oldest frame, and pushes it unless a flush comes between. */
-static void send_oldest(GstClcscQueue *queue)
+/* Finishes or drops the oldest job, and pushes it unless a flush comes between. */
+static void send_oldest(GstClcscOutputTask *task)
 {
-  gpointer frame = g_queue_pop_head(&queue->frames);
-  gboolean wanted = !drops_frames(queue);
-  GThread *outer_sender = queue->sender;
-  guint flushes = queue->flushes;
+  gpointer job = g_queue_pop_head(&task->jobs);
+  gboolean wanted = !drops_jobs(task);
+  GThread *outer_sender = task->sender;
+  guint flushes = task->flushes;
   GstFlowReturn flow = GST_FLOW_OK;
   GstBuffer *output = NULL;
 
-  queue->sender = g_thread_self();
-  queue->finishing++;
-  g_mutex_unlock(&queue->lock);
+  task->sender = g_thread_self();
+  task->finishing++;
+  g_mutex_unlock(&task->lock);
   if (wanted)
-    flow = queue->callbacks->finish(queue->owner, frame, &output);
+    flow = task->callbacks->finish(task->owner, job, &output);
   else
-    queue->callbacks->drop(queue->owner, frame);
-  g_mutex_lock(&queue->lock);
-  queue->finishing--;
-  g_cond_broadcast(&queue->changed);
+    task->callbacks->drop(task->owner, job);
+  g_mutex_lock(&task->lock);
+  task->finishing--;
+  g_cond_broadcast(&task->changed);
 
-  wanted = wanted && flushes == queue->flushes;
-  g_mutex_unlock(&queue->lock);
+  wanted = wanted && flushes == task->flushes;
+  g_mutex_unlock(&task->lock);
   if (wanted && output)
-    flow = queue->callbacks->push(queue->owner, output);
+    flow = task->callbacks->push(task->owner, output);
   else
     gst_clear_buffer(&output);
-  g_mutex_lock(&queue->lock);
+  g_mutex_lock(&task->lock);
 
-  if (wanted && flushes == queue->flushes) {
-    queue->flow = flow;
-    queue->reported &= flow != GST_FLOW_OK;
+  if (wanted && flushes == task->flushes) {
+    task->flow = flow;
+    task->reported &= flow != GST_FLOW_OK;
   }
-  queue->sender = outer_sender;
+  task->sender = outer_sender;
   /* A thread that only waits for room was woken above. Waking it again would cost CPU time on every frame. */
-  if (queue->retrying || queue->frames.length == 0 || is_error(flow))
-    g_cond_broadcast(&queue->changed);
-  queue->retrying = FALSE;
+  if (task->retrying || task->jobs.length == 0 || is_error(flow))
+    g_cond_broadcast(&task->changed);
+  task->retrying = FALSE;
 }
 
 static void loop(gpointer data)
 {
-  GstClcscQueue *queue = data;
+  GstClcscOutputTask *task = data;
 
-  g_mutex_lock(&queue->lock);
-  if (queue->frames.length > 0)
-    send_oldest(queue);
+  g_mutex_lock(&task->lock);
+  if (task->jobs.length > 0)
+    send_oldest(task);
   else
-    gst_pad_pause_task(queue->pad);
-  g_mutex_unlock(&queue->lock);
+    gst_pad_pause_task(task->pad);
+  g_mutex_unlock(&task->lock);
 }
 
-/* The queue must not be idle. */
-static void await_progress(GstClcscQueue *queue)
+/* The task must not be idle. */
+static void await_progress(GstClcscOutputTask *task)
 {
-  if (queue->sender == g_thread_self())
-    send_oldest(queue);
+  if (task->sender == g_thread_self())
+    send_oldest(task);
   else
-    g_cond_wait(&queue->changed, &queue->lock);
+    g_cond_wait(&task->changed, &task->lock);
 }
 
-static void await_start(GstClcscQueue *queue)
+static void await_start(GstClcscOutputTask *task)
 {
-  while (queue->starting)
-    g_cond_wait(&queue->changed, &queue->lock);
+  while (task->starting)
+    g_cond_wait(&task->changed, &task->lock);
 }
 
 /* Takes the locks itself. */
-static void drop_all(GstClcscQueue *queue)
+static void drop_all(GstClcscOutputTask *task)
 {
-  gst_clcsc_queue_start_flush(queue);
-  GST_PAD_STREAM_LOCK(queue->pad);
-  g_mutex_lock(&queue->lock);
-  await_start(queue);
-  while (queue->frames.length > 0)
-    send_oldest(queue);
-  g_mutex_unlock(&queue->lock);
-  GST_PAD_STREAM_UNLOCK(queue->pad);
+  gst_clcsc_output_task_start_flush(task);
+  GST_PAD_STREAM_LOCK(task->pad);
+  g_mutex_lock(&task->lock);
+  await_start(task);
+  while (task->jobs.length > 0)
+    send_oldest(task);
+  g_mutex_unlock(&task->lock);
+  GST_PAD_STREAM_UNLOCK(task->pad);
 }
 
 /* Releases the lock, because a new task posts a message. */
-static GstFlowReturn add_and_unlock(GstClcscQueue *queue, gpointer frame)
+static GstFlowReturn add_and_unlock(GstClcscOutputTask *task, gpointer job)
 {
-  g_queue_push_tail(&queue->frames, frame);
-  GstFlowReturn flow = report_flow(queue);
-  g_mutex_unlock(&queue->lock);
-  if (gst_pad_start_task(queue->pad, loop, queue, NULL))
+  g_queue_push_tail(&task->jobs, job);
+  GstFlowReturn flow = report_flow(task);
+  g_mutex_unlock(&task->lock);
+  if (gst_pad_start_task(task->pad, loop, task, NULL))
     return flow;
-  drop_all(queue);
+  drop_all(task);
   return GST_FLOW_ERROR;
 }
 
-static gboolean try_start(GstClcscQueue *queue, gpointer frame)
+static gboolean try_start(GstClcscOutputTask *task, gpointer job)
 {
-  queue->starting = queue->retrying = TRUE;
-  g_mutex_unlock(&queue->lock);
-  gboolean started = queue->callbacks->try_start(queue->owner, frame);
-  g_mutex_lock(&queue->lock);
-  queue->starting = FALSE;
-  queue->retrying &= !started;
-  g_cond_broadcast(&queue->changed);
+  task->starting = task->retrying = TRUE;
+  g_mutex_unlock(&task->lock);
+  gboolean started = task->callbacks->try_start(task->owner, job);
+  g_mutex_lock(&task->lock);
+  task->starting = FALSE;
+  task->retrying &= !started;
+  g_cond_broadcast(&task->changed);
   return started;
 }
 
-gboolean gst_clcsc_queue_try_add(GstClcscQueue *queue, gpointer frame, guint limit, GstFlowReturn *flow)
+gboolean gst_clcsc_output_task_try_add(GstClcscOutputTask *task, gpointer job, guint limit, GstFlowReturn *flow)
 {
-  g_mutex_lock(&queue->lock);
-  while (!drops_frames(queue)) {
-    if (is_idle(queue)) {
-      queue->closed = queue->retrying = FALSE;
-      g_mutex_unlock(&queue->lock);
+  g_mutex_lock(&task->lock);
+  while (!drops_jobs(task)) {
+    if (is_idle(task)) {
+      task->closed = task->retrying = FALSE;
+      g_mutex_unlock(&task->lock);
       return FALSE;
     }
-    if (queue->closed || queue->retrying || queue->frames.length + queue->finishing >= limit) {
-      await_progress(queue);
-    } else if (try_start(queue, frame)) {
-      *flow = add_and_unlock(queue, frame);
+    if (task->closed || task->retrying || task->jobs.length + task->finishing >= limit) {
+      await_progress(task);
+    } else if (try_start(task, job)) {
+      *flow = add_and_unlock(task, job);
       return TRUE;
     }
   }
-  *flow = queue->flushing ? GST_FLOW_FLUSHING : queue->flow;
-  queue->reported = TRUE;
-  g_mutex_unlock(&queue->lock);
-  queue->callbacks->drop(queue->owner, frame);
+  *flow = task->flushing ? GST_FLOW_FLUSHING : task->flow;
+  task->reported = TRUE;
+  g_mutex_unlock(&task->lock);
+  task->callbacks->drop(task->owner, job);
   return TRUE;
 }
 
-GstFlowReturn gst_clcsc_queue_add(GstClcscQueue *queue, gpointer frame)
+GstFlowReturn gst_clcsc_output_task_add(GstClcscOutputTask *task, gpointer job)
 {
-  g_mutex_lock(&queue->lock);
-  return add_and_unlock(queue, frame);
+  g_mutex_lock(&task->lock);
+  return add_and_unlock(task, job);
 }
 
-void gst_clcsc_queue_close(GstClcscQueue *queue)
+void gst_clcsc_output_task_close(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&queue->lock);
-  queue->closed = TRUE;
-  await_start(queue);
-  queue->flow = GST_FLOW_OK;
-  GList *frames = queue->frames.head;
-  g_mutex_unlock(&queue->lock);
+  g_mutex_lock(&task->lock);
+  task->closed = TRUE;
+  await_start(task);
+  task->flow = GST_FLOW_OK;
+  GList *jobs = task->jobs.head;
+  g_mutex_unlock(&task->lock);
 
-  /* The list cannot change: nothing is added now, and only this thread takes frames out. */
-  for (; frames; frames = frames->next)
-    queue->callbacks->cancel(queue->owner, frames->data);
+  /* The list cannot change: nothing is added now, and only this thread takes jobs out. */
+  for (; jobs; jobs = jobs->next)
+    task->callbacks->cancel(task->owner, jobs->data);
 }
 
-gboolean gst_clcsc_queue_is_closed(GstClcscQueue *queue)
+gboolean gst_clcsc_output_task_is_closed(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&queue->lock);
-  gboolean closed = queue->closed && !is_idle(queue);
-  g_mutex_unlock(&queue->lock);
+  g_mutex_lock(&task->lock);
+  gboolean closed = task->closed && !is_idle(task);
+  g_mutex_unlock(&task->lock);
   return closed;
 }
 
-gboolean gst_clcsc_queue_drain(GstClcscQueue *queue)
+gboolean gst_clcsc_output_task_drain(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&queue->lock);
-  while (!queue->flushing && !is_idle(queue))
-    await_progress(queue);
-  current_flow(queue);
-  gboolean drained = !queue->flushing;
-  g_mutex_unlock(&queue->lock);
+  g_mutex_lock(&task->lock);
+  while (!task->flushing && !is_idle(task))
+    await_progress(task);
+  current_flow(task);
+  gboolean drained = !task->flushing;
+  g_mutex_unlock(&task->lock);
   return drained;
 }
 
-void gst_clcsc_queue_forget_flow(GstClcscQueue *queue)
+void gst_clcsc_output_task_forget_flow(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&queue->lock);
-  if (!is_error(queue->flow))
-    queue->flow = GST_FLOW_OK;
-  g_mutex_unlock(&queue->lock);
+  g_mutex_lock(&task->lock);
+  if (!is_error(task->flow))
+    task->flow = GST_FLOW_OK;
+  g_mutex_unlock(&task->lock);
 }
 
-GstFlowReturn gst_clcsc_queue_take_unreported(GstClcscQueue *queue)
+GstFlowReturn gst_clcsc_output_task_take_unreported(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&queue->lock);
-  GstFlowReturn flow = queue->reported ? GST_FLOW_OK : report_flow(queue);
-  g_mutex_unlock(&queue->lock);
+  g_mutex_lock(&task->lock);
+  GstFlowReturn flow = task->reported ? GST_FLOW_OK : report_flow(task);
+  g_mutex_unlock(&task->lock);
   return flow == GST_FLOW_NOT_LINKED || flow < GST_FLOW_EOS ? flow : GST_FLOW_OK;
 }
 
-void gst_clcsc_queue_start_flush(GstClcscQueue *queue)
+void gst_clcsc_output_task_start_flush(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&queue->lock);
-  queue->flushing = TRUE;
-  queue->flushes++;
-  g_cond_broadcast(&queue->changed);
-  g_mutex_unlock(&queue->lock);
+  g_mutex_lock(&task->lock);
+  task->flushing = TRUE;
+  task->flushes++;
+  g_cond_broadcast(&task->changed);
+  g_mutex_unlock(&task->lock);
 }
 
-void gst_clcsc_queue_stop_flush(GstClcscQueue *queue)
+void gst_clcsc_output_task_stop_flush(GstClcscOutputTask *task)
 {
-  drop_all(queue);
-  g_mutex_lock(&queue->lock);
-  queue->flushing = queue->reported = FALSE;
-  queue->flow = GST_FLOW_OK;
-  g_mutex_unlock(&queue->lock);
+  drop_all(task);
+  g_mutex_lock(&task->lock);
+  task->flushing = task->reported = FALSE;
+  task->flow = GST_FLOW_OK;
+  g_mutex_unlock(&task->lock);
 }
 
 static void join_task(GstElement *element, gpointer task)
@@ -283,22 +283,22 @@ static void join_task(GstElement *element, gpointer task)
 static void stop_own_task(GstPad *pad)
 {
   GST_OBJECT_LOCK(pad);
-  GstTask *task = g_steal_pointer(&GST_PAD_TASK(pad));
+  GstTask *pad_task = g_steal_pointer(&GST_PAD_TASK(pad));
   GST_OBJECT_UNLOCK(pad);
-  if (!task)
+  if (!pad_task)
     return;
-  gst_task_stop(task);
-  gst_element_call_async(GST_PAD_PARENT(pad), join_task, task, gst_object_unref);
+  gst_task_stop(pad_task);
+  gst_element_call_async(GST_PAD_PARENT(pad), join_task, pad_task, gst_object_unref);
 }
 
-void gst_clcsc_queue_shut_down(GstClcscQueue *queue)
+void gst_clcsc_output_task_shut_down(GstClcscOutputTask *task)
 {
-  drop_all(queue);
-  g_mutex_lock(&queue->lock);
-  gboolean on_task = queue->sender == g_thread_self();
-  g_mutex_unlock(&queue->lock);
+  drop_all(task);
+  g_mutex_lock(&task->lock);
+  gboolean on_task = task->sender == g_thread_self();
+  g_mutex_unlock(&task->lock);
   if (on_task)
-    stop_own_task(queue->pad);
+    stop_own_task(task->pad);
   else
-    gst_pad_stop_task(queue->pad);
+    gst_pad_stop_task(task->pad);
 }

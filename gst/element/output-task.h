@@ -1,4 +1,4 @@
-/* The frames in flight, and the task on the source pad that pushes each one the moment it is finished.
+/* The output task: it holds the jobs in flight, and pushes each from the source pad the moment it is finished.
  *
  * The application's callbacks run inside that push, and may call back into the element. So every function here also
  * works on the task's own thread, where it does the task's work instead of waiting for it.
@@ -7,54 +7,55 @@
 
 #include <gst/gst.h>
 
-typedef struct GstClcscQueue GstClcscQueue;
+typedef struct GstClcscOutputTask GstClcscOutputTask;
 
 typedef struct {
-  /* Starts a frame beside others, if that takes no waiting and no call to another element or the application. */
-  gboolean (*try_start)(gpointer owner, gpointer frame);
+  /* Starts a job beside others, if that takes no waiting and no call to another element or the application. */
+  gboolean (*try_start)(gpointer owner, gpointer job);
 
-  /* Takes a frame off the device, unconverted. */
-  void (*cancel)(gpointer owner, gpointer frame);
+  /* Takes a job off the device, unconverted. */
+  void (*cancel)(gpointer owner, gpointer job);
 
-  /* Cancels a frame and frees it. */
-  void (*drop)(gpointer owner, gpointer frame);
+  /* Cancels a job and frees it. */
+  void (*drop)(gpointer owner, gpointer job);
 
-  /* Frees a frame, and gives the buffer to push unless it fails. */
-  GstFlowReturn (*finish)(gpointer owner, gpointer frame, GstBuffer **output);
+  /* Frees a job, and gives the buffer to push unless it fails. */
+  GstFlowReturn (*finish)(gpointer owner, gpointer job, GstBuffer **output);
 
   GstFlowReturn (*push)(gpointer owner, GstBuffer *output);
-} GstClcscQueueCallbacks;
+} GstClcscOutputTaskCallbacks;
 
 /* It starts out flushing. */
-GstClcscQueue *gst_clcsc_queue_new(GstPad *pad, const GstClcscQueueCallbacks *callbacks, gpointer owner);
-void gst_clcsc_queue_free(GstClcscQueue *queue);
+GstClcscOutputTask *gst_clcsc_output_task_new(GstPad *pad, const GstClcscOutputTaskCallbacks *callbacks,
+                                              gpointer owner);
+void gst_clcsc_output_task_free(GstClcscOutputTask *task);
 
-/* Waits until `frame` can be started beside fewer than `limit` others, adds it, and gives the flow for upstream. A
- * queue that is flushing or has failed drops it. Returns FALSE if the queue runs empty first: the caller keeps the
- * frame, and is alone until it adds one. */
-gboolean gst_clcsc_queue_try_add(GstClcscQueue *queue, gpointer frame, guint limit, GstFlowReturn *flow);
+/* Waits until `job` can be started beside fewer than `limit` others, adds it, and gives the flow for upstream. A
+ * task that is flushing or has failed drops it. Returns FALSE if the task runs out of jobs first: the caller keeps the
+ * job, and is alone until it adds one. */
+gboolean gst_clcsc_output_task_try_add(GstClcscOutputTask *task, gpointer job, guint limit, GstFlowReturn *flow);
 
-/* Adds a frame that has been started. Returns the result of the latest push, once; an error stays until a flush. */
-GstFlowReturn gst_clcsc_queue_add(GstClcscQueue *queue, gpointer frame);
+/* Adds a job that has been started. Returns the result of the latest push, once; an error stays until a flush. */
+GstFlowReturn gst_clcsc_output_task_add(GstClcscOutputTask *task, gpointer job);
 
-/* Cancels every frame, and lets no more in until all have left. That leaves the `finish` callback alone. */
-void gst_clcsc_queue_close(GstClcscQueue *queue);
-gboolean gst_clcsc_queue_is_closed(GstClcscQueue *queue);
+/* Cancels every job, and lets no more in until all have left. That leaves the `finish` callback alone. */
+void gst_clcsc_output_task_close(GstClcscOutputTask *task);
+gboolean gst_clcsc_output_task_is_closed(GstClcscOutputTask *task);
 
-/* Waits until the last push has returned. FALSE if the queue is flushing. */
-gboolean gst_clcsc_queue_drain(GstClcscQueue *queue);
+/* Waits until the last push has returned. FALSE if the task is flushing. */
+gboolean gst_clcsc_output_task_drain(GstClcscOutputTask *task);
 
 /* Forgets the result of the latest push, unless it is an error: the caps or the segment that it was about are gone. */
-void gst_clcsc_queue_forget_flow(GstClcscQueue *queue);
+void gst_clcsc_output_task_forget_flow(GstClcscOutputTask *task);
 
 /* A failure that upstream would have stopped for, if it has not heard of it; otherwise OK. */
-GstFlowReturn gst_clcsc_queue_take_unreported(GstClcscQueue *queue);
+GstFlowReturn gst_clcsc_output_task_take_unreported(GstClcscOutputTask *task);
 
-/* Wakes whoever waits. From now on, frames are dropped. */
-void gst_clcsc_queue_start_flush(GstClcscQueue *queue);
+/* Wakes whoever waits. From now on, jobs are dropped. */
+void gst_clcsc_output_task_start_flush(GstClcscOutputTask *task);
 
-/* Waits until the device has let go of every frame, since it cannot be interrupted, and then accepts frames again. */
-void gst_clcsc_queue_stop_flush(GstClcscQueue *queue);
+/* Waits until the device has let go of every job, since it cannot be interrupted, and then accepts jobs again. */
+void gst_clcsc_output_task_stop_flush(GstClcscOutputTask *task);
 
-/* Drops every frame, and ends the task. The queue stays flushing. */
-void gst_clcsc_queue_shut_down(GstClcscQueue *queue);
+/* Drops every job, and ends the thread. The task stays flushing. */
+void gst_clcsc_output_task_shut_down(GstClcscOutputTask *task);

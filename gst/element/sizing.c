@@ -44,7 +44,7 @@ static gboolean is_fixed(const GstStructure *offer, const char *field)
 }
 
 /* Square pixels go without saying. */
-static Ratio fix_pixel_shape(GstStructure *offer, Ratio wanted)
+static Ratio fix_pixel_aspect(GstStructure *offer, Ratio wanted)
 {
   if (gst_structure_has_field(offer, PAR))
     gst_structure_fixate_field_nearest_fraction(offer, PAR, wanted.n, wanted.d);
@@ -54,11 +54,11 @@ static Ratio fix_pixel_shape(GstStructure *offer, Ratio wanted)
   return wanted;
 }
 
-/* Changes the width, or failing that the height, to make `width` : `height` equal `shape`. */
-static void fit_shape(const GstStructure *offer, Ratio shape, gboolean settles, gint *width, gint *height)
+/* Changes the width, or failing that the height, to make `width` : `height` equal `aspect`. */
+static void fit_aspect(const GstStructure *offer, Ratio aspect, gboolean settles, gint *width, gint *height)
 {
-  gint ideal_width = times(*height, shape), new_width = nearest_length(offer, "width", ideal_width);
-  gint ideal_height = times(*width, inverse(shape)), new_height = nearest_length(offer, "height", ideal_height);
+  gint ideal_width = times(*height, aspect), new_width = nearest_length(offer, "width", ideal_width);
+  gint ideal_height = times(*width, inverse(aspect)), new_height = nearest_length(offer, "height", ideal_height);
   gint64 width_error = (gint64)ABS(new_width - ideal_width) * *height;
   gint64 height_error = (gint64)ABS(new_height - ideal_height) * *width;
 
@@ -81,16 +81,16 @@ void gst_clcsc_caps_choose_size(const GstStructure *input, GstStructure *offer)
       size.n <= 0 || size.d <= 0 || pixel.n <= 0)
     return;
 
-  /* Keep the size if the pixels' shape can make up for the rest. */
+  /* Keep the size if the pixel aspect ratio can make up for the rest. */
   Ratio display = multiply(size, pixel);
   gint width = nearest_length(offer, "width", size.n), height = nearest_length(offer, "height", size.d);
   gboolean pixel_was_fixed = is_fixed(offer, PAR);
-  Ratio ideal = multiply(display, (Ratio){height, width}), chosen = fix_pixel_shape(offer, ideal);
+  Ratio ideal = multiply(display, (Ratio){height, width}), chosen = fix_pixel_aspect(offer, ideal);
 
   if (chosen.n > 0 && (pixel_was_fixed || gst_util_fraction_compare(ideal.n, ideal.d, chosen.n, chosen.d) != 0)) {
-    /* With both sides free and the pixels' shape given, videoconvertscale multiplies by it instead of dividing. */
+    /* With both sides free and the pixel aspect ratio given, videoconvertscale multiplies by it instead of dividing. */
     gboolean multiplies = pixel_was_fixed && !is_fixed(offer, "width") && !is_fixed(offer, "height");
-    fit_shape(offer, multiply(display, multiplies ? chosen : inverse(chosen)), pixel_was_fixed, &width, &height);
+    fit_aspect(offer, multiply(display, multiplies ? chosen : inverse(chosen)), pixel_was_fixed, &width, &height);
   }
   gst_structure_set(offer, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL);
 }

@@ -1,5 +1,5 @@
-/* The pads' functions. GstBaseTransform expects each output at once, and ours come later, through the queue. So buffers
- * bypass the base class, and everything serialized waits for the frames ahead of it. */
+/* The pads' functions. GstBaseTransform expects each output at once, and ours come later, from the output task. So
+ * buffers bypass the base class, and everything serialized waits for the frames ahead of it. */
 #include "element.h"
 
 static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
@@ -19,9 +19,9 @@ static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
 static void follow_flush(GstClcsc *self, GstEvent *event)
 {
   if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_START)
-    gst_clcsc_queue_start_flush(self->queue);
+    gst_clcsc_output_task_start_flush(self->task);
   else if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
-    gst_clcsc_queue_stop_flush(self->queue);
+    gst_clcsc_output_task_stop_flush(self->task);
 }
 
 static void forget_stream(GstClcsc *self)
@@ -33,7 +33,7 @@ static void forget_stream(GstClcsc *self)
 /* No buffer will follow to carry a failure upstream. */
 static void post_unreported_failure(GstClcsc *self)
 {
-  GstFlowReturn flow = gst_clcsc_queue_take_unreported(self->queue);
+  GstFlowReturn flow = gst_clcsc_output_task_take_unreported(self->task);
 
   if (flow != GST_FLOW_OK && !gst_clcsc_report_has_error(self->report))
     GST_ELEMENT_FLOW_ERROR(self, flow);
@@ -48,7 +48,7 @@ static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
   follow_flush(self, event);
   if (type == GST_EVENT_FLUSH_STOP) {
     forget_stream(self);
-  } else if (GST_EVENT_IS_SERIALIZED(event) && !gst_clcsc_queue_drain(self->queue)) {
+  } else if (GST_EVENT_IS_SERIALIZED(event) && !gst_clcsc_output_task_drain(self->task)) {
     gst_event_unref(event);
     return GST_FLOW_FLUSHING;
   }
@@ -57,7 +57,7 @@ static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
     return gst_clcsc_negotiate(self, event) ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
   }
   if (type == GST_EVENT_SEGMENT || type == GST_EVENT_STREAM_START)
-    gst_clcsc_queue_forget_flow(self->queue);
+    gst_clcsc_output_task_forget_flow(self->task);
   if (type == GST_EVENT_EOS)
     post_unreported_failure(self);
   gboolean handled = gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), event);
@@ -87,7 +87,7 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     GST_OBJECT_LOCK(transform->sinkpad);
     gboolean active = GST_PAD_IS_ACTIVE(transform->sinkpad);
     GST_OBJECT_UNLOCK(transform->sinkpad);
-    if (!active || !gst_clcsc_queue_drain(GST_CLCSC(transform)->queue))
+    if (!active || !gst_clcsc_output_task_drain(GST_CLCSC(transform)->task))
       return FALSE;
     if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION && !gst_clcsc_renegotiate_if_asked(GST_CLCSC(transform)))
       return FALSE;
@@ -101,15 +101,15 @@ static gboolean activate_source(GstPad *pad, GstObject *parent, GstPadMode mode,
   if (mode != GST_PAD_MODE_PUSH)
     return FALSE;
   if (active)
-    gst_clcsc_queue_stop_flush(GST_CLCSC(parent)->queue);
+    gst_clcsc_output_task_stop_flush(GST_CLCSC(parent)->task);
   else
-    gst_clcsc_queue_start_flush(GST_CLCSC(parent)->queue);
+    gst_clcsc_output_task_start_flush(GST_CLCSC(parent)->task);
   return TRUE;
 }
 
 void gst_clcsc_streaming_start(GstClcsc *self)
 {
-  gst_clcsc_queue_stop_flush(self->queue);
+  gst_clcsc_output_task_stop_flush(self->task);
   forget_stream(self);
 }
 

@@ -290,7 +290,7 @@ GST_START_TEST(no_latency_is_added)
 }
 GST_END_TEST
 
-void add_queue_tests(TCase *tests)
+void add_flow_tests(TCase *tests)
 {
   tcase_add_test(tests, pushing_submits_and_returns);
   tcase_add_test(tests, one_frame_in_flight_stays_on_the_callers_thread);
