@@ -17,12 +17,6 @@ typedef struct {
   gdouble phase;
 } GstClcscGrid;
 
-/* gst_video_info_from_caps(), with the siting, range and matrix as the caps give them, or their defaults. */
-gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps);
-
-/* Lays `info` out for another size, keeping its colorimetry and siting. FALSE if that is too large for GStreamer. */
-gboolean gst_clcsc_video_info_resize(GstVideoInfo *info, GstVideoInterlaceMode mode, gint width, gint height);
-
 /* A field's grid counts that field's rows. */
 GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, gboolean vertical, GstClcscField field);
 

@@ -2,6 +2,7 @@
 
 #include "error.h"
 #include "fd-memory.h"
+#include "video-info.h"
 
 enum { PALETTE_BYTES = 256 * 4 };
 

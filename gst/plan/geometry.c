@@ -2,7 +2,7 @@
 
 #include "error.h"
 #include "layout.h"
-#include "plan.h"
+#include "video-info.h"
 #include <math.h>
 #include <string.h>
 

@@ -5,8 +5,7 @@
 #include "chroma.h"
 #include "colour.h"
 #include "layout.h"
-
-enum { GST_CLCSC_MAX_SIZE = 32767 };
+#include "video-info.h"
 
 typedef enum {
   GST_CLCSC_SHAPE_BLOCKS, /* a work-item for each block: GPUs */
