@@ -1,5 +1,7 @@
 #include "video-converter.h"
 
+#include "plan/error.h"
+#include "plan/video-info.h"
 #include <string.h>
 
 /* GStreamer's packers may run this far past the end of a row. */
@@ -11,7 +13,7 @@ struct GstClcscFallback {
 
   GstVideoConverter *converter;
   GstClcscGeometry geometry;
-  GstClcscConversionSettings *settings;
+  GstClcscOptions *options;
   GstVideoInfo read_info; /* the input up to the far corner of the crop */
   GstBuffer *in_copy, *out_copy;
 };
@@ -27,7 +29,7 @@ GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoI
 void gst_clcsc_fallback_free(GstClcscFallback *fallback)
 {
   g_clear_pointer(&fallback->converter, gst_video_converter_free);
-  g_clear_pointer(&fallback->settings, gst_clcsc_conversion_settings_unref);
+  g_clear_pointer(&fallback->options, gst_clcsc_options_unref);
   gst_clear_buffer(&fallback->in_copy);
   gst_clear_buffer(&fallback->out_copy);
   g_free(fallback);
@@ -65,7 +67,7 @@ static void set_method(GstStructure *config, const GstClcscOptions *options)
 
 static GstStructure *describe_conversion(const GstClcscFallback *fallback)
 {
-  const GstClcscOptions *options = &fallback->settings->options;
+  const GstClcscOptions *options = fallback->options;
   const GstVideoRectangle *source = &fallback->geometry.source, *target = &fallback->geometry.target;
   gint fields = GST_VIDEO_INFO_INTERLACE_MODE(fallback->in) == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1;
   GstStructure *config = gst_structure_new_empty("GstVideoConverter");
@@ -89,7 +91,7 @@ static GstStructure *describe_conversion(const GstClcscFallback *fallback)
   SET(MATRIX_MODE, GST_TYPE_VIDEO_MATRIX_MODE, options->matrix_mode);
   SET(GAMMA_MODE, GST_TYPE_VIDEO_GAMMA_MODE, options->gamma_mode);
   SET(PRIMARIES_MODE, GST_TYPE_VIDEO_PRIMARIES_MODE, options->primaries_mode);
-  SET(THREADS, G_TYPE_UINT, fallback->settings->n_threads);
+  SET(THREADS, G_TYPE_UINT, fallback->options->n_threads);
 #undef SET
   set_method(config, options);
   return config;
@@ -117,17 +119,17 @@ static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
 }
 
 static gboolean prepare_converter(GstClcscFallback *fallback, const GstClcscGeometry *geometry,
-                                  GstClcscConversionSettings *settings, GError **error)
+                                  GstClcscOptions *options, GError **error)
 {
-  const GstStructure *chosen = settings->converter_config;
+  const GstStructure *chosen = options->converter_config;
 
-  if (fallback->converter && settings == fallback->settings && gst_clcsc_geometry_equal(geometry, &fallback->geometry))
+  if (fallback->converter && options == fallback->options && gst_clcsc_geometry_equal(geometry, &fallback->geometry))
     return TRUE;
   if (!check_whole_tiles(fallback->in, error) || !check_whole_tiles(fallback->out, error))
     return FALSE;
   g_clear_pointer(&fallback->converter, gst_video_converter_free);
   fallback->geometry = *geometry;
-  gst_clcsc_conversion_settings_replace(&fallback->settings, settings);
+  gst_clcsc_options_replace(&fallback->options, options);
   if (gst_clcsc_geometry_read_info(geometry, fallback->in, &fallback->read_info))
     fallback->converter =
         gst_video_converter_new(&fallback->read_info, fallback->out,
@@ -211,11 +213,10 @@ static void write_palette(const GstClcscFrame *frame, const GstVideoInfo *info)
 }
 
 gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, const GstClcscFrame *in, const GstClcscFrame *out,
-                                    const GstClcscGeometry *geometry, GstClcscConversionSettings *settings,
-                                    GError **error)
+                                    const GstClcscGeometry *geometry, GstClcscOptions *options, GError **error)
 {
   View from = {0}, to = {0};
-  gboolean ready = prepare_converter(fallback, geometry, settings, error) &&
+  gboolean ready = prepare_converter(fallback, geometry, options, error) &&
                    open_view(&from, in, &fallback->read_info, fallback->allocator, &fallback->in_copy, error) &&
                    open_view(&to, out, fallback->out, fallback->allocator, &fallback->out_copy, error);
 

@@ -1,7 +1,6 @@
 /* Converts on the CPU with GstVideoConverter, for frames that no device takes. One thread at a time. */
 #pragma once
 
-#include "element/properties.h"
 #include "plan/frame.h"
 #include "plan/geometry.h"
 
@@ -12,5 +11,4 @@ GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoI
 void gst_clcsc_fallback_free(GstClcscFallback *fallback);
 
 gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, const GstClcscFrame *in, const GstClcscFrame *out,
-                                    const GstClcscGeometry *geometry, GstClcscConversionSettings *settings,
-                                    GError **error);
+                                    const GstClcscGeometry *geometry, GstClcscOptions *options, GError **error);

@@ -15,8 +15,8 @@ enum { MAX_CONVERSIONS = 3 };
 typedef struct {
   GstBuffer *input;
   gboolean discont;
-  GstClcscConversionSettings *settings; /* the properties when it was first started */
-  GstClcscJob *job;                     /* NULL unless it is on its way through the engine */
+  GstClcscOptions *options; /* the properties when it was first started */
+  GstClcscJob *job;         /* NULL unless it is on its way through the engine */
   gboolean passes_through;
 } Frame;
 
@@ -94,11 +94,11 @@ static GstFlowReturn submit(GstClcsc *self, Frame *frame, PoolUse use, GError **
   return frame->job ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
-static GstClcscConversionSettings *settings_for(GstClcsc *self, Frame *frame)
+static GstClcscOptions *options_for(GstClcsc *self, Frame *frame)
 {
-  if (!frame->settings)
-    frame->settings = gst_clcsc_latest_settings(self, frame->input);
-  return frame->settings;
+  if (!frame->options)
+    frame->options = gst_clcsc_latest_options(self, frame->input);
+  return frame->options;
 }
 
 static gboolean try_start(gpointer owner, gpointer frame)
@@ -106,7 +106,7 @@ static gboolean try_start(gpointer owner, gpointer frame)
   GstClcsc *self = owner;
 
   return !needs_renegotiation(self) && !gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) &&
-         gst_clcsc_adjust(self, settings_for(self, frame)) && submit(self, frame, POOL_TRY, NULL) == GST_FLOW_OK;
+         gst_clcsc_adjust(self, options_for(self, frame)) && submit(self, frame, POOL_TRY, NULL) == GST_FLOW_OK;
 }
 
 static gboolean configure_for_present_caps(GstClcsc *self)
@@ -133,7 +133,7 @@ static GstFlowReturn start(GstClcsc *self, Frame *frame, gboolean must_negotiate
 {
   g_autoptr(GError) error = NULL;
 
-  gst_clcsc_use_settings(self, settings_for(self, frame));
+  gst_clcsc_use_options(self, options_for(self, frame));
   gboolean refused = !gst_clcsc_renegotiate_if_asked(self);
   if (refused && must_negotiate)
     return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
@@ -164,7 +164,7 @@ static void drop(gpointer owner, gpointer data)
 
   cancel(owner, frame);
   gst_buffer_unref(frame->input);
-  g_clear_pointer(&frame->settings, gst_clcsc_conversion_settings_unref);
+  g_clear_pointer(&frame->options, gst_clcsc_options_unref);
   g_free(frame);
 }
 

@@ -18,7 +18,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
 
   GST_OBJECT_LOCK(self);
   if (gst_clcsc_settings_set(&self->settings, id, value) && (spec->flags & GST_PARAM_MUTABLE_PLAYING))
-    g_clear_pointer(&self->latest, gst_clcsc_conversion_settings_unref);
+    g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   GST_OBJECT_UNLOCK(self);
 }
 
@@ -45,7 +45,7 @@ static gboolean start(GstBaseTransform *transform)
   self->engine = gst_clcsc_engine_new(&self->settings.device, self->report);
   self->max_in_flight = self->settings.device.max_in_flight;
   GST_OBJECT_UNLOCK(self);
-  gst_clcsc_use_latest_settings(self);
+  gst_clcsc_use_latest_options(self);
   return TRUE;
 }
 
@@ -69,54 +69,56 @@ static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
   return crop && (crop->x || crop->y) && crop->width == (guint)info->width && crop->height == (guint)info->height;
 }
 
-GstClcscConversionSettings *gst_clcsc_latest_settings(GstClcsc *self, GstBuffer *buffer)
+GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 {
-  gboolean scales = gst_clcsc_scales(self) || has_pending_crop(self, buffer);
+  gboolean resizes = gst_clcsc_scales(self), crops = resizes || has_pending_crop(self, buffer);
+  GstClcscOptions *options = NULL;
 
   GST_OBJECT_LOCK(self);
-  if (!self->latest || self->latest->options.scales != scales) {
-    g_clear_pointer(&self->latest, gst_clcsc_conversion_settings_unref);
-    self->latest = gst_clcsc_conversion_settings_new(&self->settings.conversion);
-    self->latest->options.scales = scales;
-    self->latest->options.add_borders &= gst_clcsc_scales(self) && !self->latest->converter_config;
+  if (!self->latest || self->latest->crops != crops) {
+    g_clear_pointer(&self->latest, gst_clcsc_options_unref);
+    self->latest = gst_clcsc_options_copy(&self->settings.options);
+    self->latest->resizes = resizes;
+    self->latest->crops = crops;
+    self->latest->add_borders &= resizes && !self->latest->converter_config;
   }
-  GstClcscConversionSettings *settings = gst_clcsc_conversion_settings_ref(self->latest);
+  gst_clcsc_options_replace(&options, self->latest);
   GST_OBJECT_UNLOCK(self);
-  return settings;
+  return options;
 }
 
-static gboolean passes_through(GstClcsc *self, const GstClcscConversionSettings *settings)
+static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
-  return !self->can_convert || gst_clcsc_plan_is_passthrough(&filter->in_info, &filter->out_info, &settings->options);
+  return !self->can_convert || gst_clcsc_plan_is_passthrough(&filter->in_info, &filter->out_info, options);
 }
 
-gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscConversionSettings *settings)
+gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
 {
   if (!GST_VIDEO_FILTER(self)->negotiated)
     return FALSE;
-  if (settings == self->in_use)
+  if (options == self->in_use)
     return TRUE;
-  gboolean passthrough = passes_through(self, settings);
+  gboolean passthrough = passes_through(self, options);
   if (passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) ||
-      (!passthrough && !gst_clcsc_engine_adjust(self->engine, settings)))
+      (!passthrough && !gst_clcsc_engine_adjust(self->engine, options)))
     return FALSE;
-  gst_clcsc_conversion_settings_replace(&self->in_use, settings);
+  gst_clcsc_options_replace(&self->in_use, options);
   return TRUE;
 }
 
-void gst_clcsc_use_settings(GstClcsc *self, GstClcscConversionSettings *settings)
+void gst_clcsc_use_options(GstClcsc *self, GstClcscOptions *options)
 {
-  GST_VIDEO_FILTER(self)->negotiated = gst_clcsc_adjust(self, settings);
-  gst_clcsc_conversion_settings_replace(&self->in_use, settings);
+  GST_VIDEO_FILTER(self)->negotiated = gst_clcsc_adjust(self, options);
+  gst_clcsc_options_replace(&self->in_use, options);
 }
 
-void gst_clcsc_use_latest_settings(GstClcsc *self)
+void gst_clcsc_use_latest_options(GstClcsc *self)
 {
-  g_autoptr(GstClcscConversionSettings) settings = gst_clcsc_latest_settings(self, NULL);
+  g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
 
-  gst_clcsc_use_settings(self, settings);
+  gst_clcsc_use_options(self, options);
 }
 
 static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
@@ -130,7 +132,7 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
                           to);
   }
   GST_OBJECT_LOCK(self);
-  gst_clcsc_geometry_init(&self->geometry, in, out, &self->in_use->options, NULL, NULL);
+  gst_clcsc_geometry_init(&self->geometry, in, out, self->in_use, NULL, NULL);
   GST_OBJECT_UNLOCK(self);
 
   self->can_convert = gst_clcsc_caps_can_convert(in_caps) && GST_VIDEO_INFO_N_COMPONENTS(in) > 0;
@@ -172,10 +174,10 @@ static void finalize(GObject *object)
 
   gst_clcsc_output_task_free(self->task);
   gst_clcsc_report_free(self->report);
-  gst_clcsc_device_settings_copy(&self->settings.device, NULL);
-  gst_clear_structure(&self->settings.conversion.converter_config);
-  g_clear_pointer(&self->latest, gst_clcsc_conversion_settings_unref);
-  g_clear_pointer(&self->in_use, gst_clcsc_conversion_settings_unref);
+  gst_clcsc_choice_clear(&self->settings.device.choice);
+  gst_clear_structure(&self->settings.options.converter_config);
+  g_clear_pointer(&self->latest, gst_clcsc_options_unref);
+  g_clear_pointer(&self->in_use, gst_clcsc_options_unref);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
 }
 

@@ -14,8 +14,8 @@ typedef struct {
 
   /* Under the object lock. */
   GstClcscSettings settings;
-  GstClcscConversionSettings *latest; /* a copy of `settings` for frames to hold; NULL after a change */
-  GstClcscGeometry geometry;          /* of the latest frame; whoever starts frames writes it, and reads it unlocked */
+  GstClcscOptions *latest;   /* a copy of `settings` for frames to hold; NULL after a change */
+  GstClcscGeometry geometry; /* of the latest frame; whoever starts frames writes it, and reads it unlocked */
   GstClcscQos qos;
 
   /* The streaming thread's. */
@@ -24,7 +24,7 @@ typedef struct {
 
   /* These belong to whoever starts frames: the streaming thread, or the output task while it is closed. */
   GstClcscEngine *engine; /* NULL while the element is stopped */
-  GstClcscConversionSettings *in_use;
+  GstClcscOptions *in_use;
   gboolean can_convert; /* the caps' memory is such that we can read and write it */
 } GstClcsc;
 
@@ -47,16 +47,16 @@ static inline gboolean gst_clcsc_scales(gpointer self)
 GstBaseTransformClass *gst_clcsc_inherited(void);
 
 /* A reference to the properties' present values, as they apply to `buffer`, which may be NULL. */
-GstClcscConversionSettings *gst_clcsc_latest_settings(GstClcsc *self, GstBuffer *buffer);
+GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer);
 
-/* Applies `settings`, if that can be done with frames in flight. */
-gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscConversionSettings *settings);
+/* Applies `options`, if that can be done with frames in flight. */
+gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options);
 
 /* Applies them in any case. If that takes more than adjusting, `negotiated` is FALSE until the caps are set again. */
-void gst_clcsc_use_settings(GstClcsc *self, GstClcscConversionSettings *settings);
-void gst_clcsc_use_latest_settings(GstClcsc *self);
+void gst_clcsc_use_options(GstClcsc *self, GstClcscOptions *options);
+void gst_clcsc_use_latest_options(GstClcsc *self);
 
-/* Configures for the caps and the settings in use. Nothing may be in flight. Posts its own errors. */
+/* Configures for the caps and the options in use. Nothing may be in flight. Posts its own errors. */
 gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps);
 
 /* Takes the event, and agrees on caps and a pool with downstream. Nothing may be in flight. */

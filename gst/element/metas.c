@@ -55,7 +55,7 @@ static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, G
 
   if (!survives_conversion(api))
     return FALSE;
-  if (!self->in_use->options.scales)
+  if (!gst_clcsc_options_move_picture(self->in_use))
     return TRUE;
   if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
     move_region(&self->geometry, output, (const GstVideoRegionOfInterestMeta *)meta);

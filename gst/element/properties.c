@@ -36,31 +36,28 @@ static void install_device_properties(GObjectClass *klass)
 
 static void install_colour_properties(GObjectClass *klass)
 {
-  INSTALL(conversion.options.dither, g_param_spec_enum("dither", "Dither", "How to dither where depth is lost",
-                                                       GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_BAYER, ANY_TIME));
-  INSTALL(conversion.options.dither_quantization,
+  INSTALL(options.dither, g_param_spec_enum("dither", "Dither", "How to dither where depth is lost",
+                                            GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_BAYER, ANY_TIME));
+  INSTALL(options.dither_quantization,
           g_param_spec_uint("dither-quantization", "Dither quantization", "The step between dithered values", 0,
                             G_MAXUINT, 1, ANY_TIME));
-  INSTALL(conversion.options.chroma_resampler,
+  INSTALL(options.chroma_resampler,
           g_param_spec_enum("chroma-resampler", "Chroma resampler", "The filter for chroma",
                             GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, ANY_TIME));
-  INSTALL(conversion.options.alpha_mode,
-          g_param_spec_enum("alpha-mode", "Alpha mode",
-                            "Whether alpha is copied, set to alpha-value or multiplied by it",
-                            GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME));
-  INSTALL(conversion.options.alpha_value,
+  INSTALL(options.alpha_mode, g_param_spec_enum("alpha-mode", "Alpha mode",
+                                                "Whether alpha is copied, set to alpha-value or multiplied by it",
+                                                GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME));
+  INSTALL(options.alpha_value,
           g_param_spec_double("alpha-value", "Alpha value", "The value for alpha-mode, and for input without alpha", 0,
                               1, 1, ANY_TIME));
-  INSTALL(conversion.options.chroma_mode,
-          g_param_spec_enum("chroma-mode", "Chroma mode", "In which directions chroma is filtered",
-                            GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_FULL, ANY_TIME));
-  INSTALL(conversion.options.matrix_mode,
-          g_param_spec_enum("matrix-mode", "Matrix mode", "Which side's colour matrix is used",
-                            GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME));
-  INSTALL(conversion.options.gamma_mode,
+  INSTALL(options.chroma_mode, g_param_spec_enum("chroma-mode", "Chroma mode", "In which directions chroma is filtered",
+                                                 GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_FULL, ANY_TIME));
+  INSTALL(options.matrix_mode, g_param_spec_enum("matrix-mode", "Matrix mode", "Which side's colour matrix is used",
+                                                 GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME));
+  INSTALL(options.gamma_mode,
           g_param_spec_enum("gamma-mode", "Gamma mode", "Whether the transfer function is converted",
                             GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME));
-  INSTALL(conversion.options.primaries_mode,
+  INSTALL(options.primaries_mode,
           g_param_spec_enum("primaries-mode", "Primaries mode", "Whether the primaries are converted",
                             GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE, ANY_TIME));
 }
@@ -68,19 +65,18 @@ static void install_colour_properties(GObjectClass *klass)
 /* videoconvert has these too, without using them, so pipelines that name them must keep parsing. */
 static void install_scaling_properties(GObjectClass *klass)
 {
-  INSTALL(conversion.options.method,
-          g_param_spec_enum("method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
-                            GST_CLCSC_METHOD_BILINEAR, ANY_TIME));
-  INSTALL(conversion.options.add_borders,
+  INSTALL(options.method, g_param_spec_enum("method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
+                                            GST_CLCSC_METHOD_BILINEAR, ANY_TIME));
+  INSTALL(options.add_borders,
           g_param_spec_boolean("add-borders", "Add borders", "When scaling, keep the display aspect ratio with borders",
                                TRUE, ANY_TIME));
-  INSTALL(conversion.options.envelope,
+  INSTALL(options.envelope,
           g_param_spec_double("envelope", "Envelope", "The lobes on each side of a sinc or Lanczos filter", 1, 5, 2,
                               ANY_TIME));
-  INSTALL(conversion.options.sharpness,
+  INSTALL(options.sharpness,
           g_param_spec_double("sharpness", "Sharpness", "Narrows a multi-tap filter above 1 and widens it below", 0.5,
                               1.5, 1, ANY_TIME));
-  INSTALL(conversion.options.sharpen,
+  INSTALL(options.sharpen,
           g_param_spec_double("sharpen", "Sharpen", "Extra sharpening for the Lanczos filter", 0, 1, 0, ANY_TIME));
 }
 
@@ -89,9 +85,9 @@ void gst_clcsc_settings_install(GObjectClass *klass)
   install_device_properties(klass);
   install_colour_properties(klass);
   install_scaling_properties(klass);
-  INSTALL(conversion.n_threads, g_param_spec_uint("n-threads", "Threads", "Threads for the fallback; 0 is one a core",
-                                                  0, G_MAXUINT, 1, ANY_TIME));
-  INSTALL(conversion.converter_config,
+  INSTALL(options.n_threads, g_param_spec_uint("n-threads", "Threads", "Threads for the fallback; 0 is one a core", 0,
+                                               G_MAXUINT, 1, ANY_TIME));
+  INSTALL(options.converter_config,
           g_param_spec_boxed("converter-config", "Converter configuration",
                              "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE,
                              ANY_TIME));
@@ -103,9 +99,8 @@ void gst_clcsc_settings_install(GObjectClass *klass)
 
 void gst_clcsc_settings_install_scaler(GObjectClass *klass)
 {
-  INSTALL(conversion.options.border_color,
-          g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32,
-                            0xff000000, ANY_TIME));
+  INSTALL(options.border_color, g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB",
+                                                  0, G_MAXUINT32, 0xff000000, ANY_TIME));
 }
 
 static gboolean is_new(const GstClcscSettings *settings, guint id, const GValue *value)
@@ -158,45 +153,4 @@ void gst_clcsc_settings_get(const GstClcscSettings *settings, guint id, GValue *
     g_value_set_string(value, *(char *const *)field);
   else
     g_value_set_boxed(value, *(GstStructure *const *)field);
-}
-
-void gst_clcsc_device_settings_copy(GstClcscDeviceSettings *to, const GstClcscDeviceSettings *from)
-{
-  g_free(to->choice.platform);
-  g_free(to->choice.name);
-  *to = from ? *from : (GstClcscDeviceSettings){0};
-  to->choice.platform = g_strdup(to->choice.platform);
-  to->choice.name = g_strdup(to->choice.name);
-}
-
-GstClcscConversionSettings *gst_clcsc_conversion_settings_new(const GstClcscConversionSettings *from)
-{
-  GstClcscConversionSettings *settings = g_atomic_rc_box_new(GstClcscConversionSettings);
-
-  *settings = *from;
-  if (from->converter_config)
-    settings->converter_config = gst_structure_copy(from->converter_config);
-  return settings;
-}
-
-GstClcscConversionSettings *gst_clcsc_conversion_settings_ref(GstClcscConversionSettings *settings)
-{
-  return g_atomic_rc_box_acquire(settings);
-}
-
-static void clear_conversion_settings(gpointer settings)
-{
-  gst_clear_structure(&((GstClcscConversionSettings *)settings)->converter_config);
-}
-
-void gst_clcsc_conversion_settings_unref(GstClcscConversionSettings *settings)
-{
-  g_atomic_rc_box_release_full(settings, clear_conversion_settings);
-}
-
-void gst_clcsc_conversion_settings_replace(GstClcscConversionSettings **old, GstClcscConversionSettings *settings)
-{
-  gst_clcsc_conversion_settings_ref(settings);
-  g_clear_pointer(old, gst_clcsc_conversion_settings_unref);
-  *old = settings;
 }

@@ -13,16 +13,9 @@ typedef struct {
   guint max_in_flight;
 } GstClcscDeviceSettings;
 
-/* Read before the next frame. */
-typedef struct {
-  GstClcscOptions options;
-  guint n_threads;
-  GstStructure *converter_config;
-} GstClcscConversionSettings;
-
 typedef struct {
   GstClcscDeviceSettings device;
-  GstClcscConversionSettings conversion;
+  GstClcscOptions options; /* read before the next frame */
 } GstClcscSettings;
 
 /* The properties of both elements, and those that only the scaler has. Their ids are above this one. */
@@ -33,13 +26,3 @@ void gst_clcsc_settings_install_scaler(GObjectClass *klass);
 /* Returns whether the value is a new one. */
 gboolean gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *value);
 void gst_clcsc_settings_get(const GstClcscSettings *settings, guint id, GValue *value);
-
-/* Frees what `to` held. Copying from NULL leaves it empty. */
-void gst_clcsc_device_settings_copy(GstClcscDeviceSettings *to, const GstClcscDeviceSettings *from);
-
-/* A counted copy. Once it is shared it never changes, so equal pointers mean equal settings. */
-GstClcscConversionSettings *gst_clcsc_conversion_settings_new(const GstClcscConversionSettings *from);
-GstClcscConversionSettings *gst_clcsc_conversion_settings_ref(GstClcscConversionSettings *settings);
-void gst_clcsc_conversion_settings_unref(GstClcscConversionSettings *settings);
-void gst_clcsc_conversion_settings_replace(GstClcscConversionSettings **old, GstClcscConversionSettings *settings);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClcscConversionSettings, gst_clcsc_conversion_settings_unref)

@@ -53,7 +53,7 @@ static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
     return GST_FLOW_FLUSHING;
   }
   if (type == GST_EVENT_CAPS) {
-    gst_clcsc_use_latest_settings(self);
+    gst_clcsc_use_latest_options(self);
     return gst_clcsc_negotiate(self, event) ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
   }
   if (type == GST_EVENT_SEGMENT || type == GST_EVENT_STREAM_START)

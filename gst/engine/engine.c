@@ -18,7 +18,7 @@ struct GstClcscEngine {
 
   /* For the present caps. */
   GstVideoInfo in, out;
-  GstClcscConversionSettings *settings;
+  GstClcscOptions *options;
   GstClcscLayout layouts[2];
   gboolean has_layout[2];
   gboolean planned;
@@ -30,7 +30,7 @@ struct GstClcscEngine {
 struct GstClcscJob {
   GstClcscFrame in, out;
   GstClcscGeometry geometry;
-  GstClcscConversionSettings *settings;
+  GstClcscOptions *options;
   GstClcscFlight *flight;
   gboolean output_lost;    /* to a device that may still write to it */
   GError *pinning_refusal; /* worth a warning only if the device then works */
@@ -38,11 +38,12 @@ struct GstClcscJob {
 
 enum { IN, OUT };
 
-GstClcscEngine *gst_clcsc_engine_new(const GstClcscDeviceSettings *settings, GstClcscReport *report)
+GstClcscEngine *gst_clcsc_engine_new(const GstClcscDeviceSettings *device, GstClcscReport *report)
 {
   GstClcscEngine *engine = g_new0(GstClcscEngine, 1);
 
-  gst_clcsc_device_settings_copy(&engine->device_settings, settings);
+  engine->device_settings = *device;
+  engine->device_settings.choice = gst_clcsc_choice_copy(&device->choice);
   engine->report = report;
   engine->ordinary = gst_clcsc_allocator_new(NULL);
   return engine;
@@ -71,8 +72,8 @@ void gst_clcsc_engine_free(GstClcscEngine *engine)
   g_clear_pointer(&engine->pinning, gst_clcsc_pinning_unref);
   g_clear_pointer(&engine->context, gst_clcsc_context_unref);
   g_clear_error(&engine->device_failure);
-  gst_clcsc_device_settings_copy(&engine->device_settings, NULL);
-  g_clear_pointer(&engine->settings, gst_clcsc_conversion_settings_unref);
+  gst_clcsc_choice_clear(&engine->device_settings.choice);
+  g_clear_pointer(&engine->options, gst_clcsc_options_unref);
   g_free(engine);
 }
 
@@ -124,9 +125,9 @@ static gboolean open_device(GstClcscEngine *engine)
 
 static gboolean make_plan(GstClcscEngine *engine, GError **error)
 {
-  if (engine->settings->converter_config)
+  if (engine->options->converter_config)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no converter-config");
-  return gst_clcsc_plan_init(&engine->plan, &engine->in, &engine->out, &engine->settings->options, error) &&
+  return gst_clcsc_plan_init(&engine->plan, &engine->in, &engine->out, engine->options, error) &&
          gst_clcsc_context_check_size(engine->context, &engine->in, error) &&
          gst_clcsc_context_check_size(engine->context, &engine->out, error);
 }
@@ -154,7 +155,7 @@ static void find_layout(GstClcscEngine *engine, gint side, const GstVideoInfo *i
 }
 
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
-                                    GstClcscConversionSettings *settings, gboolean passthrough, GError **error)
+                                    GstClcscOptions *options, gboolean passthrough, GError **error)
 {
   g_autoptr(GError) lack = NULL;
 
@@ -166,7 +167,7 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   }
   engine->in = *in;
   engine->out = *out;
-  gst_clcsc_conversion_settings_replace(&engine->settings, settings);
+  gst_clcsc_options_replace(&engine->options, options);
   if (passthrough) {
     gst_clcsc_report_backend(engine->report, GST_CLCSC_BACKEND_PASSTHROUGH, NULL);
     return TRUE;
@@ -182,20 +183,19 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   return TRUE;
 }
 
-gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, GstClcscConversionSettings *settings)
+gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, GstClcscOptions *options)
 {
   GstClcscPlan plan = engine->plan;
 
   if (!device_failure(engine)) {
-    if (!engine->planned || settings->converter_config ||
-        !gst_clcsc_plan_set_options(&plan, &settings->options, NULL) ||
+    if (!engine->planned || options->converter_config || !gst_clcsc_plan_set_options(&plan, options, NULL) ||
         !gst_clcsc_program_serves(engine->program, &plan))
       return FALSE;
     engine->plan = plan;
     if (engine->converter)
       gst_clcsc_converter_set_plan(engine->converter, &plan);
   }
-  gst_clcsc_conversion_settings_replace(&engine->settings, settings);
+  gst_clcsc_options_replace(&engine->options, options);
   return TRUE;
 }
 
@@ -206,7 +206,7 @@ GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine)
 
 gboolean gst_clcsc_engine_geometry(GstClcscEngine *engine, GstBuffer *input, GstClcscGeometry *geometry, GError **error)
 {
-  return gst_clcsc_geometry_init(geometry, &engine->in, &engine->out, &engine->settings->options, input, error);
+  return gst_clcsc_geometry_init(geometry, &engine->in, &engine->out, engine->options, input, error);
 }
 
 static gboolean make_converter(GstClcscEngine *engine, GError **error)
@@ -245,7 +245,7 @@ static void job_free(GstClcscJob *job)
 {
   gst_clcsc_frame_unmap(&job->in);
   gst_clcsc_frame_unmap(&job->out);
-  gst_clcsc_conversion_settings_unref(job->settings);
+  gst_clcsc_options_unref(job->options);
   g_clear_error(&job->pinning_refusal);
   g_free(job);
 }
@@ -273,7 +273,7 @@ GstClcscJob *gst_clcsc_engine_submit(GstClcscEngine *engine, GstBuffer *input, G
   GstClcscScan scan = gst_clcsc_scan_of(&engine->in, input);
 
   job->geometry = *geometry;
-  job->settings = gst_clcsc_conversion_settings_ref(engine->settings);
+  gst_clcsc_options_replace(&job->options, engine->options);
   gboolean mapped = map_side(engine, job, IN, input, scan, error) && map_side(engine, job, OUT, output, scan, error);
   gst_buffer_unref(output);
   if (!mapped)
@@ -307,7 +307,7 @@ static gboolean finish_on_cpu(GstClcscEngine *engine, GstClcscJob *job, GError *
 {
   return (!engine->planned || fall_back(engine, device_failure(engine), error)) &&
          (!job->output_lost || replace_output(engine, job, error)) &&
-         gst_clcsc_fallback_convert(engine->fallback, &job->in, &job->out, &job->geometry, job->settings, error);
+         gst_clcsc_fallback_convert(engine->fallback, &job->in, &job->out, &job->geometry, job->options, error);
 }
 
 GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GstClcscRoute *route, GError **error)

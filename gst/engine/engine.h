@@ -13,15 +13,15 @@ typedef struct GstClcscEngine GstClcscEngine;
 typedef struct GstClcscJob GstClcscJob;
 
 /* Opens no device. */
-GstClcscEngine *gst_clcsc_engine_new(const GstClcscDeviceSettings *settings, GstClcscReport *report);
+GstClcscEngine *gst_clcsc_engine_new(const GstClcscDeviceSettings *device, GstClcscReport *report);
 void gst_clcsc_engine_free(GstClcscEngine *engine);
 
 /* Starts getting the kernels ready. `passthrough` says that there is nothing to convert. */
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
-                                    GstClcscConversionSettings *settings, gboolean passthrough, GError **error);
+                                    GstClcscOptions *options, gboolean passthrough, GError **error);
 
-/* Applies other settings to the jobs to come, if the same back end and kernels serve. Jobs may be unfinished. */
-gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, GstClcscConversionSettings *settings);
+/* Applies other options to the jobs to come, if the same back end and kernels serve. Jobs may be unfinished. */
+gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, GstClcscOptions *options);
 
 /* The best memory for frames under the present configuration. Not a new reference. */
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine);

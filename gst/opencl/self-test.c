@@ -100,5 +100,6 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, const Gs
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error)
 {
   return run_trial(context, program, plan, WIDTH, HEIGHT, error) &&
-         (!plan->options.scales || run_trial(context, program, plan, SCALED_WIDTH, SCALED_HEIGHT, error));
+         (!gst_clcsc_options_move_picture(&plan->options) ||
+          run_trial(context, program, plan, SCALED_WIDTH, SCALED_HEIGHT, error));
 }

@@ -120,7 +120,8 @@ static GstClcscMatrixShape choose_shape(const GstClcscColour *colour, const GstV
   gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(in), to_rgb = GST_VIDEO_INFO_IS_RGB(out);
   gboolean invents_chroma = GST_VIDEO_INFO_IS_GRAY(in) && !GST_VIDEO_INFO_IS_GRAY(out);
   /* YUV's default matrix goes by the height, and a new size must not need a new program. */
-  gboolean may_change = options->scales && (GST_VIDEO_INFO_IS_YUV(in) || GST_VIDEO_INFO_IS_YUV(out));
+  gboolean may_change =
+      gst_clcsc_options_move_picture(options) && (GST_VIDEO_INFO_IS_YUV(in) || GST_VIDEO_INFO_IS_YUV(out));
 
   if (colour->through_light || changes_primaries(in, out, options))
     return GST_CLCSC_MATRIX_FULL;

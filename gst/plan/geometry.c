@@ -48,9 +48,9 @@ gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo 
                                  const GstClcscOptions *options, GstBuffer *buffer, GError **error)
 {
   *geometry = (GstClcscGeometry){{0, 0, in->width, in->height}, {0, 0, out->width, out->height}};
-  if (options->scales && buffer && !read_crop(&geometry->source, buffer, error))
+  if (options->crops && buffer && !read_crop(&geometry->source, buffer, error))
     return FALSE;
-  if (options->scales && options->add_borders && in->par_n > 0 && out->par_n > 0)
+  if (options->add_borders && in->par_n > 0 && out->par_n > 0)
     geometry->target = letterbox(&geometry->source, in, out);
   return TRUE;
 }

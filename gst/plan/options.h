@@ -27,9 +27,29 @@ typedef struct {
   GstVideoGammaMode gamma_mode;
   GstVideoPrimariesMode primaries_mode;
 
-  gboolean scales; /* the size may change, and crop metas apply */
   GstClcscMethod method;
   gdouble envelope, sharpness, sharpen;
   gboolean add_borders;
   guint border_color; /* 0xAARRGGBB */
+
+  guint n_threads;
+  GstStructure *converter_config; /* may be NULL */
+
+  /* These two are no properties. The element sets them. */
+  gboolean resizes; /* the output may have any size, and borders */
+  gboolean crops;   /* crop metas are applied */
 } GstClcscOptions;
+
+/* A counted copy, for frames to hold. Once it is shared it never changes, so equal pointers mean equal options. */
+GstClcscOptions *gst_clcsc_options_copy(const GstClcscOptions *from);
+void gst_clcsc_options_unref(GstClcscOptions *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClcscOptions, gst_clcsc_options_unref)
+
+/* Points `*old`, which may be NULL, at a new reference to `options`. */
+void gst_clcsc_options_replace(GstClcscOptions **old, GstClcscOptions *options);
+
+/* Whether the picture may land anywhere but on the pixels that it came from. */
+static inline gboolean gst_clcsc_options_move_picture(const GstClcscOptions *options)
+{
+  return options->resizes || options->crops;
+}

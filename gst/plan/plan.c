@@ -11,8 +11,7 @@ static gboolean chroma_stays(const GstVideoInfo *in, const GstVideoInfo *out)
 gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
   return in->finfo == out->finfo && in->width == out->width && in->height == out->height &&
-         (!options->scales || !options->add_borders ||
-          gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) == 0) &&
+         (!options->add_borders || gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) == 0) &&
          chroma_stays(in, out) && gst_clcsc_colour_is_unchanged(in, out, options);
 }
 
@@ -45,7 +44,7 @@ static gboolean keeps_chroma(const GstClcscPlan *plan, gboolean vertical)
   if (plan->colour.shape == GST_CLCSC_MATRIX_FULL)
     return FALSE;
   /* The default siting across goes by the height, so a scaler's program must not depend on it. */
-  if (plan->options.scales && !vertical)
+  if (gst_clcsc_options_move_picture(&plan->options) && !vertical)
     return gst_clcsc_format_chroma_factor(plan->in.format, FALSE) ==
            gst_clcsc_format_chroma_factor(plan->out.format, FALSE);
   return gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, vertical);
@@ -94,7 +93,7 @@ GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gin
 
 static gboolean only_repacks(const GstClcscPlan *plan)
 {
-  return plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY && !plan->options.scales;
+  return plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY && !gst_clcsc_options_move_picture(&plan->options);
 }
 
 /* The bits that filtering along one axis adds to a chroma sample. */

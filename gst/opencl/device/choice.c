@@ -24,6 +24,21 @@ gboolean gst_clcsc_device_type_parse(const char *text, GstClcscDeviceType *type)
   return FALSE;
 }
 
+GstClcscChoice gst_clcsc_choice_copy(const GstClcscChoice *choice)
+{
+  GstClcscChoice copy = *choice;
+
+  copy.platform = g_strdup(choice->platform);
+  copy.name = g_strdup(choice->name);
+  return copy;
+}
+
+void gst_clcsc_choice_clear(GstClcscChoice *choice)
+{
+  g_clear_pointer(&choice->platform, g_free);
+  g_clear_pointer(&choice->name, g_free);
+}
+
 static gboolean contains(const char *text, const char *part)
 {
   g_autofree char *folded_text = g_utf8_casefold(text, -1), *folded_part = g_utf8_casefold(part, -1);

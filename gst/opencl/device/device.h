@@ -34,6 +34,10 @@ typedef struct {
   guint index;
 } GstClcscChoice;
 
+/* A copy has strings of its own, which clearing frees. */
+GstClcscChoice gst_clcsc_choice_copy(const GstClcscChoice *choice);
+void gst_clcsc_choice_clear(GstClcscChoice *choice);
+
 /* Every GstClcscDevice, in the order that `auto` prefers them. Fails only in a forked child. */
 GPtrArray *gst_clcsc_devices_find(GError **error);
 

@@ -44,7 +44,7 @@ GstClcscLauncher *gst_clcsc_launcher_new(GstClcscContext *context, cl_program pr
 
   launcher->by_rows = shape == GST_CLCSC_SHAPE_ROWS;
   launcher->block = gst_clcsc_plan_block(plan, shape);
-  for (gint i = 0; i < (plan->options.scales ? MAX_KERNELS : SCALE) && names[shape][i]; i++) {
+  for (gint i = 0; i < (gst_clcsc_options_move_picture(&plan->options) ? MAX_KERNELS : SCALE) && names[shape][i]; i++) {
     if (!add_kernel(launcher, context, program, i, names[shape][i], error)) {
       gst_clcsc_launcher_free(launcher);
       return NULL;

@@ -105,7 +105,7 @@ char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape
   define(text, "", "SHORT_LANES", (guint)gst_clcsc_plan_has_short_lanes(plan, shape));
   define(text, "", "LIGHT", (guint)plan->colour.through_light);
   define(text, "", "DITHERED", plan->dithered);
-  define(text, "", "SCALES", (guint)plan->options.scales);
+  define(text, "", "SCALES", (guint)gst_clcsc_options_move_picture(&plan->options));
   define(text, "", "ROW_SHAPE", shape == GST_CLCSC_SHAPE_ROWS);
   return g_string_free(text, FALSE);
 }
