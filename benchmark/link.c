@@ -1,7 +1,7 @@
 /* The ceiling: how many frames a second the link carries up and down at once, between pinned and device memory. */
 #include "benchmark.h"
 
-#include "opencl/memory/allocator.h"
+#include "cpu/allocator.h"
 #include "tests/support/picture.h"
 
 /* Enough pairs are queued at a time that neither direction waits for the host. */

@@ -4,14 +4,13 @@ plan_sources = files(
   'plan/video-info.c',
 )
 cpu_sources = files(
-  'cpu/video-converter.c',
+  'cpu/allocator.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/video-converter.c',
 )
 opencl_sources = files(
   'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c', 'opencl/device/context.c',
   'opencl/device/device.c', 'opencl/device/driver.c', 'opencl/device/environment.c', 'opencl/device/quirks.c',
-  'opencl/device/ram.c', 'opencl/memory/allocator.c', 'opencl/memory/copier.c', 'opencl/memory/copy.c',
-  'opencl/memory/host-block.c', 'opencl/memory/host-import.c', 'opencl/memory/pinning.c', 'opencl/memory/slack.c',
-  'opencl/memory/transfer.c', 'opencl/program/cache.c', 'opencl/program/dispatch.c',
+  'opencl/device/ram.c', 'opencl/memory/copier.c', 'opencl/memory/host-import.c', 'opencl/memory/pinning.c',
+  'opencl/memory/slack.c', 'opencl/memory/transfer.c', 'opencl/program/cache.c', 'opencl/program/dispatch.c',
   'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c', 'opencl/program/program.c', 'opencl/self-test.c',
 )
 engine_sources = files(
@@ -27,7 +26,7 @@ plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 # The layers below the elements, for the plugin, the device list and the tests.
 layers = static_library(
   'clcsc-layers',
-  plan_sources, opencl_sources, kernel_source,
+  plan_sources, cpu_sources, opencl_sources, kernel_source,
   include_directories: includes,
   dependencies: plugin_dependencies,
   gnu_symbol_visibility: 'hidden',
@@ -36,7 +35,7 @@ layers = static_library(
 
 plugin = library(
   'gstclcsc',
-  cpu_sources, engine_sources, element_sources,
+  engine_sources, element_sources,
   c_args: ['-DPACKAGE="clcsc"', '-DVERSION="@0@"'.format(meson.project_version())],
   objects: layers.extract_all_objects(recursive: false),
   include_directories: includes,

@@ -1,7 +1,7 @@
 /* Copies rows of a frame in bands, on several threads. Thread-safe. */
 #pragma once
 
-#include "copy.h"
+#include "cpu/copy.h"
 
 typedef struct GstClcscCopier GstClcscCopier;
 

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "allocator.h"
+#include "cpu/allocator.h"
 #include "plan/frame.h"
 
 /* Finds or makes the imports for one stream's frames. */

@@ -1,7 +1,7 @@
 /* Memory that has never been seen, as from appsrc: pinned for its one frame where that is cheaper, or else copied. */
 #include "suites.h"
 
-#include "opencl/memory/copy.h"
+#include "cpu/copy.h"
 
 enum { WIDTH = 2048, LARGE = 1280, SMALL = 400, FRAMES = 12, PAUSE = 40 * G_TIME_SPAN_MILLISECOND };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "opencl/device/command-queue.h"
-#include "pinning.h"
+#include "opencl/memory/pinning.h"
 
 typedef struct {
   GstMiniObject parent;
