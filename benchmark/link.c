@@ -1,7 +1,7 @@
 /* The ceiling: how many frames a second the link carries up and down at once, between pinned and device memory. */
 #include "benchmark.h"
 
-#include "cpu/allocator.h"
+#include "opencl/memory/pinned-allocator.h"
 #include "tests/support/picture.h"
 
 /* Enough pairs are queued at a time that neither direction waits for the host. */
@@ -19,7 +19,7 @@ static gboolean open_direction(Direction *direction, GstClcscContext *context, c
 {
   g_autoptr(GstCaps) caps = scenario_caps(scenario, down);
   g_autoptr(GstClcscPinning) pinning = gst_clcsc_pinning_new(context);
-  g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new(pinning);
+  g_autoptr(GstClcscAllocator) allocator = gst_clcsc_pinned_allocator_new(pinning);
 
   direction->size = info_of(caps).size;
   GstMemory *memory = gst_allocator_alloc(GST_ALLOCATOR(allocator), PAIRS * direction->size, NULL);

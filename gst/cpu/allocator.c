@@ -13,7 +13,8 @@ enum {
 
 struct _GstClcscAllocator {
   GstAllocator parent;
-  GstClcscPinning *pinning;
+  GstClcscPinFunc pin;
+  gpointer pin_data;
   gint copies; /* atomic */
 
   /* Under the object lock. */
@@ -40,7 +41,7 @@ static GstClcscHostBlock *take_spare(GstClcscAllocator *self, gsize size, gsize 
     GstClcscHostBlock *block = node->data;
     /* A driver's mappings do not survive fork(). */
     if (block->size == size && (guintptr)block->data % alignment == 0 &&
-        (!block->pinning || gst_clcsc_driver_claim())) {
+        (!block->pinned_in || block->process == getpid())) {
       g_queue_delete_link(&self->spares, node);
       return block;
     }
@@ -60,23 +61,6 @@ static void recycle(GstClcscAllocator *self, GstClcscHostBlock *block, guint gen
     gst_mini_object_unref(&block->parent);
 }
 
-static GstClcscHostBlock *pin_block(GstClcscAllocator *self, gsize size, gsize alignment)
-{
-  GstClcscContext *context = gst_clcsc_pinning_context(self->pinning);
-  GError *refusal = NULL;
-
-  if (!context)
-    return NULL;
-  GstClcscHostBlock *block = gst_clcsc_host_block_new_pinned(self->pinning, context, size, alignment, &refusal);
-  if (g_error_matches(refusal, GST_CLCSC_ERROR, GST_CLCSC_ERROR_UNSUPPORTED) && gst_clcsc_allocator_free_spares(self)) {
-    g_clear_error(&refusal);
-    block = gst_clcsc_host_block_new_pinned(self->pinning, context, size, alignment, &refusal);
-  }
-  if (!block)
-    gst_clcsc_pinning_note_refusal(self->pinning, refusal);
-  return block;
-}
-
 static Memory *memory_new(GstClcscAllocator *self, gsize size, const GstAllocationParams *params, gboolean may_pin)
 {
   gsize total = GST_ROUND_UP_N(MAX(params->prefix + size + params->padding, 1), (gsize)64);
@@ -84,8 +68,8 @@ static Memory *memory_new(GstClcscAllocator *self, gsize size, const GstAllocati
   guint generation;
   GstClcscHostBlock *block = take_spare(self, total, alignment, &generation);
 
-  if (!block && may_pin)
-    block = pin_block(self, total, alignment);
+  if (!block && may_pin && self->pin)
+    block = self->pin(self, total, alignment, self->pin_data);
   if (!block && !(block = gst_clcsc_host_block_new(total, alignment)))
     return NULL;
   Memory *memory = g_new(Memory, 1);
@@ -155,7 +139,7 @@ static GstMemory *copy_memory(GstMemory *memory, gssize offset, gssize size)
     return NULL;
   copy->is_copy = TRUE;
   g_atomic_int_inc(&self->copies);
-  if (copy->block->pinning)
+  if (copy->block->pinned_in)
     gst_clcsc_copy_past_cache(&(GstClcscCopy){copy->block->data, from, .row_bytes = bytes, .rows = 1});
   else
     memcpy(copy->block->data, from, bytes);
@@ -171,10 +155,7 @@ static gboolean is_span(GstMemory *first, GstMemory *second, gsize *offset)
 
 static void finalize(GObject *object)
 {
-  GstClcscAllocator *self = GST_CLCSC_ALLOCATOR(object);
-
-  gst_clcsc_allocator_free_spares(self);
-  g_clear_pointer(&self->pinning, gst_clcsc_pinning_unref);
+  gst_clcsc_allocator_free_spares(GST_CLCSC_ALLOCATOR(object));
   G_OBJECT_CLASS(gst_clcsc_allocator_parent_class)->finalize(object);
 }
 
@@ -196,17 +177,19 @@ static void gst_clcsc_allocator_init(GstClcscAllocator *self)
   self->parent.mem_is_span = is_span;
 }
 
-GstClcscAllocator *gst_clcsc_allocator_new(GstClcscPinning *pinning)
+GstClcscAllocator *gst_clcsc_allocator_new(void)
 {
-  GstClcscAllocator *self = gst_object_ref_sink(g_object_new(gst_clcsc_allocator_get_type(), NULL));
-
-  self->pinning = pinning ? gst_clcsc_pinning_ref(pinning) : NULL;
-  return self;
+  return gst_object_ref_sink(g_object_new(gst_clcsc_allocator_get_type(), NULL));
 }
 
-GstClcscPinning *gst_clcsc_allocator_pinning(GstClcscAllocator *allocator)
+GstClcscAllocator *gst_clcsc_allocator_new_full(GstClcscPinFunc pin, gpointer data, GDestroyNotify destroy)
 {
-  return allocator->pinning;
+  GstClcscAllocator *self = gst_clcsc_allocator_new();
+
+  self->pin = pin;
+  self->pin_data = data;
+  g_object_set_data_full(G_OBJECT(self), "pin-data", data, destroy);
+  return self;
 }
 
 gboolean gst_clcsc_allocator_free_spares(GstClcscAllocator *allocator)
@@ -231,8 +214,6 @@ void gst_clcsc_allocator_reset(GstClcscAllocator *allocator)
 
 void gst_clcsc_allocator_stop(GstClcscAllocator *allocator)
 {
-  if (allocator->pinning)
-    gst_clcsc_pinning_stop(allocator->pinning);
   GST_OBJECT_LOCK(allocator);
   allocator->stopped = TRUE;
   GST_OBJECT_UNLOCK(allocator);
@@ -244,9 +225,9 @@ GstClcscHostBlock *gst_clcsc_memory_block(GstMemory *memory)
   return GST_IS_CLCSC_ALLOCATOR(memory->allocator) ? ((Memory *)memory)->block : NULL;
 }
 
-const GstClcscContext *gst_clcsc_memory_pinned_in(GstMemory *memory)
+gconstpointer gst_clcsc_memory_pinned_in(GstMemory *memory)
 {
   const GstClcscHostBlock *block = gst_clcsc_memory_block(memory);
 
-  return block ? block->queue.context : NULL;
+  return block ? block->pinned_in : NULL;
 }

@@ -1,5 +1,4 @@
-/* Memory for frames: pinned where the device is reached by transfers, page-aligned everywhere.
- * It stays mapped, so mapping it never calls OpenCL, and it keeps its context alive. Thread-safe.
+/* Page-aligned memory for frames, which a back end may have pinned. Thread-safe.
  *
  * Pinning a block takes many frames' time, and libav's decoders copy every frame into a new memory of ours. So the
  * blocks of freed memories are kept as spares, and used again. */
@@ -9,11 +8,12 @@
 
 G_DECLARE_FINAL_TYPE(GstClcscAllocator, gst_clcsc_allocator, GST, CLCSC_ALLOCATOR, GstAllocator)
 
-/* `pinning` may be NULL. Unlike GStreamer's allocator, this one returns NULL when there is no memory left. */
-GstClcscAllocator *gst_clcsc_allocator_new(GstClcscPinning *pinning);
+/* Makes a pinned block, or returns NULL to ask for an ordinary one. */
+typedef GstClcscHostBlock *(*GstClcscPinFunc)(GstClcscAllocator *allocator, gsize size, gsize alignment, gpointer data);
 
-/* Not a new reference. */
-GstClcscPinning *gst_clcsc_allocator_pinning(GstClcscAllocator *allocator);
+/* Unlike GStreamer's allocator, these return NULL when there is no memory left. */
+GstClcscAllocator *gst_clcsc_allocator_new(void);
+GstClcscAllocator *gst_clcsc_allocator_new_full(GstClcscPinFunc pin, gpointer data, GDestroyNotify destroy);
 
 /* Returns whether there were any. */
 gboolean gst_clcsc_allocator_free_spares(GstClcscAllocator *allocator);
@@ -21,11 +21,11 @@ gboolean gst_clcsc_allocator_free_spares(GstClcscAllocator *allocator);
 /* Frees the spares. No block that exists now will be recycled. */
 void gst_clcsc_allocator_reset(GstClcscAllocator *allocator);
 
-/* The same, and from now on nothing is pinned or recycled. Other elements may hold the allocator for much longer. */
+/* The same, and from now on nothing is recycled. Other elements may hold the allocator for much longer. */
 void gst_clcsc_allocator_stop(GstClcscAllocator *allocator);
 
 /* The block behind `memory`, or NULL if another allocator made it. */
 GstClcscHostBlock *gst_clcsc_memory_block(GstMemory *memory);
 
 /* The context in which `memory` is pinned, or NULL. */
-const GstClcscContext *gst_clcsc_memory_pinned_in(GstMemory *memory);
+gconstpointer gst_clcsc_memory_pinned_in(GstMemory *memory);

@@ -2,6 +2,7 @@
 
 #include "cpu/video-converter.h"
 #include "opencl/converter.h"
+#include "opencl/memory/pinned-allocator.h"
 #include "opencl/program/program.h"
 
 #define GST_CAT_DEFAULT gst_clcsc_debug
@@ -45,7 +46,7 @@ GstClcscEngine *gst_clcsc_engine_new(const GstClcscDeviceSettings *device, GstCl
   engine->device_settings = *device;
   engine->device_settings.choice = gst_clcsc_choice_copy(&device->choice);
   engine->report = report;
-  engine->ordinary = gst_clcsc_allocator_new(NULL);
+  engine->ordinary = gst_clcsc_allocator_new();
   return engine;
 }
 
@@ -67,6 +68,7 @@ void gst_clcsc_engine_free(GstClcscEngine *engine)
   forget_caps(engine);
   gst_clcsc_report_watch(engine->report, NULL);
   g_clear_pointer(&engine->program, gst_clcsc_program_free);
+  gst_clcsc_pinning_stop(engine->pinning);
   g_clear_pointer(&engine->for_device, release_allocator);
   g_clear_pointer(&engine->ordinary, release_allocator);
   g_clear_pointer(&engine->pinning, gst_clcsc_pinning_unref);
@@ -88,6 +90,7 @@ static void give_up_device(GstClcscEngine *engine, GError *failure)
   if (engine->context) {
     g_prefix_error(&failure, "The OpenCL device \"%s\" failed: ", engine->context->device->name);
     gst_clcsc_context_retire(engine->context);
+    gst_clcsc_pinning_stop(engine->pinning);
     gst_clcsc_allocator_stop(engine->for_device);
   }
   if (!g_atomic_pointer_compare_and_exchange(&engine->device_failure, NULL, failure))
@@ -117,7 +120,7 @@ static gboolean open_device(GstClcscEngine *engine)
     }
     if (engine->device_settings.pinned_memory && engine->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE)
       engine->pinning = gst_clcsc_pinning_new(engine->context);
-    engine->for_device = gst_clcsc_allocator_new(engine->pinning);
+    engine->for_device = engine->pinning ? gst_clcsc_pinned_allocator_new(engine->pinning) : gst_clcsc_allocator_new();
     gst_clcsc_report_watch(engine->report, engine->pinning);
   }
   return !device_failure(engine);
@@ -219,7 +222,8 @@ static gboolean make_converter(GstClcscEngine *engine, GError **error)
   if (!engine->program_counted)
     gst_clcsc_report_count(engine->report, compiled ? GST_CLCSC_COUNT_BUILDS : GST_CLCSC_COUNT_CACHE_HITS);
   engine->program_counted = TRUE;
-  engine->converter = gst_clcsc_converter_new(engine->context, handle, &engine->plan, engine->for_device, error);
+  engine->converter =
+      gst_clcsc_converter_new(engine->context, handle, &engine->plan, engine->for_device, engine->pinning, error);
   return engine->converter != NULL;
 }
 

@@ -82,7 +82,7 @@ static gboolean land(GstClcscConverter *converter, GstClcscFlight *flight, gbool
 }
 
 GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program program, const GstClcscPlan *plan,
-                                           GstClcscAllocator *allocator, GError **error)
+                                           GstClcscAllocator *allocator, GstClcscPinning *pinning, GError **error)
 {
   GstClcscLauncher *launcher = gst_clcsc_launcher_new(context, program, plan, error);
 
@@ -91,8 +91,9 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
   GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
   converter->plan = *plan;
   converter->block = gst_clcsc_plan_block(plan, context->quirks.shape);
-  converter->tools = (GstClcscTransferTools){gst_clcsc_context_ref(context), gst_object_ref(allocator),
-                                             gst_clcsc_importer_new(context, allocator), gst_clcsc_copier_new()};
+  converter->tools =
+      (GstClcscTransferTools){gst_clcsc_context_ref(context), gst_object_ref(allocator), pinning,
+                              gst_clcsc_importer_new(context, allocator, pinning), gst_clcsc_copier_new()};
   converter->launcher = launcher;
   converter->idle = g_async_queue_new_full(flight_free);
   converter->logged_in = GST_CLCSC_N_ROUTES;

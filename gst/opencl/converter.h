@@ -14,9 +14,9 @@
 typedef struct GstClcscConverter GstClcscConverter;
 typedef struct GstClcscFlight GstClcscFlight;
 
-/* Nothing is pinned unless `allocator` pins. */
+/* `pinning` is NULL unless memory is to be pinned, and is then that of `allocator`. */
 GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program program, const GstClcscPlan *plan,
-                                           GstClcscAllocator *allocator, GError **error);
+                                           GstClcscAllocator *allocator, GstClcscPinning *pinning, GError **error);
 
 /* Nothing may be in flight. */
 void gst_clcsc_converter_free(GstClcscConverter *converter);

@@ -82,12 +82,12 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, const Gs
                           gint height, GError **error)
 {
   static const gdouble colours[][4] = {{0.7, 0.4, 0.6, 0.9}, {0.3, 0.55, 0.45, 0.4}};
-  g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new(NULL);
+  g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new();
   Trial trial = {.plan = gst_clcsc_plan_resized(plan, WIDTH, HEIGHT, width, height)};
 
   /* Extreme filter settings would amplify rounding errors. */
   trial.plan.options.method = GST_CLCSC_METHOD_BILINEAR;
-  trial.converter = gst_clcsc_converter_new(context, program, &trial.plan, allocator, error);
+  trial.converter = gst_clcsc_converter_new(context, program, &trial.plan, allocator, NULL, error);
   gboolean passed = trial.converter && map_new_frame(&trial.in, allocator, &trial.plan.in_info, &plan->in, error) &&
                     map_new_frame(&trial.out, allocator, &trial.plan.out_info, &plan->out, error) &&
                     converts_colour(&trial, colours[0], error) && converts_colour(&trial, colours[1], error);

@@ -13,6 +13,7 @@ enum {
 struct GstClcscImporter {
   GstClcscContext *context;
   GstClcscAllocator *allocator;
+  GstClcscPinning *pinning; /* NULL unless memory is to be pinned */
   GHashTable *imports;
   GQueue recent;        /* those that it made at first sight, the oldest first */
   gconstpointer stream; /* the same for importers that are given the same memory */
@@ -50,7 +51,7 @@ static GCond changed;
 static void count_pinned(GstClcscImporter *importer, gssize bytes)
 {
   if (bytes != 0)
-    gst_clcsc_pinning_count(gst_clcsc_allocator_pinning(importer->allocator), bytes);
+    gst_clcsc_pinning_count(importer->pinning, bytes);
 }
 
 static void begin_change(GstClcscHostImport *import)
@@ -121,12 +122,14 @@ static void free_siblings(gpointer data)
   g_queue_free(siblings);
 }
 
-GstClcscImporter *gst_clcsc_importer_new(GstClcscContext *context, GstClcscAllocator *allocator)
+GstClcscImporter *gst_clcsc_importer_new(GstClcscContext *context, GstClcscAllocator *allocator,
+                                         GstClcscPinning *pinning)
 {
   GstClcscImporter *importer = g_atomic_rc_box_new0(GstClcscImporter);
 
   importer->context = gst_clcsc_context_ref(context);
   importer->allocator = gst_object_ref(allocator);
+  importer->pinning = pinning ? gst_clcsc_pinning_ref(pinning) : NULL;
   importer->imports = g_hash_table_new(NULL, NULL);
   importer->stream = importer;
   return importer;
@@ -166,6 +169,7 @@ static void importer_clear(gpointer data)
   g_mutex_unlock(&lock);
   g_hash_table_unref(importer->imports);
   gst_object_unref(importer->allocator);
+  g_clear_pointer(&importer->pinning, gst_clcsc_pinning_unref);
   gst_clcsc_context_unref(importer->context);
 }
 
@@ -330,7 +334,7 @@ gboolean gst_clcsc_importer_pin(GstClcscImporter *importer, const GstClcscMappin
     *(lasting ? &importer->refused : &importer->refused_at_first_sight) = TRUE;
   /* Copying memory that has never been seen is nothing to warn about. */
   if (refusal && lasting)
-    gst_clcsc_pinning_note_refusal(gst_clcsc_allocator_pinning(importer->allocator), g_steal_pointer(&refusal));
+    gst_clcsc_pinning_note_refusal(importer->pinning, g_steal_pointer(&refusal));
   g_clear_error(&refusal);
   return pinned;
 }

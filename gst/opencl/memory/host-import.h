@@ -9,6 +9,7 @@
 #pragma once
 
 #include "cpu/allocator.h"
+#include "pinning.h"
 #include "plan/frame.h"
 
 /* Finds or makes the imports for one stream's frames. */
@@ -23,8 +24,9 @@ typedef struct {
   GstClcscHostImport *import; /* NULL if the buffer is made for this frame only */
 } GstClcscHostBuffer;
 
-/* Pinned bytes and refusals are reported to the allocator's account. */
-GstClcscImporter *gst_clcsc_importer_new(GstClcscContext *context, GstClcscAllocator *allocator);
+/* `pinning` is NULL unless memory is to be pinned. At its limit, the spares of `allocator` make room. */
+GstClcscImporter *gst_clcsc_importer_new(GstClcscContext *context, GstClcscAllocator *allocator,
+                                         GstClcscPinning *pinning);
 GstClcscImporter *gst_clcsc_importer_ref(GstClcscImporter *importer);
 void gst_clcsc_importer_unref(GstClcscImporter *importer);
 

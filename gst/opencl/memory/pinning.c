@@ -45,7 +45,8 @@ GstClcscContext *gst_clcsc_pinning_context(GstClcscPinning *pinning)
 
 void gst_clcsc_pinning_stop(GstClcscPinning *pinning)
 {
-  g_atomic_int_set(&pinning->stopped, TRUE);
+  if (pinning)
+    g_atomic_int_set(&pinning->stopped, TRUE);
 }
 
 gboolean gst_clcsc_pinning_reserve(gsize bytes, guint64 limit, GError **error)

@@ -13,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClcscPinning, gst_clcsc_pinning_unref)
 /* The context to pin in. NULL if `pinning` is NULL or has been stopped, and in a forked child. */
 GstClcscContext *gst_clcsc_pinning_context(GstClcscPinning *pinning);
 
-/* Nothing more is pinned after this. */
+/* Nothing more is pinned after this. `pinning` may be NULL. */
 void gst_clcsc_pinning_stop(GstClcscPinning *pinning);
 
 /* Counts bytes that the process is about to pin. Fails with GST_CLCSC_ERROR_UNSUPPORTED if they would pass `limit`. */

@@ -64,7 +64,7 @@ static gboolean share_frame(GstClcscTransfer *transfer, const GstClcscTransferTo
 
 static gboolean pins(const GstClcscTransferTools *tools)
 {
-  return gst_clcsc_pinning_context(gst_clcsc_allocator_pinning(tools->allocator)) != NULL;
+  return gst_clcsc_pinning_context(tools->pinning) != NULL;
 }
 
 static GstClcscRoute choose_route(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,

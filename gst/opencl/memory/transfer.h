@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
   GstClcscContext *context;
   GstClcscAllocator *allocator;
+  GstClcscPinning *pinning; /* NULL unless memory is to be pinned */
   GstClcscImporter *importer;
   GstClcscCopier *copier;
   GstClcscSlack slack;
