@@ -12,7 +12,7 @@ opencl_sources = files(
   'opencl/device/ram.c', 'opencl/memory/copier.c', 'opencl/memory/host-import.c', 'opencl/memory/pinned-allocator.c',
   'opencl/memory/pinning.c', 'opencl/memory/slack.c', 'opencl/memory/transfer.c', 'opencl/program/cache.c',
   'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c',
-  'opencl/program/program.c', 'opencl/self-test.c',
+  'opencl/program/program.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
 )
 engine_sources = files(
   'engine/engine.c', 'engine/report.c',

@@ -7,6 +7,7 @@
 
 #include "element/properties.h"
 #include "plan/geometry.h"
+#include "plan/plan.h"
 #include "report.h"
 
 typedef struct GstClcscEngine GstClcscEngine;

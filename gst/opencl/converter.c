@@ -14,7 +14,7 @@ struct GstClcscFlight {
 
 struct GstClcscConverter {
   GstClcscPlan plan;
-  GstClcscBlock block;
+  GstClcscTiling tiling;
   GstClcscTransferTools tools;
   GstClcscLauncher *launcher;
   GAsyncQueue *idle; /* flights, last used first, so that no more memory is warm than has to be */
@@ -90,7 +90,7 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
     return NULL;
   GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
   converter->plan = *plan;
-  converter->block = gst_clcsc_plan_block(plan, context->quirks.shape);
+  converter->tiling = gst_clcsc_tiling_of(plan, context->quirks.work_item);
   converter->tools =
       (GstClcscTransferTools){gst_clcsc_context_ref(context), gst_object_ref(allocator), pinning,
                               gst_clcsc_importer_new(context, allocator, pinning), gst_clcsc_copier_new()};
@@ -151,7 +151,7 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
   flight->frames[0] = *in;
   flight->frames[1] = *out;
   gst_clcsc_frame_crop(&flight->frames[0], &converter->plan.in, &cropped.source);
-  gst_clcsc_passes_update(&converter->passes, &converter->plan, converter->block, &flight->frames[0], &cropped);
+  gst_clcsc_passes_update(&converter->passes, &converter->plan, converter->tiling, &flight->frames[0], &cropped);
   gst_clcsc_slack_enter(&converter->tools.slack, MAX(converter->plan.in_info.size, converter->plan.out_info.size));
   if (enqueue(converter, flight, &failure)) {
     gst_clcsc_slack_leave(&converter->tools.slack);

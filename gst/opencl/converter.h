@@ -10,6 +10,7 @@
 
 #include "opencl/memory/transfer.h"
 #include "plan/geometry.h"
+#include "plan/plan.h"
 
 typedef struct GstClcscConverter GstClcscConverter;
 typedef struct GstClcscFlight GstClcscFlight;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/device/context.h"
+#include "plan/plan.h"
 
 /* Converts a few small frames of known colours with the plan's own program. */
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error);

@@ -114,8 +114,8 @@ static gboolean keeps_alpha(const GstVideoInfo *in, const GstVideoInfo *out, con
           code_count(in, GST_CLCSC_ALPHA) == code_count(out, GST_CLCSC_ALPHA));
 }
 
-static GstClcscMatrixShape choose_shape(const GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
-                                        const GstClcscOptions *options)
+static GstClcscMatrixPattern choose_pattern(const GstClcscColour *colour, const GstVideoInfo *in,
+                                            const GstVideoInfo *out, const GstClcscOptions *options)
 {
   gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(in), to_rgb = GST_VIDEO_INFO_IS_RGB(out);
   gboolean invents_chroma = GST_VIDEO_INFO_IS_GRAY(in) && !GST_VIDEO_INFO_IS_GRAY(out);
@@ -167,8 +167,8 @@ gboolean gst_clcsc_colour_init(GstClcscColour *colour, const GstVideoInfo *in, c
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
                           "The kernels have no gamma-mode=remap for PQ, HLG or logarithmic transfer functions");
   choose_alpha(colour, in, out, options);
-  colour->shape = choose_shape(colour, in, out, options);
-  if (colour->shape != GST_CLCSC_MATRIX_IDENTITY && !GST_VIDEO_INFO_IS_RGB(in))
+  colour->pattern = choose_pattern(colour, in, out, options);
+  if (colour->pattern != GST_CLCSC_MATRIX_IDENTITY && !GST_VIDEO_INFO_IS_RGB(in))
     centre_chroma(colour, in);
   convert_border(colour, out, options->border_color);
   return TRUE;

@@ -12,10 +12,10 @@ typedef enum {
   GST_CLCSC_MATRIX_YUV_TO_YUV,
   GST_CLCSC_MATRIX_YUV_TO_RGB,
   GST_CLCSC_MATRIX_FULL,
-} GstClcscMatrixShape;
+} GstClcscMatrixPattern;
 
 typedef struct {
-  GstClcscMatrixShape shape;
+  GstClcscMatrixPattern pattern;
   gdouble centre;        /* subtracted from the input's second and third components first */
   GstClcscAffine matrix; /* to output code values */
   gdouble alpha_scale, alpha_offset;

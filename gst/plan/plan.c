@@ -41,7 +41,7 @@ static const char *missing_option(const GstClcscPlan *plan)
 static gboolean keeps_chroma(const GstClcscPlan *plan, gboolean vertical)
 {
   /* Chroma that depends on luma has to meet it on the luma grid. */
-  if (plan->colour.shape == GST_CLCSC_MATRIX_FULL)
+  if (plan->colour.pattern == GST_CLCSC_MATRIX_FULL)
     return FALSE;
   /* The default siting across goes by the height, so a scaler's program must not depend on it. */
   if (gst_clcsc_options_move_picture(&plan->options) && !vertical)
@@ -91,63 +91,6 @@ GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gin
   return resized;
 }
 
-static gboolean only_repacks(const GstClcscPlan *plan)
-{
-  return plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY && !gst_clcsc_options_move_picture(&plan->options);
-}
-
-/* The bits that filtering along one axis adds to a chroma sample. */
-static gint filter_bits(const GstClcscPlan *plan, gboolean vertical)
-{
-  gint from = gst_clcsc_format_chroma_factor(plan->in.format, vertical);
-  gint to = gst_clcsc_format_chroma_factor(plan->out.format, vertical);
-
-  return (vertical ? plan->keeps_chroma_y : plan->keeps_chroma_x) ? 0 : UP_BITS(from, vertical) + DOWN_BITS(to);
-}
-
-/* Groups of 3 or 6 bytes are stored with a spill, which needs their blocks in order. */
-static gboolean splits_into_shorts(const GstClcscLayout *layout)
-{
-  for (gint plane = 0; plane < layout->n_planes; plane++)
-    if (layout->groups[plane].bytes % 3 == 0)
-      return FALSE;
-  return layout->word_bytes <= 2;
-}
-
-gboolean gst_clcsc_plan_has_short_lanes(const GstClcscPlan *plan, GstClcscShape shape)
-{
-  gint bits = filter_bits(plan, FALSE) + filter_bits(plan, TRUE);
-
-  return shape == GST_CLCSC_SHAPE_ROWS && only_repacks(plan) && splits_into_shorts(&plan->in) &&
-         splits_into_shorts(&plan->out) && bits > 0 && plan->in.components[0].depth + bits <= 16;
-}
-
-/* Whether the vectors would load or store less than they could, in some plane. */
-static gboolean is_too_narrow(const GstClcscLayout *layout, gint width, gboolean repacks)
-{
-  for (gint plane = 0; plane < layout->n_planes; plane++) {
-    gsize bytes = gst_clcsc_layout_row_bytes(layout, plane, width);
-    if (bytes % 4 && (layout->groups[plane].bytes % 3 == 0 || (repacks && width < 4)))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-GstClcscBlock gst_clcsc_plan_block(const GstClcscPlan *plan, GstClcscShape shape)
-{
-  gboolean repacks = only_repacks(plan) && !gst_clcsc_plan_has_short_lanes(plan, shape);
-  GstClcscBlock block = {
-      gst_clcsc_least_multiple(gst_clcsc_layout_group_width(&plan->in), gst_clcsc_layout_group_width(&plan->out)),
-      MAX(gst_clcsc_format_chroma_factor(plan->in.format, TRUE),
-          gst_clcsc_format_chroma_factor(plan->out.format, TRUE))};
-
-  while (shape == GST_CLCSC_SHAPE_BLOCKS
-             ? block.width < 4
-             : is_too_narrow(&plan->in, block.width, repacks) || is_too_narrow(&plan->out, block.width, repacks))
-    block.width *= 2;
-  return block;
-}
-
 static void describe_side(GString *text, const GstVideoInfo *info)
 {
   GstClcscGrid across = gst_clcsc_chroma_grid(info, FALSE, GST_CLCSC_FIELD_NONE);
@@ -167,8 +110,8 @@ char *gst_clcsc_plan_to_string(const GstClcscPlan *plan)
   describe_side(text, &plan->out_info);
   if (plan->colour.through_light)
     g_string_append(text, ", through linear light");
-  g_string_append(text, plan->colour.shape == GST_CLCSC_MATRIX_IDENTITY ? ", repack" : ", matrix");
-  for (gint row = 0; plan->colour.shape != GST_CLCSC_MATRIX_IDENTITY && row < MIN(plan->out.n_components, 3); row++) {
+  g_string_append(text, plan->colour.pattern == GST_CLCSC_MATRIX_IDENTITY ? ", repack" : ", matrix");
+  for (gint row = 0; plan->colour.pattern != GST_CLCSC_MATRIX_IDENTITY && row < MIN(plan->out.n_components, 3); row++) {
     const gdouble *at = plan->colour.matrix.at[row];
     g_string_append_printf(text, " [%.4f %.4f %.4f %.2f]", at[0], at[1], at[2], at[3]);
   }

@@ -1,4 +1,4 @@
-/* A conversion as plain data: two layouts, the colour transform and the shape of the filters.
+/* A conversion as plain data: two layouts, the colour transform and what happens to chroma.
  * A plan owns nothing, and may be copied. */
 #pragma once
 
@@ -6,11 +6,6 @@
 #include "colour.h"
 #include "layout.h"
 #include "video-info.h"
-
-typedef enum {
-  GST_CLCSC_SHAPE_BLOCKS, /* a work-item for each block: GPUs */
-  GST_CLCSC_SHAPE_ROWS,   /* a work-item for each row of blocks, with vectors: CPUs */
-} GstClcscShape;
 
 typedef struct {
   GstVideoInfo in_info, out_info;
@@ -21,11 +16,6 @@ typedef struct {
   gboolean fixed_point;
   guint dithered; /* a bit for each output component */
 } GstClcscPlan;
-
-/* The pixels that the kernels convert at a time. */
-typedef struct {
-  gint width, height;
-} GstClcscBlock;
 
 /* Whether input frames are valid output frames as they are. */
 gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
@@ -41,12 +31,4 @@ gboolean gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *o
 GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gint in_height, gint out_width,
                                     gint out_height);
 
-/* Whether vectors hold 16-bit integers instead of floats: where only chroma is filtered, and fits them exactly. */
-gboolean gst_clcsc_plan_has_short_lanes(const GstClcscPlan *plan, GstClcscShape shape);
-
-GstClcscBlock gst_clcsc_plan_block(const GstClcscPlan *plan, GstClcscShape shape);
-
 char *gst_clcsc_plan_to_string(const GstClcscPlan *plan);
-
-/* The program's build options: numbers only, and none that comes from a size, a stride or a coefficient. */
-char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape);

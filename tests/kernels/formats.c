@@ -89,6 +89,9 @@ GST_START_TEST(chroma_alone_changes_its_grid)
       {"VUYA/bt709/cosited", "A420/bt709/cosited"},
       {"Y212_BE/bt709/jpeg", "I420_12BE/bt709/jpeg"},
       {"YUV9/bt709/jpeg", "YUY2/bt709/jpeg"},
+      /* The samples and the weights of these two together pass 16 bits. */
+      {"I420/bt709/jpeg", "Y41B/bt709/jpeg"},
+      {"I420_12LE/bt709/jpeg", "Y444_12LE/bt709/jpeg"},
   };
   KEEP_DEVICE_OPEN;
   g_autoptr(GRand) random = g_rand_new_with_seed(1);

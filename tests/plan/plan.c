@@ -36,45 +36,6 @@ GST_START_TEST(plans_read_as_text)
 }
 GST_END_TEST
 
-GST_START_TEST(sizes_and_colorimetry_are_not_build_options)
-{
-  static const char *const pairs[][4] = {{"BGRx", "NV12", "BGRx/2:1:7:1", "NV12/1:6:5:1"},
-                                         {"UYVY", "RGBP", "UYVY/1:2:5:1", "RGBP"},
-                                         {"P010_10LE", "NV12", "P010_10LE/bt2020", "NV12/bt709"}};
-
-  for (gsize i = 0; i < 2 * G_N_ELEMENTS(pairs); i++) {
-    const char *const *names = pairs[i / 2];
-    GstClcscPlan small = plan_for(names[0], names[1], 7, 5), large = plan_for(names[2], names[3], 3840, 2160);
-    g_autofree char *one = gst_clcsc_plan_build_options(&small, (GstClcscShape)(i % 2));
-    g_autofree char *other = gst_clcsc_plan_build_options(&large, (GstClcscShape)(i % 2));
-    fail_unless_equals_string(one, other);
-  }
-}
-GST_END_TEST
-
-GST_START_TEST(short_lanes_are_taken_only_where_filtered_chroma_fits_them)
-{
-  static const struct {
-    const char *from, *to;
-    gboolean fits;
-  } pairs[] = {{"YUY2", "NV12", TRUE},
-               {"YUV9", "YUY2", TRUE},
-               {"I420", "Y41B", FALSE},
-               {"Y212_BE", "I420_12BE", TRUE},
-               {"I420_12LE", "Y444_12LE", FALSE},
-               {"v308", "I420", FALSE},
-               {"v210", "I420_10LE", FALSE},
-               {"YUY2/bt601", "NV12", FALSE}};
-
-  for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++) {
-    GstClcscPlan plan = plan_for(pairs[i].from, pairs[i].to, 1280, 720);
-    fail_unless(gst_clcsc_plan_has_short_lanes(&plan, GST_CLCSC_SHAPE_ROWS) == pairs[i].fits, "%s to %s", pairs[i].from,
-                pairs[i].to);
-    fail_if(gst_clcsc_plan_has_short_lanes(&plan, GST_CLCSC_SHAPE_BLOCKS));
-  }
-}
-GST_END_TEST
-
 static void unpack_with_a_twist(const GstVideoFormatInfo *format, GstVideoPackFlags flags, gpointer to,
                                 const gpointer data[4], const gint strides[4], gint x, gint y, gint width)
 {
@@ -153,8 +114,6 @@ GST_END_TEST
 void add_plan_tests(TCase *tests)
 {
   tcase_add_test(tests, plans_read_as_text);
-  tcase_add_test(tests, sizes_and_colorimetry_are_not_build_options);
-  tcase_add_test(tests, short_lanes_are_taken_only_where_filtered_chroma_fits_them);
   tcase_add_test(tests, a_layout_that_does_not_hold_everywhere_is_refused);
   tcase_add_test(tests, fixed_point_is_within_the_bound_for_every_input);
 }

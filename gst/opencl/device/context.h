@@ -2,6 +2,7 @@
 #pragma once
 
 #include "quirks.h"
+#include <gst/video/video.h>
 
 typedef struct {
   const GstClcscDevice *device;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "device.h"
-#include "plan/plan.h"
 
 typedef enum {
   GST_CLCSC_MEMORY_SEPARATE, /* frames are transferred, at full speed only from pinned memory */
@@ -10,8 +9,14 @@ typedef enum {
   GST_CLCSC_MEMORY_COHERENT, /* kernels work in place, like any other thread */
 } GstClcscMemoryModel;
 
+/* What one work-item converts. */
+typedef enum {
+  GST_CLCSC_WORK_ITEM_BLOCK, /* a few pixels: for GPUs */
+  GST_CLCSC_WORK_ITEM_ROW,   /* a row of blocks, with vectors: for CPUs */
+} GstClcscWorkItem;
+
 typedef struct {
-  GstClcscShape shape;
+  GstClcscWorkItem work_item;
   GstClcscMemoryModel memory;
   gboolean prompt_callbacks; /* event callbacks can be waited for; otherwise events are polled */
   const char *build_options; /* beside the plan's; may be NULL */

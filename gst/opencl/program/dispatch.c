@@ -9,8 +9,7 @@ enum { CONVERT, SCALE, SCALE_ACROSS, SCALE_FINISH, MAX_KERNELS };
 enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, TABLES = OUT_PLANES + 4, SCRATCH, FIRST };
 
 struct GstClcscLauncher {
-  gboolean by_rows;
-  GstClcscBlock block;
+  GstClcscTiling tiling;
   cl_kernel kernels[MAX_KERNELS];
   gsize group_widths[MAX_KERNELS];
 };
@@ -25,8 +24,8 @@ static gboolean add_kernel(GstClcscLauncher *launcher, GstClcscContext *context,
   if (!gst_clcsc_check(result, "clCreateKernel", error))
     return FALSE;
   launcher->kernels[index] = kernel;
-  if (!launcher->by_rows && !GST_CLCSC_CALL(error, clGetKernelWorkGroupInfo, kernel, context->device->id,
-                                            CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
+  if (!launcher->tiling.by_rows && !GST_CLCSC_CALL(error, clGetKernelWorkGroupInfo, kernel, context->device->id,
+                                                   CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
     return FALSE;
   launcher->group_widths[index] = CLAMP(limit, 1, GROUP_WIDTH);
   return TRUE;
@@ -36,16 +35,16 @@ GstClcscLauncher *gst_clcsc_launcher_new(GstClcscContext *context, cl_program pr
                                          GError **error)
 {
   static const char *const names[][MAX_KERNELS] = {
-      [GST_CLCSC_SHAPE_BLOCKS] = {"convert", "scale_down", "scale_across", "scale_finish"},
-      [GST_CLCSC_SHAPE_ROWS] = {"convert", "scale"},
+      [GST_CLCSC_WORK_ITEM_BLOCK] = {"convert", "scale_down", "scale_across", "scale_finish"},
+      [GST_CLCSC_WORK_ITEM_ROW] = {"convert", "scale"},
   };
-  GstClcscShape shape = context->quirks.shape;
+  GstClcscWorkItem work_item = context->quirks.work_item;
   GstClcscLauncher *launcher = g_new0(GstClcscLauncher, 1);
 
-  launcher->by_rows = shape == GST_CLCSC_SHAPE_ROWS;
-  launcher->block = gst_clcsc_plan_block(plan, shape);
-  for (gint i = 0; i < (gst_clcsc_options_move_picture(&plan->options) ? MAX_KERNELS : SCALE) && names[shape][i]; i++) {
-    if (!add_kernel(launcher, context, program, i, names[shape][i], error)) {
+  launcher->tiling = gst_clcsc_tiling_of(plan, work_item);
+  for (gint i = 0; i < (gst_clcsc_options_move_picture(&plan->options) ? MAX_KERNELS : SCALE) && names[work_item][i];
+       i++) {
+    if (!add_kernel(launcher, context, program, i, names[work_item][i], error)) {
       gst_clcsc_launcher_free(launcher);
       return NULL;
     }
@@ -131,20 +130,21 @@ static gboolean upload_tables(GstClcscWorkspace *workspace, GBytes *tables, GstC
 static gboolean scale(const Pass *pass, const GstClcscPasses *passes, GError **error)
 {
   GstClcscContext *context = pass->queue->context;
-  gint wanted = pass->launcher->by_rows ? (gint)context->device->compute_units * WORKERS_PER_CORE : pass->block_rows;
+  gint wanted =
+      pass->launcher->tiling.by_rows ? (gint)context->device->compute_units * WORKERS_PER_CORE : pass->block_rows;
   gint slots = MAX(1, MIN(wanted, (gint)(MAX_SCRATCH_BYTES / passes->line_bytes)));
 
   if (!upload_tables(pass->workspace, passes->tables, pass->queue, error) ||
       !gst_clcsc_device_buffer_reserve(&pass->workspace->scratch, context, (gsize)slots * passes->line_bytes, error))
     return FALSE;
-  return pass->launcher->by_rows ? launch(pass, SCALE, slots, 1, 1, error)
-                                 : scale_in_bands(pass, slots, passes->line_rows, error);
+  return pass->launcher->tiling.by_rows ? launch(pass, SCALE, slots, 1, 1, error)
+                                        : scale_in_bands(pass, slots, passes->line_rows, error);
 }
 
 static gboolean convert(const Pass *pass, GError **error)
 {
-  return pass->launcher->by_rows ? launch(pass, CONVERT, pass->block_rows, 1, 1, error)
-                                 : launch(pass, CONVERT, pass->blocks, pass->block_rows, 1, error);
+  return pass->launcher->tiling.by_rows ? launch(pass, CONVERT, pass->block_rows, 1, 1, error)
+                                        : launch(pass, CONVERT, pass->blocks, pass->block_rows, 1, error);
 }
 
 gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses *passes, const GstClcscTransfer *in,
@@ -158,8 +158,8 @@ gboolean gst_clcsc_launcher_run(GstClcscLauncher *launcher, const GstClcscPasses
                  out,
                  workspace,
                  queue,
-                 .blocks = gst_clcsc_divide_up(passes->arguments[field].out_width, launcher->block.width),
-                 .block_rows = gst_clcsc_divide_up(passes->arguments[field].out_height, launcher->block.height)};
+                 .blocks = gst_clcsc_divide_up(passes->arguments[field].out_width, launcher->tiling.block_width),
+                 .block_rows = gst_clcsc_divide_up(passes->arguments[field].out_height, launcher->tiling.block_height)};
     for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
       pass.arguments.in[i] = gst_clcsc_passes_select_rows(passes, field, in->planes[i], TRUE);
       pass.arguments.out[i] = gst_clcsc_passes_select_rows(passes, field, out->planes[i], FALSE);

@@ -54,18 +54,20 @@ static gboolean keeps_size(const GstClcscGeometry *geometry)
   return geometry->source.w == geometry->target.w && geometry->source.h == geometry->target.h;
 }
 
-static void describe_lines(GstClcscPasses *passes, Arguments *arguments, const GstClcscPlan *plan, GstClcscBlock block)
+static void describe_lines(GstClcscPasses *passes, Arguments *arguments, const GstClcscPlan *plan,
+                           GstClcscTiling tiling)
 {
   gint factor = gst_clcsc_format_chroma_factor(plan->in.format, FALSE);
   gint read_width = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, factor), TAP_GROUP) * factor;
   gint components = plan->out.n_components == 4 ? plan->in.n_components : MIN(plan->in.n_components, 3);
 
-  arguments->in_blocks = gst_clcsc_divide_up(read_width, block.width);
-  arguments->in_line = GST_ROUND_UP_16(arguments->in_blocks * block.width);
-  arguments->out_line = GST_ROUND_UP_16(gst_clcsc_divide_up(arguments->out_width, block.width) * block.width);
-  passes->line_rows = block.height;
+  arguments->in_blocks = gst_clcsc_divide_up(read_width, tiling.block_width);
+  arguments->in_line = GST_ROUND_UP_16(arguments->in_blocks * tiling.block_width);
+  arguments->out_line =
+      GST_ROUND_UP_16(gst_clcsc_divide_up(arguments->out_width, tiling.block_width) * tiling.block_width);
+  passes->line_rows = tiling.block_height;
   if (count_grids(&plan->out_info) == 2)
-    passes->line_rows += block.height / gst_clcsc_format_chroma_factor(plan->out.format, TRUE);
+    passes->line_rows += tiling.block_height / gst_clcsc_format_chroma_factor(plan->out.format, TRUE);
   passes->line_bytes =
       sizeof(gfloat) * (gsize)(passes->line_rows * components * (arguments->in_line + arguments->out_line));
 }
@@ -97,7 +99,7 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
 }
 
 /* `words` is NULL for a plain conversion. */
-static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan *plan, GstClcscBlock block,
+static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan *plan, GstClcscTiling tiling,
                           GArray *words)
 {
   gboolean interleaved = passes->scan == GST_CLCSC_SCAN_INTERLEAVED;
@@ -119,12 +121,12 @@ static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan 
   };
   describe_colour(arguments, plan);
   if (words) {
-    describe_lines(passes, arguments, plan, block);
+    describe_lines(passes, arguments, plan, tiling);
     describe_filters(passes, pass, field, plan, words, arguments);
   }
 }
 
-void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, GstClcscBlock block,
+void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, GstClcscTiling tiling,
                              const GstClcscFrame *in, const GstClcscGeometry *geometry)
 {
   GstVideoRectangle whole = {0, 0, plan->out_info.width, plan->out_info.height};
@@ -143,7 +145,7 @@ void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, G
   GArray *words =
       gst_clcsc_geometry_equal(geometry, &plain) && !shifts_chroma ? NULL : g_array_new(FALSE, TRUE, sizeof(gint32));
   for (gint pass = 0; pass < passes->count; pass++)
-    describe_pass(passes, pass, plan, block, words);
+    describe_pass(passes, pass, plan, tiling, words);
   if (words) {
     gsize size = words->len * sizeof(gint32);
     passes->tables = g_bytes_new_take(g_array_free(words, FALSE), size);

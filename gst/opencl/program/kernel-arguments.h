@@ -3,7 +3,7 @@
 
 #include "plan/frame.h"
 #include "plan/geometry.h"
-#include "plan/plan.h"
+#include "tiling.h"
 
 typedef struct {
   GstClcscGeometry geometry;
@@ -19,7 +19,7 @@ typedef struct {
 
 /* Makes `passes`, which starts zeroed, describe the frame. It costs nothing if it already does.
  * `in` and `geometry` are as gst_clcsc_frame_crop() left them. */
-void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, GstClcscBlock block,
+void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, GstClcscTiling tiling,
                              const GstClcscFrame *in, const GstClcscGeometry *geometry);
 
 /* Follows a change of plan that keeps the program. The tables stay, unless the filters are others. */

@@ -1,7 +1,5 @@
 /* Spells a plan as the macros that kernels/layout.cl reads. */
-#include "plan/plan.h"
-
-enum { VECTOR_HALF_BYTES = 16 };
+#include "prelude.h"
 
 static void define(GString *text, const char *prefix, const char *name, guint64 value)
 {
@@ -43,28 +41,6 @@ static void define_layout(GString *text, const char *side, const GstClcscLayout 
   define(text, side, "FY", (guint)gst_clcsc_format_chroma_factor(layout->format, TRUE));
 }
 
-static gsize largest_block_bytes(const GstClcscLayout *layout, gint width)
-{
-  gsize largest = 0;
-
-  for (gint plane = 0; plane < layout->n_planes; plane++)
-    largest = MAX(largest, gst_clcsc_layout_row_bytes(layout, plane, width));
-  return largest;
-}
-
-/* Vectors move blocks of 3, 6 or 12 bytes as 16 bytes, and so reach into this many blocks to the right. */
-static guint spill_blocks(const GstClcscLayout *layout, gint width)
-{
-  gsize blocks = width % 3 == 0; /* the scaler's lines: three floats */
-
-  for (gint plane = 0; plane < layout->n_planes; plane++) {
-    gsize bytes = gst_clcsc_layout_row_bytes(layout, plane, width);
-    if (bytes % 3 == 0)
-      blocks = MAX(blocks, (VECTOR_HALF_BYTES - 1) / bytes);
-  }
-  return (guint)blocks;
-}
-
 /* Three bits for each output component, lowest first: the input components that it can depend on. */
 static guint matrix_terms(const GstClcscPlan *plan)
 {
@@ -74,25 +50,24 @@ static guint matrix_terms(const GstClcscPlan *plan)
   };
   gboolean luma_only = plan->in.n_components == 1 && !plan->colour.through_light;
 
-  return terms[plan->colour.shape] & (luma_only ? 0111 : 0777);
+  return terms[plan->colour.pattern] & (luma_only ? 0111 : 0777);
 }
 
-char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape)
+char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscWorkItem work_item)
 {
   GString *text = g_string_new("-cl-std=CL1.2 -w");
-  GstClcscBlock block = gst_clcsc_plan_block(plan, shape);
-  GstClcscMatrixShape matrix = plan->colour.shape;
-  gsize out_words = (largest_block_bytes(&plan->out, block.width) + 3) / 4;
+  GstClcscTiling tiling = gst_clcsc_tiling_of(plan, work_item);
+  GstClcscMatrixPattern matrix = plan->colour.pattern;
   GstClcscGrid down = gst_clcsc_chroma_grid(&plan->out_info, TRUE, GST_CLCSC_FIELD_NONE);
 
   define_layout(text, "IN_", &plan->in);
   define_layout(text, "OUT_", &plan->out);
   define(text, "", "IN_CENTRED", plan->colour.centre > 0);
   define(text, "", "OUT_PADDING", plan->out.padding_bytes);
-  define(text, "", "OUT_BLOCK_WORDS", out_words);
-  define(text, "", "BLOCK_W", (guint)block.width);
-  define(text, "", "BLOCK_H", (guint)block.height);
-  define(text, "", "SPILL_BLOCKS", MAX(spill_blocks(&plan->in, block.width), spill_blocks(&plan->out, block.width)));
+  define(text, "", "OUT_BLOCK_WORDS", (guint)tiling.out_block_words);
+  define(text, "", "BLOCK_W", (guint)tiling.block_width);
+  define(text, "", "BLOCK_H", (guint)tiling.block_height);
+  define(text, "", "SPILL_BLOCKS", (guint)tiling.spill_blocks);
   define(text, "", "KEEP_X", (guint)plan->keeps_chroma_x);
   define(text, "", "KEEP_Y", (guint)plan->keeps_chroma_y);
   define(text, "", "COSITED_Y", down.factor > 1 && down.phase == 0 && !plan->keeps_chroma_y);
@@ -102,10 +77,10 @@ char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscShape shape
   define(text, "", "SHARED_LUMA",
          matrix == GST_CLCSC_MATRIX_YUV_TO_RGB && plan->out.components[0].depth == plan->out.components[1].depth);
   define(text, "", "FIXED_POINT", (guint)plan->fixed_point);
-  define(text, "", "SHORT_LANES", (guint)gst_clcsc_plan_has_short_lanes(plan, shape));
+  define(text, "", "SHORT_LANES", (guint)tiling.short_lanes);
   define(text, "", "LIGHT", (guint)plan->colour.through_light);
   define(text, "", "DITHERED", plan->dithered);
   define(text, "", "SCALES", (guint)gst_clcsc_options_move_picture(&plan->options));
-  define(text, "", "ROW_SHAPE", shape == GST_CLCSC_SHAPE_ROWS);
+  define(text, "", "ROW_SHAPE", (guint)tiling.by_rows);
   return g_string_free(text, FALSE);
 }

@@ -2,6 +2,7 @@
 
 #include "cache.h"
 #include "opencl/self-test.h"
+#include "prelude.h"
 #include <string.h>
 
 #define GST_CAT_DEFAULT gst_clcsc_program_debug
@@ -32,7 +33,7 @@ struct GstClcscProgram {
 
 static char *build_options(const GstClcscContext *context, const GstClcscPlan *plan)
 {
-  g_autofree char *options = gst_clcsc_plan_build_options(plan, context->quirks.shape);
+  g_autofree char *options = gst_clcsc_plan_build_options(plan, context->quirks.work_item);
 
   return g_strjoin(" ", options, context->quirks.build_options, NULL);
 }

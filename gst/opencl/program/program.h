@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/device/context.h"
+#include "plan/plan.h"
 
 typedef struct GstClcscProgram GstClcscProgram;
 

@@ -87,6 +87,19 @@ GST_START_TEST(another_driver_device_or_program_is_a_miss)
 }
 GST_END_TEST
 
+GST_START_TEST(another_size_and_colorimetry_are_a_hit)
+{
+  static const char *const pairs[][4] = {{"BGRx", "NV12", "BGRx/2:1:7:1", "NV12/1:6:5:1"},
+                                         {"UYVY", "RGBP", "UYVY/1:2:5:1", "RGBP"},
+                                         {"P010_10LE", "NV12", "P010_10LE/bt2020", "NV12/bt709"}};
+
+  use_empty_cache();
+  check_case(&(Case){KERNELS " dither=none", pairs[__i__][0], pairs[__i__][1], 7, 5});
+  check_case(&(Case){KERNELS " dither=none", pairs[__i__][2], pairs[__i__][3], 64, 600});
+  fail_unless_equals_uint64(faulty_calls("clCreateProgramWithSource"), 1);
+}
+GST_END_TEST
+
 /* The key names the source too, so this is what a new version of the plugin finds. */
 GST_START_TEST(an_entry_for_another_key_is_a_miss)
 {
@@ -230,6 +243,7 @@ void add_cache_tests(TCase *tests)
 {
   tcase_add_test(tests, a_second_start_builds_nothing);
   tcase_add_test(tests, another_driver_device_or_program_is_a_miss);
+  tcase_add_loop_test(tests, another_size_and_colorimetry_are_a_hit, 0, 3);
   tcase_add_test(tests, an_entry_for_another_key_is_a_miss);
   tcase_add_test(tests, a_damaged_entry_is_rebuilt_and_never_reaches_the_driver);
   tcase_add_test(tests, the_reader_survives_fuzzing);
