@@ -3,21 +3,26 @@
 #include "layout.h"
 #include <math.h>
 
-GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, gboolean vertical, GstClcscField field)
+gint gst_clcsc_field_rows(GstClcscField field, gint rows)
 {
-  gint factor = gst_clcsc_format_chroma_factor(info->finfo, vertical);
+  return field == GST_CLCSC_FIELD_NONE ? rows : (rows + 1 - field) / 2;
+}
 
-  if (info->chroma_site & (vertical ? GST_VIDEO_CHROMA_SITE_V_COSITED : GST_VIDEO_CHROMA_SITE_H_COSITED))
+GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, Axis axis, GstClcscField field)
+{
+  gint factor = gst_clcsc_format_chroma_factor(info->finfo, axis);
+
+  if (info->chroma_site & (axis == VERTICAL ? GST_VIDEO_CHROMA_SITE_V_COSITED : GST_VIDEO_CHROMA_SITE_H_COSITED))
     return (GstClcscGrid){factor, 0};
-  if (vertical && factor == 2 && field != GST_CLCSC_FIELD_NONE)
+  if (axis == VERTICAL && factor == 2 && field != GST_CLCSC_FIELD_NONE)
     return (GstClcscGrid){factor, field == GST_CLCSC_FIELD_TOP ? 0.25 : 0.75};
   return (GstClcscGrid){factor, (factor - 1) / 2.0};
 }
 
-gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, gboolean vertical)
+gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, Axis axis)
 {
-  GstClcscGrid one = gst_clcsc_chroma_grid(a, vertical, GST_CLCSC_FIELD_NONE);
-  GstClcscGrid other = gst_clcsc_chroma_grid(b, vertical, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid one = gst_clcsc_chroma_grid(a, axis, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid other = gst_clcsc_chroma_grid(b, axis, GST_CLCSC_FIELD_NONE);
 
   return one.factor == other.factor && one.phase == other.phase;
 }

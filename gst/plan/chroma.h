@@ -17,10 +17,13 @@ typedef struct {
   gdouble phase;
 } GstClcscGrid;
 
-/* A field's grid counts that field's rows. */
-GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, gboolean vertical, GstClcscField field);
+/* How many of the frame's first `rows` rows belong to `field`. */
+gint gst_clcsc_field_rows(GstClcscField field, gint rows);
 
-gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, gboolean vertical);
+/* A field's grid counts that field's rows. */
+GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, Axis axis, GstClcscField field);
+
+gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, Axis axis);
 
 gboolean gst_clcsc_chroma_mode_filters_up(GstVideoChromaMode mode);
 gboolean gst_clcsc_chroma_mode_filters_down(GstVideoChromaMode mode);

@@ -24,11 +24,6 @@ typedef struct {
   gdouble weight;
 } Tap;
 
-gint gst_clcsc_field_rows(GstClcscField field, gint rows)
-{
-  return field == GST_CLCSC_FIELD_NONE ? rows : (rows + 1 - field) / 2;
-}
-
 static gdouble sinc(gdouble x)
 {
   return x == 0 ? 1 : sin(G_PI * x) / (G_PI * x);
@@ -179,7 +174,7 @@ static void interpolate_by_luma_grid(GArray *taps, const Design *design, gint k)
 }
 
 /* Sets the first input sample that each output sample reads, and returns the most that any reads. */
-static gint find_windows(const GArray *taps, gint32 *firsts, gint start)
+static gint find_windows(const GArray *taps, gint *firsts, gint start)
 {
   gint width = 1;
 
@@ -196,47 +191,46 @@ static gint find_windows(const GArray *taps, gint32 *firsts, gint start)
 }
 
 /* Taps on the same input sample are added up in doubles: at an edge there may be thousands. */
-static void write_weights(GArray *words, const GArray *taps, const FilterArguments *filter,
-                          const GstClcscFilterRequest *request)
+static void write_weights(const GstClcscFilter *filter, const GArray *taps, gint available)
 {
-  gint width = filter->taps;
-  gint32 *firsts = &g_array_index(words, gint32, filter->firsts);
-  gfloat *weights = &g_array_index(words, gfloat, filter->weights);
-  g_autofree gdouble *sums = g_new0(gdouble, (gsize)width);
+  g_autofree gdouble *sums = g_new0(gdouble, (gsize)filter->taps);
 
   for (const Tap *tap = (const Tap *)taps->data, *end = tap + taps->len; tap < end;) {
     gint output = tap->output, x = output - filter->start;
-    firsts[x] = MIN(firsts[x], request->available - width);
+    filter->firsts[x] = MIN(filter->firsts[x], available - filter->taps);
     for (; tap < end && tap->output == output; tap++)
-      sums[tap->input - firsts[x]] += tap->weight;
-    for (gint i = 0; i < width; i++) {
-      weights[request->across ? WEIGHT_ACROSS(x, i, width) : x * width + i] = (gfloat)sums[i];
+      sums[tap->input - filter->firsts[x]] += tap->weight;
+    for (gint i = 0; i < filter->taps; i++) {
+      filter->weights[x * filter->taps + i] = (gfloat)sums[i];
       sums[i] = 0;
     }
   }
 }
 
-FilterArguments gst_clcsc_filter_append(GArray *words, const GstClcscFilterRequest *request,
-                                        const GstClcscOptions *options)
+GstClcscFilter gst_clcsc_filter_design(const GstClcscFilterRequest *request, const GstClcscOptions *options)
 {
   Design design = design_filter(request, options);
   gint factor = request->to.grid.factor;
-  gint begin = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start), factor);
+  gint start = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start), factor);
   gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start + request->to.length), factor);
-  gint start = GST_ROUND_DOWN_8(begin), count = GST_ROUND_UP_8(end) - start;
-  FilterArguments filter = {start, count, (gint)words->len, .weights = (gint)words->len + count};
-  g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), (guint)count + 1);
+  GstClcscFilter filter = {start, end - start, .firsts = g_new0(gint, (gsize)(end - start))};
+  g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), (guint)filter.count + 1);
 
-  for (gint k = begin; k < end; k++) {
+  for (gint k = start; k < end; k++) {
     if (design.by_luma_grid)
       interpolate_by_luma_grid(taps, &design, k);
     else
       interpolate(taps, &design, k, source_sample(request, k), 1);
   }
-  g_array_set_size(words, (guint)filter.weights);
-  gint width = find_windows(taps, &g_array_index(words, gint32, filter.firsts), start);
-  filter.taps = GST_ROUND_UP_N(width, request->across ? TAP_GROUP : 1);
-  g_array_set_size(words, (guint)(filter.weights + count * filter.taps));
-  write_weights(words, taps, &filter, request);
+  gint width = find_windows(taps, filter.firsts, start);
+  filter.taps = GST_ROUND_UP_N(width, request->axis == HORIZONTAL ? TAP_GROUP : 1);
+  filter.weights = g_new0(gfloat, (gsize)filter.count * (gsize)filter.taps);
+  write_weights(&filter, taps, request->available);
   return filter;
+}
+
+void gst_clcsc_filter_clear(GstClcscFilter *filter)
+{
+  g_free(filter->firsts);
+  g_free(filter->weights);
 }

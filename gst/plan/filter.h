@@ -11,17 +11,20 @@ typedef struct {
 } GstClcscExtent;
 
 typedef struct {
+  Axis axis;
   GstClcscExtent from, to;
-  GstClcscField field;
+  GstClcscField field; /* none, for a horizontal filter */
   gboolean keeps_size; /* on both axes, so that chroma is filtered as in a plain conversion */
-  gint available;      /* input samples that may be read, from 0; across, a multiple of TAP_GROUP */
-  gboolean across;
+  gint available;      /* input samples that may be read, from 0; a multiple of TAP_GROUP for a horizontal filter */
 } GstClcscFilterRequest;
 
-/* Appends the filter to `words`, an array of 32-bit values, and says where it lies. Its samples are padded
- * to whole vectors, with no weight. */
-FilterArguments gst_clcsc_filter_append(GArray *words, const GstClcscFilterRequest *request,
-                                        const GstClcscOptions *options);
+typedef struct {
+  gint start, count; /* the output samples that it gives; the rest are border */
+  gint taps;
+  gint *firsts;    /* for each of them, the first input sample that it reads */
+  gfloat *weights; /* `taps` for each of them */
+} GstClcscFilter;
 
-/* How many of the frame's first `rows` rows belong to `field`. */
-gint gst_clcsc_field_rows(GstClcscField field, gint rows);
+GstClcscFilter gst_clcsc_filter_design(const GstClcscFilterRequest *request, const GstClcscOptions *options);
+void gst_clcsc_filter_clear(GstClcscFilter *filter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GstClcscFilter, gst_clcsc_filter_clear)

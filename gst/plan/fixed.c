@@ -10,12 +10,12 @@ static gboolean is_packed_rgb(const GstClcscLayout *layout)
 
 static gboolean is_common_yuv(const GstClcscLayout *layout, const GstVideoInfo *info)
 {
-  GstClcscGrid across = gst_clcsc_chroma_grid(info, FALSE, GST_CLCSC_FIELD_NONE);
-  GstClcscGrid down = gst_clcsc_chroma_grid(info, TRUE, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid horizontal = gst_clcsc_chroma_grid(info, HORIZONTAL, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid vertical = gst_clcsc_chroma_grid(info, VERTICAL, GST_CLCSC_FIELD_NONE);
 
   return layout->n_components == 3 && layout->format->bits == 8 && layout->groups[0].bytes == 1 &&
-         layout->groups[1].bytes == (layout->n_planes == 2 ? 2 : 1) && across.factor == 2 && down.factor == 2 &&
-         down.phase > 0;
+         layout->groups[1].bytes == (layout->n_planes == 2 ? 2 : 1) && horizontal.factor == 2 && vertical.factor == 2 &&
+         vertical.phase > 0;
 }
 
 gboolean gst_clcsc_fixed_applies(const GstClcscPlan *plan)
@@ -66,5 +66,5 @@ void gst_clcsc_fixed_describe(const GstClcscPlan *plan, Arguments *arguments)
 
   (from_rgb ? describe_from_rgb : describe_to_rgb)(&plan->colour.matrix, arguments->fixed);
   arguments->cosited_x =
-      gst_clcsc_chroma_grid(from_rgb ? &plan->out_info : &plan->in_info, FALSE, GST_CLCSC_FIELD_NONE).phase == 0;
+      gst_clcsc_chroma_grid(from_rgb ? &plan->out_info : &plan->in_info, HORIZONTAL, GST_CLCSC_FIELD_NONE).phase == 0;
 }

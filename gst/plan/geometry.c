@@ -39,8 +39,9 @@ static GstVideoRectangle letterbox(const GstVideoRectangle *source, const GstVid
   GstVideoRectangle target = {.w = fit_length(out->height * aspect, 1, out->width),
                               .h = fit_length(out->width / aspect, fields, out->height)};
 
-  target.x = GST_ROUND_DOWN_N((out->width - target.w) / 2, gst_clcsc_format_chroma_factor(out->finfo, FALSE));
-  target.y = GST_ROUND_DOWN_N((out->height - target.h) / 2, fields * gst_clcsc_format_chroma_factor(out->finfo, TRUE));
+  target.x = GST_ROUND_DOWN_N((out->width - target.w) / 2, gst_clcsc_format_chroma_factor(out->finfo, HORIZONTAL));
+  target.y =
+      GST_ROUND_DOWN_N((out->height - target.h) / 2, fields * gst_clcsc_format_chroma_factor(out->finfo, VERTICAL));
   return target;
 }
 

@@ -240,12 +240,12 @@ void gst_clcsc_layout_write(const GstClcscLayout *layout, guint8 *row, gint c, g
     row[stored_byte(layout, byte)] ^= (guint8)change;
 }
 
-gint gst_clcsc_format_chroma_factor(const GstVideoFormatInfo *format, gboolean vertical)
+gint gst_clcsc_format_chroma_factor(const GstVideoFormatInfo *format, Axis axis)
 {
-  return GST_VIDEO_FORMAT_INFO_IS_YUV(format) ? 1 << (vertical ? format->h_sub[1] : format->w_sub[1]) : 1;
+  return GST_VIDEO_FORMAT_INFO_IS_YUV(format) ? 1 << (axis == VERTICAL ? format->h_sub[1] : format->w_sub[1]) : 1;
 }
 
 gboolean gst_clcsc_format_is_subsampled(const GstVideoFormatInfo *format)
 {
-  return gst_clcsc_format_chroma_factor(format, FALSE) * gst_clcsc_format_chroma_factor(format, TRUE) > 1;
+  return gst_clcsc_format_chroma_factor(format, HORIZONTAL) * gst_clcsc_format_chroma_factor(format, VERTICAL) > 1;
 }

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "kernels/io/arguments.h"
 #include <gst/video/video.h>
 
 enum { GST_CLCSC_ALPHA = 3, GST_CLCSC_MAX_GROUP_PIXELS = 6 };
@@ -42,8 +43,8 @@ gsize gst_clcsc_layout_row_bytes(const GstClcscLayout *layout, gint plane, gint 
 guint gst_clcsc_layout_read(const GstClcscLayout *layout, const guint8 *row, gint c, gint index);
 void gst_clcsc_layout_write(const GstClcscLayout *layout, guint8 *row, gint c, gint index, guint value);
 
-/* The pixels across or down that share a chroma sample; 1 for RGB and grey. */
-gint gst_clcsc_format_chroma_factor(const GstVideoFormatInfo *format, gboolean vertical);
+/* The pixels along an axis that share a chroma sample; 1 for RGB and grey. */
+gint gst_clcsc_format_chroma_factor(const GstVideoFormatInfo *format, Axis axis);
 
 gboolean gst_clcsc_format_is_subsampled(const GstVideoFormatInfo *format);
 

@@ -5,7 +5,7 @@
 
 static gboolean chroma_stays(const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  return gst_clcsc_chroma_grids_match(in, out, FALSE) && gst_clcsc_chroma_grids_match(in, out, TRUE);
+  return gst_clcsc_chroma_grids_match(in, out, HORIZONTAL) && gst_clcsc_chroma_grids_match(in, out, VERTICAL);
 }
 
 gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
@@ -38,16 +38,16 @@ static const char *missing_option(const GstClcscPlan *plan)
   return NULL;
 }
 
-static gboolean keeps_chroma(const GstClcscPlan *plan, gboolean vertical)
+static gboolean keeps_chroma(const GstClcscPlan *plan, Axis axis)
 {
   /* Chroma that depends on luma has to meet it on the luma grid. */
   if (plan->colour.pattern == GST_CLCSC_MATRIX_FULL)
     return FALSE;
-  /* The default siting across goes by the height, so a scaler's program must not depend on it. */
-  if (gst_clcsc_options_move_picture(&plan->options) && !vertical)
-    return gst_clcsc_format_chroma_factor(plan->in.format, FALSE) ==
-           gst_clcsc_format_chroma_factor(plan->out.format, FALSE);
-  return gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, vertical);
+  /* The default horizontal siting goes by the height, so a scaler's program must not depend on it. */
+  if (gst_clcsc_options_move_picture(&plan->options) && axis == HORIZONTAL)
+    return gst_clcsc_format_chroma_factor(plan->in.format, HORIZONTAL) ==
+           gst_clcsc_format_chroma_factor(plan->out.format, HORIZONTAL);
+  return gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, axis);
 }
 
 static gboolean init_layout(GstClcscLayout *layout, const GstVideoInfo *info, GError **error)
@@ -72,8 +72,8 @@ gboolean gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *o
   if (!gst_clcsc_colour_init(&plan->colour, in, out, options, error))
     return FALSE;
 
-  plan->keeps_chroma_x = keeps_chroma(plan, FALSE);
-  plan->keeps_chroma_y = keeps_chroma(plan, TRUE);
+  plan->keeps_chroma_x = keeps_chroma(plan, HORIZONTAL);
+  plan->keeps_chroma_y = keeps_chroma(plan, VERTICAL);
   plan->dithered = options->dither == GST_VIDEO_DITHER_NONE ? 0 : components_losing_depth(&plan->in, &plan->out);
   plan->fixed_point = gst_clcsc_fixed_applies(plan);
 
@@ -93,12 +93,13 @@ GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gin
 
 static void describe_side(GString *text, const GstVideoInfo *info)
 {
-  GstClcscGrid across = gst_clcsc_chroma_grid(info, FALSE, GST_CLCSC_FIELD_NONE);
-  GstClcscGrid down = gst_clcsc_chroma_grid(info, TRUE, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid horizontal = gst_clcsc_chroma_grid(info, HORIZONTAL, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid vertical = gst_clcsc_chroma_grid(info, VERTICAL, GST_CLCSC_FIELD_NONE);
 
   g_string_append_printf(text, "%s %dx%d", GST_VIDEO_INFO_NAME(info), info->width, info->height);
   if (gst_clcsc_format_is_subsampled(info->finfo))
-    g_string_append_printf(text, " chroma %dk+%g,%dk+%g", across.factor, across.phase, down.factor, down.phase);
+    g_string_append_printf(text, " chroma %dk+%g,%dk+%g", horizontal.factor, horizontal.phase, vertical.factor,
+                           vertical.phase);
 }
 
 char *gst_clcsc_plan_to_string(const GstClcscPlan *plan)

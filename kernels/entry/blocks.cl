@@ -13,7 +13,7 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
 /* The three steps run in turn over rows of blocks from `first`: as many as the scratch buffer holds. */
 #define SCALE_PARAMETERS Arguments a, PLANE_PARAMETERS, global const int *tables, global float *scratch, int first
 
-kernel void scale_down(SCALE_PARAMETERS)
+kernel void scale_vertical(SCALE_PARAMETERS)
 {
   Planes planes = PLANES_FROM_PARAMETERS(a);
   int block = (int)get_global_id(0), slot = (int)get_global_id(1), line_row = (int)get_global_id(2);
@@ -22,11 +22,11 @@ kernel void scale_down(SCALE_PARAMETERS)
     return;
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
     if (needs_grid(&a, line_row, chroma))
-      filter_down(&a, &planes, taps_for_line(&a, tables, chroma, first + slot, line_row), true,
-                  lines_of(&a, scratch, slot), chroma, line_row, block);
+      scale_vertically(&a, &planes, taps_for_line(&a, tables, chroma, first + slot, line_row), true,
+                       lines_of(&a, scratch, slot), chroma, line_row, block);
 }
 
-kernel void scale_across(SCALE_PARAMETERS)
+kernel void scale_horizontal(SCALE_PARAMETERS)
 {
   int x = (int)get_global_id(0), slot = (int)get_global_id(1), line_row = (int)get_global_id(2);
 
@@ -37,8 +37,8 @@ kernel void scale_across(SCALE_PARAMETERS)
     FilterArguments filter = filter_for_line(&a, line_row, c);
     if (needs_line(&a, line_row, c) && x < filter.count)
       output_line(&a, lines, line_row, c)[filter.start + x] =
-          filter_across(input_line(&a, lines, line_row, c), tables + filter.firsts,
-                        (global const float *)tables + filter.weights, filter.taps, x);
+          scale_horizontally(input_line(&a, lines, line_row, c), tables + filter.firsts,
+                             (global const float *)tables + filter.weights, filter.taps, x);
   }
 }
 

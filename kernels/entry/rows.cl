@@ -1,7 +1,7 @@
 /* The kernel shape for CPUs: a work-item walks along a row of blocks with vectors, and does the ends one by one. */
 
 #undef convert_block
-#undef filter_down
+#undef scale_vertically
 #undef finish_scaled_block
 
 /* Vectors of `lanes` cover the blocks from `first` to before `end`: none, in a row that is too short for one. */
@@ -56,8 +56,8 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
 }
 
 #if SCALES
-INLINE void scale_line_down(const Arguments *a, const Planes *planes, Taps taps, global float *lines, bool from_chroma,
-                            int line_row)
+INLINE void scale_line_vertically(const Arguments *a, const Planes *planes, Taps taps, global float *lines,
+                                  bool from_chroma, int line_row)
 {
   Span span = vector_span(a->in_width, ROW_LANES, 0, SPILL_BLOCKS);
 
@@ -65,12 +65,13 @@ INLINE void scale_line_down(const Arguments *a, const Planes *planes, Taps taps,
   UNROLLED (in_parts, 0, 2)
     if (in_parts == (taps.count > TAPS_PER_SUM))
       EACH_VECTOR (block, span)
-        wide_filter_down(a, planes, taps, in_parts, lines, from_chroma, line_row, block);
+        wide_scale_vertically(a, planes, taps, in_parts, lines, from_chroma, line_row, block);
   EACH_SINGLE (block, span, a->in_blocks)
-    filter_down(a, planes, taps, true, lines, from_chroma, line_row, block);
+    scale_vertically(a, planes, taps, true, lines, from_chroma, line_row, block);
 }
 
-INLINE void scale_line_across(const Arguments *a, global const int *tables, global float *lines, int line_row, int c)
+INLINE void scale_line_horizontally(const Arguments *a, global const int *tables, global float *lines, int line_row,
+                                    int c)
 {
   FilterArguments filter = filter_for_line(a, line_row, c);
   global const float *from = input_line(a, lines, line_row, c);
@@ -81,8 +82,8 @@ INLINE void scale_line_across(const Arguments *a, global const int *tables, glob
   UNROLLED (in_parts, 0, 2)
     if (in_parts == (filter.taps > TAPS_PER_SUM))
       for (long i = 0; i < vectors; i++)
-        to[i] = wide_filter_across(from, tables + filter.firsts + i * ROW_LANES, weights + i * filter.taps, filter.taps,
-                                   in_parts);
+        to[i] = wide_scale_horizontally(from, tables + filter.firsts + i * ROW_LANES, weights + i * filter.taps,
+                                        filter.taps, in_parts);
 }
 
 INLINE void scale_line_row(const Arguments *a, const Planes *planes, global const int *tables, global float *lines,
@@ -90,11 +91,11 @@ INLINE void scale_line_row(const Arguments *a, const Planes *planes, global cons
 {
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
     if (needs_grid(a, line_row, chroma))
-      scale_line_down(a, planes, taps_for_line(a, tables, chroma, block_row, line_row), lines, chroma, line_row);
+      scale_line_vertically(a, planes, taps_for_line(a, tables, chroma, block_row, line_row), lines, chroma, line_row);
   NOT_UNROLLED
   for (int c = 0; c < LINE_COMPONENTS; c++)
     if (needs_line(a, line_row, c))
-      scale_line_across(a, tables, lines, line_row, c);
+      scale_line_horizontally(a, tables, lines, line_row, c);
 }
 
 /* Runs of rows are dealt out in turn: neighbours share their input, and nobody gets only borders. */

@@ -9,6 +9,8 @@ typedef long ByteOffset;
 typedef int64_t ByteOffset __attribute__((aligned(8)));
 #endif
 
+typedef enum { HORIZONTAL, VERTICAL } Axis;
+
 /* Blocks that one vector of the row shape holds. */
 #define ROW_LANES 8
 
@@ -16,7 +18,7 @@ typedef int64_t ByteOffset __attribute__((aligned(8)));
 #define TAP_GROUP 4
 
 /* Where such a filter keeps weight `t` of its `x`th sample: in the order that vectors use them, x beside x + 4. */
-#define WEIGHT_ACROSS(x, t, taps) (((x) & ~7) * (taps) + ((t) & ~3) * 8 + ((x)&3) * 8 + ((x)&4) + ((t)&3))
+#define HORIZONTAL_WEIGHT(x, t, taps) (((x) & ~7) * (taps) + ((t) & ~3) * 8 + ((x)&3) * 8 + ((x)&4) + ((t)&3))
 
 /* Fixed point from RGB: coefficients have 15 bits after the point, and filtered samples 4.
  * Fixed point to RGB: terms have 6 bits after the point, and come from samples that fill 16 bits. */
@@ -71,7 +73,7 @@ typedef struct {
   PlaneArguments in[4], out[4];
   int in_width, out_width, out_height;
 
-  ChromaWeights across, down;
+  ChromaWeights horizontal, vertical;
   Floats matrix[3];     /* code values, chroma centred on zero, to code values */
   int luma_uses_chroma; /* zero lets YUV to YUV skip the chroma on the luma grid */
   float alpha_scale, alpha_offset;
@@ -84,7 +86,7 @@ typedef struct {
   Curve decode, encode;
 
   /* The scaler. Filters are indexed by [from the chroma grid].at[to the chroma grid]. */
-  Filters filters_across[2], filters_down[2];
+  Filters horizontal_filters[2], vertical_filters[2];
   int in_blocks;         /* blocks in a line of input */
   int in_line, out_line; /* floats that a line takes before and after scaling across */
   int left, right, top, bottom;

@@ -68,10 +68,10 @@ typedef enum { MIX_ALL, MIX_LUMA, MIX_DONE } Mix;
 #define SPREADS_X (IN_FX > 1 && (!KEEP_X || OPTIONAL_CHROMA))
 
 /* The bits after the point in each filter's weights. */
-#define UP_BITS_across UP_BITS(IN_FX, 0)
-#define UP_BITS_down UP_BITS(IN_FY, 1)
-#define DOWN_BITS_across DOWN_BITS(OUT_FX)
-#define DOWN_BITS_down DOWN_BITS(OUT_FY)
+#define UP_BITS_horizontal UP_BITS(IN_FX, 0)
+#define UP_BITS_vertical UP_BITS(IN_FY, 1)
+#define DOWN_BITS_horizontal DOWN_BITS(OUT_FX)
+#define DOWN_BITS_vertical DOWN_BITS(OUT_FY)
 
 /* Sample (x, y) of a window, counted from the block's corner. */
 #define AT(window, y, x) ((window)->at[(y) + PAD_Y][(x) + PAD_X])

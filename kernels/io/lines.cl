@@ -53,7 +53,7 @@ INLINE FilterArguments filter_to_grid(Filters filters, int line_row)
 
 INLINE Taps taps_for_line(const Arguments *a, global const int *tables, bool from_chroma, int block_row, int line_row)
 {
-  FilterArguments filter = filter_to_grid(a->filters_down[from_chroma], line_row);
+  FilterArguments filter = filter_to_grid(a->vertical_filters[from_chroma], line_row);
   int index = grid_row(block_row, line_row) - filter.start;
   Taps taps = {tables[filter.firsts + index], filter.taps,
                (global const float *)tables + filter.weights + index * filter.taps};
@@ -89,7 +89,7 @@ INLINE bool needs_grid(const Arguments *a, int line_row, bool chroma)
 
 INLINE FilterArguments filter_for_line(const Arguments *a, int line_row, int c)
 {
-  return filter_to_grid(a->filters_across[ON_CHROMA_GRID(c)], line_row);
+  return filter_to_grid(a->horizontal_filters[ON_CHROMA_GRID(c)], line_row);
 }
 
 INLINE int output_blocks(const Arguments *a)

@@ -44,7 +44,7 @@ INLINE global uchar *output_row(const Arguments *a, const Planes *planes, int c,
 #define INTERLEAVED_PAIR(i, c) ((i) / 16 * 16 + 2 * (SAMPLE(i) + ((i) < 16 ? 1 : -1)) + BYTE_OF(IN, c))
 
 /* Chroma from one row, filtered across. `from` points at the first sample of the run. */
-INLINE short16 spread_across(global const uchar *from, int c, int part, Bytes32 weights)
+INLINE short16 upsample_row(global const uchar *from, int c, int part, Bytes32 weights)
 {
   Bytes32 v = AS_BYTES(INTERLEAVED ? load_halves(from + 16 * part - 2, 4) : load_halves(from + 2 * part - 1, 0));
   Bytes32 pairs;
@@ -103,7 +103,7 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
 
   UNROLLED (c, 1, 3)
     UNROLLED (part, 0, 2)
-      nearest[c][part] = (spread_across(input_row(a, planes, c, block_row) + start, c, part, halved) - (short)0x4000)
+      nearest[c][part] = (upsample_row(input_row(a, planes, c, block_row) + start, c, part, halved) - (short)0x4000)
                          << 1;
   UNROLLED (turn, 0, 2) {
     int y = 1 - turn;
@@ -116,7 +116,7 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
       short16 grey = __builtin_ia32_pmulhuw256(AS_SHORTS(high_bytes), (short16)(short)a->fixed[0].at[0]);
       UNROLLED (c, 1, 3)
         chroma[c] =
-            nearest[c][part] + spread_across(input_row(a, planes, c, block_row + 2 * y - 1) + start, c, part, outer);
+            nearest[c][part] + upsample_row(input_row(a, planes, c, block_row + 2 * y - 1) + start, c, part, outer);
       UNROLLED (o, 0, 3) {
         rgb[o][part] = grey + (short16)(short)a->fixed[0].at[3];
         UNROLLED (c, 1, 3)

@@ -25,8 +25,8 @@
 #define apply_curve wide_apply_curve
 #define apply_row wide_apply_row
 #define convert_block wide_convert_block
-#define filter_across wide_filter_across
-#define filter_down wide_filter_down
+#define scale_horizontally wide_scale_horizontally
+#define scale_vertically wide_scale_vertically
 #define finish_scaled_block wide_finish_scaled_block
 #define load_real wide_load_real
 #define load_sample wide_load_sample
@@ -221,8 +221,8 @@ INLINE float8 add_pairs(float8 a, float8 b)
   return EVEN_WORDS(a, b) + ODD_WORDS(a, b);
 }
 
-INLINE void sum_across(global const float *line, global const int *firsts, global const float8 *weights, int taps,
-                       float8 *sum)
+INLINE void sum_taps(global const float *line, global const int *firsts, global const float8 *weights, int taps,
+                     float8 *sum)
 {
   UNROLLED (i, 0, 4)
     sum[i] = load_real_halves(line + firsts[i], line + firsts[i + 4]) * weights[i];
@@ -233,17 +233,17 @@ INLINE void sum_across(global const float *line, global const int *firsts, globa
 }
 
 /* Eight scaled samples of a line, each summed in the same order as a single one. */
-INLINE float8 filter_across(global const float *line, global const int *firsts, global const float8 *weights, int taps,
-                            bool in_parts)
+INLINE float8 scale_horizontally(global const float *line, global const int *firsts, global const float8 *weights,
+                                 int taps, bool in_parts)
 {
   float8 sum[4] = {0.0F, 0.0F, 0.0F, 0.0F}, part[4];
 
   for (int t = 0; in_parts && t < taps; t += TAPS_PER_SUM) {
-    sum_across(line + t, firsts, weights + t, min(taps - t, TAPS_PER_SUM), part);
+    sum_taps(line + t, firsts, weights + t, min(taps - t, TAPS_PER_SUM), part);
     UNROLLED (i, 0, 4)
       sum[i] += part[i];
   }
   if (!in_parts)
-    sum_across(line, firsts, weights, taps, sum);
+    sum_taps(line, firsts, weights, taps, sum);
   return add_pairs(add_pairs(sum[0], sum[1]), add_pairs(sum[2], sum[3]));
 }

@@ -61,8 +61,8 @@ INLINE void store_in_line(global float *to, int count, const float *values)
 }
 
 /* The scaled sample `x` of a line. */
-INLINE float filter_across(global const float *line, global const int *firsts, global const float *weights, int taps,
-                           int x)
+INLINE float scale_horizontally(global const float *line, global const int *firsts, global const float *weights,
+                                int taps, int x)
 {
   global const float *from = line + firsts[x];
   float4 sum = 0.0F;
@@ -70,7 +70,7 @@ INLINE float filter_across(global const float *line, global const int *firsts, g
   for (int start = 0; start < taps; start += TAPS_PER_SUM) {
     float4 part = 0.0F;
     for (int t = start; t < taps && t < start + TAPS_PER_SUM; t += TAP_GROUP)
-      part = fma(vload4(0, from + t), vload4(0, weights + WEIGHT_ACROSS(x, t, taps)), part);
+      part = fma(vload4(0, from + t), vload4(0, weights + HORIZONTAL_WEIGHT(x, t, taps)), part);
     sum += part;
   }
   return (sum.x + sum.y) + (sum.z + sum.w);

@@ -12,7 +12,8 @@
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #define load_sample load_short_sample
 
-#define FILTER_BITS ((KEEP_X ? 0 : UP_BITS_across + DOWN_BITS_across) + (KEEP_Y ? 0 : UP_BITS_down + DOWN_BITS_down))
+#define FILTER_BITS                                                                                                    \
+  ((KEEP_X ? 0 : UP_BITS_horizontal + DOWN_BITS_horizontal) + (KEEP_Y ? 0 : UP_BITS_vertical + DOWN_BITS_vertical))
 
 typedef uchar16 __attribute__((aligned(1), may_alias)) LooseBytes16;
 typedef ushort16 __attribute__((aligned(1), may_alias)) LooseShorts16;

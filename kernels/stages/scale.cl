@@ -25,8 +25,8 @@ INLINE void sum_rows(const Arguments *a, const Planes *planes, bool from_chroma,
 }
 
 /* Filters one block of the components that share an input grid. `in_parts` must be set for long filters. */
-INLINE void filter_down(const Arguments *a, const Planes *planes, Taps taps, bool in_parts, global float *lines,
-                        bool from_chroma, int line_row, int block)
+INLINE void scale_vertically(const Arguments *a, const Planes *planes, Taps taps, bool in_parts, global float *lines,
+                             bool from_chroma, int line_row, int block)
 {
   int columns = from_chroma ? BLOCK_W / IN_FX : BLOCK_W;
   Real sum[4][BLOCK_W], part[4][BLOCK_W];

@@ -3,7 +3,7 @@
 /* Work-group sizes never vary, because PoCL compiles a kernel again for each. */
 enum { GROUP_WIDTH = 64, WORKERS_PER_CORE = 4, MAX_SCRATCH_BYTES = 64 << 20 };
 
-enum { CONVERT, SCALE, SCALE_ACROSS, SCALE_FINISH, MAX_KERNELS };
+enum { CONVERT, SCALE, SCALE_HORIZONTAL, SCALE_FINISH, MAX_KERNELS };
 
 /* Positions among a kernel's parameters. */
 enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, TABLES = OUT_PLANES + 4, SCRATCH, FIRST };
@@ -35,7 +35,7 @@ GstClcscLauncher *gst_clcsc_launcher_new(GstClcscContext *context, cl_program pr
                                          GError **error)
 {
   static const char *const names[][MAX_KERNELS] = {
-      [GST_CLCSC_WORK_ITEM_BLOCK] = {"convert", "scale_down", "scale_across", "scale_finish"},
+      [GST_CLCSC_WORK_ITEM_BLOCK] = {"convert", "scale_vertical", "scale_horizontal", "scale_finish"},
       [GST_CLCSC_WORK_ITEM_ROW] = {"convert", "scale"},
   };
   GstClcscWorkItem work_item = context->quirks.work_item;
@@ -107,7 +107,7 @@ static gboolean scale_in_bands(const Pass *pass, gint slots, gint line_rows, GEr
       if (!GST_CLCSC_CALL(error, clSetKernelArg, pass->launcher->kernels[i], FIRST, sizeof first, &first))
         return FALSE;
     if (!launch(pass, SCALE, pass->arguments.in_blocks, count, line_rows, error) ||
-        !launch(pass, SCALE_ACROSS, pass->arguments.out_line, count, line_rows, error) ||
+        !launch(pass, SCALE_HORIZONTAL, pass->arguments.out_line, count, line_rows, error) ||
         !launch(pass, SCALE_FINISH, pass->blocks, count, 1, error))
       return FALSE;
   }

@@ -31,10 +31,10 @@ static void describe_colour(Arguments *arguments, const GstClcscPlan *plan)
     gst_clcsc_fixed_describe(plan, arguments);
 }
 
-static ChromaWeights chroma_weights(const GstClcscPlan *plan, gboolean vertical, GstClcscField field)
+static ChromaWeights chroma_weights(const GstClcscPlan *plan, Axis axis, GstClcscField field)
 {
-  return gst_clcsc_chroma_weights(gst_clcsc_chroma_grid(&plan->in_info, vertical, field),
-                                  gst_clcsc_chroma_grid(&plan->out_info, vertical, field), plan->options.chroma_mode);
+  return gst_clcsc_chroma_weights(gst_clcsc_chroma_grid(&plan->in_info, axis, field),
+                                  gst_clcsc_chroma_grid(&plan->out_info, axis, field), plan->options.chroma_mode);
 }
 
 static gint count_grids(const GstVideoInfo *info)
@@ -42,11 +42,11 @@ static gint count_grids(const GstVideoInfo *info)
   return gst_clcsc_format_is_subsampled(info->finfo) ? 2 : 1;
 }
 
-static GstClcscExtent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma,
-                             gboolean vertical, GstClcscField field)
+static GstClcscExtent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma, Axis axis,
+                             GstClcscField field)
 {
-  return (GstClcscExtent){vertical ? area->y : area->x, vertical ? area->h : area->w,
-                          chroma ? gst_clcsc_chroma_grid(info, vertical, field) : (GstClcscGrid){1, 0}};
+  return (GstClcscExtent){axis == VERTICAL ? area->y : area->x, axis == VERTICAL ? area->h : area->w,
+                          chroma ? gst_clcsc_chroma_grid(info, axis, field) : (GstClcscGrid){1, 0}};
 }
 
 static gboolean keeps_size(const GstClcscGeometry *geometry)
@@ -57,7 +57,7 @@ static gboolean keeps_size(const GstClcscGeometry *geometry)
 static void describe_lines(GstClcscPasses *passes, Arguments *arguments, const GstClcscPlan *plan,
                            GstClcscTiling tiling)
 {
-  gint factor = gst_clcsc_format_chroma_factor(plan->in.format, FALSE);
+  gint factor = gst_clcsc_format_chroma_factor(plan->in.format, HORIZONTAL);
   gint read_width = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, factor), TAP_GROUP) * factor;
   gint components = plan->out.n_components == 4 ? plan->in.n_components : MIN(plan->in.n_components, 3);
 
@@ -67,9 +67,28 @@ static void describe_lines(GstClcscPasses *passes, Arguments *arguments, const G
       GST_ROUND_UP_16(gst_clcsc_divide_up(arguments->out_width, tiling.block_width) * tiling.block_width);
   passes->line_rows = tiling.block_height;
   if (count_grids(&plan->out_info) == 2)
-    passes->line_rows += tiling.block_height / gst_clcsc_format_chroma_factor(plan->out.format, TRUE);
+    passes->line_rows += tiling.block_height / gst_clcsc_format_chroma_factor(plan->out.format, VERTICAL);
   passes->line_bytes =
       sizeof(gfloat) * (gsize)(passes->line_rows * components * (arguments->in_line + arguments->out_line));
+}
+
+/* Appends a filter to the tables, padded to whole vectors with samples that have no weight. */
+static FilterArguments append_filter(GArray *words, const GstClcscFilterRequest *request, const GstClcscPlan *plan)
+{
+  g_auto(GstClcscFilter) filter = gst_clcsc_filter_design(request, &plan->options);
+  gint start = GST_ROUND_DOWN_N(filter.start, ROW_LANES),
+       count = GST_ROUND_UP_N(filter.start + filter.count, ROW_LANES) - start;
+  FilterArguments placed = {start, count, (gint)words->len, (gint)words->len + count, filter.taps};
+
+  g_array_set_size(words, (guint)(placed.weights + count * filter.taps));
+  for (gint i = 0, x = filter.start - start; i < filter.count; i++, x++) {
+    g_array_index(words, gint32, placed.firsts + x) = filter.firsts[i];
+    for (gint t = 0; t < filter.taps; t++) {
+      gint place = request->axis == HORIZONTAL ? HORIZONTAL_WEIGHT(x, t, filter.taps) : x * filter.taps + t;
+      g_array_index(words, gfloat, placed.weights + place) = filter.weights[i * filter.taps + t];
+    }
+  }
+  return placed;
 }
 
 static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscField field, const GstClcscPlan *plan,
@@ -78,22 +97,18 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
   const GstClcscGeometry *geometry = &passes->geometry;
 
   for (gint from = 0; from < count_grids(&plan->in_info); from++) {
+    PlaneArguments plane =
+        gst_clcsc_passes_select_rows(passes, pass, (PlaneArguments){.rows = passes->in_rows[from]}, TRUE);
     for (gint to = 0; to < count_grids(&plan->out_info); to++) {
-      GstClcscFilterRequest across = {.from = extent(&geometry->source, &plan->in_info, from, FALSE, field),
-                                      .to = extent(&geometry->target, &plan->out_info, to, FALSE, field),
-                                      .field = GST_CLCSC_FIELD_NONE,
-                                      .keeps_size = keeps_size(geometry),
-                                      .across = TRUE};
-      across.available = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, across.from.grid.factor), TAP_GROUP);
-      arguments->filters_across[from].at[to] = gst_clcsc_filter_append(words, &across, &plan->options);
-
-      PlaneArguments plane = {.rows = passes->in_rows[from]};
-      GstClcscFilterRequest down = {.from = extent(&geometry->source, &plan->in_info, from, TRUE, field),
-                                    .to = extent(&geometry->target, &plan->out_info, to, TRUE, field),
-                                    .field = field,
-                                    .keeps_size = across.keeps_size,
-                                    .available = gst_clcsc_passes_select_rows(passes, pass, plane, TRUE).rows};
-      arguments->filters_down[from].at[to] = gst_clcsc_filter_append(words, &down, &plan->options);
+      for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
+        GstClcscFilterRequest request = {axis, extent(&geometry->source, &plan->in_info, from, axis, field),
+                                         extent(&geometry->target, &plan->out_info, to, axis, field),
+                                         axis == VERTICAL ? field : GST_CLCSC_FIELD_NONE, keeps_size(geometry)};
+        gint columns = gst_clcsc_divide_up(arguments->in_width, request.from.grid.factor);
+        request.available = axis == VERTICAL ? plane.rows : GST_ROUND_UP_N(columns, TAP_GROUP);
+        (axis == VERTICAL ? arguments->vertical_filters : arguments->horizontal_filters)[from].at[to] =
+            append_filter(words, &request, plan);
+      }
     }
   }
 }
@@ -112,8 +127,8 @@ static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan 
       .out_width = plan->out_info.width,
       .out_height = interleaved ? gst_clcsc_field_rows(field, plan->out_info.height)
                                 : GST_VIDEO_INFO_FIELD_HEIGHT(&plan->out_info),
-      .across = chroma_weights(plan, FALSE, field),
-      .down = chroma_weights(plan, TRUE, field),
+      .horizontal = chroma_weights(plan, HORIZONTAL, field),
+      .vertical = chroma_weights(plan, VERTICAL, field),
       .left = target->x,
       .right = target->x + target->w,
       .top = gst_clcsc_field_rows(field, target->y),
@@ -141,7 +156,7 @@ void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, G
   passes->count = in->scan == GST_CLCSC_SCAN_INTERLEAVED ? MIN(2, whole.h) : 1;
 
   gboolean shifts_chroma =
-      plan->keeps_chroma_x && !gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, FALSE);
+      plan->keeps_chroma_x && !gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, HORIZONTAL);
   GArray *words =
       gst_clcsc_geometry_equal(geometry, &plain) && !shifts_chroma ? NULL : g_array_new(FALSE, TRUE, sizeof(gint32));
   for (gint pass = 0; pass < passes->count; pass++)

@@ -37,8 +37,8 @@ static void define_layout(GString *text, const char *side, const GstClcscLayout 
   define(text, side, "COMPONENTS", (guint)layout->n_components);
   define(text, side, "WORD", (guint)layout->word_bytes);
   define(text, side, "SWAP", (guint)layout->big_endian);
-  define(text, side, "FX", (guint)gst_clcsc_format_chroma_factor(layout->format, FALSE));
-  define(text, side, "FY", (guint)gst_clcsc_format_chroma_factor(layout->format, TRUE));
+  define(text, side, "FX", (guint)gst_clcsc_format_chroma_factor(layout->format, HORIZONTAL));
+  define(text, side, "FY", (guint)gst_clcsc_format_chroma_factor(layout->format, VERTICAL));
 }
 
 /* Three bits for each output component, lowest first: the input components that it can depend on. */
@@ -58,7 +58,7 @@ char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscWorkItem wo
   GString *text = g_string_new("-cl-std=CL1.2 -w");
   GstClcscTiling tiling = gst_clcsc_tiling_of(plan, work_item);
   GstClcscMatrixPattern matrix = plan->colour.pattern;
-  GstClcscGrid down = gst_clcsc_chroma_grid(&plan->out_info, TRUE, GST_CLCSC_FIELD_NONE);
+  GstClcscGrid vertical = gst_clcsc_chroma_grid(&plan->out_info, VERTICAL, GST_CLCSC_FIELD_NONE);
 
   define_layout(text, "IN_", &plan->in);
   define_layout(text, "OUT_", &plan->out);
@@ -70,7 +70,7 @@ char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscWorkItem wo
   define(text, "", "SPILL_BLOCKS", (guint)tiling.spill_blocks);
   define(text, "", "KEEP_X", (guint)plan->keeps_chroma_x);
   define(text, "", "KEEP_Y", (guint)plan->keeps_chroma_y);
-  define(text, "", "COSITED_Y", down.factor > 1 && down.phase == 0 && !plan->keeps_chroma_y);
+  define(text, "", "COSITED_Y", vertical.factor > 1 && vertical.phase == 0 && !plan->keeps_chroma_y);
   define(text, "", "TERMS", matrix_terms(plan));
   define(text, "", "IDENTITY", matrix == GST_CLCSC_MATRIX_IDENTITY);
   define(text, "", "OPTIONAL_CHROMA", matrix == GST_CLCSC_MATRIX_YUV_TO_YUV);

@@ -9,12 +9,12 @@ static gboolean only_repacks(const GstClcscPlan *plan)
 }
 
 /* The bits that filtering along one axis adds to a chroma sample. */
-static gint filter_bits(const GstClcscPlan *plan, gboolean vertical)
+static gint filter_bits(const GstClcscPlan *plan, Axis axis)
 {
-  gint from = gst_clcsc_format_chroma_factor(plan->in.format, vertical);
-  gint to = gst_clcsc_format_chroma_factor(plan->out.format, vertical);
+  gint from = gst_clcsc_format_chroma_factor(plan->in.format, axis);
+  gint to = gst_clcsc_format_chroma_factor(plan->out.format, axis);
 
-  return (vertical ? plan->keeps_chroma_y : plan->keeps_chroma_x) ? 0 : UP_BITS(from, vertical) + DOWN_BITS(to);
+  return (axis == VERTICAL ? plan->keeps_chroma_y : plan->keeps_chroma_x) ? 0 : UP_BITS(from, axis) + DOWN_BITS(to);
 }
 
 /* Groups of 3 or 6 bytes are stored with a spill, which needs their blocks in order. */
@@ -29,7 +29,7 @@ static gboolean splits_into_shorts(const GstClcscLayout *layout)
 /* Whether only chroma is filtered, and fits 16-bit integers exactly. */
 static gboolean fits_short_lanes(const GstClcscPlan *plan)
 {
-  gint bits = filter_bits(plan, FALSE) + filter_bits(plan, TRUE);
+  gint bits = filter_bits(plan, HORIZONTAL) + filter_bits(plan, VERTICAL);
 
   return only_repacks(plan) && splits_into_shorts(&plan->in) && splits_into_shorts(&plan->out) && bits > 0 &&
          plan->in.components[0].depth + bits <= 16;
@@ -82,8 +82,8 @@ GstClcscTiling gst_clcsc_tiling_of(const GstClcscPlan *plan, GstClcscWorkItem wo
       .by_rows = by_rows,
       .short_lanes = short_lanes,
       .block_width = width,
-      .block_height = MAX(gst_clcsc_format_chroma_factor(plan->in.format, TRUE),
-                          gst_clcsc_format_chroma_factor(plan->out.format, TRUE)),
+      .block_height = MAX(gst_clcsc_format_chroma_factor(plan->in.format, VERTICAL),
+                          gst_clcsc_format_chroma_factor(plan->out.format, VERTICAL)),
       .out_block_words = (gint)(largest_block_bytes(&plan->out, width) + 3) / 4,
       .spill_blocks = (gint)MAX(spill_blocks(&plan->in, width), spill_blocks(&plan->out, width)),
   };
