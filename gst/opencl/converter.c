@@ -16,9 +16,9 @@ struct GstClcscConverter {
   GstClcscPlan plan;
   GstClcscTiling tiling;
   GstClcscTransferTools tools;
-  GstClcscLauncher *launcher;
+  GstClcscDispatcher *dispatcher;
   GAsyncQueue *idle; /* flights, last used first, so that no more memory is warm than has to be */
-  GstClcscPasses passes;
+  GstClcscKernelArguments arguments;
   GstClcscRoute logged_in, logged_out;
   GstClcscPace pace; /* the finishing thread's */
 };
@@ -84,9 +84,9 @@ static gboolean land(GstClcscConverter *converter, GstClcscFlight *flight, gbool
 GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program program, const GstClcscPlan *plan,
                                            GstClcscAllocator *allocator, GstClcscPinning *pinning, GError **error)
 {
-  GstClcscLauncher *launcher = gst_clcsc_launcher_new(context, program, plan, error);
+  GstClcscDispatcher *dispatcher = gst_clcsc_dispatcher_new(context, program, plan, error);
 
-  if (!launcher)
+  if (!dispatcher)
     return NULL;
   GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
   converter->plan = *plan;
@@ -94,7 +94,7 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
   converter->tools =
       (GstClcscTransferTools){gst_clcsc_context_ref(context), gst_object_ref(allocator), pinning,
                               gst_clcsc_importer_new(context, allocator, pinning), gst_clcsc_copier_new()};
-  converter->launcher = launcher;
+  converter->dispatcher = dispatcher;
   converter->idle = g_async_queue_new_full(flight_free);
   converter->logged_in = GST_CLCSC_N_ROUTES;
   return converter;
@@ -103,8 +103,8 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
 void gst_clcsc_converter_free(GstClcscConverter *converter)
 {
   g_async_queue_unref(converter->idle);
-  gst_clcsc_passes_clear(&converter->passes);
-  gst_clcsc_launcher_free(converter->launcher);
+  gst_clcsc_kernel_arguments_clear(&converter->arguments);
+  gst_clcsc_dispatcher_free(converter->dispatcher);
   gst_clcsc_copier_free(converter->tools.copier);
   gst_clcsc_importer_unref(converter->tools.importer);
   gst_object_unref(converter->tools.allocator);
@@ -114,7 +114,7 @@ void gst_clcsc_converter_free(GstClcscConverter *converter)
 
 void gst_clcsc_converter_set_plan(GstClcscConverter *converter, const GstClcscPlan *plan)
 {
-  gst_clcsc_passes_replan(&converter->passes, &converter->plan, plan);
+  gst_clcsc_kernel_arguments_replan(&converter->arguments, &converter->plan, plan);
   converter->plan = *plan;
 }
 
@@ -134,8 +134,8 @@ static gboolean enqueue(GstClcscConverter *converter, GstClcscFlight *flight, GE
 
   return gst_clcsc_transfer_upload(&flight->in, &converter->tools, &flight->frames[0], queue, error) &&
          gst_clcsc_transfer_prepare_download(&flight->out, &converter->tools, &flight->frames[1], queue, error) &&
-         gst_clcsc_launcher_run(converter->launcher, &converter->passes, &flight->in, &flight->out, &flight->workspace,
-                                queue, error) &&
+         gst_clcsc_dispatcher_enqueue(converter->dispatcher, &converter->arguments, &flight->in, &flight->out,
+                                      &flight->workspace, queue, error) &&
          gst_clcsc_transfer_download(&flight->out, queue, error) && gst_clcsc_command_queue_flush(queue, error);
 }
 
@@ -151,7 +151,8 @@ GstClcscFlight *gst_clcsc_converter_submit(GstClcscConverter *converter, const G
   flight->frames[0] = *in;
   flight->frames[1] = *out;
   gst_clcsc_frame_crop(&flight->frames[0], &converter->plan.in, &cropped.source);
-  gst_clcsc_passes_update(&converter->passes, &converter->plan, converter->tiling, &flight->frames[0], &cropped);
+  gst_clcsc_kernel_arguments_update(&converter->arguments, &converter->plan, converter->tiling, &flight->frames[0],
+                                    &cropped);
   gst_clcsc_slack_enter(&converter->tools.slack, MAX(converter->plan.in_info.size, converter->plan.out_info.size));
   if (enqueue(converter, flight, &failure)) {
     gst_clcsc_slack_leave(&converter->tools.slack);

@@ -19,7 +19,7 @@ typedef struct {
   guint8 *data;    /* the bytes of `info`, in the twin if there is one */
 } GstClcscMapping;
 
-/* What a buffer holds. The first three are also the GstClcscField of the one pass that they take. */
+/* What a buffer holds. The first three are also the GstClcscField of their rows. */
 typedef enum {
   GST_CLCSC_SCAN_PROGRESSIVE = GST_CLCSC_FIELD_NONE,
   GST_CLCSC_SCAN_TOP_FIELD = GST_CLCSC_FIELD_TOP,

@@ -54,7 +54,7 @@ static gboolean keeps_size(const GstClcscGeometry *geometry)
   return geometry->source.w == geometry->target.w && geometry->source.h == geometry->target.h;
 }
 
-static void describe_lines(GstClcscPasses *passes, Arguments *arguments, const GstClcscPlan *plan,
+static void describe_lines(GstClcscKernelArguments *all, Arguments *arguments, const GstClcscPlan *plan,
                            GstClcscTiling tiling)
 {
   gint factor = gst_clcsc_format_chroma_factor(plan->in.format, HORIZONTAL);
@@ -65,11 +65,10 @@ static void describe_lines(GstClcscPasses *passes, Arguments *arguments, const G
   arguments->in_line = GST_ROUND_UP_16(arguments->in_blocks * tiling.block_width);
   arguments->out_line =
       GST_ROUND_UP_16(gst_clcsc_divide_up(arguments->out_width, tiling.block_width) * tiling.block_width);
-  passes->line_rows = tiling.block_height;
+  all->line_rows = tiling.block_height;
   if (count_grids(&plan->out_info) == 2)
-    passes->line_rows += tiling.block_height / gst_clcsc_format_chroma_factor(plan->out.format, VERTICAL);
-  passes->line_bytes =
-      sizeof(gfloat) * (gsize)(passes->line_rows * components * (arguments->in_line + arguments->out_line));
+    all->line_rows += tiling.block_height / gst_clcsc_format_chroma_factor(plan->out.format, VERTICAL);
+  all->line_bytes = sizeof(gfloat) * (gsize)(all->line_rows * components * (arguments->in_line + arguments->out_line));
 }
 
 /* Appends a filter to the tables, padded to whole vectors with samples that have no weight. */
@@ -91,14 +90,14 @@ static FilterArguments append_filter(GArray *words, const GstClcscFilterRequest 
   return placed;
 }
 
-static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscField field, const GstClcscPlan *plan,
-                             GArray *words, Arguments *arguments)
+static void describe_filters(const GstClcscKernelArguments *all, gint index, GstClcscField field,
+                             const GstClcscPlan *plan, GArray *words, Arguments *arguments)
 {
-  const GstClcscGeometry *geometry = &passes->geometry;
+  const GstClcscGeometry *geometry = &all->geometry;
 
   for (gint from = 0; from < count_grids(&plan->in_info); from++) {
     PlaneArguments plane =
-        gst_clcsc_passes_select_rows(passes, pass, (PlaneArguments){.rows = passes->in_rows[from]}, TRUE);
+        gst_clcsc_kernel_arguments_field(all, index, (PlaneArguments){.rows = all->in_rows[from]}, TRUE);
     for (gint to = 0; to < count_grids(&plan->out_info); to++) {
       for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
         GstClcscFilterRequest request = {axis, extent(&geometry->source, &plan->in_info, from, axis, field),
@@ -114,13 +113,13 @@ static void describe_filters(const GstClcscPasses *passes, gint pass, GstClcscFi
 }
 
 /* `words` is NULL for a plain conversion. */
-static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan *plan, GstClcscTiling tiling,
-                          GArray *words)
+static void describe_field(GstClcscKernelArguments *all, gint index, const GstClcscPlan *plan, GstClcscTiling tiling,
+                           GArray *words)
 {
-  gboolean interleaved = passes->scan == GST_CLCSC_SCAN_INTERLEAVED;
-  GstClcscField field = interleaved ? (GstClcscField)pass : (GstClcscField)passes->scan;
-  const GstVideoRectangle *source = &passes->geometry.source, *target = &passes->geometry.target;
-  Arguments *arguments = &passes->arguments[pass];
+  gboolean interleaved = all->scan == GST_CLCSC_SCAN_INTERLEAVED;
+  GstClcscField field = interleaved ? (GstClcscField)index : (GstClcscField)all->scan;
+  const GstVideoRectangle *source = &all->geometry.source, *target = &all->geometry.target;
+  Arguments *arguments = &all->fields[index];
 
   *arguments = (Arguments){
       .in_width = source->x + source->w,
@@ -136,34 +135,34 @@ static void describe_pass(GstClcscPasses *passes, gint pass, const GstClcscPlan 
   };
   describe_colour(arguments, plan);
   if (words) {
-    describe_lines(passes, arguments, plan, tiling);
-    describe_filters(passes, pass, field, plan, words, arguments);
+    describe_lines(all, arguments, plan, tiling);
+    describe_filters(all, index, field, plan, words, arguments);
   }
 }
 
-void gst_clcsc_passes_update(GstClcscPasses *passes, const GstClcscPlan *plan, GstClcscTiling tiling,
-                             const GstClcscFrame *in, const GstClcscGeometry *geometry)
+void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstClcscPlan *plan, GstClcscTiling tiling,
+                                       const GstClcscFrame *in, const GstClcscGeometry *geometry)
 {
   GstVideoRectangle whole = {0, 0, plan->out_info.width, plan->out_info.height};
   GstClcscGeometry plain = {whole, whole};
   gint chroma_rows = in->planes[plan->in.components[MIN(1, plan->in.n_components - 1)].plane].rows;
 
-  if (gst_clcsc_geometry_equal(&passes->geometry, geometry) && passes->scan == in->scan &&
-      passes->in_rows[1] == chroma_rows)
+  if (gst_clcsc_geometry_equal(&all->geometry, geometry) && all->scan == in->scan && all->in_rows[1] == chroma_rows)
     return;
-  gst_clcsc_passes_clear(passes);
-  *passes = (GstClcscPasses){.geometry = *geometry, .scan = in->scan, .in_rows = {in->planes[0].rows, chroma_rows}};
-  passes->count = in->scan == GST_CLCSC_SCAN_INTERLEAVED ? MIN(2, whole.h) : 1;
+  gst_clcsc_kernel_arguments_clear(all);
+  *all =
+      (GstClcscKernelArguments){.geometry = *geometry, .scan = in->scan, .in_rows = {in->planes[0].rows, chroma_rows}};
+  all->n_fields = in->scan == GST_CLCSC_SCAN_INTERLEAVED ? MIN(2, whole.h) : 1;
 
   gboolean shifts_chroma =
       plan->keeps_chroma_x && !gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, HORIZONTAL);
   GArray *words =
       gst_clcsc_geometry_equal(geometry, &plain) && !shifts_chroma ? NULL : g_array_new(FALSE, TRUE, sizeof(gint32));
-  for (gint pass = 0; pass < passes->count; pass++)
-    describe_pass(passes, pass, plan, tiling, words);
+  for (gint index = 0; index < all->n_fields; index++)
+    describe_field(all, index, plan, tiling, words);
   if (words) {
     gsize size = words->len * sizeof(gint32);
-    passes->tables = g_bytes_new_take(g_array_free(words, FALSE), size);
+    all->tables = g_bytes_new_take(g_array_free(words, FALSE), size);
   }
 }
 
@@ -173,27 +172,27 @@ static gboolean filters_alike(const GstClcscOptions *a, const GstClcscOptions *b
          a->sharpen == b->sharpen && a->chroma_mode == b->chroma_mode;
 }
 
-void gst_clcsc_passes_replan(GstClcscPasses *passes, const GstClcscPlan *old, const GstClcscPlan *plan)
+void gst_clcsc_kernel_arguments_replan(GstClcscKernelArguments *all, const GstClcscPlan *old, const GstClcscPlan *plan)
 {
-  for (gint pass = 0; pass < passes->count; pass++)
-    describe_colour(&passes->arguments[pass], plan);
+  for (gint index = 0; index < all->n_fields; index++)
+    describe_colour(&all->fields[index], plan);
   if (!filters_alike(&old->options, &plan->options))
-    passes->geometry = (GstClcscGeometry){0};
+    all->geometry = (GstClcscGeometry){0};
 }
 
-PlaneArguments gst_clcsc_passes_select_rows(const GstClcscPasses *passes, gint pass, PlaneArguments plane,
-                                            gboolean input)
+PlaneArguments gst_clcsc_kernel_arguments_field(const GstClcscKernelArguments *all, gint index, PlaneArguments plane,
+                                                gboolean input)
 {
   /* An input plane with a single row lends it to both fields. */
-  if (passes->scan != GST_CLCSC_SCAN_INTERLEAVED || (input && plane.rows == 1))
+  if (all->scan != GST_CLCSC_SCAN_INTERLEAVED || (input && plane.rows == 1))
     return plane;
-  plane.offset += pass * plane.stride;
+  plane.offset += index * plane.stride;
   plane.stride *= 2;
-  plane.rows = gst_clcsc_field_rows((GstClcscField)pass, plane.rows);
+  plane.rows = gst_clcsc_field_rows((GstClcscField)index, plane.rows);
   return plane;
 }
 
-void gst_clcsc_passes_clear(GstClcscPasses *passes)
+void gst_clcsc_kernel_arguments_clear(GstClcscKernelArguments *all)
 {
-  g_clear_pointer(&passes->tables, g_bytes_unref);
+  g_clear_pointer(&all->tables, g_bytes_unref);
 }
