@@ -1,12 +1,17 @@
-/* The whole program. The build expands the includes and embeds the result in the plugin. */
+/* The whole program. The build expands the includes and embeds the result in the plugin, which puts a prelude of
+ * constants in front: see gst/opencl/program/prelude.c. */
+#include "language.cl"
+
+#include "io/arguments.h"
 #include "io/layout.cl"
+#include "stages/plan.cl"
 
 #include "io/lines.cl"
 #include "lanes/scalar.cl"
 
 #include "stages/all.cl"
 
-#if ROW_SHAPE
+#if BY_ROWS
 #include "lanes/float8.cl"
 
 #if SHORT_LANES
@@ -14,7 +19,7 @@
 #else
 #include "stages/all.cl"
 #endif
-#if FIXED_POINT && defined(__AVX2__)
+#if MATRIX_IS_FIXED_POINT && defined(__AVX2__)
 #include "lanes/avx2.cl"
 #endif
 #include "io/prefetch.cl"

@@ -9,7 +9,7 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
     convert_block(&a, &planes, block, block_row);
 }
 
-#if SCALES
+#if HAS_SCALE
 /* The three steps run in turn over rows of blocks from `first`: as many as the scratch buffer holds. */
 #define SCALE_PARAMETERS Arguments a, PLANE_PARAMETERS, global const int *tables, global float *scratch, int first
 

@@ -55,7 +55,7 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
     convert_block(&a, &planes, block, block_row);
 }
 
-#if SCALES
+#if HAS_SCALE
 INLINE void scale_line_vertically(const Arguments *a, const Planes *planes, Taps taps, global float *lines,
                                   bool from_chroma, int line_row)
 {

@@ -93,4 +93,13 @@ typedef struct {
   int border[4];
 } Arguments;
 
+#ifdef __OPENCL_C_VERSION__
+/* A static assertion, which OpenCL C 1.2 lacks: the array's size is negative if the device lays the struct out anew. */
+typedef char HostAndDeviceAgreeOnArguments[sizeof(Arguments) == HOST_ARGUMENTS_BYTES ? 1 : -1];
+#else
+_Static_assert(sizeof(int) == 4 && sizeof(float) == 4 && _Alignof(PlaneArguments) == 8, "as in OpenCL C");
+_Static_assert(sizeof(Arguments) + 10 * sizeof(int64_t) + sizeof(int) <= 1024,
+               "OpenCL promises only 1024 bytes for these, a kernel's ten pointers and its int");
+#endif
+
 #endif

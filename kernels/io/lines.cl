@@ -4,12 +4,12 @@
  * Each of them holds every input component twice: filtered down the picture, and then filtered across as well.
  */
 
-#define LINE_ROWS (BLOCK_H + (OUT_SUBSAMPLED ? BLOCK_H / OUT_FY : 0))
+#define LINE_ROWS (BLOCK_H + (OUT_SUBSAMPLED ? BLOCK_H / OUT_FACTOR_Y : 0))
 #define LINE_COMPONENTS (IN_COMPONENTS == 4 && !CARRIES_ALPHA ? 3 : IN_COMPONENTS)
 #define ON_CHROMA_GRID(c) (IN_SUBSAMPLED && IS_CHROMA(c))
 
 /* From RGB to subsampled YUV, applying the matrix between the two filters leaves fewer lines for the second. */
-#define MIXES_EARLY (TERMS == 0777 && !LIGHT && !IN_SUBSAMPLED && OUT_SUBSAMPLED)
+#define MIXES_EARLY (MATRIX_IS_FULL && !HAS_RGB_STAGES && !IN_SUBSAMPLED && OUT_SUBSAMPLED)
 
 /* Long filters are summed in parts, or the rounding errors of thousands of taps would show. */
 #define TAPS_PER_SUM 64
@@ -38,7 +38,8 @@ INLINE global float *output_line(const Arguments *a, global float *lines, int li
 /* The output row that a line belongs to, on the line's own grid. */
 INLINE int grid_row(int block_row, int line_row)
 {
-  return line_row < BLOCK_H ? block_row * BLOCK_H + line_row : block_row * (BLOCK_H / OUT_FY) + line_row - BLOCK_H;
+  return line_row < BLOCK_H ? block_row * BLOCK_H + line_row
+                            : block_row * (BLOCK_H / OUT_FACTOR_Y) + line_row - BLOCK_H;
 }
 
 /* Field by field: Mesa 22 cannot choose between two pointers into the arguments. */
@@ -62,20 +63,20 @@ INLINE Taps taps_for_line(const Arguments *a, global const int *tables, bool fro
 
 INLINE bool shows_picture(const Arguments *a, int block_row, int line_row)
 {
-  int row = grid_row(block_row, line_row) * (line_row < BLOCK_H ? 1 : OUT_FY);
+  int row = grid_row(block_row, line_row) * (line_row < BLOCK_H ? 1 : OUT_FACTOR_Y);
   return row >= a->top && row < a->bottom;
 }
 
 INLINE bool needs_line(const Arguments *a, int line_row, int c)
 {
-  if (c == ALPHA || LIGHT)
+  if (c == ALPHA || HAS_RGB_STAGES)
     return line_row < BLOCK_H || c != ALPHA;
   if (MIXES_EARLY)
     return (line_row < BLOCK_H) == (c == 0);
   bool for_chroma = OUT_COMPONENTS > 1 && (USES(1, c) || USES(2, c));
   if (line_row >= BLOCK_H)
     return for_chroma;
-  return (for_chroma && !OUT_SUBSAMPLED) || (USES(0, c) && (c == 0 || !OPTIONAL_CHROMA || a->luma_uses_chroma));
+  return (for_chroma && !OUT_SUBSAMPLED) || (USES(0, c) && (c == 0 || !MATRIX_IS_YUV_TO_YUV || a->luma_uses_chroma));
 }
 
 /* Whether any component on one of the input's grids is needed. */

@@ -22,7 +22,7 @@ INLINE void prefetch_below(const Arguments *a, const Planes *planes, int block, 
   UNROLLED (plane, 0, IN_PLANES) {
     int rows = BLOCK_ROWS(IN, plane), size = BLOCK_BYTES(IN, plane);
     /* Chroma that is filtered up has been read one row ahead already. */
-    int ahead = rows < BLOCK_H && !KEEP_Y;
+    int ahead = rows < BLOCK_H && !KEEPS_CHROMA_Y;
     prefetch_rows(planes->in[plane], a->in[plane].stride, (block_row + 1) * rows + ahead, rows, (long)block * size,
                   lanes * size);
   }

@@ -114,7 +114,7 @@ INLINE uint8 load_word(global const uchar *from, int size, int j)
 
 INLINE int8 extract_sample(uint8 word, int c, int bit)
 {
-  return as_int8((IN_SWAP ? SWAP_BYTES(word, IN_WORD) : word) >> bit % 32) & MAX_CODE(IN, c);
+  return as_int8((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % 32) & MAX_CODE(IN, c);
 }
 
 INLINE int8 load_sample(const Arguments *a, global const uchar *row, int c, int block, int k)
@@ -188,7 +188,7 @@ INLINE float8 load_real(global const float *from, int count, int k)
 }
 
 /* Filtering down treats all columns alike, so pixels of one word each need not be sorted into blocks and back. */
-#define LINES_IN_ORDER (!IN_SUBSAMPLED && IN_PLANE == 0 && GROUP_BYTES(IN, 0) == 4 && GROUP_SAMPLES(IN, 0) == 1)
+#define LINES_IN_ORDER (!IN_SUBSAMPLED && IN_PLANES == 1 && GROUP_BYTES(IN, 0) == 4 && GROUP_SAMPLES(IN, 0) == 1)
 
 INLINE int8 load_for_line(const Arguments *a, global const uchar *row, int c, int block, int k)
 {

@@ -21,12 +21,13 @@ INLINE int load_sample(const Arguments *a, global const uchar *row, int c, int b
   /* A quotient with its remainder makes Clang emit an instruction on which Mesa 22 exits. Exact below 2^15. */
   uint group = samples % 3 ? index / samples : index * ((1U << 18) / samples + 1) >> 18;
   uint bit = (uint)BIT_IN_GROUP(IN, c, index - group * samples);
-  global const uchar *bytes = row + group * (uint)GROUP_BYTES(IN, PLANE_OF(IN, c)) + bit / (8 * IN_WORD) * IN_WORD;
+  global const uchar *bytes =
+      row + group * (uint)GROUP_BYTES(IN, PLANE_OF(IN, c)) + bit / (8 * IN_WORD_BYTES) * IN_WORD_BYTES;
   uint word = 0;
 
-  UNROLLED (i, 0, IN_WORD)
-    word |= (uint)bytes[i] << 8 * (IN_SWAP ? IN_WORD - 1 - i : i);
-  return (int)(word >> bit % (8 * IN_WORD)) & MAX_CODE(IN, c);
+  UNROLLED (i, 0, IN_WORD_BYTES)
+    word |= (uint)bytes[i] << 8 * (IN_BIG_ENDIAN ? IN_WORD_BYTES - 1 - i : i);
+  return (int)(word >> bit % (8 * IN_WORD_BYTES)) & MAX_CODE(IN, c);
 }
 
 /* Writes a block's `size` bytes, less those beyond the `room` that is left in the row. */

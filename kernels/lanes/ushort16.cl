@@ -13,7 +13,8 @@
 #define load_sample load_short_sample
 
 #define FILTER_BITS                                                                                                    \
-  ((KEEP_X ? 0 : UP_BITS_horizontal + DOWN_BITS_horizontal) + (KEEP_Y ? 0 : UP_BITS_vertical + DOWN_BITS_vertical))
+  ((KEEPS_CHROMA_X ? 0 : UP_BITS_horizontal + DOWN_BITS_horizontal) +                                                  \
+   (KEEPS_CHROMA_Y ? 0 : UP_BITS_vertical + DOWN_BITS_vertical))
 
 typedef uchar16 __attribute__((aligned(1), may_alias)) LooseBytes16;
 typedef ushort16 __attribute__((aligned(1), may_alias)) LooseShorts16;
@@ -43,7 +44,7 @@ INLINE ushort16 load_sample(const Arguments *a, global const uchar *row, int c, 
   int neighbour = (k + 4 * samples) / samples - 4, bit = BIT_IN_BLOCK(IN, c, k - neighbour * samples);
   ushort16 word = load_short(row + (long)block * size + neighbour * size, size, bit / 16);
 
-  return (IN_SWAP ? word << 8 | word >> 8 : word) >> bit % 16 & (ushort)MAX_CODE(IN, c);
+  return (IN_BIG_ENDIAN ? word << 8 | word >> 8 : word) >> bit % 16 & (ushort)MAX_CODE(IN, c);
 }
 
 INLINE void store_shorts(global uchar *to, int size, const ushort16 *shorts)
@@ -90,7 +91,7 @@ INLINE void store_row(global uchar *to, int plane, int y, const Codes *codes)
     UNROLLED (k, 0, BLOCK_W)
       if (PLANE_OF(OUT, c) == plane && k < BLOCK_W / FACTOR_X(OUT, c))
         shorts[BIT_IN_BLOCK(OUT, c, k) / 16] |= codes->at[c][y][k] << BIT_IN_BLOCK(OUT, c, k) % 16;
-  UNROLLED (j, 0, OUT_SWAP ? 2 * OUT_BLOCK_WORDS : 0)
+  UNROLLED (j, 0, OUT_BIG_ENDIAN ? 2 * OUT_BLOCK_WORDS : 0)
     shorts[j] = shorts[j] << 8 | shorts[j] >> 8;
   store_shorts(to, BLOCK_BYTES(OUT, plane), shorts);
 }

@@ -5,6 +5,6 @@
 #include "write.cl"
 
 #include "convert.cl"
-#if SCALES
+#if HAS_SCALE
 #include "scale.cl"
 #endif

@@ -29,14 +29,14 @@ INLINE void spread_rows(const Arguments *a, int room, Window *window)
   Window from = *window;
 
   UNROLLED (y, -DOWN_TOP, BLOCK_H) {
-    int k = (y + 4 * IN_FY) / IN_FY - 4, phase = y - k * IN_FY;
+    int k = (y + 4 * IN_FACTOR_Y) / IN_FACTOR_Y - 4, phase = y - k * IN_FACTOR_Y;
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
       Real sum = AT(&from, k, x) * UP_WEIGHT(vertical, phase, 1);
-      if (phase < IN_FY / 2)
+      if (phase < IN_FACTOR_Y / 2)
         sum = MULTIPLY_ADD(AT(&from, k - 1, x), UP_WEIGHT(vertical, phase, 0), sum);
       if (phase > 0)
         sum = MULTIPLY_ADD(AT(&from, k + 1, x), UP_WEIGHT(vertical, phase, 2), sum);
-      AT(window, y, x) = OUT_FY > 1 && !KEEP_Y && y > 0 && y >= room ? AT(window, y - 1, x) : sum;
+      AT(window, y, x) = OUT_FACTOR_Y > 1 && !KEEPS_CHROMA_Y && y > 0 && y >= room ? AT(window, y - 1, x) : sum;
     }
   }
 }
@@ -46,10 +46,10 @@ INLINE void spread_columns(const Arguments *a, int room, Window *window)
   Window from = *window;
 
   UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
-    int k = (x + 4 * IN_FX) / IN_FX - 4, phase = x - k * IN_FX;
+    int k = (x + 4 * IN_FACTOR_X) / IN_FACTOR_X - 4, phase = x - k * IN_FACTOR_X;
     UNROLLED (y, -DOWN_TOP, BLOCK_H) {
       Real sum = AT(&from, y, k) * UP_WEIGHT(horizontal, phase, 1);
-      if (phase < IN_FX / 2)
+      if (phase < IN_FACTOR_X / 2)
         sum = MULTIPLY_ADD(AT(&from, y, k - 1), UP_WEIGHT(horizontal, phase, 0), sum);
       if (phase > 0)
         sum = MULTIPLY_ADD(AT(&from, y, k + 1), UP_WEIGHT(horizontal, phase, 2), sum);
@@ -63,11 +63,11 @@ INLINE void reduce_rows(const Arguments *a, Window *window)
 {
   Window from = *window;
 
-  UNROLLED (k, 0, BLOCK_H / OUT_FY) {
+  UNROLLED (k, 0, BLOCK_H / OUT_FACTOR_Y) {
     UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
-      Real sum = AT(&from, k * OUT_FY - DOWN_TOP, x) * DOWN_WEIGHT(vertical, -DOWN_TOP);
-      UNROLLED (t, 1 - DOWN_TOP, OUT_FY)
-        sum = MULTIPLY_ADD(AT(&from, k * OUT_FY + t, x), DOWN_WEIGHT(vertical, t), sum);
+      Real sum = AT(&from, k * OUT_FACTOR_Y - DOWN_TOP, x) * DOWN_WEIGHT(vertical, -DOWN_TOP);
+      UNROLLED (t, 1 - DOWN_TOP, OUT_FACTOR_Y)
+        sum = MULTIPLY_ADD(AT(&from, k * OUT_FACTOR_Y + t, x), DOWN_WEIGHT(vertical, t), sum);
       AT(window, k, x) = sum;
     }
   }
@@ -77,11 +77,11 @@ INLINE void reduce_columns(const Arguments *a, Window *window)
 {
   Window from = *window;
 
-  UNROLLED (y, 0, BLOCK_H / OUT_FY) {
-    UNROLLED (k, 0, BLOCK_W / OUT_FX) {
-      Real sum = AT(&from, y, k * OUT_FX - DOWN_LEFT) * DOWN_WEIGHT(horizontal, -DOWN_LEFT);
-      UNROLLED (t, 1 - DOWN_LEFT, OUT_FX)
-        sum = MULTIPLY_ADD(AT(&from, y, k * OUT_FX + t), DOWN_WEIGHT(horizontal, t), sum);
+  UNROLLED (y, 0, BLOCK_H / OUT_FACTOR_Y) {
+    UNROLLED (k, 0, BLOCK_W / OUT_FACTOR_X) {
+      Real sum = AT(&from, y, k * OUT_FACTOR_X - DOWN_LEFT) * DOWN_WEIGHT(horizontal, -DOWN_LEFT);
+      UNROLLED (t, 1 - DOWN_LEFT, OUT_FACTOR_X)
+        sum = MULTIPLY_ADD(AT(&from, y, k * OUT_FACTOR_X + t), DOWN_WEIGHT(horizontal, t), sum);
       AT(window, y, k) = sum;
     }
   }

@@ -15,7 +15,7 @@ INLINE void convert_block(const Arguments *a, const Planes *planes, int block, i
     if (FACTOR_X(IN, c) > 1)
       spread_columns(a, room_x, &on_luma[c]);
   }
-#if LIGHT
+#if HAS_RGB_STAGES
   UNROLLED (y, -DOWN_TOP, BLOCK_H)
     UNROLLED (x, -DOWN_LEFT, BLOCK_W)
       relight(a, on_luma, y, x);
@@ -25,28 +25,28 @@ INLINE void convert_block(const Arguments *a, const Planes *planes, int block, i
   UNROLLED (c, 0, OUT_SUBSAMPLED ? 3 : 0) {
     if (!USES(1, c) && !USES(2, c))
       continue;
-    if (!KEEP_X && !KEEP_Y)
+    if (!KEEPS_CHROMA_X && !KEEPS_CHROMA_Y)
       on_chroma[c] = on_luma[c];
-    if (KEEP_X && !KEEP_Y && FACTOR_Y(IN, c) > 1)
+    if (KEEPS_CHROMA_X && !KEEPS_CHROMA_Y && FACTOR_Y(IN, c) > 1)
       spread_rows(a, room_y, &on_chroma[c]);
-    if (KEEP_Y && !KEEP_X && FACTOR_X(IN, c) > 1)
+    if (KEEPS_CHROMA_Y && !KEEPS_CHROMA_X && FACTOR_X(IN, c) > 1)
       spread_columns(a, room_x, &on_chroma[c]);
-    if (!KEEP_Y && OUT_FY > 1)
+    if (!KEEPS_CHROMA_Y && OUT_FACTOR_Y > 1)
       reduce_rows(a, &on_chroma[c]);
-    if (!KEEP_X && OUT_FX > 1)
+    if (!KEEPS_CHROMA_X && OUT_FACTOR_X > 1)
       reduce_columns(a, &on_chroma[c]);
   }
 
   UNROLLED (o, 0, OUT_COMPONENTS) {
-    bool filtered = IS_CHROMA(o) && (OUT_SUBSAMPLED ? !KEEP_X || !KEEP_Y : IN_SUBSAMPLED);
+    bool filtered = IS_CHROMA(o) && (OUT_SUBSAMPLED ? !KEEPS_CHROMA_X || !KEEPS_CHROMA_Y : IN_SUBSAMPLED);
     const Window *windows = IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma;
-#if FIXED_POINT
+#if MATRIX_IS_FIXED_POINT
     if (o != ALPHA) {
       to_fixed_codes(a, windows, o, &codes);
       continue;
     }
 #endif
-    if (o == 0 && OPTIONAL_CHROMA && !a->luma_uses_chroma)
+    if (o == 0 && MATRIX_IS_YUV_TO_YUV && !a->luma_uses_chroma)
       to_codes(a, windows, o, MIX_LUMA, filtered, block, block_row, &codes);
     else
       to_codes(a, windows, o, MIX_ALL, filtered, block, block_row, &codes);

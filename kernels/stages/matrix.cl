@@ -5,7 +5,7 @@ typedef struct {
   Whole at[4][BLOCK_H][BLOCK_W];
 } Codes;
 
-#if LIGHT
+#if HAS_RGB_STAGES
 INLINE Real apply_row(const float *row, const Real *v)
 {
   return fma(v[2], (Real)row[2], fma(v[1], (Real)row[1], fma(v[0], (Real)row[0], (Real)row[3])));
@@ -41,10 +41,10 @@ INLINE void relight(const Arguments *a, Window *windows, int y, int x)
 INLINE Real mix_colour(const Arguments *a, const Window *windows, int o, int y, int x, Mix mix)
 {
   /* R, G and B get the same share of luma, so naming one row lets the compiler work it out once. */
-  int first = SHARED_LUMA ? 0 : o;
+  int first = MATRIX_SHARES_LUMA ? 0 : o;
   Real sum = a->matrix[first].at[3];
 
-  if (IDENTITY)
+  if (!HAS_MATRIX)
     return AT(&windows[o], y, x);
   if (mix == MIX_DONE)
     return AT(&windows[o], y, x) + sum;
@@ -94,13 +94,13 @@ INLINE void to_codes(const Arguments *a, const Window *windows, int o, Mix mix, 
         value = mix_colour(a, windows, o, y, x, mix);
       else if (!CARRIES_ALPHA)
         value = a->alpha_offset;
-      else if (IDENTITY)
+      else if (!HAS_MATRIX)
         value = AT(&windows[ALPHA], y, x);
       else
         value = fma(AT(&windows[ALPHA], y, x), (Real)a->alpha_scale, (Real)a->alpha_offset);
-      if (IDENTITY && filtered && (o != ALPHA || CARRIES_ALPHA))
+      if (!HAS_MATRIX && filtered && (o != ALPHA || CARRIES_ALPHA))
         value += 0.5F;
-      if (DITHERED >> o & 1) {
+      if (ITEM(DITHERED, o)) {
         Whole column = (block + LANE_INDEX) * columns + x;
         Whole level = BAYER_BITS(column) * 2 ^ BAYER_BITS(block_row * rows + y) * 3;
         value += fma(TO_REAL(level), (Real)0x1p-6F, (Real)(0x1p-7F - 0.5F));

@@ -3,7 +3,7 @@
 #define EACH_SAMPLE(c, k, from_chroma)                                                                                 \
   UNROLLED (c, 0, LINE_COMPONENTS)                                                                                     \
     UNROLLED (k, 0, BLOCK_W)                                                                                           \
-      if (ON_CHROMA_GRID(c) == (from_chroma) && k < ((from_chroma) ? BLOCK_W / IN_FX : BLOCK_W))
+      if (ON_CHROMA_GRID(c) == (from_chroma) && k < ((from_chroma) ? BLOCK_W / IN_FACTOR_X : BLOCK_W))
 
 INLINE void add_row(const Arguments *a, const Planes *planes, bool from_chroma, int y, float weight, int block,
                     bool starts, Real sum[4][BLOCK_W])
@@ -28,7 +28,7 @@ INLINE void sum_rows(const Arguments *a, const Planes *planes, bool from_chroma,
 INLINE void scale_vertically(const Arguments *a, const Planes *planes, Taps taps, bool in_parts, global float *lines,
                              bool from_chroma, int line_row, int block)
 {
-  int columns = from_chroma ? BLOCK_W / IN_FX : BLOCK_W;
+  int columns = from_chroma ? BLOCK_W / IN_FACTOR_X : BLOCK_W;
   Real sum[4][BLOCK_W], part[4][BLOCK_W];
 
   if (in_parts) {
@@ -66,7 +66,7 @@ INLINE void finish_scaled_block(const Arguments *a, const Planes *planes, global
 
   UNROLLED (line_row, 0, LINE_ROWS) {
     Window *windows = line_row < BLOCK_H ? on_luma : on_chroma;
-    int y = line_row % BLOCK_H, columns = line_row < BLOCK_H ? BLOCK_W : BLOCK_W / OUT_FX;
+    int y = line_row % BLOCK_H, columns = line_row < BLOCK_H ? BLOCK_W : BLOCK_W / OUT_FACTOR_X;
     bool in_picture = shows_picture(a, block_row, line_row);
     UNROLLED (x, 0, BLOCK_W) {
       if (x >= columns)
@@ -75,7 +75,7 @@ INLINE void finish_scaled_block(const Arguments *a, const Planes *planes, global
         AT(&windows[c], y, x) = in_picture && needs_line(a, line_row, c)
                                     ? load_real(output_line(a, lines, line_row, c) + block * columns, columns, x)
                                     : (Real)0.0F;
-#if LIGHT
+#if HAS_RGB_STAGES
       relight(a, windows, y, x);
 #endif
     }

@@ -32,11 +32,11 @@ INLINE void store_plane(const Arguments *a, const Planes *planes, int plane, int
     }
     UNROLLED (j, 0, OUT_BLOCK_WORDS) {
 #ifdef PACK_BYTES
-      if (OUT_WORD == 1 && !IDENTITY)
+      if (OUT_WORD_BYTES == 1 && HAS_MATRIX)
         words[j] = PACK_BYTES(&bytes[4 * j]);
 #endif
-      if (OUT_SWAP)
-        words[j] = SWAP_BYTES(words[j], OUT_WORD);
+      if (OUT_BIG_ENDIAN)
+        words[j] = SWAP_BYTES(words[j], OUT_WORD_BYTES);
     }
 
     int row = block_row * rows + y;

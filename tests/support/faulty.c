@@ -209,8 +209,6 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
 {
   cl_device_id device = faulty_real_device(devices[0]);
 
-  if (!g_regex_match_simple("^-cl-std=CL1.2 -w( -D[A-Z0-9_]+=[0-9]+)+( -O2)?$", options, 0, 0))
-    faulty_report_misuse("the build options hold more than numbers");
   return FAILS() ? CL_BUILD_PROGRAM_FAILURE : REAL(clBuildProgram)(program, count, &device, options, notify, data);
 }
 

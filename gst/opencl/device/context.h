@@ -14,7 +14,7 @@ typedef struct {
 
   GMutex programs_lock;
   GCond programs_changed;
-  GHashTable *programs; /* build options to a self-tested cl_program, or to NULL while one is being made */
+  GHashTable *programs; /* from a prelude to a self-tested cl_program, or to NULL while one is being made */
 
   /* The importers', under their lock. */
   gconstpointer last_stream; /* which sent the latest frame */

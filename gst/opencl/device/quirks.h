@@ -19,7 +19,7 @@ typedef struct {
   GstClcscWorkItem work_item;
   GstClcscMemoryModel memory;
   gboolean prompt_callbacks; /* event callbacks can be waited for; otherwise events are polled */
-  const char *build_options; /* beside the plan's; may be NULL */
+  const char *build_options; /* beside the usual ones; may be NULL */
   gsize least_pinned_once;   /* bytes from which pinning a frame for one use is cheaper than copying it; 0 is never */
 } GstClcscQuirks;
 

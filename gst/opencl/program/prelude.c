@@ -1,86 +1,115 @@
-/* Spells a plan as the macros that kernels/layout.cl reads. */
 #include "prelude.h"
 
-static void define(GString *text, const char *prefix, const char *name, guint64 value)
+#include "kernels/io/arguments.h"
+
+static void define(GString *text, const char *prefix, const char *name, gint value)
 {
-  g_string_append_printf(text, " -D%s%s=%" G_GUINT64_FORMAT, prefix, name, value);
+  g_string_append_printf(text, "#define %s%s %d\n", prefix, name, value);
 }
 
-static guint64 item(gint value, gint index)
+static void define_list(GString *text, const char *prefix, const char *name, const gint *values, gint count)
 {
-  return (guint64)value << 8 * index;
+  g_string_append_printf(text, "#define %s%s LIST%d(", prefix, name, count);
+  for (gint i = 0; i < count; i++)
+    g_string_append_printf(text, "%d%s", values[i], i + 1 < count ? ", " : ")\n");
 }
 
 static void define_layout(GString *text, const char *side, const GstClcscLayout *layout)
 {
-  static const char *const bits_names[] = {"BITS0", "BITS1", "BITS2", "BITS3"};
-  guint64 pixels = 0, bytes = 0, planes = 0, depths = 0;
+  static const char *const bits_names[] = {"BITS_0", "BITS_1", "BITS_2", "BITS_3"};
+  gint pixels[4], bytes[4], planes[4], depths[4];
+
+  define(text, side, "PLANES", layout->n_planes);
+  define(text, side, "COMPONENTS", layout->n_components);
+  define(text, side, "FACTOR_X", gst_clcsc_format_chroma_factor(layout->format, HORIZONTAL));
+  define(text, side, "FACTOR_Y", gst_clcsc_format_chroma_factor(layout->format, VERTICAL));
+  define(text, side, "WORD_BYTES", layout->word_bytes);
+  define(text, side, "BIG_ENDIAN", layout->big_endian);
 
   /* Missing planes and components repeat the first, so that code which is never reached still divides by something. */
   for (gint i = 0; i < 4; i++) {
     const GstClcscComponent *component = &layout->components[i < layout->n_components ? i : 0];
-    GstClcscGroup group = layout->groups[i < layout->n_planes ? i : 0];
-    guint64 bits = 0;
-    pixels |= item(group.pixels, i);
-    bytes |= item(group.bytes, i);
-    planes |= item(component->plane, i);
-    depths |= item(component->depth, i);
+    pixels[i] = layout->groups[i < layout->n_planes ? i : 0].pixels;
+    bytes[i] = layout->groups[i < layout->n_planes ? i : 0].bytes;
+    planes[i] = component->plane;
+    depths[i] = component->depth;
+    gint bits[GST_CLCSC_MAX_GROUP_PIXELS] = {0};
     for (gint k = 0; k < layout->groups[component->plane].pixels / component->factor_x; k++)
-      bits |= item(component->bits[k], k);
-    define(text, side, bits_names[i], bits);
+      bits[k] = component->bits[k];
+    define_list(text, side, bits_names[i], bits, GST_CLCSC_MAX_GROUP_PIXELS);
   }
-  define(text, side, "GROUP_PIXELS", pixels);
-  define(text, side, "GROUP_BYTES", bytes);
-  define(text, side, "PLANE", planes);
-  define(text, side, "DEPTH", depths);
-  define(text, side, "PLANES", (guint)layout->n_planes);
-  define(text, side, "COMPONENTS", (guint)layout->n_components);
-  define(text, side, "WORD", (guint)layout->word_bytes);
-  define(text, side, "SWAP", (guint)layout->big_endian);
-  define(text, side, "FX", (guint)gst_clcsc_format_chroma_factor(layout->format, HORIZONTAL));
-  define(text, side, "FY", (guint)gst_clcsc_format_chroma_factor(layout->format, VERTICAL));
+  define_list(text, side, "PLANE", planes, 4);
+  define_list(text, side, "DEPTH", depths, 4);
+  define_list(text, side, "GROUP_PIXELS", pixels, 4);
+  define_list(text, side, "GROUP_BYTES", bytes, 4);
 }
 
-/* Three bits for each output component, lowest first: the input components that it can depend on. */
-static guint matrix_terms(const GstClcscPlan *plan)
+static void define_formats(GString *text, const GstClcscPlan *plan)
 {
-  static const guint terms[] = {
-      [GST_CLCSC_MATRIX_IDENTITY] = 0421,   [GST_CLCSC_MATRIX_DIAGONAL] = 0421, [GST_CLCSC_MATRIX_YUV_TO_YUV] = 0667,
-      [GST_CLCSC_MATRIX_YUV_TO_RGB] = 0375, [GST_CLCSC_MATRIX_FULL] = 0777,
-  };
-  gboolean luma_only = plan->in.n_components == 1 && !plan->colour.through_light;
-
-  return terms[plan->colour.pattern] & (luma_only ? 0111 : 0777);
-}
-
-char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscWorkItem work_item)
-{
-  GString *text = g_string_new("-cl-std=CL1.2 -w");
-  GstClcscTiling tiling = gst_clcsc_tiling_of(plan, work_item);
-  GstClcscMatrixPattern matrix = plan->colour.pattern;
-  GstClcscGrid vertical = gst_clcsc_chroma_grid(&plan->out_info, VERTICAL, GST_CLCSC_FIELD_NONE);
-
+  g_string_append(text, "\n/* The formats: see kernels/io/layout.cl. */\n");
   define_layout(text, "IN_", &plan->in);
   define_layout(text, "OUT_", &plan->out);
-  define(text, "", "IN_CENTRED", plan->colour.centre > 0);
-  define(text, "", "OUT_PADDING", plan->out.padding_bytes);
-  define(text, "", "OUT_BLOCK_WORDS", (guint)tiling.out_block_words);
-  define(text, "", "BLOCK_W", (guint)tiling.block_width);
-  define(text, "", "BLOCK_H", (guint)tiling.block_height);
-  define(text, "", "SPILL_BLOCKS", (guint)tiling.spill_blocks);
-  define(text, "", "KEEP_X", (guint)plan->keeps_chroma_x);
-  define(text, "", "KEEP_Y", (guint)plan->keeps_chroma_y);
-  define(text, "", "COSITED_Y", vertical.factor > 1 && vertical.phase == 0 && !plan->keeps_chroma_y);
-  define(text, "", "TERMS", matrix_terms(plan));
-  define(text, "", "IDENTITY", matrix == GST_CLCSC_MATRIX_IDENTITY);
-  define(text, "", "OPTIONAL_CHROMA", matrix == GST_CLCSC_MATRIX_YUV_TO_YUV);
-  define(text, "", "SHARED_LUMA",
-         matrix == GST_CLCSC_MATRIX_YUV_TO_RGB && plan->out.components[0].depth == plan->out.components[1].depth);
-  define(text, "", "FIXED_POINT", (guint)plan->fixed_point);
-  define(text, "", "SHORT_LANES", (guint)tiling.short_lanes);
-  define(text, "", "LIGHT", (guint)plan->colour.through_light);
-  define(text, "", "DITHERED", plan->dithered);
-  define(text, "", "SCALES", (guint)gst_clcsc_options_move_picture(&plan->options));
-  define(text, "", "ROW_SHAPE", (guint)tiling.by_rows);
+  g_string_append(text, "#define OUT_IS_PADDING(byte) (0");
+  for (gint byte = 0; byte < plan->out.groups[0].bytes; byte++)
+    if (plan->out.padding_bytes >> byte & 1)
+      g_string_append_printf(text, " || (byte) == %d", byte);
+  g_string_append(text, ")\n");
+}
+
+static void define_matrix(GString *text, const GstClcscPlan *plan)
+{
+  static const char *const rows[] = {"ROW_0", "ROW_1", "ROW_2"};
+  static const gint terms[][3][3] = {
+      [GST_CLCSC_MATRIX_IDENTITY] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+      [GST_CLCSC_MATRIX_DIAGONAL] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+      [GST_CLCSC_MATRIX_YUV_TO_YUV] = {{1, 1, 1}, {0, 1, 1}, {0, 1, 1}},
+      [GST_CLCSC_MATRIX_YUV_TO_RGB] = {{1, 0, 1}, {1, 1, 1}, {1, 1, 0}},
+      [GST_CLCSC_MATRIX_FULL] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}},
+  };
+  GstClcscMatrixPattern pattern = plan->colour.pattern;
+  gboolean has_chroma = plan->in.n_components > 1 || plan->colour.through_light;
+
+  define(text, "HAS_", "MATRIX", pattern != GST_CLCSC_MATRIX_IDENTITY);
+  for (gint row = 0; row < 3; row++) {
+    const gint *uses = terms[pattern][row];
+    define_list(text, "MATRIX_", rows[row], (gint[]){uses[0], uses[1] && has_chroma, uses[2] && has_chroma}, 3);
+  }
+  define(text, "MATRIX_", "IS_YUV_TO_YUV", pattern == GST_CLCSC_MATRIX_YUV_TO_YUV);
+  define(text, "MATRIX_", "SHARES_LUMA",
+         pattern == GST_CLCSC_MATRIX_YUV_TO_RGB && plan->out.components[0].depth == plan->out.components[1].depth);
+  define(text, "MATRIX_", "IS_FIXED_POINT", plan->fixed_point);
+}
+
+static void define_stages(GString *text, const GstClcscPlan *plan)
+{
+  GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->out_info, VERTICAL, GST_CLCSC_FIELD_NONE);
+
+  g_string_append(text, "\n/* The stages: see kernels/stages/plan.cl. */\n");
+  define(text, "", "CENTRES_CHROMA", plan->colour.centre > 0);
+  define(text, "", "KEEPS_CHROMA_X", plan->keeps_chroma_x);
+  define(text, "", "KEEPS_CHROMA_Y", plan->keeps_chroma_y);
+  define(text, "", "DOWN_IS_COSITED_Y", grid.factor > 1 && grid.phase == 0 && !plan->keeps_chroma_y);
+  define(text, "HAS_", "SCALE", gst_clcsc_options_move_picture(&plan->options));
+  define(text, "HAS_", "RGB_STAGES", plan->colour.through_light);
+  define_matrix(text, plan);
+  define_list(text, "", "DITHERED", (gint[]){plan->dithered & 1, plan->dithered >> 1 & 1, plan->dithered >> 2 & 1, 0},
+              4);
+}
+
+char *gst_clcsc_prelude_new(const GstClcscPlan *plan, GstClcscWorkItem work_item)
+{
+  GString *text = g_string_new("/* How a frame is divided: see gst/opencl/program/tiling.h. */\n");
+  GstClcscTiling tiling = gst_clcsc_tiling_of(plan, work_item);
+
+  define(text, "", "BY_ROWS", tiling.by_rows);
+  define(text, "", "SHORT_LANES", tiling.short_lanes);
+  define(text, "", "BLOCK_W", tiling.block_width);
+  define(text, "", "BLOCK_H", tiling.block_height);
+  define(text, "", "OUT_BLOCK_WORDS", tiling.out_block_words);
+  define(text, "", "SPILL_BLOCKS", tiling.spill_blocks);
+  define_formats(text, plan);
+  define_stages(text, plan);
+  g_string_append(text, "\n/* What the host makes of kernels/io/arguments.h. */\n");
+  define(text, "", "HOST_ARGUMENTS_BYTES", sizeof(Arguments));
   return g_string_free(text, FALSE);
 }

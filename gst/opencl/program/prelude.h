@@ -1,7 +1,7 @@
-/* Specialises the kernels for a plan. */
+/* Specialises the kernels for a plan: the prelude is a list of named constants that goes in front of their source. */
 #pragma once
 
 #include "tiling.h"
 
-/* The program's build options: numbers only, and none that comes from a size, a stride or a coefficient. */
-char *gst_clcsc_plan_build_options(const GstClcscPlan *plan, GstClcscWorkItem work_item);
+/* Nothing in it comes from a size, a stride or a coefficient. Plans with equal preludes share a program. */
+char *gst_clcsc_prelude_new(const GstClcscPlan *plan, GstClcscWorkItem work_item);

@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "cache.h"
+#include "opencl/device/environment.h"
 #include "opencl/self-test.h"
 #include "prelude.h"
 #include <string.h>
@@ -19,7 +20,7 @@ typedef enum { STAGE_WORKING, STAGE_READY, STAGE_STORED } Stage;
 struct GstClcscProgram {
   GstClcscContext *context;
   GstClcscPlan plan;
-  char *options;
+  char *prelude, *options;
   GThread *thread;
   gint64 deadline;
 
@@ -31,19 +32,27 @@ struct GstClcscProgram {
   GError *error;
 };
 
-static char *build_options(const GstClcscContext *context, const GstClcscPlan *plan)
-{
-  g_autofree char *options = gst_clcsc_plan_build_options(plan, context->quirks.work_item);
-
-  return g_strjoin(" ", options, context->quirks.build_options, NULL);
-}
-
 static char *cache_key(const GstClcscProgram *program)
 {
   const GstClcscDevice *device = program->context->device;
 
   return g_strjoin("\n", device->platform, device->platform_version, device->name, device->version,
-                   device->driver_version, program->options, gst_clcsc_kernel_source, NULL);
+                   device->driver_version, program->options, program->prelude, gst_clcsc_kernel_source, NULL);
+}
+
+/* Saves the source as the driver gets it, if the user asks for that. */
+static void dump(const char *prelude)
+{
+  g_autofree char *folder = gst_clcsc_environment_text("GST_CLCSC_DUMP_DIR");
+  g_autoptr(GError) error = NULL;
+
+  if (!folder)
+    return;
+  g_autofree char *path = g_strdup_printf("%s/clcsc-%08x.cl", folder, g_str_hash(prelude));
+  g_autofree char *source = g_strconcat(prelude, gst_clcsc_kernel_source, NULL);
+  g_mkdir_with_parents(folder, 0777);
+  if (!g_file_set_contents(path, source, -1, &error))
+    GST_ERROR("GST_CLCSC_DUMP_DIR: %s", error->message);
 }
 
 static void log_build(cl_program handle, cl_device_id device)
@@ -88,9 +97,9 @@ static cl_program load(const GstClcscProgram *program, const char *key)
 
 static cl_program compile(const GstClcscProgram *program, GError **error)
 {
-  const char *source = gst_clcsc_kernel_source;
+  const char *sources[] = {program->prelude, gst_clcsc_kernel_source};
   cl_int result;
-  cl_program handle = clCreateProgramWithSource(program->context->handle, 1, &source, NULL, &result);
+  cl_program handle = clCreateProgramWithSource(program->context->handle, 2, sources, NULL, &result);
 
   return gst_clcsc_check(result, "clCreateProgramWithSource", error) ? build_and_test(program, handle, error) : NULL;
 }
@@ -109,17 +118,17 @@ static void store(cl_program handle, const char *key)
     gst_clcsc_cache_store(key, binary);
 }
 
-/* Elements that ask for the same options at once take turns, so that only the first compiles. */
+/* Elements that ask for the same program at once take turns, so that only the first compiles. */
 static cl_program take_turn(GstClcscProgram *program)
 {
   GstClcscContext *context = program->context;
   gpointer handle = NULL;
 
   g_mutex_lock(&context->programs_lock);
-  while (g_hash_table_lookup_extended(context->programs, program->options, NULL, &handle) && !handle)
+  while (g_hash_table_lookup_extended(context->programs, program->prelude, NULL, &handle) && !handle)
     g_cond_wait(&context->programs_changed, &context->programs_lock);
   if (!handle)
-    g_hash_table_insert(context->programs, g_strdup(program->options), NULL);
+    g_hash_table_insert(context->programs, g_strdup(program->prelude), NULL);
   g_mutex_unlock(&context->programs_lock);
   return handle;
 }
@@ -130,9 +139,9 @@ static void end_turn(GstClcscProgram *program, cl_program handle)
 
   g_mutex_lock(&context->programs_lock);
   if (handle)
-    g_hash_table_insert(context->programs, g_strdup(program->options), handle);
+    g_hash_table_insert(context->programs, g_strdup(program->prelude), handle);
   else
-    g_hash_table_remove(context->programs, program->options);
+    g_hash_table_remove(context->programs, program->prelude);
   g_cond_broadcast(&context->programs_changed);
   g_mutex_unlock(&context->programs_lock);
 }
@@ -142,6 +151,7 @@ static void program_clear(gpointer data)
   GstClcscProgram *program = data;
 
   g_clear_error(&program->error);
+  g_free(program->prelude);
   g_free(program->options);
   g_mutex_clear(&program->lock);
   g_cond_clear(&program->cond);
@@ -161,6 +171,7 @@ static gpointer prepare(gpointer data)
   GstClcscProgram *program = data;
   g_autofree char *key = cache_key(program);
 
+  dump(program->prelude);
   program->handle = take_turn(program);
   if (!program->handle) {
     program->handle = load(program, key);
@@ -169,7 +180,7 @@ static gpointer prepare(gpointer data)
       program->handle = compile(program, &program->error);
     end_turn(program, program->handle);
   }
-  GST_INFO("%s: %s", !program->handle ? "failed" : program->compiled ? "compiled" : "cached", program->options);
+  GST_INFO("%s", !program->handle ? "failed" : program->compiled ? "compiled" : "cached");
   reach(program, STAGE_READY);
   if (program->compiled && program->handle)
     store(program->handle, key);
@@ -184,7 +195,8 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
 
   program->context = gst_clcsc_context_ref(context);
   program->plan = *plan;
-  program->options = build_options(context, plan);
+  program->prelude = gst_clcsc_prelude_new(plan, context->quirks.work_item);
+  program->options = g_strjoin(" ", "-cl-std=CL1.2 -w", context->quirks.build_options, NULL);
   program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * context->time_limit, LEAST_BUILD_TIME);
   g_mutex_init(&program->lock);
   g_cond_init(&program->cond);
@@ -199,9 +211,9 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
 
 gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcscPlan *plan)
 {
-  g_autofree char *options = build_options(program->context, plan);
+  g_autofree char *prelude = gst_clcsc_prelude_new(plan, program->context->quirks.work_item);
 
-  return strcmp(options, program->options) == 0;
+  return strcmp(prelude, program->prelude) == 0;
 }
 
 static gboolean await_stage(GstClcscProgram *program, Stage stage)

@@ -1,0 +1,20 @@
+/* What the kernels add to OpenCL C. */
+
+/* Every fma is written out, so that all devices give the same bits. */
+#pragma OPENCL FP_CONTRACT OFF
+
+/* Inlining and unrolling make each index a constant, so that small arrays live in registers. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED(i, from, to) _Pragma("unroll") for (int i = (from); i < (to); i++)
+#if BY_ROWS
+#define NOT_UNROLLED _Pragma("unroll 1")
+#else
+#define NOT_UNROLLED
+#endif
+#define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
+
+/* The prelude's lists. They become one number, because an item of an array is no constant expression. */
+#define LIST3(a, b, c) ((ulong)(a) | (ulong)(b) << 8 | (ulong)(c) << 16)
+#define LIST4(a, b, c, d) (LIST3(a, b, c) | (ulong)(d) << 24)
+#define LIST6(a, b, c, d, e, f) (LIST3(a, b, c) | LIST3(d, e, f) << 24)
+#define ITEM(list, i) ((int)((list) >> 8 * (i)&255))

@@ -1,0 +1,41 @@
+/* What the prelude says of the plan's stages, and what follows from that.
+ *
+ *   CENTRES_CHROMA         chroma is centred on zero as it is read
+ *   KEEPS_CHROMA_X, _Y     along this axis chroma stays on its grid, and does not go by way of luma's
+ *   DOWN_IS_COSITED_Y      the output's chroma rows sit on luma rows, so the filter reaches above its block
+ *   HAS_SCALE              the program has the scaler's kernels too
+ *   HAS_RGB_STAGES         pixels go through R'G'B' on their way to the matrix
+ *   HAS_MATRIX             without it, colour and alpha keep their code values
+ *   MATRIX_ROW_0 to _2     for each coefficient, whether it can be other than zero
+ *   MATRIX_IS_YUV_TO_YUV   luma needs chroma only if the arguments say so
+ *   MATRIX_SHARES_LUMA     every row has the same first coefficient and offset
+ *   MATRIX_IS_FIXED_POINT  the arguments have the matrix in integers
+ *   DITHERED               for each output component, whether it is
+ */
+
+/* Whether output component `o` can depend on component `i` before the matrix. */
+#define USES(o, i) ITEM((o) == 0 ? MATRIX_ROW_0 : (o) == 1 ? MATRIX_ROW_1 : MATRIX_ROW_2, i)
+#define MATRIX_IS_FULL (USES(1, 0) && USES(2, 2))
+
+/* How much of the matrix is still to be applied: all, only its first column, or only its offsets. */
+typedef enum { MIX_ALL, MIX_LUMA, MIX_DONE } Mix;
+
+/* What is subtracted from a sample as it is read. */
+#define CENTRE(c) (CENTRES_CHROMA && IS_CHROMA(c) ? (MAX_CODE(IN, c) + 1) / 2 : 0)
+
+/* The pixels left of and above a block that filtering down reads, and the samples that any filter reads. */
+#define DOWN_LEFT (OUT_FACTOR_X > 1 && !KEEPS_CHROMA_X ? OUT_FACTOR_X - 1 : 0)
+#define DOWN_TOP (OUT_FACTOR_Y > 1 && !KEEPS_CHROMA_Y && DOWN_IS_COSITED_Y ? OUT_FACTOR_Y - 1 : 0)
+#define UP_LEFT (IN_FACTOR_X == 1 ? 0 : DOWN_LEFT > 1 ? 2 : 1)
+#define UP_TOP (IN_FACTOR_Y == 1 ? 0 : DOWN_TOP > 1 ? 2 : 1)
+#define PAD_X MAX_OF(DOWN_LEFT, UP_LEFT)
+#define PAD_Y MAX_OF(DOWN_TOP, UP_TOP)
+
+/* Whether any output needs the chroma between the input's columns. */
+#define SPREADS_X (IN_FACTOR_X > 1 && (!KEEPS_CHROMA_X || MATRIX_IS_YUV_TO_YUV))
+
+/* The bits after the point in each filter's weights. */
+#define UP_BITS_horizontal UP_BITS(IN_FACTOR_X, 0)
+#define UP_BITS_vertical UP_BITS(IN_FACTOR_Y, 1)
+#define DOWN_BITS_horizontal DOWN_BITS(OUT_FACTOR_X)
+#define DOWN_BITS_vertical DOWN_BITS(OUT_FACTOR_Y)
