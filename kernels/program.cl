@@ -4,6 +4,7 @@
 
 #include "io/arguments.h"
 #include "io/layout.cl"
+#include "io/planes.cl"
 #include "stages/plan.cl"
 
 #include "io/lines.cl"

@@ -46,31 +46,5 @@
 /* Sample (x, y) of a window, counted from the block's corner. */
 #define AT(window, y, x) ((window)->at[(y) + PAD_Y][(x) + PAD_X])
 
-typedef struct {
-  global const uchar *in[4];
-  global uchar *out[4];
-} Planes;
-
-#define PLANE_PARAMETERS                                                                                               \
-  global const uchar *in0, global const uchar *in1, global const uchar *in2, global const uchar *in3,                  \
-      global uchar *out0, global uchar *out1, global uchar *out2, global uchar *out3
-#define PLANES_FROM_PARAMETERS(a)                                                                                      \
-  {                                                                                                                    \
-    {in0 + (a).in[0].offset, in1 + (a).in[1].offset, in2 + (a).in[2].offset, in3 + (a).in[3].offset},                  \
-        {out0 + (a).out[0].offset, out1 + (a).out[1].offset, out2 + (a).out[2].offset, out3 + (a).out[3].offset},      \
-  }
-
-INLINE int clamp_index(int index, int count)
-{
-  return index < 0 ? 0 : index < count ? index : count - 1;
-}
-
-/* Row `y` of component `c`; the first and last rows repeat. */
-INLINE global const uchar *input_row(const Arguments *a, const Planes *planes, int c, int y)
-{
-  int plane = PLANE_OF(IN, c);
-  return planes->in[plane] + clamp_index(y, a->in[plane].rows) * a->in[plane].stride;
-}
-
 /* Pixel `x` of an 8 by 8 Bayer matrix is BAYER_BITS(x) * 2 ^ BAYER_BITS(y) * 3. */
 #define BAYER_BITS(v) (((v)&1) << 4 | ((v)&2) << 1 | ((v)&4) >> 2)

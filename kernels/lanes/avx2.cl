@@ -19,12 +19,10 @@ typedef Bytes32 __attribute__((aligned(1), may_alias)) LooseBytes32;
       FOUR(F, (at) + 12, __VA_ARGS__)
 #define PICK_BYTES(a, b, F, ...) SHUFFLE(a, b, SIXTEEN(F, 0, __VA_ARGS__), SIXTEEN(F, 16, __VA_ARGS__))
 
-/* Past the end, this is the last row. A block's second row is written before its first, which then puts that right. */
-INLINE global uchar *output_row(const Arguments *a, const Planes *planes, int c, int y)
-{
-  int plane = PLANE_OF(OUT, c);
-  return planes->out[plane] + clamp_index(y, a->out[plane].rows) * a->out[plane].stride;
-}
+/* The rows of component `c`. At an odd height, a block's second row of output falls on its first. So the second is
+ * written before the first, which then puts that right. */
+#define INPUT_ROW(c, y) NEAREST_INPUT_ROW(a, planes, PLANE_OF(IN, c), y)
+#define OUTPUT_ROW(c, y) NEAREST_OUTPUT_ROW(a, planes, PLANE_OF(OUT, c), y)
 
 #if IN_SUBSAMPLED
 
@@ -103,11 +101,10 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
 
   UNROLLED (c, 1, 3)
     UNROLLED (part, 0, 2)
-      nearest[c][part] = (upsample_row(input_row(a, planes, c, block_row) + start, c, part, halved) - (short)0x4000)
-                         << 1;
+      nearest[c][part] = (upsample_row(INPUT_ROW(c, block_row) + start, c, part, halved) - (short)0x4000) << 1;
   UNROLLED (turn, 0, 2) {
     int y = 1 - turn;
-    uint8 in_order = *(global const LooseWords8 *)(input_row(a, planes, 0, 2 * block_row + y) + x);
+    uint8 in_order = *(global const LooseWords8 *)(INPUT_ROW(0, 2 * block_row + y) + x);
     Bytes32 luma = AS_BYTES(in_order.s02461357), zero = AS_BYTES((uint8)0), bytes[4];
     short16 rgb[3][2], chroma[3];
 
@@ -115,8 +112,7 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
       Bytes32 high_bytes = part ? PICK_BYTES(zero, luma, ZIP, 1, 1) : PICK_BYTES(zero, luma, ZIP, 1, 0);
       short16 grey = __builtin_ia32_pmulhuw256(AS_SHORTS(high_bytes), (short16)(short)a->fixed[0].at[0]);
       UNROLLED (c, 1, 3)
-        chroma[c] =
-            nearest[c][part] + upsample_row(input_row(a, planes, c, block_row + 2 * y - 1) + start, c, part, outer);
+        chroma[c] = nearest[c][part] + upsample_row(INPUT_ROW(c, block_row + 2 * y - 1) + start, c, part, outer);
       UNROLLED (o, 0, 3) {
         rgb[o][part] = grey + (short16)(short)a->fixed[0].at[3];
         UNROLLED (c, 1, 3)
@@ -128,7 +124,7 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
       bytes[i] = AS_BYTES((uint8)((OUT_COMPONENTS == 4 ? (uint)a->alpha_offset : 255) * 0x01010101));
     UNROLLED (o, 0, 3)
       bytes[BYTE_OF(OUT, o)] = __builtin_ia32_packuswb256(rgb[o][0] >> TO_RGB_BITS, rgb[o][1] >> TO_RGB_BITS);
-    store_pixels(output_row(a, planes, 0, 2 * block_row + y) + x * GROUP_BYTES(OUT, 0), bytes);
+    store_pixels(OUTPUT_ROW(0, 2 * block_row + y) + x * GROUP_BYTES(OUT, 0), bytes);
   }
 }
 
@@ -194,7 +190,7 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
   UNROLLED (part, 0, 2) {
     Pixels middle = {0, 0}, sides = {0, 0};
     UNROLLED (y, 0, 2) {
-      global const uchar *from = input_row(a, planes, 0, 2 * block_row + y) + (x + 16 * part) * GROUP_BYTES(IN, 0);
+      global const uchar *from = INPUT_ROW(0, 2 * block_row + y) + (x + 16 * part) * GROUP_BYTES(IN, 0);
       Pixels even = load_alternate(from, 0), odd = load_alternate(from, 1);
       luma[y][part] = __builtin_ia32_packssdw256(weigh(a, even, 0, a->fixed[0].at[3], FROM_RGB_BITS),
                                                  weigh(a, odd, 0, a->fixed[0].at[3], FROM_RGB_BITS));
@@ -210,15 +206,15 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
   UNROLLED (turn, 0, 2) {
     int y = 1 - turn;
     Bytes32 v = __builtin_ia32_packuswb256(luma[y][0], luma[y][1]);
-    *(global LooseBytes32 *)(output_row(a, planes, 0, 2 * block_row + y) + x) = PICK_BYTES(v, v, IN_TURN, 0);
+    *(global LooseBytes32 *)(OUTPUT_ROW(0, 2 * block_row + y) + x) = PICK_BYTES(v, v, IN_TURN, 0);
   }
   Bytes32 v = __builtin_ia32_packuswb256(chroma[0], chroma[1]);
   if (PLANE_OF(OUT, 1) == PLANE_OF(OUT, 2)) {
-    *(global LooseBytes32 *)(output_row(a, planes, 1, block_row) + x) = PICK_BYTES(v, v, IN_TURN, BYTE_OF(OUT, 1));
+    *(global LooseBytes32 *)(OUTPUT_ROW(1, block_row) + x) = PICK_BYTES(v, v, IN_TURN, BYTE_OF(OUT, 1));
   } else {
     uint8 words = AS_WORDS(PICK_BYTES(v, v, APART, 0));
-    *(global LooseWords4 *)(output_row(a, planes, 1, block_row) + (x >> 1)) = words.lo;
-    *(global LooseWords4 *)(output_row(a, planes, 2, block_row) + (x >> 1)) = words.hi;
+    *(global LooseWords4 *)(OUTPUT_ROW(1, block_row) + (x >> 1)) = words.lo;
+    *(global LooseWords4 *)(OUTPUT_ROW(2, block_row) + (x >> 1)) = words.hi;
   }
 }
 

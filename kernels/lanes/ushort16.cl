@@ -102,8 +102,7 @@ INLINE void store_block(const Arguments *a, const Planes *planes, int block, int
     UNROLLED (y, 0, BLOCK_H) {
       int row = block_row * BLOCK_ROWS(OUT, plane) + y;
       if (y < BLOCK_ROWS(OUT, plane) && row < a->out[plane].rows)
-        store_row(planes->out[plane] + row * a->out[plane].stride + (long)block * BLOCK_BYTES(OUT, plane), plane, y,
-                  codes);
+        store_row(output_row(a, planes, plane, row) + (long)block * BLOCK_BYTES(OUT, plane), plane, y, codes);
     }
   }
 }

@@ -15,7 +15,7 @@ INLINE void load_window(const Arguments *a, const Planes *planes, int c, int blo
   int top = FACTOR_Y(IN, c) > 1 ? UP_TOP : DOWN_TOP;
 
   UNROLLED (y, -PAD_Y, BLOCK_H + 1) {
-    global const uchar *row = input_row(a, planes, c, block_row * rows + y);
+    global const uchar *row = NEAREST_INPUT_ROW(a, planes, PLANE_OF(IN, c), block_row * rows + y);
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
       bool needed = y >= -top && y < rows + (rows < BLOCK_H) && x >= -left && x < columns + right;
       AT(to, y, x) = needed ? TO_REAL(load_sample(a, row, c, block, x) - (ushort)CENTRE(c)) : (Real)0;

@@ -9,7 +9,7 @@ INLINE void add_row(const Arguments *a, const Planes *planes, bool from_chroma, 
                     bool starts, Real sum[4][BLOCK_W])
 {
   EACH_SAMPLE (c, k, from_chroma) {
-    global const uchar *row = planes->in[PLANE_OF(IN, c)] + y * a->in[PLANE_OF(IN, c)].stride;
+    global const uchar *row = input_row(a, planes, PLANE_OF(IN, c), y);
     Real sample = TO_REAL(load_for_line(a, row, c, block, k));
     sum[c][k] = starts ? sample * weight : fma(sample, (Real)weight, sum[c][k]);
   }

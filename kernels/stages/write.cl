@@ -41,8 +41,8 @@ INLINE void store_plane(const Arguments *a, const Planes *planes, int plane, int
 
     int row = block_row * rows + y;
     if (y < rows && row < a->out[plane].rows)
-      store_words(planes->out[plane] + row * a->out[plane].stride + (long)block * size, size,
-                  a->out[plane].row_bytes - block * size, words);
+      store_words(output_row(a, planes, plane, row) + (long)block * size, size, a->out[plane].row_bytes - block * size,
+                  words);
   }
 }
 
