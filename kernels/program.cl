@@ -13,10 +13,15 @@
 #include "stages/all.cl"
 
 #if BY_ROWS
+#include "io/vectors.cl"
 #include "lanes/float8.cl"
 
 #if SHORT_LANES
 #include "lanes/ushort16.cl"
+#include "stages/read.cl"
+#include "stages/chroma.cl"
+#include "stages/repack.cl"
+#include "stages/convert.cl"
 #else
 #include "stages/all.cl"
 #endif

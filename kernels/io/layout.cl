@@ -42,9 +42,3 @@
 /* Reverses the bytes of each `size`-byte word in 32 bits. */
 #define SWAP_PAIRS(v) (((v)&0x00ff00ffU) << 8 | ((v) >> 8 & 0x00ff00ffU))
 #define SWAP_BYTES(v, size) ((size) == 2 ? SWAP_PAIRS(v) : SWAP_PAIRS((v) << 16 | (v) >> 16))
-
-/* Sample (x, y) of a window, counted from the block's corner. */
-#define AT(window, y, x) ((window)->at[(y) + PAD_Y][(x) + PAD_X])
-
-/* Pixel `x` of an 8 by 8 Bayer matrix is BAYER_BITS(x) * 2 ^ BAYER_BITS(y) * 3. */
-#define BAYER_BITS(v) (((v)&1) << 4 | ((v)&2) << 1 | ((v)&4) >> 2)

@@ -1,27 +1,7 @@
 /* Loads the samples in and around a block, and moves them between the chroma and luma grids. */
 
-typedef struct {
-  Real at[PAD_Y + BLOCK_H + 1][PAD_X + BLOCK_W + 1];
-} Window;
-
 #define UP_WEIGHT(axis, phase, k) WEIGHT(a->axis.up[phase].at[k], UP_BITS_##axis)
 #define DOWN_WEIGHT(axis, pixel) WEIGHT(a->axis.down[3 + (pixel)], DOWN_BITS_##axis)
-
-/* Component `c` on its own grid. Samples that no filter goes on to read cost nothing: the compiler drops them. */
-INLINE void load_window(const Arguments *a, const Planes *planes, int c, int block, int block_row, Window *to)
-{
-  int columns = BLOCK_W / FACTOR_X(IN, c), rows = BLOCK_H / FACTOR_Y(IN, c);
-  int left = FACTOR_X(IN, c) > 1 ? UP_LEFT * SPREADS_X : DOWN_LEFT, right = columns < BLOCK_W && SPREADS_X;
-  int top = FACTOR_Y(IN, c) > 1 ? UP_TOP : DOWN_TOP;
-
-  UNROLLED (y, -PAD_Y, BLOCK_H + 1) {
-    global const uchar *row = NEAREST_INPUT_ROW(a, planes, PLANE_OF(IN, c), block_row * rows + y);
-    UNROLLED (x, -PAD_X, BLOCK_W + 1) {
-      bool needed = y >= -top && y < rows + (rows < BLOCK_H) && x >= -left && x < columns + right;
-      AT(to, y, x) = needed ? TO_REAL(load_sample(a, row, c, block, x) - (ushort)CENTRE(c)) : (Real)0;
-    }
-  }
-}
 
 /* Chroma rows to luma rows. `room` is the rows from the block's first to the picture's end, where the last repeats. */
 INLINE void spread_rows(const Arguments *a, int room, Window *window)

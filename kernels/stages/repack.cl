@@ -1,0 +1,47 @@
+/* Stands in for quantise.cl and write.cl in sixteen lanes, from a block's windows to the output's bytes. With no
+ * matrix, the filters are exact in floats and in 16-bit integers alike, and there is nothing to clamp. */
+
+#define FILTER_BITS                                                                                                    \
+  ((KEEPS_CHROMA_X ? 0 : UP_BITS_horizontal + DOWN_BITS_horizontal) +                                                  \
+   (KEEPS_CHROMA_Y ? 0 : UP_BITS_vertical + DOWN_BITS_vertical))
+
+typedef struct {
+  ushort16 at[4][BLOCK_H][BLOCK_W];
+} Codes;
+
+INLINE void to_codes(const Arguments *a, const Window *windows, int o, Mix mix, bool filtered, int block, int block_row,
+                     Codes *codes)
+{
+  int bits = filtered ? FILTER_BITS : 0;
+
+  UNROLLED (y, 0, BLOCK_H)
+    UNROLLED (x, 0, BLOCK_W)
+      codes->at[o][y][x] = o == ALPHA && !CARRIES_ALPHA ? (ushort16)(ushort)a->alpha_offset
+                                                        : (AT(&windows[o], y, x) + (ushort)(1 << bits >> 1)) >> bits;
+}
+
+INLINE void store_row(global uchar *to, int plane, int y, const Codes *codes)
+{
+  ushort16 shorts[2 * OUT_BLOCK_WORDS];
+
+  UNROLLED (j, 0, 2 * OUT_BLOCK_WORDS)
+    shorts[j] = (ushort)(IS_PADDING(plane, 2 * j) * 0xff | IS_PADDING(plane, 2 * j + 1) * 0xff00);
+  UNROLLED (c, 0, OUT_COMPONENTS)
+    UNROLLED (k, 0, BLOCK_W)
+      if (PLANE_OF(OUT, c) == plane && k < BLOCK_W / FACTOR_X(OUT, c))
+        shorts[BIT_IN_BLOCK(OUT, c, k) / 16] |= codes->at[c][y][k] << BIT_IN_BLOCK(OUT, c, k) % 16;
+  UNROLLED (j, 0, OUT_BIG_ENDIAN ? 2 * OUT_BLOCK_WORDS : 0)
+    shorts[j] = shorts[j] << 8 | shorts[j] >> 8;
+  store_shorts(to, BLOCK_BYTES(OUT, plane), shorts);
+}
+
+INLINE void store_block(const Arguments *a, const Planes *planes, int block, int block_row, const Codes *codes)
+{
+  UNROLLED (plane, 0, OUT_PLANES) {
+    UNROLLED (y, 0, BLOCK_H) {
+      int row = block_row * BLOCK_ROWS(OUT, plane) + y;
+      if (y < BLOCK_ROWS(OUT, plane) && row < a->out[plane].rows)
+        store_row(output_row(a, planes, plane, row) + (long)block * BLOCK_BYTES(OUT, plane), plane, y, codes);
+    }
+  }
+}
