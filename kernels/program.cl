@@ -6,30 +6,30 @@
 #include "io/layout.cl"
 #include "io/planes.cl"
 #include "stages/plan.cl"
-
 #include "io/lines.cl"
-#include "lanes/scalar.cl"
+#include "lanes/lanes.h"
 
+#define LANE_COUNT 1
+#include "lanes/scalar.cl"
 #include "stages/all.cl"
 
 #if BY_ROWS
 #include "io/vectors.cl"
-#include "lanes/float8.cl"
+#include "io/prefetch.cl"
 
+#undef LANE_COUNT
 #if SHORT_LANES
+#define LANE_COUNT 16
 #include "lanes/ushort16.cl"
-#include "stages/read.cl"
-#include "stages/chroma.cl"
-#include "stages/repack.cl"
-#include "stages/convert.cl"
 #else
-#include "stages/all.cl"
+#define LANE_COUNT 8
+#include "lanes/float8.cl"
 #endif
+#include "stages/all.cl"
+
 #if MATRIX_IS_FIXED_POINT && defined(__AVX2__)
 #include "lanes/avx2.cl"
 #endif
-#include "io/prefetch.cl"
-
 #include "entry/rows.cl"
 #else
 #include "entry/blocks.cl"

@@ -1,4 +1,4 @@
-/* The kernel shape for GPUs: a work-item for each block. */
+/* The kernels for GPUs, from the input's planes to the output's. A work-item does one block. */
 
 kernel void convert(Arguments a, PLANE_PARAMETERS)
 {
@@ -6,7 +6,7 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
   int block = (int)get_global_id(0), block_row = (int)get_global_id(1);
 
   if (block < output_blocks(&a) && block_row * BLOCK_H < a.out_height)
-    convert_block(&a, &planes, block, block_row);
+    convert_block_x1(&a, &planes, block, block_row);
 }
 
 #if HAS_SCALE
@@ -22,8 +22,8 @@ kernel void scale_vertical(SCALE_PARAMETERS)
     return;
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
     if (needs_grid(&a, line_row, chroma))
-      scale_vertically(&a, &planes, taps_for_line(&a, tables, chroma, first + slot, line_row), true,
-                       lines_of(&a, scratch, slot), chroma, line_row, block);
+      scale_vertically_x1(&a, &planes, taps_for_line(&a, tables, chroma, first + slot, line_row), true,
+                          lines_of(&a, scratch, slot), chroma, line_row, block);
 }
 
 kernel void scale_horizontal(SCALE_PARAMETERS)
@@ -37,8 +37,8 @@ kernel void scale_horizontal(SCALE_PARAMETERS)
     FilterArguments filter = filter_for_line(&a, line_row, c);
     if (needs_line(&a, line_row, c) && x < filter.count)
       output_line(&a, lines, line_row, c)[filter.start + x] =
-          scale_horizontally(input_line(&a, lines, line_row, c), tables + filter.firsts,
-                             (global const float *)tables + filter.weights, filter.taps, x);
+          scale_horizontally_x1(input_line(&a, lines, line_row, c), tables + filter.firsts,
+                                (global const float *)tables + filter.weights, filter.taps, x);
   }
 }
 
@@ -48,6 +48,6 @@ kernel void scale_finish(SCALE_PARAMETERS)
   int block = (int)get_global_id(0), slot = (int)get_global_id(1);
 
   if (block < output_blocks(&a))
-    finish_scaled_block(&a, &planes, lines_of(&a, scratch, slot), block, first + slot);
+    finish_scaled_block_x1(&a, &planes, lines_of(&a, scratch, slot), block, first + slot);
 }
 #endif

@@ -1,8 +1,8 @@
-/* The kernel shape for CPUs: a work-item walks along a row of blocks with vectors, and does the ends one by one. */
-
-#undef convert_block
-#undef scale_vertically
-#undef finish_scaled_block
+/* The kernels for CPUs, from the input's planes to the output's. A work-item walks along a row of blocks with vectors,
+ * and does the ends one by one.
+ *
+ *   0   [1 .. 8] [8 .. 15] [16 .. 23] [20 .. 27]   28      a row of 29 blocks, with a vector in each bracket
+ */
 
 /* Vectors of `lanes` cover the blocks from `first` to before `end`: none, in a row that is too short for one. */
 typedef struct {
@@ -44,30 +44,30 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
     convert_fixed(&a, &planes, block * BLOCK_W, block_row);
   }
 #else
-  int left = MAX_OF(DOWN_LEFT, UP_LEFT * SPREADS_X);
-  Span span = vector_span(a.out_width, vec_step(Real), left > 1 ? 2 : left, SPREADS_X + SPILL_BLOCKS);
+  int left = MAX_OF(DOWN_LEFT, UP_LEFT * UPSAMPLES_X);
+  Span span = vector_span(a.out_width, LANE_COUNT, left > 1 ? 2 : left, UPSAMPLES_X + SPILL_BLOCKS);
   EACH_VECTOR (block, span) {
-    prefetch_below(&a, &planes, block, block_row, vec_step(Real));
-    wide_convert_block(&a, &planes, block, block_row);
+    prefetch_below(&a, &planes, block, block_row, LANE_COUNT);
+    LANES(convert_block)(&a, &planes, block, block_row);
   }
 #endif
   EACH_SINGLE (block, span, output_blocks(&a))
-    convert_block(&a, &planes, block, block_row);
+    convert_block_x1(&a, &planes, block, block_row);
 }
 
 #if HAS_SCALE
 INLINE void scale_line_vertically(const Arguments *a, const Planes *planes, Taps taps, global float *lines,
                                   bool from_chroma, int line_row)
 {
-  Span span = vector_span(a->in_width, ROW_LANES, 0, SPILL_BLOCKS);
+  Span span = vector_span(a->in_width, FLOAT_LANES, 0, SPILL_BLOCKS);
 
   /* A loop of its own for short filters keeps the sums in registers. */
   UNROLLED (in_parts, 0, 2)
     if (in_parts == (taps.count > TAPS_PER_SUM))
       EACH_VECTOR (block, span)
-        wide_scale_vertically(a, planes, taps, in_parts, lines, from_chroma, line_row, block);
+        scale_vertically_x8(a, planes, taps, in_parts, lines, from_chroma, line_row, block);
   EACH_SINGLE (block, span, a->in_blocks)
-    scale_vertically(a, planes, taps, true, lines, from_chroma, line_row, block);
+    scale_vertically_x1(a, planes, taps, true, lines, from_chroma, line_row, block);
 }
 
 INLINE void scale_line_horizontally(const Arguments *a, global const int *tables, global float *lines, int line_row,
@@ -77,13 +77,13 @@ INLINE void scale_line_horizontally(const Arguments *a, global const int *tables
   global const float *from = input_line(a, lines, line_row, c);
   global const float8 *weights = (global const float8 *)(tables + filter.weights);
   global float8 *to = (global float8 *)(output_line(a, lines, line_row, c) + filter.start);
-  long vectors = filter.count / ROW_LANES;
+  long vectors = filter.count / FLOAT_LANES;
 
   UNROLLED (in_parts, 0, 2)
     if (in_parts == (filter.taps > TAPS_PER_SUM))
       for (long i = 0; i < vectors; i++)
-        to[i] = wide_scale_horizontally(from, tables + filter.firsts + i * ROW_LANES, weights + i * filter.taps,
-                                        filter.taps, in_parts);
+        to[i] = scale_horizontally_x8(from, tables + filter.firsts + i * FLOAT_LANES, weights + i * filter.taps,
+                                      filter.taps, in_parts);
 }
 
 INLINE void scale_line_row(const Arguments *a, const Planes *planes, global const int *tables, global float *lines,
@@ -107,16 +107,16 @@ kernel void scale(Arguments a, PLANE_PARAMETERS, global const int *tables, globa
   Planes planes = PLANES_FROM_PARAMETERS(a);
   int worker = (int)get_global_id(0), workers = (int)get_global_size(0);
   global float *lines = lines_of(&a, scratch, worker);
-  Span span = vector_span(a.out_width, ROW_LANES, 0, SPILL_BLOCKS);
+  Span span = vector_span(a.out_width, FLOAT_LANES, 0, SPILL_BLOCKS);
 
   for (int block_row = worker * RUN_ROWS; block_row * BLOCK_H < a.out_height;) {
     for (int line_row = 0; line_row < LINE_ROWS; line_row++)
       if (shows_picture(&a, block_row, line_row))
         scale_line_row(&a, &planes, tables, lines, block_row, line_row);
     EACH_VECTOR (block, span)
-      wide_finish_scaled_block(&a, &planes, lines, block, block_row);
+      finish_scaled_block_x8(&a, &planes, lines, block, block_row);
     EACH_SINGLE (block, span, output_blocks(&a))
-      finish_scaled_block(&a, &planes, lines, block, block_row);
+      finish_scaled_block_x1(&a, &planes, lines, block, block_row);
     if (++block_row % RUN_ROWS == 0)
       block_row += (workers - 1) * RUN_ROWS;
   }

@@ -11,8 +11,8 @@ typedef int64_t ByteOffset __attribute__((aligned(8)));
 
 typedef enum { HORIZONTAL, VERTICAL } Axis;
 
-/* Blocks that one vector of the row shape holds. */
-#define ROW_LANES 8
+/* Blocks that one vector of floats holds. */
+#define FLOAT_LANES 8
 
 /* The scaler's horizontal filters have a multiple of this many taps. */
 #define TAP_GROUP 4

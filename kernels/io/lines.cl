@@ -1,7 +1,9 @@
 /* The scaler's working memory.
  *
  * Each row of blocks has LINE_ROWS rows of floats: BLOCK_H on the output's luma grid, then those on its chroma grid.
- * Each of them holds every input component twice: filtered down the picture, and then filtered across as well.
+ * Each of them holds every input component twice: scaled vertically, and then horizontally as well.
+ *
+ *   | in_line floats | out_line floats |      for each component, for each of the LINE_ROWS
  */
 
 #define LINE_ROWS (BLOCK_H + (OUT_SUBSAMPLED ? BLOCK_H / OUT_FACTOR_Y : 0))
@@ -9,7 +11,7 @@
 #define ON_CHROMA_GRID(c) (IN_SUBSAMPLED && IS_CHROMA(c))
 
 /* From RGB to subsampled YUV, applying the matrix between the two filters leaves fewer lines for the second. */
-#define MIXES_EARLY (MATRIX_IS_FULL && !HAS_RGB_STAGES && !IN_SUBSAMPLED && OUT_SUBSAMPLED)
+#define MATRIX_BETWEEN_FILTERS (MATRIX_IS_FULL && !HAS_RGB_STAGES && !IN_SUBSAMPLED && OUT_SUBSAMPLED)
 
 /* Long filters are summed in parts, or the rounding errors of thousands of taps would show. */
 #define TAPS_PER_SUM 64
@@ -71,7 +73,7 @@ INLINE bool needs_line(const Arguments *a, int line_row, int c)
 {
   if (c == ALPHA || HAS_RGB_STAGES)
     return line_row < BLOCK_H || c != ALPHA;
-  if (MIXES_EARLY)
+  if (MATRIX_BETWEEN_FILTERS)
     return (line_row < BLOCK_H) == (c == 0);
   bool for_chroma = OUT_COMPONENTS > 1 && (USES(1, c) || USES(2, c));
   if (line_row >= BLOCK_H)

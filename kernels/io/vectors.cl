@@ -11,7 +11,7 @@ typedef uchar8 __attribute__((aligned(1), may_alias)) LooseBytes8;
 typedef ushort8 __attribute__((aligned(1), may_alias)) LooseShorts8;
 typedef uint4 __attribute__((aligned(1), may_alias)) LooseWords4;
 typedef uint8 __attribute__((aligned(1), may_alias)) LooseWords8;
-typedef float4 __attribute__((aligned(4))) LooseReals4;
+typedef float4 __attribute__((aligned(4))) LooseFloats4;
 
 #define SHUFFLE __builtin_shufflevector
 #define JOIN(low, high) SHUFFLE(low, high, 0, 1, 2, 3, 4, 5, 6, 7)
@@ -94,7 +94,7 @@ INLINE void store_words_apart(global uchar *to, int size, const uint8 *words, in
       UNROLLED (i, 0, 4)
         v[i] = words[4 * (start + i) < size ? start + i : 0];
       transpose(v);
-      UNROLLED (i, 0, ROW_LANES)
+      UNROLLED (i, 0, FLOAT_LANES)
         *(global LooseWords4 *)((i < 4 ? to : far) + i % 4 * size + 4 * start) = i < 4 ? v[i % 4].lo : v[i % 4].hi;
     }
   }
@@ -104,7 +104,6 @@ INLINE void store_words_apart(global uchar *to, int size, const uint8 *words, in
 typedef char __attribute__((vector_size(32))) Bytes32;
 
 /* Clamps four samples to a byte each and joins them, in a third of the instructions that plain code takes. */
-#define PACK_BYTES pack_bytes
 INLINE uint8 pack_bytes(const int8 *s)
 {
   Bytes32 v =

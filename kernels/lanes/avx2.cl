@@ -1,5 +1,5 @@
 /* The fixed-point arithmetic in 16-bit lanes, for x86: packed 8-bit RGB in any order, to and from 4:2:0.
- * It gives the bits of convert_block() with half the instructions. Each call does two rows of VECTOR_PIXELS. */
+ * It gives the bits of convert_block_x1() with half the instructions. Each call does two rows of VECTOR_PIXELS. */
 
 #define VECTOR_PIXELS 32
 #define FIXED_LANES (VECTOR_PIXELS / BLOCK_W)
@@ -41,7 +41,7 @@ typedef Bytes32 __attribute__((aligned(1), may_alias)) LooseBytes32;
 #define PLANAR_PAIR(i, part) ((i) / 16 * 16 + SAMPLE(i) + ((part) ? 7 : 1))
 #define INTERLEAVED_PAIR(i, c) ((i) / 16 * 16 + 2 * (SAMPLE(i) + ((i) < 16 ? 1 : -1)) + BYTE_OF(IN, c))
 
-/* Chroma from one row, filtered across. `from` points at the first sample of the run. */
+/* Chroma from one row, filtered horizontally. `from` points at the first sample of the run. */
 INLINE short16 upsample_row(global const uchar *from, int c, int part, Bytes32 weights)
 {
   Bytes32 v = AS_BYTES(INTERLEAVED ? load_halves(from + 16 * part - 2, 4) : load_halves(from + 2 * part - 1, 0));

@@ -1,18 +1,18 @@
-/* Memory access for one block at a time. Safe at every edge: a GPU runs it everywhere, a CPU at the ends of a row. */
+/* One lane: a block at a time. Safe at every edge, so a GPU runs it everywhere, and a CPU at the ends of a row. */
 
-#define Real float
-#define Whole int
-#define Word uint
-#define TO_REAL(v) ((float)(v))
-#define TO_WHOLE(v) ((int)(v))
-#define AS_WORD(v) ((uint)(v))
-#define WEIGHT(weight, bits) ((Real)(weight))
-#define MULTIPLY_ADD fma
-#define LANE_INDEX 0
-#define AT_EDGES 1
+typedef float Float_x1, Sample_x1;
+typedef int Int_x1;
+typedef uint Uint_x1;
+#define TO_FLOAT_x1(v) ((float)(v))
+#define TO_INT_x1(v) ((int)(v))
+#define AS_UINT_x1(v) ((uint)(v))
+#define TO_SAMPLE_x1 TO_FLOAT_x1
+#define WEIGHT_x1(weight, bits) (weight)
+#define MULTIPLY_ADD_x1 fma
+#define LANE_INDEX_x1 0
 
 /* Sample `k` of a block's row, which may lie in a neighbouring block; the first and last samples repeat. */
-INLINE int load_sample(const Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int load_sample_x1(const Arguments *a, global const uchar *row, int c, int block, int k)
 {
   int count = (a->in_width + FACTOR_X(IN, c) - 1) / FACTOR_X(IN, c);
   uint index = (uint)clamp_index(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count);
@@ -31,7 +31,7 @@ INLINE int load_sample(const Arguments *a, global const uchar *row, int c, int b
 }
 
 /* Writes a block's `size` bytes, less those beyond the `room` that is left in the row. */
-INLINE void store_words(global uchar *to, int size, int room, const uint *words)
+INLINE void store_words_x1(global uchar *to, int size, int room, const uint *words)
 {
   UNROLLED (j, 0, OUT_BLOCK_WORDS) {
     if (4 * j + 4 <= size && 4 * j + 4 <= room && (size_t)to % 4 == 0) {
@@ -44,17 +44,17 @@ INLINE void store_words(global uchar *to, int size, int room, const uint *words)
   }
 }
 
-INLINE int load_for_line(const Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int load_for_line_x1(const Arguments *a, global const uchar *row, int c, int block, int k)
 {
-  return load_sample(a, row, c, block, k);
+  return load_sample_x1(a, row, c, block, k);
 }
 
-INLINE float load_real(global const float *from, int count, int k)
+INLINE float load_from_line_x1(global const float *from, int count, int k)
 {
   return from[k];
 }
 
-INLINE void store_in_line(global float *to, int count, const float *values)
+INLINE void store_in_line_x1(global float *to, int count, const float *values)
 {
   UNROLLED (k, 0, BLOCK_W)
     if (k < count)
@@ -62,8 +62,8 @@ INLINE void store_in_line(global float *to, int count, const float *values)
 }
 
 /* The scaled sample `x` of a line. */
-INLINE float scale_horizontally(global const float *line, global const int *firsts, global const float *weights,
-                                int taps, int x)
+INLINE float scale_horizontally_x1(global const float *line, global const int *firsts, global const float *weights,
+                                   int taps, int x)
 {
   global const float *from = line + firsts[x];
   float4 sum = 0.0F;

@@ -1,16 +1,10 @@
-/* Vectors of 16 blocks, for conversions that only move samples and filter chroma. It stands in for colour.cl and
- * store.cl: the filters are exact in floats and in 16-bit integers alike, and there is nothing to clamp. */
+/* Sixteen lanes of 16-bit integers, for conversions that only move samples and filter chroma. Weights are scaled to
+ * whole numbers, so a sample grows by their bits in each filter. It checks no edges. */
 
-#undef Real
-#undef TO_REAL
-#undef WEIGHT
-#undef MULTIPLY_ADD
-#undef load_sample
-#define Real ushort16
-#define TO_REAL(v) (v)
-#define WEIGHT(weight, bits) ((ushort16)(ushort)((weight) * (1 << (bits))))
-#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
-#define load_sample load_short_sample
+typedef ushort16 Sample_x16;
+#define TO_SAMPLE_x16(v) (v)
+#define WEIGHT_x16(weight, bits) ((ushort16)(ushort)((weight) * (1 << (bits))))
+#define MULTIPLY_ADD_x16(a, b, c) ((a) * (b) + (c))
 
 typedef uchar16 __attribute__((aligned(1), may_alias)) LooseBytes16;
 typedef ushort16 __attribute__((aligned(1), may_alias)) LooseShorts16;
@@ -34,7 +28,7 @@ INLINE ushort16 load_short(global const uchar *from, int size, int j)
   return j % 2 ? PICK_SHORTS(first, second, ALTERNATE, 1) : PICK_SHORTS(first, second, ALTERNATE, 0);
 }
 
-INLINE ushort16 load_sample(const Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE ushort16 load_sample_x16(const Arguments *a, global const uchar *row, int c, int block, int k)
 {
   int samples = BLOCK_W / FACTOR_X(IN, c), size = BLOCK_BYTES(IN, PLANE_OF(IN, c));
   int neighbour = (k + 4 * samples) / samples - 4, bit = BIT_IN_BLOCK(IN, c, k - neighbour * samples);

@@ -1,11 +1,17 @@
-/* Everything that decides a sample's value. It is written once, for the types that single.cl or wide.cl define, so
- * both kernel shapes do the same operations in the same order and give the same bits. */
+/* Everything that decides a sample's value, for the present LANE_COUNT. Every kind of lane does the same operations in
+ * the same order, and so gives the same bits. */
 #include "read.cl"
 #include "chroma.cl"
+#if HAS_RGB_STAGES
 #include "rgb.cl"
+#endif
+#if LANE_COUNT == 16
+#include "repack.cl"
+#else
 #include "matrix.cl"
 #include "quantise.cl"
 #include "write.cl"
+#endif
 
 #include "convert.cl"
 #if HAS_SCALE

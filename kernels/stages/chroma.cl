@@ -1,67 +1,74 @@
-/* Loads the samples in and around a block, and moves them between the chroma and luma grids. */
+/* Chroma up and chroma down: takes a window from a chroma grid to the luma grid, or back, in place and by axis.
+ *
+ *   chroma samples   k - 1     k     k + 1       up: a pixel is a mix of its own sample and the neighbour on its side
+ *   pixels           .   .   0   1   .   .       down: sample k is a mix of its own pixels and those to their left
+ *
+ * The weights say where the samples sit. A pixel's phase is its place among those that share a sample.
+ */
 
-#define UP_WEIGHT(axis, phase, k) WEIGHT(a->axis.up[phase].at[k], UP_BITS_##axis)
-#define DOWN_WEIGHT(axis, pixel) WEIGHT(a->axis.down[3 + (pixel)], DOWN_BITS_##axis)
+#define UP_WEIGHT(axis, phase, k) LANES(WEIGHT)(a->axis.up[phase].at[k], UP_BITS_##axis)
+#define DOWN_WEIGHT(axis, pixel) LANES(WEIGHT)(a->axis.down[3 + (pixel)], DOWN_BITS_##axis)
 
 /* Chroma rows to luma rows. `room` is the rows from the block's first to the picture's end, where the last repeats. */
-INLINE void spread_rows(const Arguments *a, int room, Window *window)
+INLINE void LANES(upsample_rows)(const Arguments *a, int room, WindowLanes *window)
 {
-  Window from = *window;
+  WindowLanes from = *window;
 
   UNROLLED (y, -DOWN_TOP, BLOCK_H) {
     int k = (y + 4 * IN_FACTOR_Y) / IN_FACTOR_Y - 4, phase = y - k * IN_FACTOR_Y;
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
-      Real sum = AT(&from, k, x) * UP_WEIGHT(vertical, phase, 1);
+      SampleLanes sum = AT(&from, k, x) * UP_WEIGHT(vertical, phase, 1);
       if (phase < IN_FACTOR_Y / 2)
-        sum = MULTIPLY_ADD(AT(&from, k - 1, x), UP_WEIGHT(vertical, phase, 0), sum);
+        sum = LANES(MULTIPLY_ADD)(AT(&from, k - 1, x), UP_WEIGHT(vertical, phase, 0), sum);
       if (phase > 0)
-        sum = MULTIPLY_ADD(AT(&from, k + 1, x), UP_WEIGHT(vertical, phase, 2), sum);
+        sum = LANES(MULTIPLY_ADD)(AT(&from, k + 1, x), UP_WEIGHT(vertical, phase, 2), sum);
       AT(window, y, x) = OUT_FACTOR_Y > 1 && !KEEPS_CHROMA_Y && y > 0 && y >= room ? AT(window, y - 1, x) : sum;
     }
   }
 }
 
-INLINE void spread_columns(const Arguments *a, int room, Window *window)
+/* The same for columns. Only single blocks meet the picture's right edge. */
+INLINE void LANES(upsample_columns)(const Arguments *a, int room, WindowLanes *window)
 {
-  Window from = *window;
+  WindowLanes from = *window;
 
   UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
     int k = (x + 4 * IN_FACTOR_X) / IN_FACTOR_X - 4, phase = x - k * IN_FACTOR_X;
     UNROLLED (y, -DOWN_TOP, BLOCK_H) {
-      Real sum = AT(&from, y, k) * UP_WEIGHT(horizontal, phase, 1);
+      SampleLanes sum = AT(&from, y, k) * UP_WEIGHT(horizontal, phase, 1);
       if (phase < IN_FACTOR_X / 2)
-        sum = MULTIPLY_ADD(AT(&from, y, k - 1), UP_WEIGHT(horizontal, phase, 0), sum);
+        sum = LANES(MULTIPLY_ADD)(AT(&from, y, k - 1), UP_WEIGHT(horizontal, phase, 0), sum);
       if (phase > 0)
-        sum = MULTIPLY_ADD(AT(&from, y, k + 1), UP_WEIGHT(horizontal, phase, 2), sum);
-      AT(window, y, x) = AT_EDGES && x > 0 && x >= room ? AT(window, y, x - 1) : sum;
+        sum = LANES(MULTIPLY_ADD)(AT(&from, y, k + 1), UP_WEIGHT(horizontal, phase, 2), sum);
+      AT(window, y, x) = LANE_COUNT == 1 && x > 0 && x >= room ? AT(window, y, x - 1) : sum;
     }
   }
 }
 
 /* Luma rows to the output's chroma rows. */
-INLINE void reduce_rows(const Arguments *a, Window *window)
+INLINE void LANES(downsample_rows)(const Arguments *a, WindowLanes *window)
 {
-  Window from = *window;
+  WindowLanes from = *window;
 
   UNROLLED (k, 0, BLOCK_H / OUT_FACTOR_Y) {
     UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
-      Real sum = AT(&from, k * OUT_FACTOR_Y - DOWN_TOP, x) * DOWN_WEIGHT(vertical, -DOWN_TOP);
+      SampleLanes sum = AT(&from, k * OUT_FACTOR_Y - DOWN_TOP, x) * DOWN_WEIGHT(vertical, -DOWN_TOP);
       UNROLLED (t, 1 - DOWN_TOP, OUT_FACTOR_Y)
-        sum = MULTIPLY_ADD(AT(&from, k * OUT_FACTOR_Y + t, x), DOWN_WEIGHT(vertical, t), sum);
+        sum = LANES(MULTIPLY_ADD)(AT(&from, k * OUT_FACTOR_Y + t, x), DOWN_WEIGHT(vertical, t), sum);
       AT(window, k, x) = sum;
     }
   }
 }
 
-INLINE void reduce_columns(const Arguments *a, Window *window)
+INLINE void LANES(downsample_columns)(const Arguments *a, WindowLanes *window)
 {
-  Window from = *window;
+  WindowLanes from = *window;
 
   UNROLLED (y, 0, BLOCK_H / OUT_FACTOR_Y) {
     UNROLLED (k, 0, BLOCK_W / OUT_FACTOR_X) {
-      Real sum = AT(&from, y, k * OUT_FACTOR_X - DOWN_LEFT) * DOWN_WEIGHT(horizontal, -DOWN_LEFT);
+      SampleLanes sum = AT(&from, y, k * OUT_FACTOR_X - DOWN_LEFT) * DOWN_WEIGHT(horizontal, -DOWN_LEFT);
       UNROLLED (t, 1 - DOWN_LEFT, OUT_FACTOR_X)
-        sum = MULTIPLY_ADD(AT(&from, y, k * OUT_FACTOR_X + t), DOWN_WEIGHT(horizontal, t), sum);
+        sum = LANES(MULTIPLY_ADD)(AT(&from, y, k * OUT_FACTOR_X + t), DOWN_WEIGHT(horizontal, t), sum);
       AT(window, y, k) = sum;
     }
   }

@@ -1,35 +1,36 @@
-/* From input components, already on the output's grids, to output code values. */
+/* The matrix: from one position of three windows to one component of the output, as a code value. */
 
 /* Output component `o` at one position, plus the half that makes truncation round. */
-INLINE Real mix_colour(const Arguments *a, const Window *windows, int o, int y, int x, Mix mix)
+INLINE FloatLanes LANES(apply_matrix)(const Arguments *a, const WindowLanes *windows, int o, int y, int x,
+                                      MatrixPart part)
 {
   /* R, G and B get the same share of luma, so naming one row lets the compiler work it out once. */
   int first = MATRIX_SHARES_LUMA ? 0 : o;
-  Real sum = a->matrix[first].at[3];
+  FloatLanes sum = a->matrix[first].at[3];
 
   if (!HAS_MATRIX)
     return AT(&windows[o], y, x);
-  if (mix == MIX_DONE)
+  if (part == MATRIX_OFFSETS_ONLY)
     return AT(&windows[o], y, x) + sum;
   UNROLLED (i, 0, 3)
-    if (USES(o, i) && (mix == MIX_ALL || i == 0))
-      sum = fma(AT(&windows[i], y, x), (Real)a->matrix[i == 0 ? first : o].at[i], sum);
+    if (USES(o, i) && (part == MATRIX_WHOLE || i == 0))
+      sum = fma(AT(&windows[i], y, x), (FloatLanes)a->matrix[i == 0 ? first : o].at[i], sum);
   return sum;
 }
 
 /* The same in integers, step for step as avx2.cl does it. Filtering 8-bit samples is exact in floats. */
-INLINE Whole mix_fixed(const Arguments *a, const Window *windows, int o, int y, int x)
+INLINE IntLanes LANES(apply_fixed_matrix)(const Arguments *a, const WindowLanes *windows, int o, int y, int x)
 {
   if (IN_SUBSAMPLED) {
-    Whole sum = (TO_WHOLE(AT(&windows[0], y, x)) * a->fixed[0].at[0] >> 8) + a->fixed[0].at[3];
+    IntLanes sum = (LANES(TO_INT)(AT(&windows[0], y, x)) * a->fixed[0].at[0] >> 8) + a->fixed[0].at[3];
     UNROLLED (i, 1, 3)
       if (USES(o, i))
-        sum += (TO_WHOLE(AT(&windows[i], y, x) * 256.0F) * a->fixed[o].at[i] + (1 << 14)) >> 15;
+        sum += (LANES(TO_INT)(AT(&windows[i], y, x) * 256.0F) * a->fixed[o].at[i] + (1 << 14)) >> 15;
     return sum >> TO_RGB_BITS;
   }
   int bits = o == 0 ? 0 : FILTERED_BITS;
-  Whole sum = a->fixed[o].at[3];
+  IntLanes sum = a->fixed[o].at[3];
   UNROLLED (i, 0, 3)
-    sum += TO_WHOLE(AT(&windows[i], y, x) * (float)(1 << bits)) * a->fixed[o].at[i];
+    sum += LANES(TO_INT)(AT(&windows[i], y, x) * (float)(1 << bits)) * a->fixed[o].at[i];
   return sum >> (FROM_RGB_BITS + bits);
 }

@@ -18,7 +18,7 @@
 #define MATRIX_IS_FULL (USES(1, 0) && USES(2, 2))
 
 /* How much of the matrix is still to be applied: all, only its first column, or only its offsets. */
-typedef enum { MIX_ALL, MIX_LUMA, MIX_DONE } Mix;
+typedef enum { MATRIX_WHOLE, MATRIX_LUMA_ONLY, MATRIX_OFFSETS_ONLY } MatrixPart;
 
 /* What is subtracted from a sample as it is read. */
 #define CENTRE(c) (CENTRES_CHROMA && IS_CHROMA(c) ? (MAX_CODE(IN, c) + 1) / 2 : 0)
@@ -32,7 +32,7 @@ typedef enum { MIX_ALL, MIX_LUMA, MIX_DONE } Mix;
 #define PAD_Y MAX_OF(DOWN_TOP, UP_TOP)
 
 /* Whether any output needs the chroma between the input's columns. */
-#define SPREADS_X (IN_FACTOR_X > 1 && (!KEEPS_CHROMA_X || MATRIX_IS_YUV_TO_YUV))
+#define UPSAMPLES_X (IN_FACTOR_X > 1 && (!KEEPS_CHROMA_X || MATRIX_IS_YUV_TO_YUV))
 
 /* The bits after the point in each filter's weights. */
 #define UP_BITS_horizontal UP_BITS(IN_FACTOR_X, 0)

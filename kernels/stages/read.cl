@@ -7,25 +7,28 @@
  *  BLOCK_H      .     .  .     .
  */
 
+#define WindowLanes LANES(Window)
 typedef struct {
-  Real at[PAD_Y + BLOCK_H + 1][PAD_X + BLOCK_W + 1];
-} Window;
+  SampleLanes at[PAD_Y + BLOCK_H + 1][PAD_X + BLOCK_W + 1];
+} WindowLanes;
 
 /* Sample (x, y) of a window, counted from the block's corner. */
 #define AT(window, y, x) ((window)->at[(y) + PAD_Y][(x) + PAD_X])
 
 /* Component `c` on its own grid. Samples that no filter goes on to read cost nothing: the compiler drops them. */
-INLINE void load_window(const Arguments *a, const Planes *planes, int c, int block, int block_row, Window *to)
+INLINE void LANES(read_window)(const Arguments *a, const Planes *planes, int c, int block, int block_row,
+                               WindowLanes *to)
 {
   int columns = BLOCK_W / FACTOR_X(IN, c), rows = BLOCK_H / FACTOR_Y(IN, c);
-  int left = FACTOR_X(IN, c) > 1 ? UP_LEFT * SPREADS_X : DOWN_LEFT, right = columns < BLOCK_W && SPREADS_X;
+  int left = FACTOR_X(IN, c) > 1 ? UP_LEFT * UPSAMPLES_X : DOWN_LEFT, right = columns < BLOCK_W && UPSAMPLES_X;
   int top = FACTOR_Y(IN, c) > 1 ? UP_TOP : DOWN_TOP;
 
   UNROLLED (y, -PAD_Y, BLOCK_H + 1) {
     global const uchar *row = NEAREST_INPUT_ROW(a, planes, PLANE_OF(IN, c), block_row * rows + y);
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
       bool needed = y >= -top && y < rows + (rows < BLOCK_H) && x >= -left && x < columns + right;
-      AT(to, y, x) = needed ? TO_REAL(load_sample(a, row, c, block, x) - (ushort)CENTRE(c)) : (Real)0;
+      AT(to, y, x) =
+          needed ? LANES(TO_SAMPLE)(LANES(load_sample)(a, row, c, block, x) - (ushort)CENTRE(c)) : (SampleLanes)0;
     }
   }
 }

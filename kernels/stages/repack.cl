@@ -7,10 +7,10 @@
 
 typedef struct {
   ushort16 at[4][BLOCK_H][BLOCK_W];
-} Codes;
+} CodeLanes;
 
-INLINE void to_codes(const Arguments *a, const Window *windows, int o, Mix mix, bool filtered, int block, int block_row,
-                     Codes *codes)
+INLINE void LANES(quantise)(const Arguments *a, const WindowLanes *windows, int o, MatrixPart part, bool filtered,
+                            int block, int block_row, CodeLanes *codes)
 {
   int bits = filtered ? FILTER_BITS : 0;
 
@@ -20,7 +20,7 @@ INLINE void to_codes(const Arguments *a, const Window *windows, int o, Mix mix, 
                                                         : (AT(&windows[o], y, x) + (ushort)(1 << bits >> 1)) >> bits;
 }
 
-INLINE void store_row(global uchar *to, int plane, int y, const Codes *codes)
+INLINE void write_row(global uchar *to, int plane, int y, const CodeLanes *codes)
 {
   ushort16 shorts[2 * OUT_BLOCK_WORDS];
 
@@ -35,13 +35,14 @@ INLINE void store_row(global uchar *to, int plane, int y, const Codes *codes)
   store_shorts(to, BLOCK_BYTES(OUT, plane), shorts);
 }
 
-INLINE void store_block(const Arguments *a, const Planes *planes, int block, int block_row, const Codes *codes)
+INLINE void LANES(write_block)(const Arguments *a, const Planes *planes, int block, int block_row,
+                               const CodeLanes *codes)
 {
   UNROLLED (plane, 0, OUT_PLANES) {
     UNROLLED (y, 0, BLOCK_H) {
       int row = block_row * BLOCK_ROWS(OUT, plane) + y;
       if (y < BLOCK_ROWS(OUT, plane) && row < a->out[plane].rows)
-        store_row(output_row(a, planes, plane, row) + (long)block * BLOCK_BYTES(OUT, plane), plane, y, codes);
+        write_row(output_row(a, planes, plane, row) + (long)block * BLOCK_BYTES(OUT, plane), plane, y, codes);
     }
   }
 }

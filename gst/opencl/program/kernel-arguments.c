@@ -75,8 +75,8 @@ static void describe_lines(GstClcscKernelArguments *all, Arguments *arguments, c
 static FilterArguments append_filter(GArray *words, const GstClcscFilterRequest *request, const GstClcscPlan *plan)
 {
   g_auto(GstClcscFilter) filter = gst_clcsc_filter_design(request, &plan->options);
-  gint start = GST_ROUND_DOWN_N(filter.start, ROW_LANES),
-       count = GST_ROUND_UP_N(filter.start + filter.count, ROW_LANES) - start;
+  gint start = GST_ROUND_DOWN_N(filter.start, FLOAT_LANES),
+       count = GST_ROUND_UP_N(filter.start + filter.count, FLOAT_LANES) - start;
   FilterArguments placed = {start, count, (gint)words->len, (gint)words->len + count, filter.taps};
 
   g_array_set_size(words, (guint)(placed.weights + count * filter.taps));

@@ -1,0 +1,12 @@
+/* The stages are written once, and compiled for each kind of lane. LANE_COUNT says which, and LANES(name) is that
+ * kind's own name_x1, name_x8 or name_x16. Each lane holds the same sample of another block. Also compiled as C. */
+
+#define LANES(name) WITH_COUNT(name##_x, LANE_COUNT)
+#define WITH_COUNT(name, count) PASTE(name, count)
+#define PASTE(name, count) name##count
+
+/* Sixteen lanes have only the last of these. */
+#define FloatLanes LANES(Float)
+#define IntLanes LANES(Int)
+#define UintLanes LANES(Uint)
+#define SampleLanes LANES(Sample) /* what chroma is filtered in: floats, or in sixteen lanes, 16-bit integers */
