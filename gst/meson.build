@@ -1,10 +1,10 @@
 plan_sources = files(
   'plan/affine.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
   'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c', 'plan/plan.c',
-  'plan/video-info.c',
+  'plan/print.c', 'plan/video-info.c',
 )
 cpu_sources = files(
-  'cpu/allocator.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/video-converter.c',
+  'cpu/allocator.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/pixel.c', 'cpu/video-converter.c',
 )
 opencl_sources = files(
   'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c', 'opencl/device/context.c',

@@ -48,25 +48,11 @@ GType gst_clcsc_device_type_get_type(void)
   return type;
 }
 
-/* The long names parse in a launch line too, so they are videoconvertscale's. */
 GType gst_clcsc_method_get_type(void)
 {
-  static const GEnumValue values[] = {
-      {GST_CLCSC_METHOD_NEAREST, "Nearest Neighbour", "nearest-neighbour"},
-      {GST_CLCSC_METHOD_BILINEAR, "Bilinear (2-tap)", "bilinear"},
-      {GST_CLCSC_METHOD_4TAP, "4-tap Sinc", "4-tap"},
-      {GST_CLCSC_METHOD_LANCZOS, "Lanczos", "lanczos"},
-      {GST_CLCSC_METHOD_BILINEAR2, "Bilinear (multi-tap)", "bilinear2"},
-      {GST_CLCSC_METHOD_SINC, "Sinc (multi-tap)", "sinc"},
-      {GST_CLCSC_METHOD_HERMITE, "Hermite (multi-tap)", "hermite"},
-      {GST_CLCSC_METHOD_SPLINE, "Spline (multi-tap)", "spline"},
-      {GST_CLCSC_METHOD_CATROM, "Catmull-Rom (multi-tap)", "catrom"},
-      {GST_CLCSC_METHOD_MITCHELL, "Mitchell (multi-tap)", "mitchell"},
-      {0},
-  };
   static gsize type;
 
   if (g_once_init_enter(&type))
-    g_once_init_leave(&type, g_enum_register_static("GstClcscMethod", values));
+    g_once_init_leave(&type, g_enum_register_static("GstClcscMethod", gst_clcsc_methods));
   return type;
 }

@@ -128,9 +128,8 @@ static gboolean open_device(GstClcscEngine *engine)
 
 static gboolean make_plan(GstClcscEngine *engine, GError **error)
 {
-  if (engine->options->converter_config)
-    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no converter-config");
-  return gst_clcsc_plan_init(&engine->plan, &engine->in, &engine->out, engine->options, error) &&
+  gst_clcsc_plan_init(&engine->plan, &engine->in, &engine->out, engine->options);
+  return gst_clcsc_plan_check(&engine->plan, error) &&
          gst_clcsc_context_check_size(engine->context, &engine->in, error) &&
          gst_clcsc_context_check_size(engine->context, &engine->out, error);
 }
@@ -140,7 +139,7 @@ static gboolean request_program(GstClcscEngine *engine)
   g_autofree char *text = gst_clcsc_plan_to_string(&engine->plan);
   GError *failure = NULL;
 
-  GST_INFO("plan: %s", text);
+  GST_INFO("plan:\n%s", text);
   if (engine->program && gst_clcsc_program_serves(engine->program, &engine->plan))
     return TRUE;
   g_clear_pointer(&engine->program, gst_clcsc_program_free);
@@ -191,8 +190,10 @@ gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, GstClcscOptions *option
   GstClcscPlan plan = engine->plan;
 
   if (!device_failure(engine)) {
-    if (!engine->planned || options->converter_config || !gst_clcsc_plan_set_options(&plan, options, NULL) ||
-        !gst_clcsc_program_serves(engine->program, &plan))
+    if (!engine->planned)
+      return FALSE;
+    gst_clcsc_plan_set_options(&plan, options);
+    if (!gst_clcsc_plan_check(&plan, NULL) || !gst_clcsc_program_serves(engine->program, &plan))
       return FALSE;
     engine->plan = plan;
     if (engine->converter)

@@ -1,8 +1,8 @@
 #include "self-test.h"
 
 #include "converter.h"
+#include "cpu/pixel.h"
 #include <math.h>
-#include <string.h>
 
 /* Wide enough for the vectors of any block, and odd for the edges. */
 enum { WIDTH = 211, HEIGHT = 5, SCALED_WIDTH = 197, SCALED_HEIGHT = 4 };
@@ -59,14 +59,14 @@ static gboolean converts_colour(Trial *trial, const gdouble shares[4], GError **
 {
   const GstClcscPlan *plan = &trial->plan;
   GstClcscGeometry geometry = {{0, 0, WIDTH, HEIGHT}, {0, 0, plan->out_info.width, plan->out_info.height}};
-  gdouble values[4] = {0, plan->colour.centre, plan->colour.centre, 0};
+  gfloat values[4] = {0};
   GstClcscRoute route;
 
   for (gint c = 0; c < plan->in.n_components; c++) {
-    values[c] = floor(shares[c] * max_code(&plan->in, c));
+    values[c] = (gfloat)floor(shares[c] * max_code(&plan->in, c));
     paint(&trial->in, &plan->in, c, (guint)values[c]);
   }
-  gst_clcsc_colour_apply(&plan->colour, values);
+  gst_clcsc_convert_pixel(plan, values);
 
   GstClcscFlight *flight = gst_clcsc_converter_submit(trial->converter, &trial->in, &trial->out, &geometry, error);
   if (!flight || !gst_clcsc_converter_finish(trial->converter, flight, &route, error))
@@ -83,10 +83,14 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, const Gs
 {
   static const gdouble colours[][4] = {{0.7, 0.4, 0.6, 0.9}, {0.3, 0.55, 0.45, 0.4}};
   g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new();
-  Trial trial = {.plan = gst_clcsc_plan_resized(plan, WIDTH, HEIGHT, width, height)};
+  Trial trial = {*plan};
 
+  gst_clcsc_video_info_resize(&trial.plan.in_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, WIDTH, HEIGHT);
+  gst_clcsc_video_info_resize(&trial.plan.out_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, width, height);
   /* Extreme filter settings would amplify rounding errors. */
-  trial.plan.options.method = GST_CLCSC_METHOD_BILINEAR;
+  for (gint i = 0; i < plan->stages.count; i++)
+    if (plan->stages.at[i].type == GST_CLCSC_STAGE_SCALE)
+      trial.plan.stages.at[i].scale.method = GST_CLCSC_METHOD_BILINEAR;
   trial.converter = gst_clcsc_converter_new(context, program, &trial.plan, allocator, NULL, error);
   gboolean passed = trial.converter && map_new_frame(&trial.in, allocator, &trial.plan.in_info, &plan->in, error) &&
                     map_new_frame(&trial.out, allocator, &trial.plan.out_info, &plan->out, error) &&
@@ -100,6 +104,6 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, const Gs
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error)
 {
   return run_trial(context, program, plan, WIDTH, HEIGHT, error) &&
-         (!gst_clcsc_options_move_picture(&plan->options) ||
+         (!gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ||
           run_trial(context, program, plan, SCALED_WIDTH, SCALED_HEIGHT, error));
 }

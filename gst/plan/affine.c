@@ -63,3 +63,13 @@ gboolean gst_clcsc_affine_is_identity(const GstClcscAffine *affine)
         return FALSE;
   return TRUE;
 }
+
+Matrix gst_clcsc_affine_to_floats(GstClcscAffine affine, gdouble extra)
+{
+  Matrix matrix;
+
+  for (gint row = 0; row < 3; row++)
+    for (gint column = 0; column < 4; column++)
+      matrix.rows[row].at[column] = (gfloat)(affine.at[row][column] + (column == 3 ? extra : 0));
+  return matrix;
+}

@@ -1,6 +1,7 @@
 /* Affine transforms of three components, in doubles. */
 #pragma once
 
+#include "kernels/stages/parameters.h"
 #include <glib.h>
 
 typedef struct {
@@ -14,3 +15,6 @@ GstClcscAffine gst_clcsc_affine_chain(GstClcscAffine first, GstClcscAffine secon
 GstClcscAffine gst_clcsc_affine_invert(GstClcscAffine affine);
 void gst_clcsc_affine_apply(const GstClcscAffine *affine, gdouble values[3]);
 gboolean gst_clcsc_affine_is_identity(const GstClcscAffine *affine);
+
+/* As the stages apply it, with `extra` added to each offset. */
+Matrix gst_clcsc_affine_to_floats(GstClcscAffine affine, gdouble extra);

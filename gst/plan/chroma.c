@@ -51,16 +51,15 @@ static gdouble down_weight(GstClcscGrid to, gint pixel)
   return pixel >= 0 ? 1.0 / to.factor : 0;
 }
 
-ChromaWeights gst_clcsc_chroma_weights(GstClcscGrid from, GstClcscGrid to, GstVideoChromaMode mode)
+void gst_clcsc_chroma_weigh_up(ChromaWeights *weights, GstClcscGrid from, gboolean filtered)
 {
-  ChromaWeights weights = {0};
-
-  for (gint pixel = 0; pixel < from.factor; pixel++) {
-    gdouble position = gst_clcsc_chroma_mode_filters_up(mode) ? (pixel - from.phase) / from.factor : 0;
+  for (gint pixel = 0; pixel < from.factor; pixel++)
     for (gint k = -1; k <= 1; k++)
-      weights.up[pixel].at[k + 1] = (gfloat)triangle(position - k);
-  }
+      weights->up[pixel].at[k + 1] = (gfloat)triangle((filtered ? (pixel - from.phase) / from.factor : 0) - k);
+}
+
+void gst_clcsc_chroma_weigh_down(ChromaWeights *weights, GstClcscGrid to, gboolean filtered)
+{
   for (gint pixel = 1 - to.factor; pixel < to.factor; pixel++)
-    weights.down[pixel + 3] = (gfloat)(gst_clcsc_chroma_mode_filters_down(mode) ? down_weight(to, pixel) : pixel == 0);
-  return weights;
+    weights->down[pixel + 3] = (gfloat)(filtered ? down_weight(to, pixel) : pixel == 0);
 }

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "kernels/io/arguments.h"
+#include "kernels/stages/parameters.h"
 #include <gst/video/video.h>
 
 typedef enum { GST_CLCSC_FIELD_NONE = -1, GST_CLCSC_FIELD_TOP, GST_CLCSC_FIELD_BOTTOM } GstClcscField;
@@ -28,5 +28,6 @@ gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo 
 gboolean gst_clcsc_chroma_mode_filters_up(GstVideoChromaMode mode);
 gboolean gst_clcsc_chroma_mode_filters_down(GstVideoChromaMode mode);
 
-/* The weights that take chroma up from the grid `from`, and down to the grid `to`. */
-ChromaWeights gst_clcsc_chroma_weights(GstClcscGrid from, GstClcscGrid to, GstVideoChromaMode mode);
+/* Each fills in its half of the weights: up from a grid to luma's, or down from there to a grid. */
+void gst_clcsc_chroma_weigh_up(ChromaWeights *weights, GstClcscGrid from, gboolean filtered);
+void gst_clcsc_chroma_weigh_down(ChromaWeights *weights, GstClcscGrid to, gboolean filtered);

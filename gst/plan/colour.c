@@ -1,7 +1,7 @@
 #include "colour.h"
 
-#include "error.h"
 #include "layout.h"
+#include "light.h"
 #include <math.h>
 
 static gboolean has_alpha(const GstVideoInfo *info)
@@ -44,20 +44,6 @@ static GstClcscAffine encode_signals(const GstVideoInfo *info)
   return (GstClcscAffine){{{kr, kg, kb, 0}, {-kr * u, -kg * u, 0.5, 0}, {0.5, -kg * v, -kb * v, 0}}};
 }
 
-static gboolean changes_primaries(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
-{
-  return options->primaries_mode != GST_VIDEO_PRIMARIES_MODE_NONE &&
-         gst_clcsc_light_primaries_differ(in->colorimetry.primaries, out->colorimetry.primaries);
-}
-
-static gboolean needs_light(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
-{
-  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP &&
-         (changes_primaries(in, out, options) ||
-          !gst_video_transfer_function_is_equivalent(in->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(in, 0),
-                                                     out->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(out, 0)));
-}
-
 /* RGB has no matrix, so asking for that side's alone asks for none. */
 static GstVideoMatrixMode matrix_mode(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
@@ -69,9 +55,9 @@ static GstVideoMatrixMode matrix_mode(const GstVideoInfo *in, const GstVideoInfo
   return mode;
 }
 
-/* Fills in the transforms, from the input's code values as they are. */
-static void chain_transforms(GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
-                             const GstClcscOptions *options)
+/* The two transforms, from the input's code values as they are. */
+static GstClcscColour chain_transforms(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
+                                       gboolean has_rgb_stages)
 {
   GstVideoMatrixMode mode = matrix_mode(in, out, options);
   GstClcscAffine to_rgb = gst_clcsc_affine_invert(quantise(in, in));
@@ -83,27 +69,22 @@ static void chain_transforms(GstClcscColour *colour, const GstVideoInfo *in, con
   if (mode != GST_VIDEO_MATRIX_MODE_NONE && !GST_VIDEO_INFO_IS_RGB(out))
     from_rgb = gst_clcsc_affine_chain(encode_signals(mode == GST_VIDEO_MATRIX_MODE_INPUT_ONLY ? in : out), from_rgb);
 
-  colour->primaries = changes_primaries(in, out, options)
-                          ? gst_clcsc_light_convert_primaries(in->colorimetry.primaries, out->colorimetry.primaries)
-                          : GST_CLCSC_AFFINE_IDENTITY;
-  colour->through_light = needs_light(in, out, options);
-  colour->to_rgb = to_rgb;
-  colour->matrix = colour->through_light
-                       ? from_rgb
-                       : gst_clcsc_affine_chain(gst_clcsc_affine_chain(to_rgb, colour->primaries), from_rgb);
+  /* Without linear light, the primaries are one more linear step. */
+  if (!gst_clcsc_light_is_needed(in, out, options))
+    to_rgb = gst_clcsc_affine_chain(to_rgb, gst_clcsc_light_primaries(in, out, options));
+  return (GstClcscColour){.to_rgb = to_rgb,
+                          .matrix.exact = has_rgb_stages ? from_rgb : gst_clcsc_affine_chain(to_rgb, from_rgb)};
 }
 
 /* As in videoconvert, an input without alpha gets `alpha-value` in every mode. */
-static void choose_alpha(GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
-                         const GstClcscOptions *options)
+static GstClcscAlphaStage choose_alpha(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
   gdouble opaque = code_count(out, GST_CLCSC_ALPHA) - 1;
+  gdouble factor = options->alpha_mode == GST_VIDEO_ALPHA_MODE_MULT ? options->alpha_value : 1;
 
   if (!has_alpha(in) || options->alpha_mode == GST_VIDEO_ALPHA_MODE_SET)
-    colour->alpha_offset = opaque * options->alpha_value;
-  else
-    colour->alpha_scale = opaque / (code_count(in, GST_CLCSC_ALPHA) - 1) *
-                          (options->alpha_mode == GST_VIDEO_ALPHA_MODE_MULT ? options->alpha_value : 1);
+    return (GstClcscAlphaStage){.offset = opaque * options->alpha_value};
+  return (GstClcscAlphaStage){.scale = opaque / (code_count(in, GST_CLCSC_ALPHA) - 1) * factor};
 }
 
 /* This does not look at `alpha-value`, so that a fade needs no new program at either end. */
@@ -114,7 +95,7 @@ static gboolean keeps_alpha(const GstVideoInfo *in, const GstVideoInfo *out, con
           code_count(in, GST_CLCSC_ALPHA) == code_count(out, GST_CLCSC_ALPHA));
 }
 
-static GstClcscMatrixPattern choose_pattern(const GstClcscColour *colour, const GstVideoInfo *in,
+static GstClcscMatrixPattern choose_pattern(const GstClcscAffine *matrix, const GstVideoInfo *in,
                                             const GstVideoInfo *out, const GstClcscOptions *options)
 {
   gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(in), to_rgb = GST_VIDEO_INFO_IS_RGB(out);
@@ -123,9 +104,9 @@ static GstClcscMatrixPattern choose_pattern(const GstClcscColour *colour, const 
   gboolean may_change =
       gst_clcsc_options_move_picture(options) && (GST_VIDEO_INFO_IS_YUV(in) || GST_VIDEO_INFO_IS_YUV(out));
 
-  if (colour->through_light || changes_primaries(in, out, options))
+  if (gst_clcsc_light_changes_primaries(in, out, options))
     return GST_CLCSC_MATRIX_FULL;
-  if (gst_clcsc_affine_is_identity(&colour->matrix) && !may_change && keeps_alpha(in, out, options) && !invents_chroma)
+  if (gst_clcsc_affine_is_identity(matrix) && !may_change && keeps_alpha(in, out, options) && !invents_chroma)
     return GST_CLCSC_MATRIX_IDENTITY;
   if (from_rgb == to_rgb)
     return from_rgb ? GST_CLCSC_MATRIX_DIAGONAL : GST_CLCSC_MATRIX_YUV_TO_YUV;
@@ -134,66 +115,39 @@ static GstClcscMatrixPattern choose_pattern(const GstClcscColour *colour, const 
   return to_rgb ? GST_CLCSC_MATRIX_YUV_TO_RGB : GST_CLCSC_MATRIX_FULL;
 }
 
-/* With chroma centred on zero, grey stays exactly grey whatever the rounding of the coefficients. */
-static void centre_chroma(GstClcscColour *colour, const GstVideoInfo *in)
+GstClcscColour gst_clcsc_colour_of(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
+                                   gboolean has_rgb_stages)
 {
-  GstClcscAffine restore = GST_CLCSC_AFFINE_IDENTITY;
-  GstClcscAffine *first = colour->through_light ? &colour->to_rgb : &colour->matrix;
+  GstClcscColour colour = chain_transforms(in, out, options, has_rgb_stages);
 
-  colour->centre = restore.at[1][3] = restore.at[2][3] = code_count(in, 1) / 2;
-  *first = gst_clcsc_affine_chain(restore, *first);
-}
+  colour.alpha = choose_alpha(in, out, options);
+  colour.matrix.pattern =
+      has_rgb_stages ? GST_CLCSC_MATRIX_FULL : choose_pattern(&colour.matrix.exact, in, out, options);
 
-static void convert_border(GstClcscColour *colour, const GstVideoInfo *out, guint argb)
-{
-  GstClcscAffine from_rgb = gst_clcsc_affine_chain(encode_signals(out), quantise(out, out));
-  gdouble values[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
-                       (argb >> 24) / 255.0 * (code_count(out, GST_CLCSC_ALPHA) - 1)};
-
-  gst_clcsc_affine_apply(&from_rgb, values);
-  for (guint c = 0; c < 4; c++)
-    colour->border[c] = (gint)lround(values[c]);
-}
-
-gboolean gst_clcsc_colour_init(GstClcscColour *colour, const GstVideoInfo *in, const GstVideoInfo *out,
-                               const GstClcscOptions *options, GError **error)
-{
-  Curve unused;
-
-  *colour = (GstClcscColour){0};
-  chain_transforms(colour, in, out, options);
-  if (colour->through_light && (!gst_clcsc_light_curves(in->colorimetry.transfer, &colour->decode, &unused) ||
-                                !gst_clcsc_light_curves(out->colorimetry.transfer, &unused, &colour->encode)))
-    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
-                          "The kernels have no gamma-mode=remap for PQ, HLG or logarithmic transfer functions");
-  choose_alpha(colour, in, out, options);
-  colour->pattern = choose_pattern(colour, in, out, options);
-  if (colour->pattern != GST_CLCSC_MATRIX_IDENTITY && !GST_VIDEO_INFO_IS_RGB(in))
-    centre_chroma(colour, in);
-  convert_border(colour, out, options->border_color);
-  return TRUE;
+  /* With chroma centred on zero, grey stays exactly grey whatever the rounding of the coefficients. */
+  if (colour.matrix.pattern != GST_CLCSC_MATRIX_IDENTITY && !GST_VIDEO_INFO_IS_RGB(in)) {
+    GstClcscAffine restore = GST_CLCSC_AFFINE_IDENTITY, *first = has_rgb_stages ? &colour.to_rgb : &colour.matrix.exact;
+    colour.chroma_centre = (gint)code_count(in, 1) / 2;
+    restore.at[1][3] = restore.at[2][3] = colour.chroma_centre;
+    *first = gst_clcsc_affine_chain(restore, *first);
+  }
+  return colour;
 }
 
 gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
-  GstClcscColour colour;
+  GstClcscColour colour = chain_transforms(in, out, options, FALSE);
 
-  chain_transforms(&colour, in, out, options);
-  return !colour.through_light && gst_clcsc_affine_is_identity(&colour.matrix) && keeps_alpha(in, out, options);
+  return gst_clcsc_affine_is_identity(&colour.matrix.exact) && keeps_alpha(in, out, options);
 }
 
-void gst_clcsc_colour_apply(const GstClcscColour *colour, gdouble values[4])
+void gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb, gint codes[4])
 {
-  values[1] -= colour->centre;
-  values[2] -= colour->centre;
-  if (colour->through_light) {
-    gst_clcsc_affine_apply(&colour->to_rgb, values);
-    for (gint c = 0; c < 3; c++)
-      values[c] = gst_clcsc_light_apply_curve(&colour->decode, values[c]);
-    gst_clcsc_affine_apply(&colour->primaries, values);
-    for (gint c = 0; c < 3; c++)
-      values[c] = gst_clcsc_light_apply_curve(&colour->encode, values[c]);
-  }
-  gst_clcsc_affine_apply(&colour->matrix, values);
-  values[GST_CLCSC_ALPHA] = values[GST_CLCSC_ALPHA] * colour->alpha_scale + colour->alpha_offset;
+  GstClcscAffine from_rgb = gst_clcsc_affine_chain(encode_signals(info), quantise(info, info));
+  gdouble values[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
+                       (argb >> 24) / 255.0 * (code_count(info, GST_CLCSC_ALPHA) - 1)};
+
+  gst_clcsc_affine_apply(&from_rgb, values);
+  for (guint c = 0; c < 4; c++)
+    codes[c] = (gint)lround(values[c]);
 }

@@ -9,7 +9,7 @@
 /* What every output sample of one filter has in common. */
 typedef struct {
   const GstClcscFilterRequest *request;
-  const GstClcscOptions *options;
+  const GstClcscScaleStage *scale;
   GstClcscMethod method;
   gdouble radius;        /* of the method's curve */
   gdouble reach;         /* the same in input samples: the curve is stretched to this */
@@ -51,7 +51,7 @@ static gdouble curve(const Design *design, gdouble distance)
   case GST_CLCSC_METHOD_SINC:
     return sinc(x);
   case GST_CLCSC_METHOD_LANCZOS:
-    return (sinc(x) - design->options->sharpen) * sinc(x / design->radius);
+    return (sinc(x) - design->scale->sharpen) * sinc(x / design->radius);
   case GST_CLCSC_METHOD_HERMITE:
     return cubic(0, 0, x);
   case GST_CLCSC_METHOD_SPLINE:
@@ -93,33 +93,33 @@ static void choose_reach(Design *design, gdouble reduction)
       method == GST_CLCSC_METHOD_4TAP || method == GST_CLCSC_METHOD_SINC || method == GST_CLCSC_METHOD_LANCZOS;
   gboolean linear = method == GST_CLCSC_METHOD_BILINEAR || method == GST_CLCSC_METHOD_BILINEAR2;
 
-  design->radius = windowed ? design->options->envelope : linear ? 1 : 2;
+  design->radius = windowed ? design->scale->envelope : linear ? 1 : 2;
   if (widens(method))
-    design->reach = design->radius * MAX(reduction, 1) / design->options->sharpness;
+    design->reach = design->radius * MAX(reduction, 1) / design->scale->sharpness;
   else if (method == GST_CLCSC_METHOD_4TAP)
-    design->reach = MIN(design->radius / design->options->sharpness, 2);
+    design->reach = MIN(design->radius / design->scale->sharpness, 2);
   else
     design->reach = linear ? 1 : 0.5;
 }
 
-static Design design_filter(const GstClcscFilterRequest *request, const GstClcscOptions *options)
+static Design design_filter(const GstClcscFilterRequest *request, const GstClcscScaleStage *scale)
 {
   const GstClcscExtent *from = &request->from, *to = &request->to;
   gdouble reduction = (gdouble)from->length * to->grid.factor / (to->length * from->grid.factor);
-  Design design = {request, options, .method = options->method};
+  Design design = {request, scale, .method = scale->method};
 
   if (reduction == 1 && source_sample(request, 0) == floor(source_sample(request, 0))) {
     design.method = GST_CLCSC_METHOD_NEAREST;
   } else if (request->keeps_size) {
     design.method = GST_CLCSC_METHOD_BILINEAR;
     design.by_luma_grid = TRUE;
-    design.repeats = !gst_clcsc_chroma_mode_filters_up(options->chroma_mode);
+    design.repeats = !gst_clcsc_chroma_mode_filters_up(scale->chroma_mode);
   } else {
     /* A filter that does not widen would skip whole pixels on its way to a coarser grid. */
     design.by_luma_grid = !widens(design.method) && to->grid.factor > from->grid.factor;
   }
   choose_reach(&design, reduction);
-  design.chroma = gst_clcsc_chroma_weights(from->grid, to->grid, options->chroma_mode);
+  gst_clcsc_chroma_weigh_down(&design.chroma, to->grid, gst_clcsc_chroma_mode_filters_down(scale->chroma_mode));
   design.high = (gst_clcsc_field_rows(request->field, from->start + from->length) - 1) / from->grid.factor;
   design.high = CLAMP(design.high, 0, request->available - 1);
   design.low = MIN(gst_clcsc_field_rows(request->field, from->start) / from->grid.factor, design.high);
@@ -207,9 +207,9 @@ static void write_weights(const GstClcscFilter *filter, const GArray *taps, gint
   }
 }
 
-GstClcscFilter gst_clcsc_filter_design(const GstClcscFilterRequest *request, const GstClcscOptions *options)
+GstClcscFilter gst_clcsc_filter_design(const GstClcscFilterRequest *request, const GstClcscScaleStage *scale)
 {
-  Design design = design_filter(request, options);
+  Design design = design_filter(request, scale);
   gint factor = request->to.grid.factor;
   gint start = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start), factor);
   gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start + request->to.length), factor);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "chroma.h"
-#include "options.h"
+#include "stage.h"
 
 /* One side of a filter: a run of pixels in the whole frame, and the grid that its samples sit on. */
 typedef struct {
@@ -25,6 +25,6 @@ typedef struct {
   gfloat *weights; /* `taps` for each of them */
 } GstClcscFilter;
 
-GstClcscFilter gst_clcsc_filter_design(const GstClcscFilterRequest *request, const GstClcscOptions *options);
+GstClcscFilter gst_clcsc_filter_design(const GstClcscFilterRequest *request, const GstClcscScaleStage *scale);
 void gst_clcsc_filter_clear(GstClcscFilter *filter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GstClcscFilter, gst_clcsc_filter_clear)

@@ -1,5 +1,6 @@
 #include "fixed.h"
 
+#include "light.h"
 #include <math.h>
 
 static gboolean is_packed_rgb(const GstClcscLayout *layout)
@@ -18,13 +19,13 @@ static gboolean is_common_yuv(const GstClcscLayout *layout, const GstVideoInfo *
          vertical.phase > 0;
 }
 
-gboolean gst_clcsc_fixed_applies(const GstClcscPlan *plan)
+static gboolean applies(const GstClcscPlan *plan, const GstClcscOptions *options)
 {
-  const GstClcscOptions *options = &plan->options;
+  GstClcscAffine primaries = gst_clcsc_light_primaries(&plan->in_info, &plan->out_info, options);
 
-  return !GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) && options->chroma_mode == GST_VIDEO_CHROMA_MODE_FULL &&
-         options->matrix_mode == GST_VIDEO_MATRIX_MODE_FULL && !plan->colour.through_light &&
-         gst_clcsc_affine_is_identity(&plan->colour.primaries) &&
+  return plan->has_in_layout && plan->has_out_layout && !GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) &&
+         options->chroma_mode == GST_VIDEO_CHROMA_MODE_FULL && options->matrix_mode == GST_VIDEO_MATRIX_MODE_FULL &&
+         gst_clcsc_affine_is_identity(&primaries) &&
          ((is_packed_rgb(&plan->in) && is_common_yuv(&plan->out, &plan->out_info)) ||
           (is_common_yuv(&plan->in, &plan->in_info) && is_packed_rgb(&plan->out)));
 }
@@ -35,7 +36,7 @@ static gint to_fixed(gdouble value, gint bits)
 }
 
 /* Each offset rounds, and cancels the coefficients' errors at mid-grey. */
-static void describe_from_rgb(const GstClcscAffine *matrix, Integers fixed[3])
+static void describe_from_rgb(const GstClcscAffine *matrix, IntRow fixed[3])
 {
   for (gint o = 0; o < 3; o++) {
     gdouble offset = matrix->at[o][3] + 0.5;
@@ -48,7 +49,7 @@ static void describe_from_rgb(const GstClcscAffine *matrix, Integers fixed[3])
 }
 
 /* Luma fills 16 bits and keeps the high half of its product; chroma fills 16 bits and keeps its product less 15. */
-static void describe_to_rgb(const GstClcscAffine *matrix, Integers fixed[3])
+static void describe_to_rgb(const GstClcscAffine *matrix, IntRow fixed[3])
 {
   const gint luma_bits = TO_RGB_BITS + 8, chroma_bits = TO_RGB_BITS + 7;
 
@@ -60,11 +61,14 @@ static void describe_to_rgb(const GstClcscAffine *matrix, Integers fixed[3])
       fixed[o].at[i] = to_fixed(matrix->at[o][i], chroma_bits);
 }
 
-void gst_clcsc_fixed_describe(const GstClcscPlan *plan, Arguments *arguments)
+void gst_clcsc_fixed_point_choose(GstClcscMatrixStage *matrix, const GstClcscPlan *plan, const GstClcscOptions *options)
 {
   gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(&plan->in_info);
 
-  (from_rgb ? describe_from_rgb : describe_to_rgb)(&plan->colour.matrix, arguments->fixed);
-  arguments->cosited_x =
+  matrix->fixed_point = applies(plan, options);
+  if (!matrix->fixed_point)
+    return;
+  (from_rgb ? describe_from_rgb : describe_to_rgb)(&matrix->exact, matrix->fixed.rows);
+  matrix->fixed.cosited_x =
       gst_clcsc_chroma_grid(from_rgb ? &plan->out_info : &plan->in_info, HORIZONTAL, GST_CLCSC_FIELD_NONE).phase == 0;
 }

@@ -4,6 +4,6 @@
 
 #include "plan.h"
 
-gboolean gst_clcsc_fixed_applies(const GstClcscPlan *plan);
-
-void gst_clcsc_fixed_describe(const GstClcscPlan *plan, Arguments *arguments);
+/* Makes `matrix`, which goes the whole way between the plan's formats, a fixed-point one if that applies. */
+void gst_clcsc_fixed_point_choose(GstClcscMatrixStage *matrix, const GstClcscPlan *plan,
+                                  const GstClcscOptions *options);

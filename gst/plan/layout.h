@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "kernels/io/arguments.h"
+#include "kernels/stages/parameters.h"
 #include <gst/video/video.h>
 
 enum { GST_CLCSC_ALPHA = 3, GST_CLCSC_MAX_GROUP_PIXELS = 6 };

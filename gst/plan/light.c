@@ -1,12 +1,12 @@
 #include "light.h"
 
-#include <math.h>
-
 /* signal = light < light_knee ? slope * light : (1 + lift) * light ^ (1 / gamma) - lift */
-static const struct {
+typedef struct {
   GstVideoTransferFunction transfer;
   gdouble gamma, lift, slope, light_knee, signal_knee;
-} functions[] = {
+} Function;
+
+static const Function functions[] = {
     {GST_VIDEO_TRANSFER_UNKNOWN, 1, 0, 1, 0, 0},
     {GST_VIDEO_TRANSFER_GAMMA10, 1, 0, 1, 0, 0},
     {GST_VIDEO_TRANSFER_GAMMA18, 1.8, 0, 1, 0, 0},
@@ -22,41 +22,58 @@ static const struct {
     {GST_VIDEO_TRANSFER_SRGB, 2.4, 0.055, 12.92, 0.0031308, 0.04045},
 };
 
-gboolean gst_clcsc_light_curves(GstVideoTransferFunction transfer, Curve *decode, Curve *encode)
+static const Function *find_function(GstVideoTransferFunction transfer)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS(functions); i++) {
-    if (functions[i].transfer != transfer)
-      continue;
-    gdouble lift = functions[i].lift;
-    *decode = (Curve){.knee = (gfloat)functions[i].signal_knee,
-                      .slope = (gfloat)(1 / functions[i].slope),
-                      .scale = (gfloat)(1 / (1 + lift)),
-                      .bias = (gfloat)(lift / (1 + lift)),
-                      .exponent = (gfloat)functions[i].gamma,
-                      .gain = 1};
-    *encode = (Curve){.knee = (gfloat)functions[i].light_knee,
-                      .slope = (gfloat)functions[i].slope,
-                      .scale = 1,
-                      .exponent = (gfloat)(1 / functions[i].gamma),
-                      .gain = (gfloat)(1 + lift),
-                      .offset = (gfloat)-lift};
-    return TRUE;
-  }
-  return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS(functions); i++)
+    if (functions[i].transfer == transfer)
+      return &functions[i];
+  return &functions[0];
 }
 
-gdouble gst_clcsc_light_apply_curve(const Curve *curve, gdouble value)
+gboolean gst_clcsc_light_has_curve(GstVideoTransferFunction transfer)
 {
-  gdouble x = CLAMP(value, 0, 1);
-
-  return x < curve->knee ? curve->slope * x
-                         : curve->gain * pow(curve->scale * x + curve->bias, curve->exponent) + curve->offset;
+  return find_function(transfer)->transfer == transfer;
 }
 
-gboolean gst_clcsc_light_primaries_differ(GstVideoColorPrimaries a, GstVideoColorPrimaries b)
+Curve gst_clcsc_light_from_signal(GstVideoTransferFunction transfer)
 {
-  return a != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN && b != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN &&
-         !gst_video_color_primaries_is_equivalent(a, b);
+  const Function *f = find_function(transfer);
+
+  return (Curve){(gfloat)f->signal_knee,
+                 (gfloat)(1 / f->slope),
+                 .scale = (gfloat)(1 / (1 + f->lift)),
+                 .bias = (gfloat)(f->lift / (1 + f->lift)),
+                 .exponent = (gfloat)f->gamma,
+                 .gain = 1};
+}
+
+Curve gst_clcsc_light_to_signal(GstVideoTransferFunction transfer)
+{
+  const Function *f = find_function(transfer);
+
+  return (Curve){(gfloat)f->light_knee,
+                 (gfloat)f->slope,
+                 .scale = 1,
+                 .exponent = (gfloat)(1 / f->gamma),
+                 .gain = (gfloat)(1 + f->lift),
+                 .offset = (gfloat)(0 - f->lift)};
+}
+
+gboolean gst_clcsc_light_changes_primaries(const GstVideoInfo *in, const GstVideoInfo *out,
+                                           const GstClcscOptions *options)
+{
+  GstVideoColorPrimaries from = in->colorimetry.primaries, to = out->colorimetry.primaries;
+
+  return options->primaries_mode != GST_VIDEO_PRIMARIES_MODE_NONE && from != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN &&
+         to != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN && !gst_video_color_primaries_is_equivalent(from, to);
+}
+
+gboolean gst_clcsc_light_is_needed(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP &&
+         (gst_clcsc_light_changes_primaries(in, out, options) ||
+          !gst_video_transfer_function_is_equivalent(in->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(in, 0),
+                                                     out->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(out, 0)));
 }
 
 static GstClcscAffine rgb_to_xyz(GstVideoColorPrimaries primaries)
@@ -75,7 +92,11 @@ static GstClcscAffine rgb_to_xyz(GstVideoColorPrimaries primaries)
   return gst_clcsc_affine_chain(shares, chromaticities);
 }
 
-GstClcscAffine gst_clcsc_light_convert_primaries(GstVideoColorPrimaries from, GstVideoColorPrimaries to)
+GstClcscAffine gst_clcsc_light_primaries(const GstVideoInfo *in, const GstVideoInfo *out,
+                                         const GstClcscOptions *options)
 {
-  return gst_clcsc_affine_chain(rgb_to_xyz(from), gst_clcsc_affine_invert(rgb_to_xyz(to)));
+  if (!gst_clcsc_light_changes_primaries(in, out, options))
+    return GST_CLCSC_AFFINE_IDENTITY;
+  return gst_clcsc_affine_chain(rgb_to_xyz(in->colorimetry.primaries),
+                                gst_clcsc_affine_invert(rgb_to_xyz(out->colorimetry.primaries)));
 }

@@ -1,17 +1,21 @@
-/* Transfer functions and primaries. */
+/* The way through linear light: transfer functions and primaries. */
 #pragma once
 
 #include "affine.h"
-#include "kernels/io/arguments.h"
-#include <gst/video/video.h>
+#include "options.h"
 
-/* The curves from signal to linear light and back. FALSE unless the function is a power with a linear toe. */
-gboolean gst_clcsc_light_curves(GstVideoTransferFunction transfer, Curve *decode, Curve *encode);
+/* Whether the options ask for linear light, and it would change anything. */
+gboolean gst_clcsc_light_is_needed(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
 
-gdouble gst_clcsc_light_apply_curve(const Curve *curve, gdouble value);
+/* Whether the function is a power with a linear toe. For any other, the two curves below are straight lines. */
+gboolean gst_clcsc_light_has_curve(GstVideoTransferFunction transfer);
+Curve gst_clcsc_light_from_signal(GstVideoTransferFunction transfer);
+Curve gst_clcsc_light_to_signal(GstVideoTransferFunction transfer);
 
-/* Whether both sets are known, and differ. */
-gboolean gst_clcsc_light_primaries_differ(GstVideoColorPrimaries a, GstVideoColorPrimaries b);
+/* Whether the options ask for it, and both sets are known and differ. */
+gboolean gst_clcsc_light_changes_primaries(const GstVideoInfo *in, const GstVideoInfo *out,
+                                           const GstClcscOptions *options);
 
-/* From RGB in one set of primaries to RGB in another, through XYZ. The white point is not adapted. */
-GstClcscAffine gst_clcsc_light_convert_primaries(GstVideoColorPrimaries from, GstVideoColorPrimaries to);
+/* That change, through XYZ, or else the identity. The white point is not adapted. */
+GstClcscAffine gst_clcsc_light_primaries(const GstVideoInfo *in, const GstVideoInfo *out,
+                                         const GstClcscOptions *options);

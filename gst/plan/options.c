@@ -1,5 +1,20 @@
 #include "options.h"
 
+/* The long names parse in a launch line too, so they are videoconvertscale's. */
+const GEnumValue gst_clcsc_methods[] = {
+    {GST_CLCSC_METHOD_NEAREST, "Nearest Neighbour", "nearest-neighbour"},
+    {GST_CLCSC_METHOD_BILINEAR, "Bilinear (2-tap)", "bilinear"},
+    {GST_CLCSC_METHOD_4TAP, "4-tap Sinc", "4-tap"},
+    {GST_CLCSC_METHOD_LANCZOS, "Lanczos", "lanczos"},
+    {GST_CLCSC_METHOD_BILINEAR2, "Bilinear (multi-tap)", "bilinear2"},
+    {GST_CLCSC_METHOD_SINC, "Sinc (multi-tap)", "sinc"},
+    {GST_CLCSC_METHOD_HERMITE, "Hermite (multi-tap)", "hermite"},
+    {GST_CLCSC_METHOD_SPLINE, "Spline (multi-tap)", "spline"},
+    {GST_CLCSC_METHOD_CATROM, "Catmull-Rom (multi-tap)", "catrom"},
+    {GST_CLCSC_METHOD_MITCHELL, "Mitchell (multi-tap)", "mitchell"},
+    {0},
+};
+
 GstClcscOptions *gst_clcsc_options_copy(const GstClcscOptions *from)
 {
   GstClcscOptions *options = g_atomic_rc_box_new(GstClcscOptions);

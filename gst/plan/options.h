@@ -16,6 +16,9 @@ typedef enum {
   GST_CLCSC_METHOD_MITCHELL,
 } GstClcscMethod;
 
+/* Their names, in that order. */
+extern const GEnumValue gst_clcsc_methods[];
+
 typedef struct {
   GstVideoDitherMethod dither;
   guint dither_quantization;

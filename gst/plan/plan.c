@@ -1,7 +1,89 @@
 #include "plan.h"
 
+#include "colour.h"
 #include "error.h"
 #include "fixed.h"
+#include "light.h"
+
+static GstClcscChromaStage chroma_stage(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
+                                        GstClcscMatrixPattern pattern)
+{
+  /* Chroma that depends on luma has to meet it on the luma grid. */
+  if (pattern == GST_CLCSC_MATRIX_FULL)
+    return (GstClcscChromaStage){{TRUE, TRUE}};
+
+  /* The default horizontal siting goes by the height, and a new size must need nothing compiled. So where there is a
+   * scaler, a shift along that axis is left to it. */
+  gboolean moves_x = gst_clcsc_options_move_picture(options) ? in->finfo->w_sub[1] != out->finfo->w_sub[1]
+                                                             : !gst_clcsc_chroma_grids_match(in, out, HORIZONTAL);
+  return (GstClcscChromaStage){{moves_x, !gst_clcsc_chroma_grids_match(in, out, VERTICAL)}};
+}
+
+static gboolean resamples(GstClcscChromaStage chroma, const GstVideoInfo *info)
+{
+  return (chroma.moves[HORIZONTAL] && gst_clcsc_format_chroma_factor(info->finfo, HORIZONTAL) > 1) ||
+         (chroma.moves[VERTICAL] && gst_clcsc_format_chroma_factor(info->finfo, VERTICAL) > 1);
+}
+
+static gboolean loses_depth(const GstVideoInfo *in, const GstVideoInfo *out, guint c)
+{
+  return c < out->finfo->n_components && out->finfo->depth[c] < in->finfo->depth[MIN(c, in->finfo->n_components - 1)];
+}
+
+static GstClcscScaleStage scale_stage(const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  GstClcscScaleStage scale = {options->method, options->chroma_mode, options->envelope, options->sharpness,
+                              options->sharpen};
+
+  gst_clcsc_colour_encode(out, options->border_color, scale.border);
+  return scale;
+}
+
+#define ADD(stages, TYPE, ...) ((stages)->at[(stages)->count++] = (GstClcscStage){GST_CLCSC_STAGE_##TYPE, __VA_ARGS__})
+
+/* Decides which stages run, and in what order. */
+static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
+{
+  const GstVideoInfo *in = &plan->in_info, *out = &plan->out_info;
+  GstClcscStages *stages = &plan->stages, on_rgb = {0};
+
+  /* The R'G'B' stages are chosen first, because the others depend on whether there are any. */
+  if (gst_clcsc_light_is_needed(in, out, options)) {
+    ADD(&on_rgb, TO_LIGHT, .to_light = gst_clcsc_light_from_signal(in->colorimetry.transfer));
+    ADD(&on_rgb, PRIMARIES, .primaries = gst_clcsc_affine_to_floats(gst_clcsc_light_primaries(in, out, options), 0));
+    ADD(&on_rgb, FROM_LIGHT, .from_light = gst_clcsc_light_to_signal(out->colorimetry.transfer));
+  }
+  GstClcscColour colour = gst_clcsc_colour_of(in, out, options, on_rgb.count > 0);
+  GstClcscChromaStage up = chroma_stage(in, out, options, colour.matrix.pattern), down = up;
+  gboolean luma_may_use_chroma = colour.matrix.pattern == GST_CLCSC_MATRIX_YUV_TO_YUV;
+  gboolean dithered[] = {loses_depth(in, out, 0), loses_depth(in, out, 1), loses_depth(in, out, 2)};
+
+  up.filtered = gst_clcsc_chroma_mode_filters_up(options->chroma_mode);
+  down.filtered = gst_clcsc_chroma_mode_filters_down(options->chroma_mode);
+  if (on_rgb.count == 0)
+    gst_clcsc_fixed_point_choose(&colour.matrix, plan, options);
+
+  stages->count = 0;
+  ADD(stages, READ, .chroma_centre = colour.chroma_centre);
+  if (resamples(up, in) || (luma_may_use_chroma && gst_clcsc_format_is_subsampled(in->finfo)))
+    ADD(stages, CHROMA_UP, .chroma = up);
+  if (gst_clcsc_options_move_picture(options))
+    ADD(stages, SCALE, .scale = scale_stage(out, options));
+  if (on_rgb.count > 0)
+    ADD(stages, TO_RGB, .to_rgb = gst_clcsc_affine_to_floats(colour.to_rgb, 0));
+  for (gint i = 0; i < on_rgb.count; i++)
+    stages->at[stages->count++] = on_rgb.at[i];
+  /* The matrix is linear, so it can come after this, where there are fewer samples. */
+  if (resamples(down, out))
+    ADD(stages, CHROMA_DOWN, .chroma = down);
+  if (colour.matrix.pattern != GST_CLCSC_MATRIX_IDENTITY)
+    ADD(stages, MATRIX, .matrix = colour.matrix);
+  if (out->finfo->n_components > GST_CLCSC_ALPHA)
+    ADD(stages, ALPHA, .alpha = colour.alpha);
+  if (options->dither != GST_VIDEO_DITHER_NONE && (dithered[0] || dithered[1] || dithered[2]))
+    ADD(stages, DITHER, .dithered = {dithered[0], dithered[1], dithered[2]});
+  ADD(stages, WRITE);
+}
 
 static gboolean chroma_stays(const GstVideoInfo *in, const GstVideoInfo *out)
 {
@@ -10,115 +92,69 @@ static gboolean chroma_stays(const GstVideoInfo *in, const GstVideoInfo *out)
 
 gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
-  return in->finfo == out->finfo && in->width == out->width && in->height == out->height &&
-         (!options->add_borders || gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) == 0) &&
-         chroma_stays(in, out) && gst_clcsc_colour_is_unchanged(in, out, options);
+  GstClcscPlan plan = {*in, *out};
+
+  if (in->finfo != out->finfo || in->width != out->width || in->height != out->height || !chroma_stays(in, out) ||
+      (options->add_borders && gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
+    return FALSE;
+  choose_stages(&plan, options);
+  return !gst_clcsc_plan_find(&plan, GST_CLCSC_STAGE_TO_RGB) && gst_clcsc_colour_is_unchanged(in, out, options);
 }
 
-static guint components_losing_depth(const GstClcscLayout *in, const GstClcscLayout *out)
+static const char *find_missing_option(const GstClcscPlan *plan, const GstClcscOptions *options)
 {
-  guint mask = 0;
+  const GstVideoInfo *in = &plan->in_info, *out = &plan->out_info;
 
-  for (gint c = 0; c < MIN(out->n_components, GST_CLCSC_ALPHA); c++)
-    if (out->components[c].depth < in->components[MIN(c, in->n_components - 1)].depth)
-      mask |= 1U << c;
-  return mask;
-}
-
-static const char *missing_option(const GstClcscPlan *plan)
-{
-  const GstClcscOptions *options = &plan->options;
-
-  if (plan->dithered && options->dither != GST_VIDEO_DITHER_BAYER)
+  if (options->converter_config)
+    return "converter-config";
+  if (gst_clcsc_light_is_needed(in, out, options) &&
+      !(gst_clcsc_light_has_curve(in->colorimetry.transfer) && gst_clcsc_light_has_curve(out->colorimetry.transfer)))
+    return "gamma-mode=remap for PQ, HLG or logarithmic transfer functions";
+  if (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_DITHER) && options->dither != GST_VIDEO_DITHER_BAYER)
     return "dither other than none and bayer";
   if (options->dither != GST_VIDEO_DITHER_NONE && options->dither_quantization > 1)
     return "dither-quantization above 1";
-  if (options->chroma_resampler != GST_VIDEO_RESAMPLER_METHOD_LINEAR && !chroma_stays(&plan->in_info, &plan->out_info))
+  if (options->chroma_resampler != GST_VIDEO_RESAMPLER_METHOD_LINEAR && !chroma_stays(in, out))
     return "chroma-resampler other than linear";
   return NULL;
 }
 
-static gboolean keeps_chroma(const GstClcscPlan *plan, Axis axis)
+void gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVideoInfo *out,
+                         const GstClcscOptions *options)
 {
-  /* Chroma that depends on luma has to meet it on the luma grid. */
-  if (plan->colour.pattern == GST_CLCSC_MATRIX_FULL)
-    return FALSE;
-  /* The default horizontal siting goes by the height, so a scaler's program must not depend on it. */
-  if (gst_clcsc_options_move_picture(&plan->options) && axis == HORIZONTAL)
-    return gst_clcsc_format_chroma_factor(plan->in.format, HORIZONTAL) ==
-           gst_clcsc_format_chroma_factor(plan->out.format, HORIZONTAL);
-  return gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, axis);
+  *plan = (GstClcscPlan){*in, *out};
+  plan->has_in_layout = gst_clcsc_layout_init(&plan->in, in->finfo);
+  plan->has_out_layout = gst_clcsc_layout_init(&plan->out, out->finfo);
+  gst_clcsc_plan_set_options(plan, options);
 }
 
-static gboolean init_layout(GstClcscLayout *layout, const GstVideoInfo *info, GError **error)
+void gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *options)
 {
-  return gst_clcsc_layout_init(layout, info->finfo) ||
-         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no format %s", GST_VIDEO_INFO_NAME(info));
+  choose_stages(plan, options);
+  plan->missing_option = find_missing_option(plan, options);
 }
 
-gboolean gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVideoInfo *out,
-                             const GstClcscOptions *options, GError **error)
+gboolean gst_clcsc_plan_check(const GstClcscPlan *plan, GError **error)
 {
-  *plan = (GstClcscPlan){.in_info = *in, .out_info = *out};
-  return init_layout(&plan->in, in, error) && init_layout(&plan->out, out, error) &&
-         gst_clcsc_plan_set_options(plan, options, error);
+  if (!plan->has_in_layout || !plan->has_out_layout)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no format %s",
+                          (plan->has_in_layout ? plan->out : plan->in).format->name);
+  return !plan->missing_option ||
+         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no %s", plan->missing_option);
 }
 
-gboolean gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *options, GError **error)
+const GstClcscStage *gst_clcsc_plan_find(const GstClcscPlan *plan, GstClcscStageType type)
 {
-  const GstVideoInfo *in = &plan->in_info, *out = &plan->out_info;
-
-  plan->options = *options;
-  if (!gst_clcsc_colour_init(&plan->colour, in, out, options, error))
-    return FALSE;
-
-  plan->keeps_chroma_x = keeps_chroma(plan, HORIZONTAL);
-  plan->keeps_chroma_y = keeps_chroma(plan, VERTICAL);
-  plan->dithered = options->dither == GST_VIDEO_DITHER_NONE ? 0 : components_losing_depth(&plan->in, &plan->out);
-  plan->fixed_point = gst_clcsc_fixed_applies(plan);
-
-  const char *missing = missing_option(plan);
-  return !missing || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no %s", missing);
+  for (gint i = 0; i < plan->stages.count; i++)
+    if (plan->stages.at[i].type == type)
+      return &plan->stages.at[i];
+  return NULL;
 }
 
-GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gint in_height, gint out_width,
-                                    gint out_height)
+gboolean gst_clcsc_plan_moves_chroma(const GstClcscPlan *plan, Axis axis)
 {
-  GstClcscPlan resized = *plan;
+  const GstClcscStage *up = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_CHROMA_UP);
+  const GstClcscStage *down = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_CHROMA_DOWN);
 
-  gst_clcsc_video_info_resize(&resized.in_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, in_width, in_height);
-  gst_clcsc_video_info_resize(&resized.out_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, out_width, out_height);
-  return resized;
-}
-
-static void describe_side(GString *text, const GstVideoInfo *info)
-{
-  GstClcscGrid horizontal = gst_clcsc_chroma_grid(info, HORIZONTAL, GST_CLCSC_FIELD_NONE);
-  GstClcscGrid vertical = gst_clcsc_chroma_grid(info, VERTICAL, GST_CLCSC_FIELD_NONE);
-
-  g_string_append_printf(text, "%s %dx%d", GST_VIDEO_INFO_NAME(info), info->width, info->height);
-  if (gst_clcsc_format_is_subsampled(info->finfo))
-    g_string_append_printf(text, " chroma %dk+%g,%dk+%g", horizontal.factor, horizontal.phase, vertical.factor,
-                           vertical.phase);
-}
-
-char *gst_clcsc_plan_to_string(const GstClcscPlan *plan)
-{
-  GString *text = g_string_new(NULL);
-
-  describe_side(text, &plan->in_info);
-  g_string_append(text, " -> ");
-  describe_side(text, &plan->out_info);
-  if (plan->colour.through_light)
-    g_string_append(text, ", through linear light");
-  g_string_append(text, plan->colour.pattern == GST_CLCSC_MATRIX_IDENTITY ? ", repack" : ", matrix");
-  for (gint row = 0; plan->colour.pattern != GST_CLCSC_MATRIX_IDENTITY && row < MIN(plan->out.n_components, 3); row++) {
-    const gdouble *at = plan->colour.matrix.at[row];
-    g_string_append_printf(text, " [%.4f %.4f %.4f %.2f]", at[0], at[1], at[2], at[3]);
-  }
-  if (plan->fixed_point)
-    g_string_append(text, ", fixed point");
-  if (plan->dithered)
-    g_string_append(text, ", dither");
-  return g_string_free(text, FALSE);
+  return (up && up->chroma.moves[axis]) || (down && down->chroma.moves[axis]);
 }

@@ -1,34 +1,37 @@
-/* A conversion as plain data: two layouts, the colour transform and what happens to chroma.
- * A plan owns nothing, and may be copied. */
+/* A conversion as plain data: two formats, and the list of stages between them. A plan owns nothing, and may be copied.
+ */
 #pragma once
 
 #include "chroma.h"
-#include "colour.h"
 #include "layout.h"
+#include "stage.h"
 #include "video-info.h"
 
 typedef struct {
   GstVideoInfo in_info, out_info;
-  GstClcscOptions options;
   GstClcscLayout in, out;
-  GstClcscColour colour;
-  gboolean keeps_chroma_x, keeps_chroma_y; /* without the scaler, chroma stays on its grid along this axis */
-  gboolean fixed_point;
-  guint dithered; /* a bit for each output component */
+  gboolean has_in_layout, has_out_layout;
+  GstClcscStages stages;
+  const char *missing_option; /* one that was asked for and that no stage has, or NULL */
 } GstClcscPlan;
 
 /* Whether input frames are valid output frames as they are. */
 gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
 
-/* Fails with GST_CLCSC_ERROR_UNSUPPORTED for what the kernels lack. */
-gboolean gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVideoInfo *out,
-                             const GstClcscOptions *options, GError **error);
+void gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVideoInfo *out,
+                         const GstClcscOptions *options);
 
-/* Makes the plan anew for other options, at little cost. It fails like gst_clcsc_plan_init(). */
-gboolean gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *options, GError **error);
+/* Makes the plan anew for other options, at little cost. */
+void gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *options);
 
-/* The same conversion, between progressive frames of other sizes. */
-GstClcscPlan gst_clcsc_plan_resized(const GstClcscPlan *plan, gint in_width, gint in_height, gint out_width,
-                                    gint out_height);
+/* Fails with GST_CLCSC_ERROR_UNSUPPORTED if the stages lack a format or an option. They must not be run then. */
+gboolean gst_clcsc_plan_check(const GstClcscPlan *plan, GError **error);
 
+/* NULL if the plan has no such stage. */
+const GstClcscStage *gst_clcsc_plan_find(const GstClcscPlan *plan, GstClcscStageType type);
+
+/* Whether chroma leaves its grid along `axis`, in a frame that is not scaled. */
+gboolean gst_clcsc_plan_moves_chroma(const GstClcscPlan *plan, Axis axis);
+
+/* A line for each stage. */
 char *gst_clcsc_plan_to_string(const GstClcscPlan *plan);

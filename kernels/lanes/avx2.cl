@@ -82,7 +82,7 @@ INLINE void store_pixels(global uchar *to, const Bytes32 *bytes)
 
 INLINE short16 add_term(const Arguments *a, short16 sum, short16 chroma, int o, int i)
 {
-  short16 term = __builtin_ia32_pmulhrsw256(chroma, (short16)(short)a->fixed[o].at[i]);
+  short16 term = __builtin_ia32_pmulhrsw256(chroma, (short16)(short)a->fixed.rows[o].at[i]);
 #if __has_builtin(__builtin_elementwise_add_sat)
   return __builtin_elementwise_add_sat(sum, term);
 #else
@@ -94,7 +94,7 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
 {
   /* For an even and an odd pixel, in 256ths. The rows above and below count once and the nearest three times, which
    * fits a signed byte only when halved. */
-  uint weights = a->cosited_x ? 0x20200040 : 0x10301030;
+  uint weights = a->fixed.cosited_x ? 0x20200040 : 0x10301030;
   Bytes32 outer = AS_BYTES((uint8)weights), halved = AS_BYTES((uint8)(weights + weights / 2));
   int start = INTERLEAVED ? x : x >> 1;
   short16 nearest[3][2];
@@ -110,11 +110,11 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
 
     UNROLLED (part, 0, 2) {
       Bytes32 high_bytes = part ? PICK_BYTES(zero, luma, ZIP, 1, 1) : PICK_BYTES(zero, luma, ZIP, 1, 0);
-      short16 grey = __builtin_ia32_pmulhuw256(AS_SHORTS(high_bytes), (short16)(short)a->fixed[0].at[0]);
+      short16 grey = __builtin_ia32_pmulhuw256(AS_SHORTS(high_bytes), (short16)(short)a->fixed.rows[0].at[0]);
       UNROLLED (c, 1, 3)
         chroma[c] = nearest[c][part] + upsample_row(INPUT_ROW(c, block_row + 2 * y - 1) + start, c, part, outer);
       UNROLLED (o, 0, 3) {
-        rgb[o][part] = grey + (short16)(short)a->fixed[0].at[3];
+        rgb[o][part] = grey + (short16)(short)a->fixed.rows[0].at[3];
         UNROLLED (c, 1, 3)
           if (USES(o, c))
             rgb[o][part] = add_term(a, rgb[o][part], chroma[c], o, c);
@@ -160,7 +160,7 @@ INLINE short16 coefficients(const Arguments *a, int o, int odd)
 
   UNROLLED (c, 0, 3)
     if (BYTE_OF(IN, c) % 2 == odd)
-      pair |= ((uint)a->fixed[o].at[c] & 0xffff) << BYTE_OF(IN, c) / 2 * 16;
+      pair |= ((uint)a->fixed.rows[o].at[c] & 0xffff) << BYTE_OF(IN, c) / 2 * 16;
   return AS_SHORTS((uint8)pair);
 }
 
@@ -184,7 +184,7 @@ INLINE Pixels add_pixels(Pixels a, Pixels b)
 INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int block_row)
 {
   /* [1 2 1] around the even pixel. For centred chroma the odd pixel stands in for the left one, making [2 2]. */
-  int third = (a->cosited_x ? -1 : 1) * GROUP_BYTES(IN, 0);
+  int third = (a->fixed.cosited_x ? -1 : 1) * GROUP_BYTES(IN, 0);
   short16 luma[2][2], chroma[2];
 
   UNROLLED (part, 0, 2) {
@@ -192,16 +192,16 @@ INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int b
     UNROLLED (y, 0, 2) {
       global const uchar *from = INPUT_ROW(0, 2 * block_row + y) + (x + 16 * part) * GROUP_BYTES(IN, 0);
       Pixels even = load_alternate(from, 0), odd = load_alternate(from, 1);
-      luma[y][part] = __builtin_ia32_packssdw256(weigh(a, even, 0, a->fixed[0].at[3], FROM_RGB_BITS),
-                                                 weigh(a, odd, 0, a->fixed[0].at[3], FROM_RGB_BITS));
+      luma[y][part] = __builtin_ia32_packssdw256(weigh(a, even, 0, a->fixed.rows[0].at[3], FROM_RGB_BITS),
+                                                 weigh(a, odd, 0, a->fixed.rows[0].at[3], FROM_RGB_BITS));
       middle = add_pixels(middle, even);
       sides = add_pixels(sides, add_pixels(odd, load_alternate(from + third, 0)));
     }
     Pixels sum = add_pixels(add_pixels(middle, middle), sides);
     /* The sum has one bit less after the point than filtered samples do. */
     chroma[part] =
-        __builtin_ia32_packssdw256(weigh(a, sum, 1, a->fixed[1].at[3] >> 1, FROM_RGB_BITS + FILTERED_BITS - 1),
-                                   weigh(a, sum, 2, a->fixed[2].at[3] >> 1, FROM_RGB_BITS + FILTERED_BITS - 1));
+        __builtin_ia32_packssdw256(weigh(a, sum, 1, a->fixed.rows[1].at[3] >> 1, FROM_RGB_BITS + FILTERED_BITS - 1),
+                                   weigh(a, sum, 2, a->fixed.rows[2].at[3] >> 1, FROM_RGB_BITS + FILTERED_BITS - 1));
   }
   UNROLLED (turn, 0, 2) {
     int y = 1 - turn;

@@ -6,7 +6,7 @@ INLINE FloatLanes LANES(apply_matrix)(const Arguments *a, const WindowLanes *win
 {
   /* R, G and B get the same share of luma, so naming one row lets the compiler work it out once. */
   int first = MATRIX_SHARES_LUMA ? 0 : o;
-  FloatLanes sum = a->matrix[first].at[3];
+  FloatLanes sum = a->matrix.rows[first].at[3];
 
   if (!HAS_MATRIX)
     return AT(&windows[o], y, x);
@@ -14,7 +14,7 @@ INLINE FloatLanes LANES(apply_matrix)(const Arguments *a, const WindowLanes *win
     return AT(&windows[o], y, x) + sum;
   UNROLLED (i, 0, 3)
     if (USES(o, i) && (part == MATRIX_WHOLE || i == 0))
-      sum = fma(AT(&windows[i], y, x), (FloatLanes)a->matrix[i == 0 ? first : o].at[i], sum);
+      sum = fma(AT(&windows[i], y, x), (FloatLanes)a->matrix.rows[i == 0 ? first : o].at[i], sum);
   return sum;
 }
 
@@ -22,15 +22,15 @@ INLINE FloatLanes LANES(apply_matrix)(const Arguments *a, const WindowLanes *win
 INLINE IntLanes LANES(apply_fixed_matrix)(const Arguments *a, const WindowLanes *windows, int o, int y, int x)
 {
   if (IN_SUBSAMPLED) {
-    IntLanes sum = (LANES(TO_INT)(AT(&windows[0], y, x)) * a->fixed[0].at[0] >> 8) + a->fixed[0].at[3];
+    IntLanes sum = (LANES(TO_INT)(AT(&windows[0], y, x)) * a->fixed.rows[0].at[0] >> 8) + a->fixed.rows[0].at[3];
     UNROLLED (i, 1, 3)
       if (USES(o, i))
-        sum += (LANES(TO_INT)(AT(&windows[i], y, x) * 256.0F) * a->fixed[o].at[i] + (1 << 14)) >> 15;
+        sum += (LANES(TO_INT)(AT(&windows[i], y, x) * 256.0F) * a->fixed.rows[o].at[i] + (1 << 14)) >> 15;
     return sum >> TO_RGB_BITS;
   }
   int bits = o == 0 ? 0 : FILTERED_BITS;
-  IntLanes sum = a->fixed[o].at[3];
+  IntLanes sum = a->fixed.rows[o].at[3];
   UNROLLED (i, 0, 3)
-    sum += LANES(TO_INT)(AT(&windows[i], y, x) * (float)(1 << bits)) * a->fixed[o].at[i];
+    sum += LANES(TO_INT)(AT(&windows[i], y, x) * (float)(1 << bits)) * a->fixed.rows[o].at[i];
   return sum >> (FROM_RGB_BITS + bits);
 }

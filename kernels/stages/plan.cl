@@ -5,6 +5,7 @@
  *   DOWN_IS_COSITED_Y      the output's chroma rows sit on luma rows, so the filter reaches above its block
  *   HAS_SCALE              the program has the scaler's kernels too
  *   HAS_RGB_STAGES         pixels go through R'G'B' on their way to the matrix
+ *   PLANNED_RGB_STAGES     those stages, in order
  *   HAS_MATRIX             without it, colour and alpha keep their code values
  *   MATRIX_ROW_0 to _2     for each coefficient, whether it can be other than zero
  *   MATRIX_IS_YUV_TO_YUV   luma needs chroma only if the arguments say so

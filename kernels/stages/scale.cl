@@ -57,8 +57,8 @@ INLINE void LANES(scale_vertically)(const Arguments *a, const Planes *planes, Ta
       continue;
     UNROLLED (k, 0, BLOCK_W)
       part[c][k] = MATRIX_BETWEEN_FILTERS && c != ALPHA
-                       ? fma(sum[2][k], (FloatLanes)a->matrix[c].at[2],
-                             fma(sum[1][k], (FloatLanes)a->matrix[c].at[1], sum[0][k] * a->matrix[c].at[0]))
+                       ? fma(sum[2][k], (FloatLanes)a->matrix.rows[c].at[2],
+                             fma(sum[1][k], (FloatLanes)a->matrix.rows[c].at[1], sum[0][k] * a->matrix.rows[c].at[0]))
                        : sum[c][k];
     LANES(store_in_line)(input_line(a, lines, line_row, c) + block * columns, columns, part[c]);
   }

@@ -1,38 +1,71 @@
 /* The plan layer, which needs no device. */
 #include "suites.h"
 
-#include "plan/fixed.h"
+#include "plan/plan.h"
 #include <math.h>
 
-static GstClcscPlan plan_for(const char *from, const char *to, int width, int height)
+#define DEFAULTS                                                                                                       \
+  .dither = GST_VIDEO_DITHER_BAYER, .chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR, .alpha_value = 1
+
+static GstClcscPlan plan_for(const char *from, const char *to, const GstClcscOptions *options)
 {
-  g_autoptr(GstCaps) in_caps = make_caps(from, width, height, NULL), out_caps = make_caps(to, width, height, NULL);
-  GstClcscOptions options = {
-      .dither = GST_VIDEO_DITHER_BAYER, .chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR, .alpha_value = 1};
+  g_autoptr(GstCaps) in_caps = make_caps(from, 1280, 720, NULL), out_caps = make_caps(to, 1280, 720, NULL);
   GstVideoInfo in, out;
   GstClcscPlan plan;
 
   fail_unless(gst_clcsc_video_info_from_caps(&in, in_caps) && gst_clcsc_video_info_from_caps(&out, out_caps));
-  fail_unless(gst_clcsc_plan_init(&plan, &in, &out, &options, NULL));
+  gst_clcsc_plan_init(&plan, &in, &out, options);
+  fail_unless(gst_clcsc_plan_check(&plan, NULL));
   return plan;
 }
 
-static void expect_plan(const char *from, const char *to, const char *wanted)
+static const struct {
+  const char *from, *to;
+  GstClcscOptions options;
+  const char *text;
+} plans[] = {
+    {"NV12",
+     "BGRx",
+     {DEFAULTS},
+     "read         NV12 1280x720, chroma - 128\n"
+     "chroma_up    x=2k+0 y=2k+0.5\n"
+     "matrix       [1.1644 0.0000 1.7927 -18.63] [1.1644 -0.2132 -0.5329 -18.63] [1.1644 2.1124 0.0000 -18.63], fixed "
+     "point\n"
+     "write        BGRx 1280x720"},
+    {"YUY2",
+     "A420",
+     {DEFAULTS, .chroma_mode = GST_VIDEO_CHROMA_MODE_NONE},
+     "read         YUY2 1280x720\n"
+     "chroma_down  x=2k+0 (kept) y=2k+0.5, unfiltered\n"
+     "alpha        0 a + 255\n"
+     "write        A420 1280x720"},
+    {"GRAY16_LE",
+     "GRAY8",
+     {DEFAULTS},
+     "read         GRAY16_LE 1280x720, chroma - 32768\n"
+     "matrix       [0.0039 0.0000 0.0000 0.00]\n"
+     "dither       Y\n"
+     "write        GRAY8 1280x720"},
+    {"RGB/1:1:4:1",
+     "RGB16/1:1:1:1",
+     {DEFAULTS, .gamma_mode = GST_VIDEO_GAMMA_MODE_REMAP, .resizes = TRUE, .method = GST_CLCSC_METHOD_LANCZOS},
+     "read         RGB 1280x720\n"
+     "scale        lanczos\n"
+     "to_rgb       0.003922 0 0 0 0 0.003922 0 0 0 0 0.003922 0\n"
+     "to_light     0 1 1 0 2.2 1 0\n"
+     "primaries    1 0 0 0 0 1 0 0 0 0 1 0\n"
+     "from_light   0 1 1 0 1 1 0\n"
+     "matrix       [31.0000 0.0000 0.0000 0.00] [0.0000 63.0000 0.0000 0.00] [0.0000 0.0000 31.0000 0.00]\n"
+     "dither       R G B\n"
+     "write        RGB16 1280x720"},
+};
+
+GST_START_TEST(a_plan_prints_as_a_line_a_stage)
 {
-  GstClcscPlan plan = plan_for(from, to, 1280, 720);
+  GstClcscPlan plan = plan_for(plans[__i__].from, plans[__i__].to, &plans[__i__].options);
   g_autofree char *text = gst_clcsc_plan_to_string(&plan);
 
-  fail_unless_equals_string(text, wanted);
-}
-
-GST_START_TEST(plans_read_as_text)
-{
-  expect_plan("I420/bt709/jpeg", "YUY2",
-              "I420 1280x720 chroma 2k+0.5,2k+0.5 -> YUY2 1280x720 chroma 2k+0,1k+0, repack");
-  expect_plan("NV12", "BGRx",
-              "NV12 1280x720 chroma 2k+0,2k+0.5 -> BGRx 1280x720, matrix [1.1644 0.0000 1.7927 -18.63] "
-              "[1.1644 -0.2132 -0.5329 -18.63] [1.1644 2.1124 0.0000 -18.63], fixed point");
-  expect_plan("GRAY16_LE", "GRAY8", "GRAY16_LE 1280x720 -> GRAY8 1280x720, matrix [0.0039 0.0000 0.0000 0.00], dither");
+  fail_unless_equals_string(text, plans[__i__].text);
 }
 GST_END_TEST
 
@@ -95,17 +128,18 @@ GST_START_TEST(fixed_point_is_within_the_bound_for_every_input)
   for (int i = 0; i < 20; i++) {
     g_autofree char *yuv = g_strdup_printf("NV12/%d:%d:5:1", 1 + i % 2, 2 + i / 4),
                     *rgb = g_strdup_printf("BGRx/%d:1:7:1", 1 + i / 2 % 2);
-    GstClcscPlan up = plan_for(yuv, rgb, 2, 2), down = plan_for(rgb, yuv, 2, 2);
-    Arguments to, from;
-    gst_clcsc_fixed_describe(&up, &to);
-    gst_clcsc_fixed_describe(&down, &from);
+    GstClcscPlan up = plan_for(yuv, rgb, &(GstClcscOptions){DEFAULTS}),
+                 down = plan_for(rgb, yuv, &(GstClcscOptions){DEFAULTS});
+    const GstClcscMatrixStage *to = &gst_clcsc_plan_find(&up, GST_CLCSC_STAGE_MATRIX)->matrix;
+    const GstClcscMatrixStage *from = &gst_clcsc_plan_find(&down, GST_CLCSC_STAGE_MATRIX)->matrix;
     for (int o = 0; o < 3; o++) {
       double worst =
-          MAX(worst_to_rgb(up.colour.matrix.at[o], to.fixed[0].at, to.fixed[o].at),
-              worst_from_rgb(down.colour.matrix.at[o], from.fixed[o].at, FROM_RGB_BITS + (o ? FILTERED_BITS : 0)));
+          MAX(worst_to_rgb(to->exact.at[o], to->fixed.rows[0].at, to->fixed.rows[o].at),
+              worst_from_rgb(from->exact.at[o], from->fixed.rows[o].at, FROM_RGB_BITS + (o ? FILTERED_BITS : 0)));
       fail_unless(worst <= TOLERANCE, "%s and %s can be off by %.4f in component %d", yuv, rgb, worst, o);
       for (int k = 0; k < 3; k++)
-        fail_unless(ABS(from.fixed[o].at[k]) <= G_MAXINT16 && ((o && !k) || ABS(to.fixed[o].at[k]) <= G_MAXINT16));
+        fail_unless(ABS(from->fixed.rows[o].at[k]) <= G_MAXINT16 &&
+                    ((o && !k) || ABS(to->fixed.rows[o].at[k]) <= G_MAXINT16));
     }
   }
 }
@@ -113,7 +147,7 @@ GST_END_TEST
 
 void add_plan_tests(TCase *tests)
 {
-  tcase_add_test(tests, plans_read_as_text);
+  tcase_add_loop_test(tests, a_plan_prints_as_a_line_a_stage, 0, G_N_ELEMENTS(plans));
   tcase_add_test(tests, a_layout_that_does_not_hold_everywhere_is_refused);
   tcase_add_test(tests, fixed_point_is_within_the_bound_for_every_input);
 }

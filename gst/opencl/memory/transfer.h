@@ -7,6 +7,7 @@
 
 #include "copier.h"
 #include "host-import.h"
+#include "kernels/io/arguments.h"
 #include "opencl/device/command-queue.h"
 #include "plan/frame.h"
 #include "slack.h"

@@ -42,7 +42,7 @@ GstClcscDispatcher *gst_clcsc_dispatcher_new(GstClcscContext *context, cl_progra
   GstClcscDispatcher *dispatcher = g_new0(GstClcscDispatcher, 1);
 
   dispatcher->tiling = gst_clcsc_tiling_of(plan, work_item);
-  for (gint i = 0; i < (gst_clcsc_options_move_picture(&plan->options) ? MAX_KERNELS : SCALE) && names[work_item][i];
+  for (gint i = 0; i < (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ? MAX_KERNELS : SCALE) && names[work_item][i];
        i++) {
     if (!add_kernel(dispatcher, context, program, i, names[work_item][i], error)) {
       gst_clcsc_dispatcher_free(dispatcher);

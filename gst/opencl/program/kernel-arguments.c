@@ -1,40 +1,43 @@
 #include "kernel-arguments.h"
 
 #include "plan/filter.h"
-#include "plan/fixed.h"
 #include <string.h>
 
 /* Added before the kernels truncate. */
 #define ROUNDING 0.5
 
-static void copy_affine(Floats to[3], const GstClcscAffine *from, gdouble offset)
+static GstClcscField field_of(const GstClcscKernelArguments *all, gint index)
 {
-  for (gint row = 0; row < 3; row++)
-    for (gint column = 0; column < 4; column++)
-      to[row].at[column] = (gfloat)(from->at[row][column] + (column == 3 ? offset : 0));
+  return all->scan == GST_CLCSC_SCAN_INTERLEAVED ? (GstClcscField)index : (GstClcscField)all->scan;
 }
 
-static void describe_colour(Arguments *arguments, const GstClcscPlan *plan)
-{
-  const GstClcscColour *colour = &plan->colour;
+#define COPY_RGB_STAGE(NAME, name, Parameters, function)                                                               \
+  if (stage->type == GST_CLCSC_STAGE_##NAME)                                                                           \
+    arguments->rgb.name = stage->name;
 
-  copy_affine(arguments->matrix, &colour->matrix, ROUNDING);
-  arguments->luma_uses_chroma = colour->matrix.at[0][1] != 0 || colour->matrix.at[0][2] != 0;
-  arguments->alpha_scale = (gfloat)colour->alpha_scale;
-  arguments->alpha_offset = (gfloat)(colour->alpha_offset + ROUNDING);
-  copy_affine(arguments->to_rgb, &colour->to_rgb, 0);
-  copy_affine(arguments->primaries, &colour->primaries, 0);
-  arguments->decode = colour->decode;
-  arguments->encode = colour->encode;
-  memcpy(arguments->border, colour->border, sizeof arguments->border);
-  if (plan->fixed_point)
-    gst_clcsc_fixed_describe(plan, arguments);
-}
-
-static ChromaWeights chroma_weights(const GstClcscPlan *plan, Axis axis, GstClcscField field)
+static void describe_stages(Arguments *arguments, const GstClcscPlan *plan, GstClcscField field)
 {
-  return gst_clcsc_chroma_weights(gst_clcsc_chroma_grid(&plan->in_info, axis, field),
-                                  gst_clcsc_chroma_grid(&plan->out_info, axis, field), plan->options.chroma_mode);
+  for (const GstClcscStage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.count; stage++) {
+    for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
+      ChromaWeights *weights = axis == VERTICAL ? &arguments->vertical : &arguments->horizontal;
+      if (stage->type == GST_CLCSC_STAGE_CHROMA_UP)
+        gst_clcsc_chroma_weigh_up(weights, gst_clcsc_chroma_grid(&plan->in_info, axis, field), stage->chroma.filtered);
+      if (stage->type == GST_CLCSC_STAGE_CHROMA_DOWN)
+        gst_clcsc_chroma_weigh_down(weights, gst_clcsc_chroma_grid(&plan->out_info, axis, field),
+                                    stage->chroma.filtered);
+    }
+    RGB_STAGES(COPY_RGB_STAGE)
+    if (stage->type == GST_CLCSC_STAGE_SCALE) {
+      memcpy(arguments->border, stage->scale.border, sizeof arguments->border);
+    } else if (stage->type == GST_CLCSC_STAGE_MATRIX) {
+      arguments->matrix = gst_clcsc_affine_to_floats(stage->matrix.exact, ROUNDING);
+      arguments->fixed = stage->matrix.fixed;
+      arguments->luma_uses_chroma = stage->matrix.exact.at[0][1] != 0 || stage->matrix.exact.at[0][2] != 0;
+    } else if (stage->type == GST_CLCSC_STAGE_ALPHA) {
+      arguments->alpha_scale = (gfloat)stage->alpha.scale;
+      arguments->alpha_offset = (gfloat)(stage->alpha.offset + ROUNDING);
+    }
+  }
 }
 
 static gint count_grids(const GstVideoInfo *info)
@@ -74,7 +77,8 @@ static void describe_lines(GstClcscKernelArguments *all, Arguments *arguments, c
 /* Appends a filter to the tables, padded to whole vectors with samples that have no weight. */
 static FilterArguments append_filter(GArray *words, const GstClcscFilterRequest *request, const GstClcscPlan *plan)
 {
-  g_auto(GstClcscFilter) filter = gst_clcsc_filter_design(request, &plan->options);
+  g_auto(GstClcscFilter) filter =
+      gst_clcsc_filter_design(request, &gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale);
   gint start = GST_ROUND_DOWN_N(filter.start, FLOAT_LANES),
        count = GST_ROUND_UP_N(filter.start + filter.count, FLOAT_LANES) - start;
   FilterArguments placed = {start, count, (gint)words->len, (gint)words->len + count, filter.taps};
@@ -117,7 +121,7 @@ static void describe_field(GstClcscKernelArguments *all, gint index, const GstCl
                            GArray *words)
 {
   gboolean interleaved = all->scan == GST_CLCSC_SCAN_INTERLEAVED;
-  GstClcscField field = interleaved ? (GstClcscField)index : (GstClcscField)all->scan;
+  GstClcscField field = field_of(all, index);
   const GstVideoRectangle *source = &all->geometry.source, *target = &all->geometry.target;
   Arguments *arguments = &all->fields[index];
 
@@ -126,14 +130,12 @@ static void describe_field(GstClcscKernelArguments *all, gint index, const GstCl
       .out_width = plan->out_info.width,
       .out_height = interleaved ? gst_clcsc_field_rows(field, plan->out_info.height)
                                 : GST_VIDEO_INFO_FIELD_HEIGHT(&plan->out_info),
-      .horizontal = chroma_weights(plan, HORIZONTAL, field),
-      .vertical = chroma_weights(plan, VERTICAL, field),
       .left = target->x,
       .right = target->x + target->w,
       .top = gst_clcsc_field_rows(field, target->y),
       .bottom = gst_clcsc_field_rows(field, target->y + target->h),
   };
-  describe_colour(arguments, plan);
+  describe_stages(arguments, plan, field);
   if (words) {
     describe_lines(all, arguments, plan, tiling);
     describe_filters(all, index, field, plan, words, arguments);
@@ -154,8 +156,8 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
       (GstClcscKernelArguments){.geometry = *geometry, .scan = in->scan, .in_rows = {in->planes[0].rows, chroma_rows}};
   all->n_fields = in->scan == GST_CLCSC_SCAN_INTERLEAVED ? MIN(2, whole.h) : 1;
 
-  gboolean shifts_chroma =
-      plan->keeps_chroma_x && !gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, HORIZONTAL);
+  gboolean shifts_chroma = !gst_clcsc_plan_moves_chroma(plan, HORIZONTAL) &&
+                           !gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, HORIZONTAL);
   GArray *words =
       gst_clcsc_geometry_equal(geometry, &plain) && !shifts_chroma ? NULL : g_array_new(FALSE, TRUE, sizeof(gint32));
   for (gint index = 0; index < all->n_fields; index++)
@@ -166,7 +168,7 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
   }
 }
 
-static gboolean filters_alike(const GstClcscOptions *a, const GstClcscOptions *b)
+static gboolean filters_alike(const GstClcscScaleStage *a, const GstClcscScaleStage *b)
 {
   return a->method == b->method && a->envelope == b->envelope && a->sharpness == b->sharpness &&
          a->sharpen == b->sharpen && a->chroma_mode == b->chroma_mode;
@@ -174,9 +176,11 @@ static gboolean filters_alike(const GstClcscOptions *a, const GstClcscOptions *b
 
 void gst_clcsc_kernel_arguments_replan(GstClcscKernelArguments *all, const GstClcscPlan *old, const GstClcscPlan *plan)
 {
+  const GstClcscStage *before = gst_clcsc_plan_find(old, GST_CLCSC_STAGE_SCALE);
+
   for (gint index = 0; index < all->n_fields; index++)
-    describe_colour(&all->fields[index], plan);
-  if (!filters_alike(&old->options, &plan->options))
+    describe_stages(&all->fields[index], plan, field_of(all, index));
+  if (before && !filters_alike(&before->scale, &gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale))
     all->geometry = (GstClcscGeometry){0};
 }
 

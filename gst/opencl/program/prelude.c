@@ -66,10 +66,11 @@ static void define_matrix(GString *text, const GstClcscPlan *plan)
       [GST_CLCSC_MATRIX_YUV_TO_RGB] = {{1, 0, 1}, {1, 1, 1}, {1, 1, 0}},
       [GST_CLCSC_MATRIX_FULL] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}},
   };
-  GstClcscMatrixPattern pattern = plan->colour.pattern;
-  gboolean has_chroma = plan->in.n_components > 1 || plan->colour.through_light;
+  const GstClcscStage *stage = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_MATRIX);
+  GstClcscMatrixPattern pattern = stage ? stage->matrix.pattern : GST_CLCSC_MATRIX_IDENTITY;
+  gboolean has_chroma = plan->in.n_components > 1 || gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB);
 
-  define(text, "HAS_", "MATRIX", pattern != GST_CLCSC_MATRIX_IDENTITY);
+  define(text, "HAS_", "MATRIX", stage != NULL);
   for (gint row = 0; row < 3; row++) {
     const gint *uses = terms[pattern][row];
     define_list(text, "MATRIX_", rows[row], (gint[]){uses[0], uses[1] && has_chroma, uses[2] && has_chroma}, 3);
@@ -77,23 +78,37 @@ static void define_matrix(GString *text, const GstClcscPlan *plan)
   define(text, "MATRIX_", "IS_YUV_TO_YUV", pattern == GST_CLCSC_MATRIX_YUV_TO_YUV);
   define(text, "MATRIX_", "SHARES_LUMA",
          pattern == GST_CLCSC_MATRIX_YUV_TO_RGB && plan->out.components[0].depth == plan->out.components[1].depth);
-  define(text, "MATRIX_", "IS_FIXED_POINT", plan->fixed_point);
+  define(text, "MATRIX_", "IS_FIXED_POINT", stage && stage->matrix.fixed_point);
+}
+
+static void define_rgb_stages(GString *text, const GstClcscPlan *plan)
+{
+#define CALL(NAME, name, Parameters, function) [GST_CLCSC_STAGE_##NAME] = #name ", " #function,
+  static const char *const calls[GST_CLCSC_N_STAGE_TYPES] = { RGB_STAGES(CALL) };
+
+  define(text, "HAS_", "RGB_STAGES", gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB) != NULL);
+  g_string_append(text, "#define PLANNED_RGB_STAGES(RUN)");
+  for (gint i = 0; i < plan->stages.count; i++)
+    if (calls[plan->stages.at[i].type])
+      g_string_append_printf(text, " RUN(%s)", calls[plan->stages.at[i].type]);
+  g_string_append(text, "\n");
 }
 
 static void define_stages(GString *text, const GstClcscPlan *plan)
 {
   GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->out_info, VERTICAL, GST_CLCSC_FIELD_NONE);
+  const GstClcscStage *dither = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_DITHER);
+  gboolean moves_y = gst_clcsc_plan_moves_chroma(plan, VERTICAL);
 
   g_string_append(text, "\n/* The stages: see kernels/stages/plan.cl. */\n");
-  define(text, "", "CENTRES_CHROMA", plan->colour.centre > 0);
-  define(text, "", "KEEPS_CHROMA_X", plan->keeps_chroma_x);
-  define(text, "", "KEEPS_CHROMA_Y", plan->keeps_chroma_y);
-  define(text, "", "DOWN_IS_COSITED_Y", grid.factor > 1 && grid.phase == 0 && !plan->keeps_chroma_y);
-  define(text, "HAS_", "SCALE", gst_clcsc_options_move_picture(&plan->options));
-  define(text, "HAS_", "RGB_STAGES", plan->colour.through_light);
+  define(text, "", "CENTRES_CHROMA", gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_READ)->chroma_centre > 0);
+  define(text, "", "KEEPS_CHROMA_X", !gst_clcsc_plan_moves_chroma(plan, HORIZONTAL));
+  define(text, "", "KEEPS_CHROMA_Y", !moves_y);
+  define(text, "", "DOWN_IS_COSITED_Y", moves_y && grid.factor > 1 && grid.phase == 0);
+  define(text, "HAS_", "SCALE", gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) != NULL);
+  define_rgb_stages(text, plan);
   define_matrix(text, plan);
-  define_list(text, "", "DITHERED", (gint[]){plan->dithered & 1, plan->dithered >> 1 & 1, plan->dithered >> 2 & 1, 0},
-              4);
+  define_list(text, "", "DITHERED", dither ? dither->dithered : (gint[4]){0}, 4);
 }
 
 char *gst_clcsc_prelude_new(const GstClcscPlan *plan, GstClcscWorkItem work_item)

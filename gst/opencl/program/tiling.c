@@ -5,7 +5,7 @@ enum { LEAST_GPU_BLOCK_WIDTH = 4, VECTOR_HALF_BYTES = 16 };
 
 static gboolean only_repacks(const GstClcscPlan *plan)
 {
-  return plan->colour.pattern == GST_CLCSC_MATRIX_IDENTITY && !gst_clcsc_options_move_picture(&plan->options);
+  return !gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_MATRIX) && !gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE);
 }
 
 /* The bits that filtering along one axis adds to a chroma sample. */
@@ -14,7 +14,7 @@ static gint filter_bits(const GstClcscPlan *plan, Axis axis)
   gint from = gst_clcsc_format_chroma_factor(plan->in.format, axis);
   gint to = gst_clcsc_format_chroma_factor(plan->out.format, axis);
 
-  return (axis == VERTICAL ? plan->keeps_chroma_y : plan->keeps_chroma_x) ? 0 : UP_BITS(from, axis) + DOWN_BITS(to);
+  return gst_clcsc_plan_moves_chroma(plan, axis) ? UP_BITS(from, axis) + DOWN_BITS(to) : 0;
 }
 
 /* Groups of 3 or 6 bytes are stored with a spill, which needs their blocks in order. */

@@ -1,0 +1,26 @@
+#include "pixel.h"
+
+#include "kernels/lanes/c.h"
+
+#include "kernels/stages/rgb.h"
+
+#define RUN_RGB_STAGE(NAME, name, Parameters, function)                                                                \
+  if (stage->type == GST_CLCSC_STAGE_##NAME)                                                                           \
+    LANES(function)(&stage->name, values);
+
+/* The stages that are not named here do nothing to a flat colour. */
+void gst_clcsc_convert_pixel(const GstClcscPlan *plan, gfloat values[4])
+{
+  for (const GstClcscStage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.count; stage++) {
+    /* Grey has no chroma, which is the same as chroma at its centre. */
+    for (gint c = 1; stage->type == GST_CLCSC_STAGE_READ && c < GST_CLCSC_ALPHA; c++)
+      values[c] = c < plan->in.n_components ? values[c] - (gfloat)stage->chroma_centre : 0;
+    RGB_STAGES(RUN_RGB_STAGE)
+    if (stage->type == GST_CLCSC_STAGE_MATRIX) {
+      Matrix matrix = gst_clcsc_affine_to_floats(stage->matrix.exact, 0);
+      LANES(transform)(&matrix, values);
+    }
+    if (stage->type == GST_CLCSC_STAGE_ALPHA)
+      values[GST_CLCSC_ALPHA] = (gfloat)(values[GST_CLCSC_ALPHA] * stage->alpha.scale + stage->alpha.offset);
+  }
+}

@@ -1,0 +1,12 @@
+/* One lane in plain C: what the stages' headers need of OpenCL C, for the host to run them too. */
+#pragma once
+
+#include "lanes.h"
+#include <tgmath.h>
+
+#define LANE_COUNT 1
+#define INLINE static inline
+#define UNROLLED(i, from, to) for (int i = (from); i < (to); i++)
+#define clamp(x, low, high) fmin(fmax(x, low), high)
+
+typedef float Float_x1;

@@ -1,0 +1,60 @@
+/* The parameters of the stages, as the plan and the kernels share them. Compiled as C and as OpenCL C, so the structs
+ * hold only ints and floats. */
+#ifndef CLCSC_PARAMETERS_H
+#define CLCSC_PARAMETERS_H
+
+typedef enum { HORIZONTAL, VERTICAL } Axis;
+
+/* The scaler's horizontal filters have a multiple of this many taps, and keep as many running sums. */
+#define TAP_GROUP 4
+
+/* Fixed point from RGB: coefficients have 15 bits after the point, and filtered samples 4.
+ * Fixed point to RGB: terms have 6 bits after the point, and come from samples that fill 16 bits. */
+#define FROM_RGB_BITS 15
+#define FILTERED_BITS 4
+#define TO_RGB_BITS 6
+
+/* Chroma weights are whole numbers of halves, quarters and so on: this many bits after the point, for a subsampling
+ * factor. Fields need one more on the way up. */
+#define UP_BITS(factor, vertical) ((factor) == 1 ? 0 : (factor) == 2 && !(vertical) ? 2 : 3)
+#define DOWN_BITS(factor) ((factor) == 1 ? 0 : (factor))
+
+/* rusticl gets the size of an array of arrays wrong, so inner arrays are wrapped. */
+typedef struct {
+  float at[4];
+} FloatRow;
+
+typedef struct {
+  int at[4];
+} IntRow;
+
+typedef struct {
+  FloatRow up[4]; /* for each pixel that shares chroma sample k, the weights of k - 1, k and k + 1 */
+  float down[7];  /* the weights of pixels -3 to 3, counted from the first that the chroma sample covers */
+} ChromaWeights;
+
+/* A row has three coefficients, then an offset. */
+typedef struct {
+  FloatRow rows[3];
+} Matrix;
+
+typedef struct {
+  IntRow rows[3];
+  int cosited_x; /* whether the subsampled side's chroma sits on the even pixels */
+} FixedMatrix;
+
+/* y = x < knee ? slope * x : gain * (scale * x + bias) ^ exponent + offset */
+typedef struct {
+  float knee, slope, scale, bias, exponent, gain, offset;
+} Curve;
+
+/* The R'G'B' stages, which change one pixel's colour and look at no other pixel. Each has its name twice, a type for
+ * its parameters that holds only floats, and its function in rgb.h. The plan decides which of them run, and in what
+ * order. */
+#define RGB_STAGES(STAGE)                                                                                              \
+  STAGE(TO_RGB, to_rgb, Matrix, transform)                                                                             \
+  STAGE(TO_LIGHT, to_light, Curve, apply_curve)                                                                        \
+  STAGE(PRIMARIES, primaries, Matrix, transform)                                                                       \
+  STAGE(FROM_LIGHT, from_light, Curve, apply_curve)
+
+#endif

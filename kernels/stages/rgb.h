@@ -1,0 +1,33 @@
+/* The arithmetic of the R'G'B' stages. Each function takes its parameters, and changes a pixel's three values in place.
+ * Black is 0 and white is 1; a colour outside the gamut goes beyond.
+ *
+ * This is compiled as OpenCL C for each kind of lane, and as C after lanes/c.h. It has no include guard for that
+ * reason.
+ */
+
+INLINE void LANES(transform)(const Matrix *matrix, FloatLanes *rgb)
+{
+  FloatLanes r = rgb[0], g = rgb[1], b = rgb[2];
+
+  UNROLLED (c, 0, 3) {
+    const float *row = matrix->rows[c].at;
+    rgb[c] = fma(b, (FloatLanes)row[2], fma(g, (FloatLanes)row[1], fma(r, (FloatLanes)row[0], (FloatLanes)row[3])));
+  }
+}
+
+/* One copy: the library functions are large. */
+static __attribute__((noinline)) FloatLanes LANES(power)(FloatLanes base, float exponent)
+{
+  return exp2(log2(base) * exponent);
+}
+
+INLINE void LANES(apply_curve)(const Curve *curve, FloatLanes *rgb)
+{
+  UNROLLED (c, 0, 3) {
+    FloatLanes x = clamp(rgb[c], 0.0F, 1.0F);
+    FloatLanes base = fmax(fma(x, (FloatLanes)curve->scale, (FloatLanes)curve->bias), 1e-20F);
+    rgb[c] = x < curve->knee
+                 ? x * curve->slope
+                 : fma(LANES(power)(base, curve->exponent), (FloatLanes)curve->gain, (FloatLanes)curve->offset);
+  }
+}
