@@ -212,11 +212,11 @@ static void write_palette(const GstClcscFrame *frame, const GstVideoInfo *info)
     memcpy(frame->planes[1].data, palette, MIN(size, frame->planes[1].row_bytes));
 }
 
-gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, const GstClcscFrame *in, const GstClcscFrame *out,
-                                    const GstClcscGeometry *geometry, GstClcscOptions *options, GError **error)
+gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, GstClcscJob *job, GError **error)
 {
+  const GstClcscFrame *in = &job->in, *out = &job->out;
   View from = {0}, to = {0};
-  gboolean ready = prepare_converter(fallback, geometry, options, error) &&
+  gboolean ready = prepare_converter(fallback, &job->geometry, job->options, error) &&
                    open_view(&from, in, &fallback->read_info, fallback->allocator, &fallback->in_copy, error) &&
                    open_view(&to, out, fallback->out, fallback->allocator, &fallback->out_copy, error);
 

@@ -1,8 +1,7 @@
 /* Converts on the CPU with GstVideoConverter, for frames that no device takes. One thread at a time. */
 #pragma once
 
-#include "plan/frame.h"
-#include "plan/geometry.h"
+#include "plan/job.h"
 
 typedef struct GstClcscFallback GstClcscFallback;
 
@@ -10,5 +9,4 @@ typedef struct GstClcscFallback GstClcscFallback;
 GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoInfo *out, GstAllocator *allocator);
 void gst_clcsc_fallback_free(GstClcscFallback *fallback);
 
-gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, const GstClcscFrame *in, const GstClcscFrame *out,
-                                    const GstClcscGeometry *geometry, GstClcscOptions *options, GError **error);
+gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, GstClcscJob *job, GError **error);

@@ -12,14 +12,6 @@
 /* A neighbour may ask for a renegotiation in the course of every one. */
 enum { MAX_CONVERSIONS = 3 };
 
-typedef struct {
-  GstBuffer *input;
-  gboolean discont;
-  GstClcscOptions *options; /* the properties when it was first started */
-  GstClcscJob *job;         /* NULL unless it is on its way through the engine */
-  gboolean passes_through;
-} Frame;
-
 /* After a negotiation that failed half way, the pool may be for other caps. */
 typedef enum { POOL_TRY, POOL_WAIT, POOL_AVOID } PoolUse;
 
@@ -71,42 +63,43 @@ static GstFlowReturn take_output_buffer(GstClcsc *self, PoolUse use, GstBuffer *
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
-/* Hands the frame to the engine. `error` is set exactly if the result is GST_FLOW_ERROR. */
-static GstFlowReturn submit(GstClcsc *self, Frame *frame, PoolUse use, GError **error)
+/* Hands the job to the engine. `error` is set exactly if the result is GST_FLOW_ERROR. */
+static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GError **error)
 {
-  GstClcscGeometry geometry;
+  const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
   GstBuffer *output = NULL;
 
-  if (!gst_clcsc_engine_geometry(self->engine, frame->input, &geometry, error))
+  /* These are the job's own, unless a callback has set other caps since it was started. */
+  gst_clcsc_options_replace(&job->options, self->in_use);
+  if (!gst_clcsc_geometry_init(&job->geometry, &filter->in_info, &filter->out_info, job->options, job->input, error))
     return GST_FLOW_ERROR;
   GST_OBJECT_LOCK(self);
-  self->geometry = geometry;
+  self->geometry = job->geometry;
   GST_OBJECT_UNLOCK(self);
 
   GstFlowReturn flow = take_output_buffer(self, use, &output);
   if (flow == GST_FLOW_ERROR)
     gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes",
-                   GST_VIDEO_FILTER(self)->out_info.size);
+                   filter->out_info.size);
   if (flow != GST_FLOW_OK)
     return flow;
-  gst_clcsc_inherited()->copy_metadata(GST_BASE_TRANSFORM(self), frame->input, output);
-  frame->job = gst_clcsc_engine_submit(self->engine, frame->input, output, &geometry, error);
-  return frame->job ? GST_FLOW_OK : GST_FLOW_ERROR;
+  gst_clcsc_inherited()->copy_metadata(GST_BASE_TRANSFORM(self), job->input, output);
+  return gst_clcsc_engine_submit(self->engine, job, output, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
-static GstClcscOptions *options_for(GstClcsc *self, Frame *frame)
+static GstClcscOptions *options_for(GstClcsc *self, GstClcscJob *job)
 {
-  if (!frame->options)
-    frame->options = gst_clcsc_latest_options(self, frame->input);
-  return frame->options;
+  if (!job->options)
+    job->options = gst_clcsc_latest_options(self, job->input);
+  return job->options;
 }
 
-static gboolean try_start(gpointer owner, gpointer frame)
+static gboolean try_start(gpointer owner, GstClcscJob *job)
 {
   GstClcsc *self = owner;
 
   return !needs_renegotiation(self) && !gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) &&
-         gst_clcsc_adjust(self, options_for(self, frame)) && submit(self, frame, POOL_TRY, NULL) == GST_FLOW_OK;
+         gst_clcsc_adjust(self, options_for(self, job)) && submit(self, job, POOL_TRY, NULL) == GST_FLOW_OK;
 }
 
 static gboolean configure_for_present_caps(GstClcsc *self)
@@ -129,20 +122,19 @@ static gboolean configure_for_present_caps(GstClcsc *self)
 }
 
 /* For a thread that is alone. Unless it `must_negotiate`, a frame that downstream has no new caps for keeps the old. */
-static GstFlowReturn start(GstClcsc *self, Frame *frame, gboolean must_negotiate)
+static GstFlowReturn start(GstClcsc *self, GstClcscJob *job, gboolean must_negotiate)
 {
   g_autoptr(GError) error = NULL;
 
-  gst_clcsc_use_options(self, options_for(self, frame));
+  gst_clcsc_use_options(self, options_for(self, job));
   gboolean refused = !gst_clcsc_renegotiate_if_asked(self);
   if (refused && must_negotiate)
     return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
   if (!GST_VIDEO_FILTER(self)->negotiated && !configure_for_present_caps(self))
     return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
 
-  frame->passes_through = gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self));
-  GstFlowReturn flow =
-      frame->passes_through ? GST_FLOW_OK : submit(self, frame, refused ? POOL_AVOID : POOL_WAIT, &error);
+  job->passes_through = gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self));
+  GstFlowReturn flow = job->passes_through ? GST_FLOW_OK : submit(self, job, refused ? POOL_AVOID : POOL_WAIT, &error);
   if (error) {
     gst_clcsc_report_error(self->report, error);
     gst_clcsc_report_post(self->report);
@@ -150,58 +142,50 @@ static GstFlowReturn start(GstClcsc *self, Frame *frame, gboolean must_negotiate
   return flow;
 }
 
-static void cancel(gpointer owner, gpointer data)
+static void cancel(gpointer owner, GstClcscJob *job)
 {
-  Frame *frame = data;
-
-  if (frame->job)
-    gst_clcsc_engine_discard(GST_CLCSC(owner)->engine, g_steal_pointer(&frame->job));
+  gst_clcsc_engine_cancel(GST_CLCSC(owner)->engine, job);
 }
 
-static void drop(gpointer owner, gpointer data)
+static void drop(gpointer owner, GstClcscJob *job)
 {
-  Frame *frame = data;
-
-  cancel(owner, frame);
-  gst_buffer_unref(frame->input);
-  g_clear_pointer(&frame->options, gst_clcsc_options_unref);
-  g_free(frame);
+  cancel(owner, job);
+  gst_buffer_unref(job->input);
+  g_clear_pointer(&job->options, gst_clcsc_options_unref);
+  g_free(job);
 }
 
-/* Gives the output for the caps as they are. `route` stays as it is unless the device did the work. */
-static GstFlowReturn collect(GstClcsc *self, Frame *frame, GstBuffer **output, GstClcscRoute *route)
+/* Gives the output for the caps as they are. */
+static GstFlowReturn collect(GstClcsc *self, GstClcscJob *job, GstBuffer **output)
 {
   g_autoptr(GError) error = NULL;
 
-  *output = frame->passes_through ? gst_buffer_ref(frame->input)
-                                  : gst_clcsc_engine_finish(self->engine, g_steal_pointer(&frame->job), route, &error);
+  *output = job->passes_through ? gst_buffer_ref(job->input) : gst_clcsc_engine_finish(self->engine, job, &error);
   if (error)
     gst_clcsc_report_error(self->report, error);
   gst_clcsc_report_post(self->report);
   return error ? GST_FLOW_ERROR : GST_FLOW_OK;
 }
 
-static GstFlowReturn finish(gpointer owner, gpointer data, GstBuffer **output)
+static GstFlowReturn finish(gpointer owner, GstClcscJob *job, GstBuffer **output)
 {
   GstClcsc *self = owner;
-  Frame *frame = data;
-  GstClcscRoute route = GST_CLCSC_N_ROUTES;
-  GstFlowReturn flow = frame->job || frame->passes_through ? GST_FLOW_OK : start(self, frame, FALSE);
+  GstFlowReturn flow = job->submitted || job->passes_through ? GST_FLOW_OK : start(self, job, FALSE);
 
   for (guint conversions = 1; flow == GST_FLOW_OK; conversions++) {
-    flow = collect(self, frame, output, &route);
+    flow = collect(self, job, output);
     if (flow != GST_FLOW_OK || conversions == MAX_CONVERSIONS || !needs_renegotiation(self))
       break;
     gst_clear_buffer(output);
     gst_clcsc_output_task_close(self->task);
-    flow = start(self, frame, FALSE);
+    flow = start(self, job, FALSE);
   }
-  if (route != GST_CLCSC_N_ROUTES)
-    gst_clcsc_report_count(self->report, (GstClcscCount)route);
+  if (job->route != GST_CLCSC_ROUTE_NONE)
+    gst_clcsc_report_count(self->report, (GstClcscCount)job->route);
 
   /* The input goes back before the push, which may block: upstream may have no other buffer. */
-  gboolean discont = frame->discont;
-  drop(self, frame);
+  gboolean discont = job->discont;
+  drop(self, job);
   if (*output && discont && !GST_BUFFER_IS_DISCONT(*output)) {
     *output = gst_buffer_make_writable(*output);
     GST_BUFFER_FLAG_SET(*output, GST_BUFFER_FLAG_DISCONT);
@@ -233,24 +217,24 @@ static GstFlowReturn push_from_task(gpointer owner, GstBuffer *output)
 
 GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont)
 {
-  Frame *frame = g_new(Frame, 1);
+  GstClcscJob *job = g_new(GstClcscJob, 1);
   GstBuffer *output = NULL;
   GstFlowReturn flow;
 
   /* Upstream made this frame in ignorance of any request that comes while it waits here. */
   gboolean must_negotiate = needs_renegotiation(self) || gst_clcsc_output_task_is_closed(self->task);
 
-  *frame = (Frame){buffer, .discont = discont};
-  if (gst_clcsc_output_task_try_add(self->task, frame, self->max_in_flight, &flow))
+  *job = (GstClcscJob){self->frames_received++, buffer, .discont = discont};
+  if (gst_clcsc_output_task_try_add(self->task, job, self->max_in_flight, &flow))
     return flow;
-  flow = start(self, frame, must_negotiate);
+  flow = start(self, job, must_negotiate);
   if (flow != GST_FLOW_OK) {
-    drop(self, frame);
+    drop(self, job);
     return flow;
   }
-  if (self->max_in_flight > 1 && !frame->passes_through)
-    return gst_clcsc_output_task_add(self->task, frame);
-  flow = finish(self, frame, &output);
+  if (self->max_in_flight > 1 && !job->passes_through)
+    return gst_clcsc_output_task_add(self->task, job);
+  flow = finish(self, job, &output);
   return output ? push(self, output) : flow;
 }
 

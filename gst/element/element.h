@@ -19,7 +19,7 @@ typedef struct {
   GstClcscQos qos;
 
   /* The streaming thread's. */
-  guint max_in_flight;
+  guint max_in_flight, frames_received;
   gboolean discont;
 
   /* These belong to whoever starts frames: the streaming thread, or the output task while it is closed. */

@@ -76,7 +76,7 @@ static GstFlowReturn report_flow(GstClcscOutputTask *task)
 /* Finishes or drops the oldest job, and pushes it unless a flush comes between. */
 static void send_oldest(GstClcscOutputTask *task)
 {
-  gpointer job = g_queue_pop_head(&task->jobs);
+  GstClcscJob *job = g_queue_pop_head(&task->jobs);
   gboolean wanted = !drops_jobs(task);
   GThread *outer_sender = task->sender;
   guint flushes = task->flushes;
@@ -154,7 +154,7 @@ static void drop_all(GstClcscOutputTask *task)
 }
 
 /* Releases the lock, because a new task posts a message. */
-static GstFlowReturn add_and_unlock(GstClcscOutputTask *task, gpointer job)
+static GstFlowReturn add_and_unlock(GstClcscOutputTask *task, GstClcscJob *job)
 {
   g_queue_push_tail(&task->jobs, job);
   GstFlowReturn flow = report_flow(task);
@@ -165,7 +165,7 @@ static GstFlowReturn add_and_unlock(GstClcscOutputTask *task, gpointer job)
   return GST_FLOW_ERROR;
 }
 
-static gboolean try_start(GstClcscOutputTask *task, gpointer job)
+static gboolean try_start(GstClcscOutputTask *task, GstClcscJob *job)
 {
   task->starting = task->retrying = TRUE;
   g_mutex_unlock(&task->lock);
@@ -177,7 +177,7 @@ static gboolean try_start(GstClcscOutputTask *task, gpointer job)
   return started;
 }
 
-gboolean gst_clcsc_output_task_try_add(GstClcscOutputTask *task, gpointer job, guint limit, GstFlowReturn *flow)
+gboolean gst_clcsc_output_task_try_add(GstClcscOutputTask *task, GstClcscJob *job, guint limit, GstFlowReturn *flow)
 {
   g_mutex_lock(&task->lock);
   while (!drops_jobs(task)) {
@@ -200,7 +200,7 @@ gboolean gst_clcsc_output_task_try_add(GstClcscOutputTask *task, gpointer job, g
   return TRUE;
 }
 
-GstFlowReturn gst_clcsc_output_task_add(GstClcscOutputTask *task, gpointer job)
+GstFlowReturn gst_clcsc_output_task_add(GstClcscOutputTask *task, GstClcscJob *job)
 {
   g_mutex_lock(&task->lock);
   return add_and_unlock(task, job);

@@ -5,22 +5,22 @@
  */
 #pragma once
 
-#include <gst/gst.h>
+#include "plan/job.h"
 
 typedef struct GstClcscOutputTask GstClcscOutputTask;
 
 typedef struct {
   /* Starts a job beside others, if that takes no waiting and no call to another element or the application. */
-  gboolean (*try_start)(gpointer owner, gpointer job);
+  gboolean (*try_start)(gpointer owner, GstClcscJob *job);
 
   /* Takes a job off the device, unconverted. */
-  void (*cancel)(gpointer owner, gpointer job);
+  void (*cancel)(gpointer owner, GstClcscJob *job);
 
   /* Cancels a job and frees it. */
-  void (*drop)(gpointer owner, gpointer job);
+  void (*drop)(gpointer owner, GstClcscJob *job);
 
   /* Frees a job, and gives the buffer to push unless it fails. */
-  GstFlowReturn (*finish)(gpointer owner, gpointer job, GstBuffer **output);
+  GstFlowReturn (*finish)(gpointer owner, GstClcscJob *job, GstBuffer **output);
 
   GstFlowReturn (*push)(gpointer owner, GstBuffer *output);
 } GstClcscOutputTaskCallbacks;
@@ -33,10 +33,10 @@ void gst_clcsc_output_task_free(GstClcscOutputTask *task);
 /* Waits until `job` can be started beside fewer than `limit` others, adds it, and gives the flow for upstream. A
  * task that is flushing or has failed drops it. Returns FALSE if the task runs out of jobs first: the caller keeps the
  * job, and is alone until it adds one. */
-gboolean gst_clcsc_output_task_try_add(GstClcscOutputTask *task, gpointer job, guint limit, GstFlowReturn *flow);
+gboolean gst_clcsc_output_task_try_add(GstClcscOutputTask *task, GstClcscJob *job, guint limit, GstFlowReturn *flow);
 
 /* Adds a job that has been started. Returns the result of the latest push, once; an error stays until a flush. */
-GstFlowReturn gst_clcsc_output_task_add(GstClcscOutputTask *task, gpointer job);
+GstFlowReturn gst_clcsc_output_task_add(GstClcscOutputTask *task, GstClcscJob *job);
 
 /* Cancels every job, and lets no more in until all have left. That leaves the `finish` callback alone. */
 void gst_clcsc_output_task_close(GstClcscOutputTask *task);

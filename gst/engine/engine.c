@@ -28,15 +28,6 @@ struct GstClcscEngine {
   GstClcscFallback *fallback;
 };
 
-struct GstClcscJob {
-  GstClcscFrame in, out;
-  GstClcscGeometry geometry;
-  GstClcscOptions *options;
-  GstClcscFlight *flight;
-  gboolean output_lost;    /* to a device that may still write to it */
-  GError *pinning_refusal; /* worth a warning only if the device then works */
-};
-
 enum { IN, OUT };
 
 GstClcscEngine *gst_clcsc_engine_new(const GstClcscDeviceSettings *device, GstClcscReport *report)
@@ -208,11 +199,6 @@ GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine)
   return GST_ALLOCATOR(engine->planned ? engine->for_device : engine->ordinary);
 }
 
-gboolean gst_clcsc_engine_geometry(GstClcscEngine *engine, GstBuffer *input, GstClcscGeometry *geometry, GError **error)
-{
-  return gst_clcsc_geometry_init(geometry, &engine->in, &engine->out, engine->options, input, error);
-}
-
 static gboolean make_converter(GstClcscEngine *engine, GError **error)
 {
   gboolean compiled = FALSE;
@@ -228,31 +214,23 @@ static gboolean make_converter(GstClcscEngine *engine, GError **error)
   return engine->converter != NULL;
 }
 
-static void note_failure(GstClcscEngine *engine, GstClcscJob *job, GError *failure)
-{
-  job->output_lost = failure->code == GST_CLCSC_ERROR_TIMEOUT;
-  give_up_device(engine, failure);
-}
-
 static void start_on_device(GstClcscEngine *engine, GstClcscJob *job)
 {
   GError *failure = NULL;
 
-  if (engine->converter || make_converter(engine, &failure))
-    job->flight = gst_clcsc_converter_submit(engine->converter, &job->in, &job->out, &job->geometry, &failure);
-  if (!job->flight)
-    note_failure(engine, job, failure);
+  if ((!engine->converter && !make_converter(engine, &failure)) ||
+      !gst_clcsc_converter_submit(engine->converter, job, &failure))
+    give_up_device(engine, failure);
   else if (engine->pinning)
-    job->pinning_refusal = gst_clcsc_pinning_take_refusal(engine->pinning);
+    job->warning = gst_clcsc_pinning_take_refusal(engine->pinning);
 }
 
-static void job_free(GstClcscJob *job)
+static void release_job(GstClcscJob *job)
 {
   gst_clcsc_frame_unmap(&job->in);
   gst_clcsc_frame_unmap(&job->out);
-  gst_clcsc_options_unref(job->options);
-  g_clear_error(&job->pinning_refusal);
-  g_free(job);
+  g_clear_error(&job->warning);
+  job->submitted = job->output_lost = FALSE;
 }
 
 static gboolean map_side(GstClcscEngine *engine, GstClcscJob *job, gint side, GstBuffer *buffer, GstClcscScan scan,
@@ -271,30 +249,28 @@ static gboolean map_side(GstClcscEngine *engine, GstClcscJob *job, gint side, Gs
   return FALSE;
 }
 
-GstClcscJob *gst_clcsc_engine_submit(GstClcscEngine *engine, GstBuffer *input, GstBuffer *output,
-                                     const GstClcscGeometry *geometry, GError **error)
+gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
 {
-  GstClcscJob *job = g_new0(GstClcscJob, 1);
-  GstClcscScan scan = gst_clcsc_scan_of(&engine->in, input);
+  GstClcscScan scan = gst_clcsc_scan_of(&engine->in, job->input);
 
-  job->geometry = *geometry;
-  gst_clcsc_options_replace(&job->options, engine->options);
-  gboolean mapped = map_side(engine, job, IN, input, scan, error) && map_side(engine, job, OUT, output, scan, error);
+  job->submitted =
+      map_side(engine, job, IN, job->input, scan, error) && map_side(engine, job, OUT, output, scan, error);
   gst_buffer_unref(output);
-  if (!mapped)
-    g_clear_pointer(&job, job_free);
+  if (!job->submitted)
+    release_job(job);
   else if (engine->planned && !device_failure(engine))
     start_on_device(engine, job);
-  return job;
+  return job->submitted;
 }
 
-static gboolean finish_on_device(GstClcscEngine *engine, GstClcscJob *job, GstClcscRoute *route)
+static gboolean finish_on_device(GstClcscEngine *engine, GstClcscJob *job)
 {
   GError *failure = NULL;
+  gboolean done = job->slot && gst_clcsc_converter_wait(engine->converter, job, &failure);
 
-  if (job->flight && !gst_clcsc_converter_finish(engine->converter, job->flight, route, &failure))
-    note_failure(engine, job, failure);
-  return job->flight && !failure;
+  if (failure)
+    give_up_device(engine, failure);
+  return done;
 }
 
 static gboolean replace_output(GstClcscEngine *engine, GstClcscJob *job, GError **error)
@@ -312,29 +288,27 @@ static gboolean finish_on_cpu(GstClcscEngine *engine, GstClcscJob *job, GError *
 {
   return (!engine->planned || fall_back(engine, device_failure(engine), error)) &&
          (!job->output_lost || replace_output(engine, job, error)) &&
-         gst_clcsc_fallback_convert(engine->fallback, &job->in, &job->out, &job->geometry, job->options, error);
+         gst_clcsc_fallback_convert(engine->fallback, job, error);
 }
 
-GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GstClcscRoute *route, GError **error)
+GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  GstClcscRoute taken;
-  gboolean on_device = finish_on_device(engine, job, &taken);
+  gboolean on_device = finish_on_device(engine, job);
 
-  if (on_device)
-    *route = taken;
-  if (on_device && job->pinning_refusal) {
-    g_prefix_error(&job->pinning_refusal, "Memory could not be pinned: ");
-    gst_clcsc_report_warning(engine->report, job->pinning_refusal, "Using ordinary memory, which is slower");
+  if (!on_device)
+    job->route = job->output_route = GST_CLCSC_ROUTE_NONE;
+  if (on_device && job->warning) {
+    g_prefix_error(&job->warning, "Memory could not be pinned: ");
+    gst_clcsc_report_warning(engine->report, job->warning, "Using ordinary memory, which is slower");
   }
   GstBuffer *output = on_device || finish_on_cpu(engine, job, error) ? gst_buffer_ref(job->out.buffer) : NULL;
-  job_free(job);
+  release_job(job);
   return output;
 }
 
-void gst_clcsc_engine_discard(GstClcscEngine *engine, GstClcscJob *job)
+void gst_clcsc_engine_cancel(GstClcscEngine *engine, GstClcscJob *job)
 {
-  GstClcscRoute route;
-
-  finish_on_device(engine, job, &route);
-  job_free(job);
+  finish_on_device(engine, job);
+  job->route = job->output_route = GST_CLCSC_ROUTE_NONE;
+  release_job(job);
 }

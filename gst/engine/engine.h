@@ -6,12 +6,11 @@
 #pragma once
 
 #include "element/properties.h"
-#include "plan/geometry.h"
+#include "plan/job.h"
 #include "plan/plan.h"
 #include "report.h"
 
 typedef struct GstClcscEngine GstClcscEngine;
-typedef struct GstClcscJob GstClcscJob;
 
 /* Opens no device. */
 GstClcscEngine *gst_clcsc_engine_new(const GstClcscDeviceSettings *device, GstClcscReport *report);
@@ -27,16 +26,11 @@ gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, GstClcscOptions *option
 /* The best memory for frames under the present configuration. Not a new reference. */
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine);
 
-gboolean gst_clcsc_engine_geometry(GstClcscEngine *engine, GstBuffer *input, GstClcscGeometry *geometry,
-                                   GError **error);
+/* Takes `output`, which must be writable. The job needs its input, options and geometry. */
+gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error);
 
-/* Takes `output`, which must be writable, and references `input`. */
-GstClcscJob *gst_clcsc_engine_submit(GstClcscEngine *engine, GstBuffer *input, GstBuffer *output,
-                                     const GstClcscGeometry *geometry, GError **error);
+/* Waits for the device, converts the frame again if the device failed, and returns the output. */
+GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error);
 
-/* Waits for the device, converts the frame again if the device failed, and frees the job. Returns the output, and sets
- * `route` if the device made it. */
-GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GstClcscRoute *route, GError **error);
-
-/* Waits for the device, and frees the job. */
-void gst_clcsc_engine_discard(GstClcscEngine *engine, GstClcscJob *job);
+/* Only waits for the device, which cannot be interrupted. Does nothing to a job that has not been submitted. */
+void gst_clcsc_engine_cancel(GstClcscEngine *engine, GstClcscJob *job);

@@ -52,7 +52,7 @@ static GstStructure *describe_backend(GstClcscBackend backend, const GstClcscDev
 GstStructure *gst_clcsc_report_stats(GstClcscReport *report)
 {
   static const char *const names[GST_CLCSC_N_COUNTS] = {
-      "frames-pooled", "frames-registered", "frames-copied", "frames-in-place", "frames", "builds", "cache-hits"};
+      "frames", "frames-pooled", "frames-registered", "frames-copied", "frames-in-place", "builds", "cache-hits"};
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
   GstStructure *stats =
       report->device ? gst_structure_copy(report->device) : describe_backend(GST_CLCSC_BACKEND_PASSTHROUGH, NULL);

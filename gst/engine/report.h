@@ -14,10 +14,10 @@ typedef enum {
   GST_CLCSC_BACKEND_FALLBACK,
 } GstClcscBackend;
 
-/* The counts by route come first, at their GstClcscRoute. */
+/* The counts by route lie between the first two, each at its GstClcscRoute. */
 typedef enum {
-  GST_CLCSC_COUNT_FRAMES = GST_CLCSC_N_ROUTES,
-  GST_CLCSC_COUNT_BUILDS,
+  GST_CLCSC_COUNT_FRAMES,
+  GST_CLCSC_COUNT_BUILDS = GST_CLCSC_N_ROUTES,
   GST_CLCSC_COUNT_CACHE_HITS,
   GST_CLCSC_N_COUNTS,
 } GstClcscCount;

@@ -13,7 +13,7 @@ enum { WIDTH = 211, HEIGHT = 5, SCALED_WIDTH = 197, SCALED_HEIGHT = 4 };
 typedef struct {
   GstClcscPlan plan;
   GstClcscConverter *converter;
-  GstClcscFrame in, out;
+  GstClcscJob job;
 } Trial;
 
 static gboolean map_new_frame(GstClcscFrame *frame, GstClcscAllocator *allocator, const GstVideoInfo *info,
@@ -45,7 +45,7 @@ static void paint(const GstClcscFrame *frame, const GstClcscLayout *layout, gint
 static gboolean shows(const Trial *trial, gint c, gdouble value)
 {
   const GstClcscLayout *layout = &trial->plan.out;
-  const GstClcscPlane *plane = &trial->out.planes[layout->components[c].plane];
+  const GstClcscPlane *plane = &trial->job.out.planes[layout->components[c].plane];
   gdouble max = max_code(layout, c), expected = CLAMP(value, 0, max);
 
   for (gssize y = 0; y < plane->rows; y++)
@@ -58,18 +58,16 @@ static gboolean shows(const Trial *trial, gint c, gdouble value)
 static gboolean converts_colour(Trial *trial, const gdouble shares[4], GError **error)
 {
   const GstClcscPlan *plan = &trial->plan;
-  GstClcscGeometry geometry = {{0, 0, WIDTH, HEIGHT}, {0, 0, plan->out_info.width, plan->out_info.height}};
   gfloat values[4] = {0};
-  GstClcscRoute route;
 
   for (gint c = 0; c < plan->in.n_components; c++) {
     values[c] = (gfloat)floor(shares[c] * max_code(&plan->in, c));
-    paint(&trial->in, &plan->in, c, (guint)values[c]);
+    paint(&trial->job.in, &plan->in, c, (guint)values[c]);
   }
   gst_clcsc_convert_pixel(plan, values);
 
-  GstClcscFlight *flight = gst_clcsc_converter_submit(trial->converter, &trial->in, &trial->out, &geometry, error);
-  if (!flight || !gst_clcsc_converter_finish(trial->converter, flight, &route, error))
+  if (!gst_clcsc_converter_submit(trial->converter, &trial->job, error) ||
+      !gst_clcsc_converter_wait(trial->converter, &trial->job, error))
     return FALSE;
   for (gint c = 0; c < plan->out.n_components; c++)
     if (!shows(trial, c, values[c]))
@@ -83,7 +81,7 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, const Gs
 {
   static const gdouble colours[][4] = {{0.7, 0.4, 0.6, 0.9}, {0.3, 0.55, 0.45, 0.4}};
   g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new();
-  Trial trial = {*plan};
+  Trial trial = {*plan, .job.geometry = {{0, 0, WIDTH, HEIGHT}, {0, 0, width, height}}};
 
   gst_clcsc_video_info_resize(&trial.plan.in_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, WIDTH, HEIGHT);
   gst_clcsc_video_info_resize(&trial.plan.out_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, width, height);
@@ -92,12 +90,12 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, const Gs
     if (plan->stages.at[i].type == GST_CLCSC_STAGE_SCALE)
       trial.plan.stages.at[i].scale.method = GST_CLCSC_METHOD_BILINEAR;
   trial.converter = gst_clcsc_converter_new(context, program, &trial.plan, allocator, NULL, error);
-  gboolean passed = trial.converter && map_new_frame(&trial.in, allocator, &trial.plan.in_info, &plan->in, error) &&
-                    map_new_frame(&trial.out, allocator, &trial.plan.out_info, &plan->out, error) &&
+  gboolean passed = trial.converter && map_new_frame(&trial.job.in, allocator, &trial.plan.in_info, &plan->in, error) &&
+                    map_new_frame(&trial.job.out, allocator, &trial.plan.out_info, &plan->out, error) &&
                     converts_colour(&trial, colours[0], error) && converts_colour(&trial, colours[1], error);
   g_clear_pointer(&trial.converter, gst_clcsc_converter_free);
-  gst_clcsc_frame_unmap(&trial.in);
-  gst_clcsc_frame_unmap(&trial.out);
+  gst_clcsc_frame_unmap(&trial.job.in);
+  gst_clcsc_frame_unmap(&trial.job.out);
   return passed;
 }
 

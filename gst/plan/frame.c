@@ -284,19 +284,22 @@ void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, Gs
   source->y -= top;
 }
 
-void gst_clcsc_frame_retain(GstClcscFrame *copy)
+GstClcscFrame gst_clcsc_frame_retain(const GstClcscFrame *frame)
 {
-  for (gint i = 0; i < copy->n_maps; i++) {
-    GstMapInfo *map = &copy->maps[i].info;
+  GstClcscFrame copy = *frame;
+
+  for (gint i = 0; i < copy.n_maps; i++) {
+    GstMapInfo *map = &copy.maps[i].info;
     gpointer data;
     gint stride;
-    if (copy->mapping_meta)
-      gst_video_meta_map(copy->mapping_meta, (guint)i, map, &data, &stride, map->flags);
+    if (copy.mapping_meta)
+      gst_video_meta_map(copy.mapping_meta, (guint)i, map, &data, &stride, map->flags);
     else if (gst_memory_map(map->memory, map, map->flags))
       gst_memory_ref(map->memory);
-    if (copy->maps[i].twin)
-      gst_memory_ref(copy->maps[i].twin);
+    if (copy.maps[i].twin)
+      gst_memory_ref(copy.maps[i].twin);
   }
-  GST_BUFFER_FLAG_SET(copy->buffer, GST_BUFFER_FLAG_TAG_MEMORY);
-  copy->buffer = copy->buffer->pool && !copy->mapping_meta ? gst_buffer_new() : gst_buffer_ref(copy->buffer);
+  GST_BUFFER_FLAG_SET(copy.buffer, GST_BUFFER_FLAG_TAG_MEMORY);
+  copy.buffer = copy.buffer->pool && !copy.mapping_meta ? gst_buffer_new() : gst_buffer_ref(copy.buffer);
+  return copy;
 }

@@ -63,6 +63,6 @@ void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, Gs
 guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane);
 gsize gst_clcsc_plane_extent(const GstClcscPlane *plane);
 
-/* Makes a copy of a mapped frame keep the bytes valid by itself, until it is unmapped. A pool gets its buffer back
- * and replaces it, so that a small one does not run dry. */
-void gst_clcsc_frame_retain(GstClcscFrame *copy);
+/* A copy of a mapped frame that keeps the bytes valid by itself, until it is unmapped. A pool gets its buffer back and
+ * replaces it, so that a small one does not run dry. */
+GstClcscFrame gst_clcsc_frame_retain(const GstClcscFrame *frame);

@@ -2,13 +2,6 @@
 
 enum { PLANE_ALIGNMENT = 256 };
 
-const char *gst_clcsc_route_name(GstClcscRoute route)
-{
-  static const char *const names[] = {"pooled", "registered", "copied", "in-place"};
-
-  return names[route];
-}
-
 /* `start` is where the plane's lowest address lies in `buffer`. */
 static void place_plane(GstClcscTransfer *transfer, gint index, const GstClcscPlane *plane, cl_mem buffer, gsize start,
                         gsize pitch)

@@ -9,16 +9,8 @@
 #include "host-import.h"
 #include "kernels/io/arguments.h"
 #include "opencl/device/command-queue.h"
-#include "plan/frame.h"
+#include "plan/job.h"
 #include "slack.h"
-
-typedef enum {
-  GST_CLCSC_ROUTE_POOLED,     /* transferred from our pinned memory */
-  GST_CLCSC_ROUTE_REGISTERED, /* transferred from other memory, which we pinned */
-  GST_CLCSC_ROUTE_COPIED,     /* copied on the way, by us or by the driver */
-  GST_CLCSC_ROUTE_IN_PLACE,
-  GST_CLCSC_N_ROUTES,
-} GstClcscRoute;
 
 /* What the transfers of one converter share. */
 typedef struct {
@@ -68,5 +60,3 @@ void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, const GstClcscT
 void gst_clcsc_transfer_release_frame(GstClcscTransfer *transfer);
 
 void gst_clcsc_transfer_clear(GstClcscTransfer *transfer);
-
-const char *gst_clcsc_route_name(GstClcscRoute route);

@@ -1,0 +1,36 @@
+/* One frame, from the sink pad to the source pad. The element makes and frees it; one thread at a time works on it. */
+#pragma once
+
+#include "frame.h"
+#include "geometry.h"
+
+/* How a frame reached a device. `stats` counts each of the four. */
+typedef enum {
+  GST_CLCSC_ROUTE_NONE,
+  GST_CLCSC_ROUTE_POOLED,     /* transferred from our pinned memory */
+  GST_CLCSC_ROUTE_REGISTERED, /* transferred from other memory, which we pinned */
+  GST_CLCSC_ROUTE_COPIED,     /* copied on the way, by us or by the driver */
+  GST_CLCSC_ROUTE_IN_PLACE,
+  GST_CLCSC_N_ROUTES,
+} GstClcscRoute;
+
+#define GST_CLCSC_ROUTE_NAME(route) ((const char *[]){"none", "pooled", "registered", "copied", "in-place"}[route])
+
+typedef struct {
+  /* The element's. */
+  guint number; /* for the log */
+  GstBuffer *input;
+  GstClcscOptions *options; /* the properties when it was first started */
+  gboolean discont, passes_through;
+  GstClcscGeometry geometry;
+
+  /* The engine's, from when it is submitted until it is finished. After a renegotiation that happens again. */
+  gboolean submitted;
+  GstClcscFrame in, out;
+
+  /* The back end's. */
+  gpointer slot; /* what the job occupies there until it has been waited for, or NULL */
+  GstClcscRoute route, output_route;
+  gboolean output_lost; /* to a device that timed out, and may still write to it */
+  GError *warning;      /* why memory was not pinned; worth posting only if the device then works */
+} GstClcscJob;
