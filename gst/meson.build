@@ -7,12 +7,12 @@ cpu_sources = files(
   'cpu/allocator.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/pixel.c', 'cpu/video-converter.c',
 )
 opencl_sources = files(
-  'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c', 'opencl/device/context.c',
-  'opencl/device/device.c', 'opencl/device/driver.c', 'opencl/device/environment.c', 'opencl/device/quirks.c',
-  'opencl/device/ram.c', 'opencl/memory/copier.c', 'opencl/memory/host-import.c', 'opencl/memory/pinned-allocator.c',
-  'opencl/memory/pinning.c', 'opencl/memory/slack.c', 'opencl/memory/transfer.c', 'opencl/program/cache.c',
-  'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c',
-  'opencl/program/program.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
+  'opencl/backend.c', 'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c',
+  'opencl/device/context.c', 'opencl/device/device.c', 'opencl/device/driver.c', 'opencl/device/environment.c',
+  'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/copier.c', 'opencl/memory/host-import.c',
+  'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/slack.c', 'opencl/memory/transfer.c',
+  'opencl/program/cache.c', 'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c',
+  'opencl/program/prelude.c', 'opencl/program/program.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
 )
 engine_sources = files(
   'engine/engine.c', 'engine/report.c',

@@ -1,6 +1,7 @@
 #include "allocator.h"
 
 #include "copy.h"
+#include "plan/error.h"
 #include <string.h>
 
 enum {
@@ -190,6 +191,15 @@ GstClcscAllocator *gst_clcsc_allocator_new_full(GstClcscPinFunc pin, gpointer da
   self->pin_data = data;
   g_object_set_data_full(G_OBJECT(self), "pin-data", data, destroy);
   return self;
+}
+
+GstBuffer *gst_clcsc_buffer_new(GstAllocator *allocator, gsize size, GError **error)
+{
+  GstBuffer *buffer = gst_buffer_new_allocate(allocator, size, NULL);
+
+  if (!buffer)
+    gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes", size);
+  return buffer;
 }
 
 gboolean gst_clcsc_allocator_free_spares(GstClcscAllocator *allocator)

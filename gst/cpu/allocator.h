@@ -15,6 +15,9 @@ typedef GstClcscHostBlock *(*GstClcscPinFunc)(GstClcscAllocator *allocator, gsiz
 GstClcscAllocator *gst_clcsc_allocator_new(void);
 GstClcscAllocator *gst_clcsc_allocator_new_full(GstClcscPinFunc pin, gpointer data, GDestroyNotify destroy);
 
+/* A buffer from one of these allocators. Fails with GST_CLCSC_ERROR_BUFFER. */
+GstBuffer *gst_clcsc_buffer_new(GstAllocator *allocator, gsize size, GError **error);
+
 /* Returns whether there were any. */
 gboolean gst_clcsc_allocator_free_spares(GstClcscAllocator *allocator);
 

@@ -1,39 +1,23 @@
 #include "video-converter.h"
 
+#include "allocator.h"
 #include "plan/error.h"
-#include "plan/video-info.h"
 #include <string.h>
 
 /* GStreamer's packers may run this far past the end of a row. */
 enum { OVERRUN_BYTES = 256 };
 
-struct GstClcscFallback {
+typedef struct {
+  GstClcscBackend parent;
   const GstVideoInfo *in, *out;
-  GstAllocator *allocator;
 
+  /* Made for the first frame, and again when the geometry or the options change. */
   GstVideoConverter *converter;
   GstClcscGeometry geometry;
   GstClcscOptions *options;
   GstVideoInfo read_info; /* the input up to the far corner of the crop */
   GstBuffer *in_copy, *out_copy;
-};
-
-GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoInfo *out, GstAllocator *allocator)
-{
-  GstClcscFallback *fallback = g_new(GstClcscFallback, 1);
-
-  *fallback = (GstClcscFallback){in, out, .allocator = allocator};
-  return fallback;
-}
-
-void gst_clcsc_fallback_free(GstClcscFallback *fallback)
-{
-  g_clear_pointer(&fallback->converter, gst_video_converter_free);
-  g_clear_pointer(&fallback->options, gst_clcsc_options_unref);
-  gst_clear_buffer(&fallback->in_copy);
-  gst_clear_buffer(&fallback->out_copy);
-  g_free(fallback);
-}
+} Backend;
 
 static void set_method(GstStructure *config, const GstClcscOptions *options)
 {
@@ -65,11 +49,11 @@ static void set_method(GstStructure *config, const GstClcscOptions *options)
     gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_MAX_TAPS, G_TYPE_INT, methods[m].max_taps, NULL);
 }
 
-static GstStructure *describe_conversion(const GstClcscFallback *fallback)
+static GstStructure *describe_conversion(const Backend *self)
 {
-  const GstClcscOptions *options = fallback->options;
-  const GstVideoRectangle *source = &fallback->geometry.source, *target = &fallback->geometry.target;
-  gint fields = GST_VIDEO_INFO_INTERLACE_MODE(fallback->in) == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1;
+  const GstClcscOptions *options = self->options;
+  const GstVideoRectangle *source = &self->geometry.source, *target = &self->geometry.target;
+  gint fields = GST_VIDEO_INFO_INTERLACE_MODE(self->in) == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1;
   GstStructure *config = gst_structure_new_empty("GstVideoConverter");
 
 #define SET(option, type, value) gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_##option, type, value, NULL)
@@ -91,7 +75,7 @@ static GstStructure *describe_conversion(const GstClcscFallback *fallback)
   SET(MATRIX_MODE, GST_TYPE_VIDEO_MATRIX_MODE, options->matrix_mode);
   SET(GAMMA_MODE, GST_TYPE_VIDEO_GAMMA_MODE, options->gamma_mode);
   SET(PRIMARIES_MODE, GST_TYPE_VIDEO_PRIMARIES_MODE, options->primaries_mode);
-  SET(THREADS, G_TYPE_UINT, fallback->options->n_threads);
+  SET(THREADS, G_TYPE_UINT, self->options->n_threads);
 #undef SET
   set_method(config, options);
   return config;
@@ -118,24 +102,23 @@ static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
                         GST_VIDEO_INFO_NAME(info), info->width);
 }
 
-static gboolean prepare_converter(GstClcscFallback *fallback, const GstClcscGeometry *geometry,
-                                  GstClcscOptions *options, GError **error)
+static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometry, GstClcscOptions *options,
+                                  GError **error)
 {
   const GstStructure *chosen = options->converter_config;
 
-  if (fallback->converter && options == fallback->options && gst_clcsc_geometry_equal(geometry, &fallback->geometry))
+  if (self->converter && options == self->options && gst_clcsc_geometry_equal(geometry, &self->geometry))
     return TRUE;
-  if (!check_whole_tiles(fallback->in, error) || !check_whole_tiles(fallback->out, error))
+  if (!check_whole_tiles(self->in, error) || !check_whole_tiles(self->out, error))
     return FALSE;
-  g_clear_pointer(&fallback->converter, gst_video_converter_free);
-  fallback->geometry = *geometry;
-  gst_clcsc_options_replace(&fallback->options, options);
-  if (gst_clcsc_geometry_read_info(geometry, fallback->in, &fallback->read_info))
-    fallback->converter =
-        gst_video_converter_new(&fallback->read_info, fallback->out,
-                                chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(fallback));
-  return fallback->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",
-                                               GST_VIDEO_INFO_NAME(fallback->in), GST_VIDEO_INFO_NAME(fallback->out));
+  g_clear_pointer(&self->converter, gst_video_converter_free);
+  self->geometry = *geometry;
+  gst_clcsc_options_replace(&self->options, options);
+  if (gst_clcsc_geometry_read_info(geometry, self->in, &self->read_info))
+    self->converter = gst_video_converter_new(
+        &self->read_info, self->out, chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self));
+  return self->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",
+                                           GST_VIDEO_INFO_NAME(self->in), GST_VIDEO_INFO_NAME(self->out));
 }
 
 /* GStreamer's packers crash on misaligned rows, and touch padding that a buffer may not have or own. They are trusted
@@ -169,12 +152,12 @@ static gboolean open_view(View *view, const GstClcscFrame *frame, const GstVideo
   if (!is_plain(frame, info)) {
     if (!*copy || gst_buffer_get_size(*copy) < size) {
       gst_clear_buffer(copy);
-      if ((*copy = gst_buffer_new_allocate(allocator, size, NULL)))
-        gst_buffer_memset(*copy, 0, 0, size);
+      if (!(*copy = gst_clcsc_buffer_new(allocator, size, error)))
+        return FALSE;
+      gst_buffer_memset(*copy, 0, 0, size);
     }
-    if (!*copy || !gst_buffer_map(*copy, &view->copy, GST_MAP_READWRITE))
-      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
-                            "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes", size);
+    if (!gst_buffer_map(*copy, &view->copy, GST_MAP_READWRITE))
+      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "A copy of the frame cannot be mapped");
     view->copy_buffer = *copy;
   }
   for (gint i = 0; i < frame->n_planes; i++) {
@@ -212,21 +195,54 @@ static void write_palette(const GstClcscFrame *frame, const GstVideoInfo *info)
     memcpy(frame->planes[1].data, palette, MIN(size, frame->planes[1].row_bytes));
 }
 
-gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, GstClcscJob *job, GError **error)
+static gboolean convert(GstClcscBackend *backend, GstClcscJob *job, GError **error)
 {
+  Backend *self = (Backend *)backend;
   const GstClcscFrame *in = &job->in, *out = &job->out;
   View from = {0}, to = {0};
-  gboolean ready = prepare_converter(fallback, &job->geometry, job->options, error) &&
-                   open_view(&from, in, &fallback->read_info, fallback->allocator, &fallback->in_copy, error) &&
-                   open_view(&to, out, fallback->out, fallback->allocator, &fallback->out_copy, error);
+  gboolean ready = prepare_converter(self, &job->geometry, job->options, error) &&
+                   open_view(&from, in, &self->read_info, backend->allocator, &self->in_copy, error) &&
+                   open_view(&to, out, self->out, backend->allocator, &self->out_copy, error);
 
   if (ready) {
     copy_view(&from, in, FALSE);
-    gst_video_converter_frame(fallback->converter, &from.frame, &to.frame);
+    gst_video_converter_frame(self->converter, &from.frame, &to.frame);
     copy_view(&to, out, TRUE);
-    write_palette(out, fallback->out);
+    write_palette(out, self->out);
   }
   close_view(&to);
   close_view(&from);
   return ready;
+}
+
+static gboolean prepare(GstClcscBackend *backend, const GstClcscPlan *plan, GError **error)
+{
+  ((Backend *)backend)->in = &plan->in_info;
+  ((Backend *)backend)->out = &plan->out_info;
+  return TRUE;
+}
+
+static void reset(GstClcscBackend *backend)
+{
+  Backend *self = (Backend *)backend;
+
+  g_clear_pointer(&self->converter, gst_video_converter_free);
+  g_clear_pointer(&self->options, gst_clcsc_options_unref);
+  gst_clear_buffer(&self->in_copy);
+  gst_clear_buffer(&self->out_copy);
+}
+
+static void free_backend(GstClcscBackend *backend)
+{
+  gst_clcsc_allocator_stop(GST_CLCSC_ALLOCATOR(backend->allocator));
+  gst_object_unref(backend->allocator);
+  g_free(backend);
+}
+
+GstClcscBackend *gst_clcsc_video_converter_backend_new(void)
+{
+  Backend self = {{prepare, .submit = convert, .reset = reset, .free = free_backend, .name = "fallback",
+                   .allocator = GST_ALLOCATOR(gst_clcsc_allocator_new())}};
+
+  return g_memdup2(&self, sizeof self);
 }

@@ -1,12 +1,7 @@
-/* Converts on the CPU with GstVideoConverter, for frames that no device takes. One thread at a time. */
+/* The back end on GstVideoConverter, for frames that no device takes. It goes by each job's options, not by the plan's
+ * stages, and converts as the job is submitted. */
 #pragma once
 
-#include "plan/job.h"
+#include "plan/backend.h"
 
-typedef struct GstClcscFallback GstClcscFallback;
-
-/* Cheap: the converter is made for the first frame. The arguments must outlive the fallback. */
-GstClcscFallback *gst_clcsc_fallback_new(const GstVideoInfo *in, const GstVideoInfo *out, GstAllocator *allocator);
-void gst_clcsc_fallback_free(GstClcscFallback *fallback);
-
-gboolean gst_clcsc_fallback_convert(GstClcscFallback *fallback, GstClcscJob *job, GError **error);
+GstClcscBackend *gst_clcsc_video_converter_backend_new(void);

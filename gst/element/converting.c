@@ -136,8 +136,8 @@ static GstFlowReturn start(GstClcsc *self, GstClcscJob *job, gboolean must_negot
   job->passes_through = gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self));
   GstFlowReturn flow = job->passes_through ? GST_FLOW_OK : submit(self, job, refused ? POOL_AVOID : POOL_WAIT, &error);
   if (error) {
-    gst_clcsc_report_error(self->report, error);
-    gst_clcsc_report_post(self->report);
+    gst_clcsc_report_error(&self->report, error);
+    gst_clcsc_report_post(&self->report);
   }
   return flow;
 }
@@ -162,8 +162,8 @@ static GstFlowReturn collect(GstClcsc *self, GstClcscJob *job, GstBuffer **outpu
 
   *output = job->passes_through ? gst_buffer_ref(job->input) : gst_clcsc_engine_finish(self->engine, job, &error);
   if (error)
-    gst_clcsc_report_error(self->report, error);
-  gst_clcsc_report_post(self->report);
+    gst_clcsc_report_error(&self->report, error);
+  gst_clcsc_report_post(&self->report);
   return error ? GST_FLOW_ERROR : GST_FLOW_OK;
 }
 
@@ -181,7 +181,7 @@ static GstFlowReturn finish(gpointer owner, GstClcscJob *job, GstBuffer **output
     flow = start(self, job, FALSE);
   }
   if (job->route != GST_CLCSC_ROUTE_NONE)
-    gst_clcsc_report_count(self->report, (GstClcscCount)job->route);
+    gst_clcsc_report_count(&self->report, (GstClcscCount)job->route);
 
   /* The input goes back before the push, which may block: upstream may have no other buffer. */
   gboolean discont = job->discont;
@@ -200,7 +200,7 @@ static GstFlowReturn push(GstClcsc *self, GstBuffer *output)
   if (transform->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(output))
     transform->segment.position =
         GST_BUFFER_PTS(output) + (GST_BUFFER_DURATION_IS_VALID(output) ? GST_BUFFER_DURATION(output) : 0);
-  gst_clcsc_report_count(self->report, GST_CLCSC_COUNT_FRAMES);
+  gst_clcsc_report_count(&self->report, GST_CLCSC_COUNT_FRAMES);
   return gst_pad_push(transform->srcpad, output);
 }
 

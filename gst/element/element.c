@@ -1,7 +1,9 @@
 #include "element.h"
 
+#include "cpu/video-converter.h"
 #include "enums.h"
 #include "negotiation.h"
+#include "opencl/backend.h"
 
 #define AUTHORS "The clcsc authors"
 
@@ -27,7 +29,7 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
   GstClcsc *self = GST_CLCSC(object);
 
   if (id == GST_CLCSC_PROPERTY_STATS) {
-    g_value_take_boxed(value, gst_clcsc_report_stats(self->report));
+    g_value_take_boxed(value, gst_clcsc_report_stats(&self->report));
     return;
   }
   GST_OBJECT_LOCK(self);
@@ -40,9 +42,12 @@ static gboolean start(GstBaseTransform *transform)
   GstClcsc *self = GST_CLCSC(transform);
 
   gst_clcsc_streaming_start(self);
-  gst_clcsc_report_reset(self->report);
+  gst_clcsc_report_reset(&self->report);
   GST_OBJECT_LOCK(self);
-  self->engine = gst_clcsc_engine_new(&self->settings.device, self->report);
+  self->engine =
+      gst_clcsc_engine_new(gst_clcsc_opencl_backend_new(GST_OBJECT(self), &self->settings.device.choice,
+                                                        self->settings.device.pinned_memory),
+                           gst_clcsc_video_converter_backend_new(), self->settings.device.fallback, &self->report);
   self->max_in_flight = self->settings.device.max_in_flight;
   GST_OBJECT_UNLOCK(self);
   gst_clcsc_use_latest_options(self);
@@ -148,8 +153,8 @@ gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCa
 
   GST_VIDEO_FILTER(self)->negotiated = self->engine && configure(self, in_caps, out_caps, &error);
   if (error)
-    gst_clcsc_report_error(self->report, error);
-  gst_clcsc_report_post(self->report);
+    gst_clcsc_report_error(&self->report, error);
+  gst_clcsc_report_post(&self->report);
   return GST_VIDEO_FILTER(self)->negotiated;
 }
 
@@ -173,7 +178,7 @@ static void finalize(GObject *object)
   GstClcsc *self = GST_CLCSC(object);
 
   gst_clcsc_output_task_free(self->task);
-  gst_clcsc_report_free(self->report);
+  gst_clcsc_report_clear(&self->report);
   gst_clcsc_choice_clear(&self->settings.device.choice);
   gst_clear_structure(&self->settings.options.converter_config);
   g_clear_pointer(&self->latest, gst_clcsc_options_unref);
@@ -183,7 +188,7 @@ static void finalize(GObject *object)
 
 static void gst_clcsc_init(GstClcsc *self)
 {
-  self->report = gst_clcsc_report_new(GST_ELEMENT(self));
+  gst_clcsc_report_init(&self->report, GST_ELEMENT(self));
   gst_clcsc_streaming_init(self);
   gst_clcsc_converting_init(self);
 }

@@ -4,12 +4,13 @@
 
 #include "engine/engine.h"
 #include "output-task.h"
+#include "properties.h"
 #include "qos.h"
 #include <gst/video/gstvideofilter.h>
 
 typedef struct {
   GstVideoFilter parent;
-  GstClcscReport *report;
+  GstClcscReport report;
   GstClcscOutputTask *task;
 
   /* Under the object lock. */

@@ -1,8 +1,6 @@
 /* Loading the plugin and creating its elements make no OpenCL call: a broken driver must not break the registry. */
 #include "element.h"
 
-GST_DEBUG_CATEGORY(gst_clcsc_debug);
-
 static gboolean plugin_init(GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT(gst_clcsc_debug, "clcsc", 0, "clcsc: the elements");

@@ -35,7 +35,7 @@ static void post_unreported_failure(GstClcsc *self)
 {
   GstFlowReturn flow = gst_clcsc_output_task_take_unreported(self->task);
 
-  if (flow != GST_FLOW_OK && !gst_clcsc_report_has_error(self->report))
+  if (flow != GST_FLOW_OK && !gst_clcsc_report_has_error(&self->report))
     GST_ELEMENT_FLOW_ERROR(self, flow);
 }
 

@@ -1,27 +1,25 @@
-/* Decides who converts, the device or the fallback, and sees every frame through. It lives from start to stop.
+/* Chooses a back end for each job, and moves jobs to the fallback when the device fails. It lives from start to stop.
  *
  * One thread at a time configures, adjusts and submits. One thread at a time, which may be another, finishes jobs in
  * order. No job may be unfinished when the engine is configured or freed.
  */
 #pragma once
 
-#include "element/properties.h"
-#include "plan/job.h"
-#include "plan/plan.h"
 #include "report.h"
 
 typedef struct GstClcscEngine GstClcscEngine;
 
-/* Opens no device. */
-GstClcscEngine *gst_clcsc_engine_new(const GstClcscDeviceSettings *device, GstClcscReport *report);
+/* Takes both back ends. Unless it `may_fall_back`, what the device cannot do is an error. */
+GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, GstClcscBackend *fallback, gboolean may_fall_back,
+                                     GstClcscReport *report);
 void gst_clcsc_engine_free(GstClcscEngine *engine);
 
-/* Starts getting the kernels ready. `passthrough` says that there is nothing to convert. */
+/* Makes a plan, and starts getting a back end ready for it. `passthrough` says that there is nothing to convert. */
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
-                                    GstClcscOptions *options, gboolean passthrough, GError **error);
+                                    const GstClcscOptions *options, gboolean passthrough, GError **error);
 
-/* Applies other options to the jobs to come, if the same back end and kernels serve. Jobs may be unfinished. */
-gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, GstClcscOptions *options);
+/* Applies other options to the jobs to come, if that needs no configuring. Jobs may be unfinished. */
+gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, const GstClcscOptions *options);
 
 /* The best memory for frames under the present configuration. Not a new reference. */
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine);

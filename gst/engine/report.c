@@ -1,34 +1,22 @@
 #include "report.h"
 
+#include "plan/error.h"
+
 #define GST_CAT_DEFAULT gst_clcsc_debug
 
-struct GstClcscReport {
-  GstElement *element;
-  GMutex lock;
-  GstStructure *device; /* the last `clcsc-device` message, or NULL */
-  guint64 counts[GST_CLCSC_N_COUNTS];
-  GstClcscPinning *pinning; /* the engine's, while there is one */
-  GHashTable *posted;
-  GQueue pending; /* messages */
-  gint has_error; /* atomic */
-};
+GST_DEBUG_CATEGORY(gst_clcsc_debug);
 
-GstClcscReport *gst_clcsc_report_new(GstElement *element)
+void gst_clcsc_report_init(GstClcscReport *report, GstElement *element)
 {
-  GstClcscReport *report = g_new0(GstClcscReport, 1);
-
-  report->element = element;
-  report->posted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  *report = (GstClcscReport){element, .posted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   g_mutex_init(&report->lock);
-  return report;
 }
 
-void gst_clcsc_report_free(GstClcscReport *report)
+void gst_clcsc_report_clear(GstClcscReport *report)
 {
   gst_clear_structure(&report->device);
   g_hash_table_unref(report->posted);
   g_mutex_clear(&report->lock);
-  g_free(report);
 }
 
 void gst_clcsc_report_reset(GstClcscReport *report)
@@ -41,12 +29,13 @@ void gst_clcsc_report_reset(GstClcscReport *report)
   g_atomic_int_set(&report->has_error, FALSE);
 }
 
-static GstStructure *describe_backend(GstClcscBackend backend, const GstClcscDevice *device)
+static GstStructure *describe_backend(const GstClcscBackend *backend)
 {
-  static const char *const names[] = {"passthrough", "opencl", "fallback"};
+  gboolean has_device = backend && backend->device;
 
-  return gst_structure_new("clcsc-device", "platform", G_TYPE_STRING, device ? device->platform : "", "device",
-                           G_TYPE_STRING, device ? device->name : "", "backend", G_TYPE_STRING, names[backend], NULL);
+  return gst_structure_new("clcsc-device", "platform", G_TYPE_STRING, has_device ? backend->platform : "", "device",
+                           G_TYPE_STRING, has_device ? backend->device : "", "backend", G_TYPE_STRING,
+                           backend ? backend->name : "passthrough", NULL);
 }
 
 GstStructure *gst_clcsc_report_stats(GstClcscReport *report)
@@ -54,14 +43,13 @@ GstStructure *gst_clcsc_report_stats(GstClcscReport *report)
   static const char *const names[GST_CLCSC_N_COUNTS] = {
       "frames", "frames-pooled", "frames-registered", "frames-copied", "frames-in-place", "builds", "cache-hits"};
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
-  GstStructure *stats =
-      report->device ? gst_structure_copy(report->device) : describe_backend(GST_CLCSC_BACKEND_PASSTHROUGH, NULL);
+  GstStructure *stats = report->device ? gst_structure_copy(report->device) : describe_backend(NULL);
 
   gst_structure_set_name(stats, "clcsc-stats");
   for (gint i = 0; i < GST_CLCSC_N_COUNTS; i++)
     gst_structure_set(stats, names[i], G_TYPE_UINT64, report->counts[i], NULL);
   gst_structure_set(stats, "pinned-bytes", G_TYPE_UINT64,
-                    report->pinning ? gst_clcsc_pinning_bytes(report->pinning) : 0, NULL);
+                    report->pinned_bytes ? (guint64)(gsize)g_atomic_pointer_get(report->pinned_bytes) : 0, NULL);
   return stats;
 }
 
@@ -72,16 +60,16 @@ void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count)
   g_mutex_unlock(&report->lock);
 }
 
-void gst_clcsc_report_watch(GstClcscReport *report, GstClcscPinning *pinning)
+void gst_clcsc_report_watch(GstClcscReport *report, gsize *pinned_bytes)
 {
   g_mutex_lock(&report->lock);
-  report->pinning = pinning;
+  report->pinned_bytes = pinned_bytes;
   g_mutex_unlock(&report->lock);
 }
 
-void gst_clcsc_report_backend(GstClcscReport *report, GstClcscBackend backend, const GstClcscDevice *device)
+void gst_clcsc_report_backend(GstClcscReport *report, const GstClcscBackend *backend)
 {
-  g_autoptr(GstStructure) structure = describe_backend(backend, device);
+  g_autoptr(GstStructure) structure = describe_backend(backend);
 
   g_mutex_lock(&report->lock);
   gboolean news = !report->device || !gst_structure_is_equal(report->device, structure);

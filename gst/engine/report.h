@@ -4,15 +4,9 @@
  * gst_clcsc_report_post() is called, at a point where that is safe. */
 #pragma once
 
-#include "opencl/memory/transfer.h"
+#include "plan/backend.h"
 
 GST_DEBUG_CATEGORY_EXTERN(gst_clcsc_debug);
-
-typedef enum {
-  GST_CLCSC_BACKEND_PASSTHROUGH,
-  GST_CLCSC_BACKEND_OPENCL,
-  GST_CLCSC_BACKEND_FALLBACK,
-} GstClcscBackend;
 
 /* The counts by route lie between the first two, each at its GstClcscRoute. */
 typedef enum {
@@ -22,10 +16,21 @@ typedef enum {
   GST_CLCSC_N_COUNTS,
 } GstClcscCount;
 
-typedef struct GstClcscReport GstClcscReport;
+typedef struct {
+  GstElement *element;
 
-GstClcscReport *gst_clcsc_report_new(GstElement *element);
-void gst_clcsc_report_free(GstClcscReport *report);
+  /* Private. */
+  GMutex lock;
+  GstStructure *device; /* the last `clcsc-device` message, or NULL */
+  guint64 counts[GST_CLCSC_N_COUNTS];
+  gsize *pinned_bytes;
+  GHashTable *posted;
+  GQueue pending; /* messages */
+  gint has_error; /* atomic */
+} GstClcscReport;
+
+void gst_clcsc_report_init(GstClcscReport *report, GstElement *element);
+void gst_clcsc_report_clear(GstClcscReport *report);
 
 /* Forgets the last run. */
 void gst_clcsc_report_reset(GstClcscReport *report);
@@ -33,11 +38,11 @@ void gst_clcsc_report_reset(GstClcscReport *report);
 GstStructure *gst_clcsc_report_stats(GstClcscReport *report);
 void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count);
 
-/* Whose pinned bytes to show, or NULL. */
-void gst_clcsc_report_watch(GstClcscReport *report, GstClcscPinning *pinning);
+/* The atomic count of pinned bytes to show, or NULL. */
+void gst_clcsc_report_watch(GstClcscReport *report, gsize *pinned_bytes);
 
-/* Adds `clcsc-device` if this is news. `device` is NULL unless the backend is OpenCL. */
-void gst_clcsc_report_backend(GstClcscReport *report, GstClcscBackend backend, const GstClcscDevice *device);
+/* Adds `clcsc-device` if this is news. `backend` is NULL while frames pass through. */
+void gst_clcsc_report_backend(GstClcscReport *report, const GstClcscBackend *backend);
 
 /* Adds "REASON. CONSEQUENCE.", unless this run has already. */
 void gst_clcsc_report_warning(GstClcscReport *report, const GError *reason, const char *consequence);

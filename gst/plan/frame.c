@@ -243,13 +243,14 @@ gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstC
   GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
 
   *frame = (GstClcscFrame){.scan = needs->scan, .n_planes = (gint)GST_VIDEO_INFO_N_PLANES(needs->info)};
-  if (meta && !check_meta(meta, needs, error))
-    return FALSE;
-  gboolean mapped = !meta || maps_in_the_usual_way(meta) ? map_by_offsets(frame, buffer, needs, meta, flags, error)
-                                                         : map_through_meta(frame, needs, meta, flags, error);
+  gboolean mapped = (!meta || check_meta(meta, needs, error)) &&
+                    (!meta || maps_in_the_usual_way(meta) ? map_by_offsets(frame, buffer, needs, meta, flags, error)
+                                                          : map_through_meta(frame, needs, meta, flags, error));
   frame->buffer = gst_buffer_ref(buffer);
-  if (!mapped)
+  if (!mapped) {
+    g_prefix_error(error, "Bad %s buffer. ", flags == GST_MAP_READ ? "input" : "output");
     gst_clcsc_frame_unmap(frame);
+  }
   return mapped;
 }
 

@@ -14,8 +14,6 @@ typedef enum {
   GST_CLCSC_N_ROUTES,
 } GstClcscRoute;
 
-#define GST_CLCSC_ROUTE_NAME(route) ((const char *[]){"none", "pooled", "registered", "copied", "in-place"}[route])
-
 typedef struct {
   /* The element's. */
   guint number; /* for the log */

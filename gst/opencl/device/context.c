@@ -3,8 +3,6 @@
 #include "environment.h"
 #include "ram.h"
 
-#define GST_CAT_DEFAULT gst_clcsc_device_debug
-
 enum { DEFAULT_TIMEOUT_MS = 20000, MIB = 1 << 20, SHARE_OF_RAM = 8 };
 
 static GMutex contexts_lock;
@@ -76,8 +74,6 @@ GstClcscContext *gst_clcsc_context_open(const GstClcscChoice *choice, GError **e
   const GstClcscDevice *device = devices ? gst_clcsc_devices_choose(devices, choice, error) : NULL;
   if (!device)
     return NULL;
-  GST_INFO("platform \"%s\" (%s), device \"%s\" (%s)", device->platform, device->platform_version, device->name,
-           gst_clcsc_device_type_name(device->type));
 
   GstClcscContext like = {.device = device,
                           .quirks = gst_clcsc_quirks_of(device, environment.as_discrete),

@@ -2,14 +2,6 @@
 
 #define GST_CAT_DEFAULT gst_clcsc_memory_debug
 
-/* All but the context are atomic. */
-struct GstClcscPinning {
-  GstClcscContext *context;
-  gsize bytes;
-  gint stopped, refused;
-  GError *refusal;
-};
-
 static gsize reserved_in_process; /* atomic */
 
 GstClcscPinning *gst_clcsc_pinning_new(GstClcscContext *context)
@@ -67,11 +59,6 @@ void gst_clcsc_pinning_unreserve(gsize bytes)
 void gst_clcsc_pinning_count(GstClcscPinning *pinning, gssize bytes)
 {
   g_atomic_pointer_add(&pinning->bytes, bytes);
-}
-
-guint64 gst_clcsc_pinning_bytes(GstClcscPinning *pinning)
-{
-  return (gsize)g_atomic_pointer_get(&pinning->bytes);
 }
 
 void gst_clcsc_pinning_note_refusal(GstClcscPinning *pinning, GError *reason)

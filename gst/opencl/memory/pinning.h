@@ -3,7 +3,13 @@
 
 #include "opencl/device/context.h"
 
-typedef struct GstClcscPinning GstClcscPinning;
+/* All but the context are atomic. */
+typedef struct {
+  GstClcscContext *context;
+  gsize bytes;
+  gint stopped, refused;
+  GError *refusal;
+} GstClcscPinning;
 
 GstClcscPinning *gst_clcsc_pinning_new(GstClcscContext *context);
 GstClcscPinning *gst_clcsc_pinning_ref(GstClcscPinning *pinning);
@@ -22,7 +28,6 @@ void gst_clcsc_pinning_unreserve(gsize bytes);
 
 /* The element's own count. Memory that two elements use is reserved once, and counted by both. */
 void gst_clcsc_pinning_count(GstClcscPinning *pinning, gssize bytes);
-guint64 gst_clcsc_pinning_bytes(GstClcscPinning *pinning);
 
 /* Keeps the first reason why something was not pinned. Takes `reason`. */
 void gst_clcsc_pinning_note_refusal(GstClcscPinning *pinning, GError *reason);

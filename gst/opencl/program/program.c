@@ -2,7 +2,6 @@
 
 #include "cache.h"
 #include "opencl/device/environment.h"
-#include "opencl/self-test.h"
 #include "prelude.h"
 #include <string.h>
 
@@ -14,19 +13,20 @@ enum { BUILD_TIME_FACTOR = 6, LEAST_BUILD_TIME = 60 * G_USEC_PER_SEC, MAX_LOG_BY
 extern const char gst_clcsc_kernel_source[];
 
 /* Frames need not wait for the cache to be written. */
-typedef enum { STAGE_WORKING, STAGE_READY, STAGE_STORED } Stage;
+typedef enum { PROGRESS_WORKING, PROGRESS_READY, PROGRESS_STORED } Progress;
 
 /* Shared with the thread, which may outlive its owner if the driver hangs. */
 struct GstClcscProgram {
   GstClcscContext *context;
   GstClcscPlan plan;
+  GstClcscProgramTest test;
   char *prelude, *options;
   GThread *thread;
   gint64 deadline;
 
   GMutex lock;
   GCond cond;
-  Stage stage;
+  Progress progress;
   gboolean compiled;
   cl_program handle;
   GError *error;
@@ -73,7 +73,7 @@ static cl_program build_and_test(const GstClcscProgram *program, cl_program hand
 
   if (!GST_CLCSC_CALL(error, clBuildProgram, handle, 1, &device, program->options, NULL, NULL))
     log_build(handle, device);
-  else if (gst_clcsc_self_test(program->context, handle, &program->plan, error))
+  else if (program->test(program->context, handle, &program->plan, error))
     return handle;
   GST_CLCSC_RELEASE(clReleaseProgram, handle);
   return NULL;
@@ -158,10 +158,10 @@ static void program_clear(gpointer data)
   gst_clcsc_context_unref(program->context);
 }
 
-static void reach(GstClcscProgram *program, Stage stage)
+static void reach(GstClcscProgram *program, Progress progress)
 {
   g_mutex_lock(&program->lock);
-  program->stage = stage;
+  program->progress = progress;
   g_cond_signal(&program->cond);
   g_mutex_unlock(&program->lock);
 }
@@ -180,21 +180,22 @@ static gpointer prepare(gpointer data)
       program->handle = compile(program, &program->error);
     end_turn(program, program->handle);
   }
-  GST_INFO("%s", !program->handle ? "failed" : program->compiled ? "compiled" : "cached");
-  reach(program, STAGE_READY);
+  reach(program, PROGRESS_READY);
   if (program->compiled && program->handle)
     store(program->handle, key);
-  reach(program, STAGE_STORED);
+  reach(program, PROGRESS_STORED);
   g_atomic_rc_box_release_full(program, program_clear);
   return NULL;
 }
 
-GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPlan *plan, GError **error)
+GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPlan *plan, GstClcscProgramTest test,
+                                           GError **error)
 {
   GstClcscProgram *program = g_atomic_rc_box_new0(GstClcscProgram);
 
   program->context = gst_clcsc_context_ref(context);
   program->plan = *plan;
+  program->test = test;
   program->prelude = gst_clcsc_prelude_new(plan, context->quirks.work_item);
   program->options = g_strjoin(" ", "-cl-std=CL1.2 -w", context->quirks.build_options, NULL);
   program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * context->time_limit, LEAST_BUILD_TIME);
@@ -216,19 +217,19 @@ gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcsc
   return strcmp(prelude, program->prelude) == 0;
 }
 
-static gboolean await_stage(GstClcscProgram *program, Stage stage)
+static gboolean await_progress(GstClcscProgram *program, Progress progress)
 {
   g_mutex_lock(&program->lock);
-  while (program->stage < stage && g_cond_wait_until(&program->cond, &program->lock, program->deadline))
+  while (program->progress < progress && g_cond_wait_until(&program->cond, &program->lock, program->deadline))
     continue;
-  gboolean done = program->stage >= stage;
+  gboolean done = program->progress >= progress;
   g_mutex_unlock(&program->lock);
   return done;
 }
 
 cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, GError **error)
 {
-  gboolean done = await_stage(program, STAGE_READY);
+  gboolean done = await_progress(program, PROGRESS_READY);
 
   if (done && program->handle) {
     *compiled = program->compiled;
@@ -243,7 +244,7 @@ cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, 
 
 void gst_clcsc_program_free(GstClcscProgram *program)
 {
-  if (await_stage(program, STAGE_STORED))
+  if (await_progress(program, PROGRESS_STORED))
     g_thread_join(program->thread);
   else
     g_thread_unref(program->thread);

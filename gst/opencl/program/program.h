@@ -6,7 +6,12 @@
 
 typedef struct GstClcscProgram GstClcscProgram;
 
-GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPlan *plan, GError **error);
+/* A program is used, shared and cached only after it has passed this. */
+typedef gboolean (*GstClcscProgramTest)(GstClcscContext *context, cl_program program, const GstClcscPlan *plan,
+                                        GError **error);
+
+GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPlan *plan, GstClcscProgramTest test,
+                                           GError **error);
 
 /* Whether `plan` would ask for this same program. */
 gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcscPlan *plan);
