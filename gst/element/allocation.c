@@ -36,7 +36,7 @@ static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *decide
   if (!decided)
     return TRUE;
   gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-  if (gst_clcsc_scales(transform))
+  if (GST_CLCSC(transform)->resizes)
     gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, NULL);
   return propose_pool(GST_CLCSC(transform), query);
 }

@@ -1,40 +1,29 @@
+/**
+ * SECTION:element-clcsc
+ * @title: clcsc
+ * @see_also: clcscscale, videoconvert
+ *
+ * Converts video between formats and colour spaces on an OpenCL device. It takes and gives frames in ordinary memory,
+ * and has the properties of videoconvert. Where no device can be used, it warns and converts on the CPU.
+ *
+ * ## Example launch line
+ *
+ * |[
+ * gst-launch-1.0 videotestsrc ! video/x-raw,format=BGRx ! clcsc ! video/x-raw,format=NV12 ! fakesink
+ * ]|
+ */
 #include "element.h"
 
 #include "cpu/video-converter.h"
-#include "enums.h"
 #include "negotiation.h"
 #include "opencl/backend.h"
 
-#define AUTHORS "The clcsc authors"
-
 G_DEFINE_TYPE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER)
+GST_ELEMENT_REGISTER_DEFINE(clcsc, "clcsc", GST_RANK_NONE, GST_TYPE_CLCSC)
 
 GstBaseTransformClass *gst_clcsc_inherited(void)
 {
   return gst_clcsc_parent_class;
-}
-
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  GstClcsc *self = GST_CLCSC(object);
-
-  GST_OBJECT_LOCK(self);
-  if (gst_clcsc_settings_set(&self->settings, id, value) && (spec->flags & GST_PARAM_MUTABLE_PLAYING))
-    g_clear_pointer(&self->latest, gst_clcsc_options_unref);
-  GST_OBJECT_UNLOCK(self);
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  GstClcsc *self = GST_CLCSC(object);
-
-  if (id == GST_CLCSC_PROPERTY_STATS) {
-    g_value_take_boxed(value, gst_clcsc_report_stats(&self->report));
-    return;
-  }
-  GST_OBJECT_LOCK(self);
-  gst_clcsc_settings_get(&self->settings, id, value);
-  GST_OBJECT_UNLOCK(self);
 }
 
 static gboolean start(GstBaseTransform *transform)
@@ -44,11 +33,12 @@ static gboolean start(GstBaseTransform *transform)
   gst_clcsc_streaming_start(self);
   gst_clcsc_report_reset(&self->report);
   GST_OBJECT_LOCK(self);
+  const GstClcscProperties *properties = &self->properties;
+  GstClcscBackend *device =
+      gst_clcsc_opencl_backend_new(GST_OBJECT(self), &properties->choice, properties->pinned_memory);
   self->engine =
-      gst_clcsc_engine_new(gst_clcsc_opencl_backend_new(GST_OBJECT(self), &self->settings.device.choice,
-                                                        self->settings.device.pinned_memory),
-                           gst_clcsc_video_converter_backend_new(), self->settings.device.fallback, &self->report);
-  self->max_in_flight = self->settings.device.max_in_flight;
+      gst_clcsc_engine_new(device, gst_clcsc_video_converter_backend_new(), properties->fallback, &self->report);
+  self->max_in_flight = properties->max_in_flight;
   GST_OBJECT_UNLOCK(self);
   gst_clcsc_use_latest_options(self);
   return TRUE;
@@ -76,16 +66,16 @@ static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
 
 GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 {
-  gboolean resizes = gst_clcsc_scales(self), crops = resizes || has_pending_crop(self, buffer);
+  gboolean crops = self->resizes || has_pending_crop(self, buffer);
   GstClcscOptions *options = NULL;
 
   GST_OBJECT_LOCK(self);
   if (!self->latest || self->latest->crops != crops) {
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
-    self->latest = gst_clcsc_options_copy(&self->settings.options);
-    self->latest->resizes = resizes;
+    self->latest = gst_clcsc_options_copy(&self->properties.options);
+    self->latest->resizes = self->resizes;
     self->latest->crops = crops;
-    self->latest->add_borders &= resizes && !self->latest->converter_config;
+    self->latest->add_borders &= self->resizes && !self->latest->converter_config;
   }
   gst_clcsc_options_replace(&options, self->latest);
   GST_OBJECT_UNLOCK(self);
@@ -160,7 +150,7 @@ gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCa
 
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
-  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(caps, gst_clcsc_scales(transform));
+  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(caps, GST_CLCSC(transform)->resizes);
 
   return filter ? gst_caps_intersect_full(filter, reachable, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&reachable);
 }
@@ -179,8 +169,8 @@ static void finalize(GObject *object)
 
   gst_clcsc_output_task_free(self->task);
   gst_clcsc_report_clear(&self->report);
-  gst_clcsc_choice_clear(&self->settings.device.choice);
-  gst_clear_structure(&self->settings.options.converter_config);
+  gst_clcsc_choice_clear(&self->properties.choice);
+  gst_clear_structure(&self->properties.options.converter_config);
   g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   g_clear_pointer(&self->in_use, gst_clcsc_options_unref);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
@@ -195,21 +185,15 @@ static void gst_clcsc_init(GstClcsc *self)
 
 static void gst_clcsc_class_init(GstClcscClass *klass)
 {
-  GObjectClass *object = G_OBJECT_CLASS(klass);
   GstElementClass *element = GST_ELEMENT_CLASS(klass);
   GstBaseTransformClass *transform = GST_BASE_TRANSFORM_CLASS(klass);
   g_autoptr(GstCaps) caps = gst_clcsc_caps_template();
 
-  object->set_property = set_property;
-  object->get_property = get_property;
-  object->finalize = finalize;
-  gst_clcsc_settings_install(object);
-  gst_type_mark_as_plugin_api(gst_clcsc_device_type_get_type(), 0);
-  gst_type_mark_as_plugin_api(gst_clcsc_method_get_type(), 0);
+  G_OBJECT_CLASS(klass)->finalize = finalize;
 
   gst_element_class_set_static_metadata(element, "OpenCL colour converter", "Filter/Converter/Video/Colorspace",
                                         "Converts video between formats and colour spaces on an OpenCL device",
-                                        AUTHORS);
+                                        GST_CLCSC_AUTHORS);
   gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 
@@ -218,26 +202,8 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   transform->set_caps = gst_clcsc_set_caps;
   transform->transform_caps = transform_caps;
   transform->fixate_caps = fixate_caps;
+  gst_clcsc_properties_install(G_OBJECT_CLASS(klass));
   gst_clcsc_streaming_class_init(klass);
   gst_clcsc_allocation_class_init(klass);
   gst_clcsc_metas_class_init(klass);
-}
-
-typedef GstClcsc GstClcscScale;
-typedef GstClcscClass GstClcscScaleClass;
-G_DEFINE_TYPE(GstClcscScale, gst_clcsc_scale, gst_clcsc_get_type())
-
-static void gst_clcsc_scale_init(GstClcscScale *self)
-{
-}
-
-static void gst_clcsc_scale_class_init(GstClcscScaleClass *klass)
-{
-  klass->scales = TRUE;
-  G_OBJECT_CLASS(klass)->set_property = set_property;
-  G_OBJECT_CLASS(klass)->get_property = get_property;
-  gst_clcsc_settings_install_scaler(G_OBJECT_CLASS(klass));
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "OpenCL colour converter and scaler",
-                                        "Filter/Converter/Video/Scaler/Colorspace",
-                                        "Converts, crops, scales and letterboxes video on an OpenCL device", AUTHORS);
 }

@@ -1,48 +1,52 @@
-/* The elements clcsc and clcscscale. The class is put together from element.c, streaming.c, converting.c, allocation.c
- * and metas.c. */
+/* The element clcsc, from which clcscscale derives. The class is put together from the files of this folder. */
 #pragma once
 
 #include "engine/engine.h"
+#include "opencl/device/device.h"
 #include "output-task.h"
-#include "properties.h"
 #include "qos.h"
 #include <gst/video/gstvideofilter.h>
 
+#define GST_CAT_DEFAULT gst_clcsc_debug
+#define GST_CLCSC_AUTHORS "The clcsc authors"
+
 typedef struct {
+  /* Read when the element starts. */
+  GstClcscChoice choice;
+  gboolean pinned_memory, fallback;
+  guint max_in_flight;
+
+  GstClcscOptions options; /* read before the next frame */
+} GstClcscProperties;
+
+/* Final to the world outside this plugin. */
+#define GST_TYPE_CLCSC (gst_clcsc_get_type())
+G_DECLARE_FINAL_TYPE(GstClcsc, gst_clcsc, GST, CLCSC, GstVideoFilter)
+
+struct _GstClcsc {
   GstVideoFilter parent;
+  gboolean resizes; /* set once, by clcscscale */
   GstClcscReport report;
   GstClcscOutputTask *task;
 
   /* Under the object lock. */
-  GstClcscSettings settings;
-  GstClcscOptions *latest;   /* a copy of `settings` for frames to hold; NULL after a change */
-  GstClcscGeometry geometry; /* of the latest frame; whoever starts frames writes it, and reads it unlocked */
+  GstClcscProperties properties;
+  GstClcscOptions *latest;   /* a copy of the properties for jobs to hold; NULL after a change */
+  GstClcscGeometry geometry; /* of the latest job; whoever starts jobs writes it, and reads it unlocked */
   GstClcscQos qos;
 
   /* The streaming thread's. */
   guint max_in_flight, frames_received;
   gboolean discont;
 
-  /* These belong to whoever starts frames: the streaming thread, or the output task while it is closed. */
+  /* These belong to whoever starts jobs: the streaming thread, or the output task while it is closed. */
   GstClcscEngine *engine; /* NULL while the element is stopped */
   GstClcscOptions *in_use;
   gboolean can_convert; /* the caps' memory is such that we can read and write it */
-} GstClcsc;
+};
 
-typedef struct {
-  GstVideoFilterClass parent;
-  gboolean scales;
-} GstClcscClass;
-
-GType gst_clcsc_get_type(void);
-GType gst_clcsc_scale_get_type(void);
-
-#define GST_CLCSC(object) ((GstClcsc *)(object))
-
-static inline gboolean gst_clcsc_scales(gpointer self)
-{
-  return ((const GstClcscClass *)G_OBJECT_GET_CLASS(self))->scales;
-}
+GST_ELEMENT_REGISTER_DECLARE(clcsc)
+GST_ELEMENT_REGISTER_DECLARE(clcscscale)
 
 /* The implementation that we override. */
 GstBaseTransformClass *gst_clcsc_inherited(void);
@@ -75,6 +79,8 @@ GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow);
 /* Takes a navigation event from downstream, and returns it with upstream's coordinates. */
 GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event);
 
+void gst_clcsc_properties_install(GObjectClass *klass);
+void gst_clcsc_properties_install_for_scaler(GObjectClass *klass);
 void gst_clcsc_streaming_class_init(GstClcscClass *klass);
 void gst_clcsc_streaming_init(GstClcsc *self);
 void gst_clcsc_streaming_start(GstClcsc *self);

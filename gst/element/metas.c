@@ -72,7 +72,7 @@ GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event)
 {
   gdouble x, y;
 
-  if (gst_clcsc_scales(self) && gst_navigation_event_get_coordinates(event, &x, &y)) {
+  if (self->resizes && gst_navigation_event_get_coordinates(event, &x, &y)) {
     GST_OBJECT_LOCK(self);
     GstClcscGeometry geometry = self->geometry;
     GST_OBJECT_UNLOCK(self);

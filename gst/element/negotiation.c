@@ -44,7 +44,7 @@ gboolean gst_clcsc_caps_can_convert(const GstCaps *caps)
   return can_convert(gst_caps_get_features(caps, 0));
 }
 
-GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean scales)
+GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes)
 {
   GstCaps *reachable = gst_caps_new_empty();
 
@@ -54,9 +54,9 @@ GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean scales)
     gboolean converts = can_convert(features);
     for (gsize f = 0; converts && f < G_N_ELEMENTS(colour_fields); f++)
       gst_structure_remove_field(structure, colour_fields[f]);
-    if (converts && scales)
+    if (converts && resizes)
       open_size(structure);
-    if (converts && scales && gst_structure_has_field(structure, "pixel-aspect-ratio"))
+    if (converts && resizes && gst_structure_has_field(structure, "pixel-aspect-ratio"))
       gst_structure_set(structure, "pixel-aspect-ratio", GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, NULL);
     reachable = gst_caps_merge_structure_full(reachable, structure, features);
   }

@@ -10,7 +10,7 @@ GstCaps *gst_clcsc_caps_template(void);
 gboolean gst_clcsc_caps_can_convert(const GstCaps *caps);
 
 /* What `caps` can be converted to, or from. */
-GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean scales);
+GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes);
 
 /* The fixed caps among `offers` that lose least of the fixed `input`. */
 GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers);

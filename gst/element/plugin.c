@@ -5,8 +5,7 @@ static gboolean plugin_init(GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT(gst_clcsc_debug, "clcsc", 0, "clcsc: the elements");
   gst_clcsc_driver_init_debug();
-  return gst_element_register(plugin, "clcsc", GST_RANK_NONE, gst_clcsc_get_type()) &&
-         gst_element_register(plugin, "clcscscale", GST_RANK_NONE, gst_clcsc_scale_get_type());
+  return GST_ELEMENT_REGISTER(clcsc, plugin) && GST_ELEMENT_REGISTER(clcscscale, plugin);
 }
 
 GST_PLUGIN_DEFINE(1, 22, clcsc, "Converts and scales video on OpenCL devices", plugin_init, VERSION, "LGPL", PACKAGE,

@@ -1,4 +1,5 @@
-#include "properties.h"
+/* The elements' properties. */
+#include "element.h"
 
 #include "enums.h"
 
@@ -7,28 +8,44 @@
 #define AT_START (CHOICE | G_PARAM_CONSTRUCT)
 #define ANY_TIME (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | G_PARAM_CONSTRUCT | GST_PARAM_MUTABLE_PLAYING)
 
-/* A property's id is where its value lies in GstClcscSettings. */
-#define FIRST_ID (GST_CLCSC_PROPERTY_STATS + 1)
-#define ID_OF(field) (guint)(FIRST_ID + offsetof(GstClcscSettings, field))
-#define INSTALL(field, spec) g_object_class_install_property(klass, ID_OF(field), spec)
+enum { MOST_IN_FLIGHT = 8 };
+
+// clang-format off
+enum {
+  PROP_0, PROP_DEVICE_TYPE, PROP_PLATFORM, PROP_DEVICE_NAME, PROP_DEVICE_INDEX, PROP_PINNED_MEMORY,
+  PROP_MAX_IN_FLIGHT, PROP_FALLBACK, PROP_DITHER, PROP_DITHER_QUANTIZATION, PROP_CHROMA_RESAMPLER, PROP_ALPHA_MODE,
+  PROP_ALPHA_VALUE, PROP_CHROMA_MODE, PROP_MATRIX_MODE, PROP_GAMMA_MODE, PROP_PRIMARIES_MODE, PROP_METHOD,
+  PROP_ADD_BORDERS, PROP_ENVELOPE, PROP_SHARPNESS, PROP_SHARPEN, PROP_N_THREADS, PROP_CONVERTER_CONFIG, PROP_STATS,
+  PROP_BORDER_COLOR, N_PROPERTIES,
+};
+// clang-format on
+
+/* Where each property's value lies in GstClcscProperties. */
+static gsize offsets[N_PROPERTIES];
+
+#define INSTALL(ID, field, spec)                                                                                       \
+  (offsets[PROP_##ID] = offsetof(GstClcscProperties, field), g_object_class_install_property(klass, PROP_##ID, spec))
 
 static void install_device_properties(GObjectClass *klass)
 {
-  INSTALL(device.choice.type, g_param_spec_enum("device-type", "Device type", "The kind of OpenCL device to use",
-                                                gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, CHOICE));
-  INSTALL(device.choice.platform,
+  INSTALL(DEVICE_TYPE, choice.type,
+          g_param_spec_enum("device-type", "Device type", "The kind of OpenCL device to use",
+                            gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, CHOICE));
+  INSTALL(PLATFORM, choice.platform,
           g_param_spec_string("platform", "Platform", "Part of the OpenCL platform's name or vendor", NULL, CHOICE));
-  INSTALL(device.choice.name,
+  INSTALL(DEVICE_NAME, choice.name,
           g_param_spec_string("device-name", "Device name", "Part of the OpenCL device's name", NULL, CHOICE));
-  INSTALL(device.choice.index, g_param_spec_uint("device-index", "Device index", "Which of the matching devices to use",
-                                                 0, G_MAXINT, 0, CHOICE));
-  INSTALL(device.pinned_memory,
+  INSTALL(DEVICE_INDEX, choice.index,
+          g_param_spec_uint("device-index", "Device index", "Which of the matching devices to use", 0, G_MAXINT, 0,
+                            CHOICE));
+  INSTALL(PINNED_MEMORY, pinned_memory,
           g_param_spec_boolean("pinned-memory", "Pinned memory",
                                "Pin the memory that frames are transferred from and to", TRUE, AT_START));
-  INSTALL(device.max_in_flight, g_param_spec_uint("max-in-flight", "Frames in flight",
-                                                  "Frames on the device at once; 1 converts on the caller's thread", 1,
-                                                  GST_CLCSC_MAX_IN_FLIGHT, 3, AT_START));
-  INSTALL(device.fallback,
+  INSTALL(MAX_IN_FLIGHT, max_in_flight,
+          g_param_spec_uint("max-in-flight", "Frames in flight",
+                            "Frames on the device at once; 1 converts on the caller's thread", 1, MOST_IN_FLIGHT, 3,
+                            AT_START));
+  INSTALL(FALLBACK, fallback,
           g_param_spec_boolean("fallback", "Fallback",
                                "Where OpenCL cannot be used, warn and convert on the CPU instead of failing", TRUE,
                                AT_START));
@@ -36,28 +53,32 @@ static void install_device_properties(GObjectClass *klass)
 
 static void install_colour_properties(GObjectClass *klass)
 {
-  INSTALL(options.dither, g_param_spec_enum("dither", "Dither", "How to dither where depth is lost",
-                                            GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_BAYER, ANY_TIME));
-  INSTALL(options.dither_quantization,
+  INSTALL(DITHER, options.dither,
+          g_param_spec_enum("dither", "Dither", "How to dither where depth is lost", GST_TYPE_VIDEO_DITHER_METHOD,
+                            GST_VIDEO_DITHER_BAYER, ANY_TIME));
+  INSTALL(DITHER_QUANTIZATION, options.dither_quantization,
           g_param_spec_uint("dither-quantization", "Dither quantization", "The step between dithered values", 0,
                             G_MAXUINT, 1, ANY_TIME));
-  INSTALL(options.chroma_resampler,
+  INSTALL(CHROMA_RESAMPLER, options.chroma_resampler,
           g_param_spec_enum("chroma-resampler", "Chroma resampler", "The filter for chroma",
                             GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, ANY_TIME));
-  INSTALL(options.alpha_mode, g_param_spec_enum("alpha-mode", "Alpha mode",
-                                                "Whether alpha is copied, set to alpha-value or multiplied by it",
-                                                GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME));
-  INSTALL(options.alpha_value,
+  INSTALL(ALPHA_MODE, options.alpha_mode,
+          g_param_spec_enum("alpha-mode", "Alpha mode",
+                            "Whether alpha is copied, set to alpha-value or multiplied by it",
+                            GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME));
+  INSTALL(ALPHA_VALUE, options.alpha_value,
           g_param_spec_double("alpha-value", "Alpha value", "The value for alpha-mode, and for input without alpha", 0,
                               1, 1, ANY_TIME));
-  INSTALL(options.chroma_mode, g_param_spec_enum("chroma-mode", "Chroma mode", "In which directions chroma is filtered",
-                                                 GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_FULL, ANY_TIME));
-  INSTALL(options.matrix_mode, g_param_spec_enum("matrix-mode", "Matrix mode", "Which side's colour matrix is used",
-                                                 GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME));
-  INSTALL(options.gamma_mode,
+  INSTALL(CHROMA_MODE, options.chroma_mode,
+          g_param_spec_enum("chroma-mode", "Chroma mode", "In which directions chroma is filtered",
+                            GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_FULL, ANY_TIME));
+  INSTALL(MATRIX_MODE, options.matrix_mode,
+          g_param_spec_enum("matrix-mode", "Matrix mode", "Which side's colour matrix is used",
+                            GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME));
+  INSTALL(GAMMA_MODE, options.gamma_mode,
           g_param_spec_enum("gamma-mode", "Gamma mode", "Whether the transfer function is converted",
                             GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME));
-  INSTALL(options.primaries_mode,
+  INSTALL(PRIMARIES_MODE, options.primaries_mode,
           g_param_spec_enum("primaries-mode", "Primaries mode", "Whether the primaries are converted",
                             GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE, ANY_TIME));
 }
@@ -65,59 +86,40 @@ static void install_colour_properties(GObjectClass *klass)
 /* videoconvert has these too, without using them, so pipelines that name them must keep parsing. */
 static void install_scaling_properties(GObjectClass *klass)
 {
-  INSTALL(options.method, g_param_spec_enum("method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
-                                            GST_CLCSC_METHOD_BILINEAR, ANY_TIME));
-  INSTALL(options.add_borders,
+  INSTALL(METHOD, options.method,
+          g_param_spec_enum("method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
+                            GST_CLCSC_METHOD_BILINEAR, ANY_TIME));
+  INSTALL(ADD_BORDERS, options.add_borders,
           g_param_spec_boolean("add-borders", "Add borders", "When scaling, keep the display aspect ratio with borders",
                                TRUE, ANY_TIME));
-  INSTALL(options.envelope,
+  INSTALL(ENVELOPE, options.envelope,
           g_param_spec_double("envelope", "Envelope", "The lobes on each side of a sinc or Lanczos filter", 1, 5, 2,
                               ANY_TIME));
-  INSTALL(options.sharpness,
+  INSTALL(SHARPNESS, options.sharpness,
           g_param_spec_double("sharpness", "Sharpness", "Narrows a multi-tap filter above 1 and widens it below", 0.5,
                               1.5, 1, ANY_TIME));
-  INSTALL(options.sharpen,
+  INSTALL(SHARPEN, options.sharpen,
           g_param_spec_double("sharpen", "Sharpen", "Extra sharpening for the Lanczos filter", 0, 1, 0, ANY_TIME));
 }
 
-void gst_clcsc_settings_install(GObjectClass *klass)
+static void read_field(gconstpointer field, GValue *value)
 {
-  install_device_properties(klass);
-  install_colour_properties(klass);
-  install_scaling_properties(klass);
-  INSTALL(options.n_threads, g_param_spec_uint("n-threads", "Threads", "Threads for the fallback; 0 is one a core", 0,
-                                               G_MAXUINT, 1, ANY_TIME));
-  INSTALL(options.converter_config,
-          g_param_spec_boxed("converter-config", "Converter configuration",
-                             "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE,
-                             ANY_TIME));
-  g_object_class_install_property(klass, GST_CLCSC_PROPERTY_STATS,
-                                  g_param_spec_boxed("stats", "Statistics",
-                                                     "The device in use, and counts since the start",
-                                                     GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  if (G_VALUE_HOLDS_ENUM(value))
+    g_value_set_enum(value, *(const gint *)field);
+  else if (G_VALUE_HOLDS_BOOLEAN(value))
+    g_value_set_boolean(value, *(const gboolean *)field);
+  else if (G_VALUE_HOLDS_UINT(value))
+    g_value_set_uint(value, *(const guint *)field);
+  else if (G_VALUE_HOLDS_DOUBLE(value))
+    g_value_set_double(value, *(const gdouble *)field);
+  else if (G_VALUE_HOLDS_STRING(value))
+    g_value_set_string(value, *(char *const *)field);
+  else
+    g_value_set_boxed(value, *(GstStructure *const *)field);
 }
 
-void gst_clcsc_settings_install_scaler(GObjectClass *klass)
+static void write_field(gpointer field, const GValue *value)
 {
-  INSTALL(options.border_color, g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB",
-                                                  0, G_MAXUINT32, 0xff000000, ANY_TIME));
-}
-
-static gboolean is_new(const GstClcscSettings *settings, guint id, const GValue *value)
-{
-  g_auto(GValue) old = G_VALUE_INIT;
-
-  gst_clcsc_settings_get(settings, id, g_value_init(&old, G_VALUE_TYPE(value)));
-  if (G_VALUE_HOLDS_BOXED(value) && (!g_value_get_boxed(&old) || !g_value_get_boxed(value)))
-    return g_value_get_boxed(&old) != g_value_get_boxed(value);
-  return gst_value_compare(&old, value) != GST_VALUE_EQUAL;
-}
-
-gboolean gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GValue *value)
-{
-  gpointer field = G_STRUCT_MEMBER_P(settings, id - FIRST_ID);
-  gboolean changed = is_new(settings, id, value);
-
   if (G_VALUE_HOLDS_ENUM(value)) {
     *(gint *)field = g_value_get_enum(value);
   } else if (G_VALUE_HOLDS_BOOLEAN(value)) {
@@ -132,25 +134,72 @@ gboolean gst_clcsc_settings_set(GstClcscSettings *settings, guint id, const GVal
   } else {
     gst_structure_take(field, g_value_dup_boxed(value));
   }
-  settings->device.choice.type_given |= id == ID_OF(device.choice.type);
-  settings->device.choice.index_given |= id == ID_OF(device.choice.index);
-  return changed;
 }
 
-void gst_clcsc_settings_get(const GstClcscSettings *settings, guint id, GValue *value)
+static gboolean differs(gconstpointer field, const GValue *value)
 {
-  gconstpointer field = (const guint8 *)settings + id - FIRST_ID;
+  g_auto(GValue) old = G_VALUE_INIT;
 
-  if (G_VALUE_HOLDS_ENUM(value))
-    g_value_set_enum(value, *(const gint *)field);
-  else if (G_VALUE_HOLDS_BOOLEAN(value))
-    g_value_set_boolean(value, *(const gboolean *)field);
-  else if (G_VALUE_HOLDS_UINT(value))
-    g_value_set_uint(value, *(const guint *)field);
-  else if (G_VALUE_HOLDS_DOUBLE(value))
-    g_value_set_double(value, *(const gdouble *)field);
-  else if (G_VALUE_HOLDS_STRING(value))
-    g_value_set_string(value, *(char *const *)field);
-  else
-    g_value_set_boxed(value, *(GstStructure *const *)field);
+  read_field(field, g_value_init(&old, G_VALUE_TYPE(value)));
+  if (G_VALUE_HOLDS_BOXED(value) && (!g_value_get_boxed(&old) || !g_value_get_boxed(value)))
+    return g_value_get_boxed(&old) != g_value_get_boxed(value);
+  return gst_value_compare(&old, value) != GST_VALUE_EQUAL;
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GstClcsc *self = GST_CLCSC(object);
+  gpointer field = G_STRUCT_MEMBER_P(&self->properties, offsets[id]);
+
+  GST_OBJECT_LOCK(self);
+  if ((spec->flags & GST_PARAM_MUTABLE_PLAYING) && differs(field, value))
+    g_clear_pointer(&self->latest, gst_clcsc_options_unref);
+  write_field(field, value);
+  self->properties.choice.type_given |= id == PROP_DEVICE_TYPE;
+  self->properties.choice.index_given |= id == PROP_DEVICE_INDEX;
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GstClcsc *self = GST_CLCSC(object);
+
+  if (id == PROP_STATS) {
+    g_value_take_boxed(value, gst_clcsc_report_stats(&self->report));
+    return;
+  }
+  GST_OBJECT_LOCK(self);
+  read_field(G_STRUCT_MEMBER_P(&self->properties, offsets[id]), value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+void gst_clcsc_properties_install(GObjectClass *klass)
+{
+  klass->set_property = set_property;
+  klass->get_property = get_property;
+  gst_type_mark_as_plugin_api(gst_clcsc_device_type_get_type(), 0);
+  gst_type_mark_as_plugin_api(gst_clcsc_method_get_type(), 0);
+  install_device_properties(klass);
+  install_colour_properties(klass);
+  install_scaling_properties(klass);
+  INSTALL(N_THREADS, options.n_threads,
+          g_param_spec_uint("n-threads", "Threads", "Threads for the fallback; 0 is one a core", 0, G_MAXUINT, 1,
+                            ANY_TIME));
+  INSTALL(CONVERTER_CONFIG, options.converter_config,
+          g_param_spec_boxed("converter-config", "Converter configuration",
+                             "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE,
+                             ANY_TIME));
+  g_object_class_install_property(klass, PROP_STATS,
+                                  g_param_spec_boxed("stats", "Statistics",
+                                                     "The device in use, and counts since the start",
+                                                     GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+void gst_clcsc_properties_install_for_scaler(GObjectClass *klass)
+{
+  klass->set_property = set_property;
+  klass->get_property = get_property;
+  INSTALL(BORDER_COLOR, options.border_color,
+          g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32,
+                            0xff000000, ANY_TIME));
 }

@@ -1,0 +1,37 @@
+/**
+ * SECTION:element-clcscscale
+ * @title: clcscscale
+ * @see_also: clcsc, videoconvertscale
+ *
+ * Does what clcsc does, and in the same pass crops, scales and adds borders. It has the properties of
+ * videoconvertscale, and applies crop metas.
+ *
+ * ## Example launch line
+ *
+ * |[
+ * gst-launch-1.0 videotestsrc ! clcscscale method=lanczos ! video/x-raw,format=NV12,width=640,height=360 ! fakesink
+ * ]|
+ */
+#include "element.h"
+
+G_DECLARE_FINAL_TYPE(GstClcscScale, gst_clcsc_scale, GST, CLCSC_SCALE, GstClcsc)
+
+struct _GstClcscScale {
+  GstClcsc parent;
+};
+
+G_DEFINE_TYPE(GstClcscScale, gst_clcsc_scale, GST_TYPE_CLCSC)
+GST_ELEMENT_REGISTER_DEFINE(clcscscale, "clcscscale", GST_RANK_NONE, gst_clcsc_scale_get_type())
+
+static void gst_clcsc_scale_init(GstClcscScale *self)
+{
+  self->parent.resizes = TRUE;
+}
+
+static void gst_clcsc_scale_class_init(GstClcscScaleClass *klass)
+{
+  gst_clcsc_properties_install_for_scaler(G_OBJECT_CLASS(klass));
+  gst_element_class_set_static_metadata(
+      GST_ELEMENT_CLASS(klass), "OpenCL colour converter and scaler", "Filter/Converter/Video/Scaler/Colorspace",
+      "Converts, crops, scales and letterboxes video on an OpenCL device", GST_CLCSC_AUTHORS);
+}
