@@ -149,6 +149,7 @@ static void cancel(gpointer owner, GstClcscJob *job)
 
 static void drop(gpointer owner, GstClcscJob *job)
 {
+  GST_LOG_OBJECT(owner, "frame %u: input released", job->number);
   cancel(owner, job);
   gst_buffer_unref(job->input);
   g_clear_pointer(&job->options, gst_clcsc_options_unref);
@@ -176,12 +177,15 @@ static GstFlowReturn finish(gpointer owner, GstClcscJob *job, GstBuffer **output
     flow = collect(self, job, output);
     if (flow != GST_FLOW_OK || conversions == MAX_CONVERSIONS || !needs_renegotiation(self))
       break;
+    GST_DEBUG_OBJECT(self, "frame %u: downstream wants to renegotiate, so it starts again", job->number);
     gst_clear_buffer(output);
     gst_clcsc_output_task_close(self->task);
     flow = start(self, job, FALSE);
   }
   if (job->route != GST_CLCSC_ROUTE_NONE)
     gst_clcsc_report_count(&self->report, (GstClcscCount)job->route);
+  GST_LOG_OBJECT(self, "frame %u: finished (%s), as %" GST_PTR_FORMAT, job->number, gst_flow_get_name(flow),
+                 (gpointer)*output);
 
   /* The input goes back before the push, which may block: upstream may have no other buffer. */
   gboolean discont = job->discont;
@@ -225,6 +229,7 @@ GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean disc
   gboolean must_negotiate = needs_renegotiation(self) || gst_clcsc_output_task_is_closed(self->task);
 
   *job = (GstClcscJob){self->frames_received++, buffer, .discont = discont};
+  GST_LOG_OBJECT(self, "frame %u: received %" GST_PTR_FORMAT, job->number, (gpointer)buffer);
   if (gst_clcsc_output_task_try_add(self->task, job, self->max_in_flight, &flow))
     return flow;
   flow = start(self, job, must_negotiate);
