@@ -182,8 +182,7 @@ static GstFlowReturn finish(gpointer owner, GstClcscJob *job, GstBuffer **output
     gst_clcsc_output_task_close(self->task);
     flow = start(self, job, FALSE);
   }
-  if (job->route != GST_CLCSC_ROUTE_NONE)
-    gst_clcsc_report_count(&self->report, (GstClcscCount)job->route);
+  gst_clcsc_report_count(&self->report, (GstClcscCount)job->route);
   GST_LOG_OBJECT(self, "frame %u: finished (%s), as %" GST_PTR_FORMAT, job->number, gst_flow_get_name(flow),
                  (gpointer)*output);
 

@@ -41,12 +41,12 @@ static GstStructure *describe_backend(const GstClcscBackend *backend)
 GstStructure *gst_clcsc_report_stats(GstClcscReport *report)
 {
   static const char *const names[GST_CLCSC_N_COUNTS] = {
-      "frames", "frames-pooled", "frames-registered", "frames-copied", "frames-in-place", "builds", "cache-hits"};
+      NULL, "frames-pooled", "frames-registered", "frames-copied", "frames-in-place", "frames", "builds", "cache-hits"};
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
   GstStructure *stats = report->device ? gst_structure_copy(report->device) : describe_backend(NULL);
 
   gst_structure_set_name(stats, "clcsc-stats");
-  for (gint i = 0; i < GST_CLCSC_N_COUNTS; i++)
+  for (gint i = GST_CLCSC_ROUTE_POOLED; i < GST_CLCSC_N_COUNTS; i++)
     gst_structure_set(stats, names[i], G_TYPE_UINT64, report->counts[i], NULL);
   gst_structure_set(stats, "pinned-bytes", G_TYPE_UINT64,
                     report->pinned_bytes ? (guint64)(gsize)g_atomic_pointer_get(report->pinned_bytes) : 0, NULL);

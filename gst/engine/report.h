@@ -8,10 +8,10 @@
 
 GST_DEBUG_CATEGORY_EXTERN(gst_clcsc_debug);
 
-/* The counts by route lie between the first two, each at its GstClcscRoute. */
+/* The counts by route come first, each at its GstClcscRoute. */
 typedef enum {
-  GST_CLCSC_COUNT_FRAMES,
-  GST_CLCSC_COUNT_BUILDS = GST_CLCSC_N_ROUTES,
+  GST_CLCSC_COUNT_FRAMES = GST_CLCSC_N_ROUTES,
+  GST_CLCSC_COUNT_BUILDS,
   GST_CLCSC_COUNT_CACHE_HITS,
   GST_CLCSC_N_COUNTS,
 } GstClcscCount;
