@@ -27,16 +27,6 @@ gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo 
   return one.factor == other.factor && one.phase == other.phase;
 }
 
-gboolean gst_clcsc_chroma_mode_filters_up(GstVideoChromaMode mode)
-{
-  return mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_UPSAMPLE_ONLY;
-}
-
-gboolean gst_clcsc_chroma_mode_filters_down(GstVideoChromaMode mode)
-{
-  return mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_DOWNSAMPLE_ONLY;
-}
-
 static gdouble triangle(gdouble distance)
 {
   return MAX(0, 1 - fabs(distance));

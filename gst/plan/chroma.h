@@ -25,9 +25,6 @@ GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, Axis axis, GstClcsc
 
 gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, Axis axis);
 
-gboolean gst_clcsc_chroma_mode_filters_up(GstVideoChromaMode mode);
-gboolean gst_clcsc_chroma_mode_filters_down(GstVideoChromaMode mode);
-
 /* Each fills in its half of the weights: up from a grid to luma's, or down from there to a grid. */
 void gst_clcsc_chroma_weigh_up(ChromaWeights *weights, GstClcscGrid from, gboolean filtered);
 void gst_clcsc_chroma_weigh_down(ChromaWeights *weights, GstClcscGrid to, gboolean filtered);

@@ -141,13 +141,12 @@ gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInf
   return gst_clcsc_affine_is_identity(&colour.matrix.exact) && keeps_alpha(in, out, options);
 }
 
-void gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb, gint codes[4])
+IntRow gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb)
 {
   GstClcscAffine from_rgb = gst_clcsc_affine_chain(encode_signals(info), quantise(info, info));
   gdouble values[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
                        (argb >> 24) / 255.0 * (code_count(info, GST_CLCSC_ALPHA) - 1)};
 
   gst_clcsc_affine_apply(&from_rgb, values);
-  for (guint c = 0; c < 4; c++)
-    codes[c] = (gint)lround(values[c]);
+  return (IntRow){{(gint)lround(values[0]), (gint)lround(values[1]), (gint)lround(values[2]), (gint)lround(values[3])}};
 }

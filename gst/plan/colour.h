@@ -17,4 +17,4 @@ GstClcscColour gst_clcsc_colour_of(const GstVideoInfo *in, const GstVideoInfo *o
 gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
 
 /* The code values of the colour 0xAARRGGBB. */
-void gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb, gint codes[4]);
+IntRow gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb);

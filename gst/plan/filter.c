@@ -1,15 +1,22 @@
 #include "filter.h"
 
-#include "layout.h"
 #include <math.h>
 
 /* Far below anything that could reach a 16-bit code value. */
 #define NEGLIGIBLE 1e-9
 
+/* One side of a filter: a run of pixels in the whole frame, and the grid that its samples sit on. */
+typedef struct {
+  gint start, length;
+  GstClcscGrid grid;
+} Extent;
+
 /* What every output sample of one filter has in common. */
 typedef struct {
-  const GstClcscFilterRequest *request;
   const GstClcscScaleStage *scale;
+  Extent from, to;
+  GstClcscField field;
+  gint available; /* input samples that may be read, from 0 */
   GstClcscMethod method;
   gdouble radius;        /* of the method's curve */
   gdouble reach;         /* the same in input samples: the curve is stretched to this */
@@ -64,21 +71,21 @@ static gdouble curve(const Design *design, gdouble distance)
 }
 
 /* Where a position among the output's pixels lies among the input's. Both count the rows of the field, if any. */
-static gdouble source_pixel(const GstClcscFilterRequest *request, gdouble pixel)
+static gdouble source_pixel(const Design *design, gdouble pixel)
 {
-  gboolean whole = request->field == GST_CLCSC_FIELD_NONE;
-  gdouble in_frame = whole ? pixel : 2 * pixel + (gint)request->field;
+  gboolean whole = design->field == GST_CLCSC_FIELD_NONE;
+  gdouble in_frame = whole ? pixel : 2 * pixel + (gint)design->field;
   gdouble source =
-      (in_frame - request->to.start + 0.5) * request->from.length / request->to.length - 0.5 + request->from.start;
+      (in_frame - design->to.start + 0.5) * design->from.length / design->to.length - 0.5 + design->from.start;
 
-  return whole ? source : (source - (gint)request->field) / 2;
+  return whole ? source : (source - (gint)design->field) / 2;
 }
 
-static gdouble source_sample(const GstClcscFilterRequest *request, gint k)
+static gdouble source_sample(const Design *design, gint k)
 {
-  gdouble pixel = source_pixel(request, k * request->to.grid.factor + request->to.grid.phase);
+  gdouble pixel = source_pixel(design, k * design->to.grid.factor + design->to.grid.phase);
 
-  return (pixel - request->from.grid.phase) / request->from.grid.factor;
+  return (pixel - design->from.grid.phase) / design->from.grid.factor;
 }
 
 static gboolean widens(GstClcscMethod method)
@@ -102,28 +109,28 @@ static void choose_reach(Design *design, gdouble reduction)
     design->reach = linear ? 1 : 0.5;
 }
 
-static Design design_filter(const GstClcscFilterRequest *request, const GstClcscScaleStage *scale)
+static void choose_method(Design *design, gboolean keeps_size)
 {
-  const GstClcscExtent *from = &request->from, *to = &request->to;
+  const Extent *from = &design->from, *to = &design->to;
   gdouble reduction = (gdouble)from->length * to->grid.factor / (to->length * from->grid.factor);
-  Design design = {request, scale, .method = scale->method};
 
-  if (reduction == 1 && source_sample(request, 0) == floor(source_sample(request, 0))) {
-    design.method = GST_CLCSC_METHOD_NEAREST;
-  } else if (request->keeps_size) {
-    design.method = GST_CLCSC_METHOD_BILINEAR;
-    design.by_luma_grid = TRUE;
-    design.repeats = !gst_clcsc_chroma_mode_filters_up(scale->chroma_mode);
+  design->method = design->scale->method;
+  if (reduction == 1 && source_sample(design, 0) == floor(source_sample(design, 0))) {
+    design->method = GST_CLCSC_METHOD_NEAREST;
+  } else if (keeps_size) {
+    /* On both axes, so chroma is filtered as in a plain conversion. */
+    design->method = GST_CLCSC_METHOD_BILINEAR;
+    design->by_luma_grid = TRUE;
+    design->repeats = !design->scale->filters_up;
   } else {
     /* A filter that does not widen would skip whole pixels on its way to a coarser grid. */
-    design.by_luma_grid = !widens(design.method) && to->grid.factor > from->grid.factor;
+    design->by_luma_grid = !widens(design->method) && to->grid.factor > from->grid.factor;
   }
-  choose_reach(&design, reduction);
-  gst_clcsc_chroma_weigh_down(&design.chroma, to->grid, gst_clcsc_chroma_mode_filters_down(scale->chroma_mode));
-  design.high = (gst_clcsc_field_rows(request->field, from->start + from->length) - 1) / from->grid.factor;
-  design.high = CLAMP(design.high, 0, request->available - 1);
-  design.low = MIN(gst_clcsc_field_rows(request->field, from->start) / from->grid.factor, design.high);
-  return design;
+  choose_reach(design, reduction);
+  gst_clcsc_chroma_weigh_down(&design->chroma, to->grid, design->scale->filters_down);
+  design->high = (gst_clcsc_field_rows(design->field, from->start + from->length) - 1) / from->grid.factor;
+  design->high = CLAMP(design->high, 0, design->available - 1);
+  design->low = MIN(gst_clcsc_field_rows(design->field, from->start) / from->grid.factor, design->high);
 }
 
 static void add_tap(GArray *taps, const Design *design, Tap tap)
@@ -160,13 +167,12 @@ static void interpolate(GArray *taps, const Design *design, gint k, gdouble posi
 /* To the output's luma grid and down from there, as one filter. */
 static void interpolate_by_luma_grid(GArray *taps, const Design *design, gint k)
 {
-  const GstClcscFilterRequest *request = design->request;
-  GstClcscGrid from = request->from.grid;
-  gint factor = request->to.grid.factor, first = gst_clcsc_field_rows(request->field, request->to.start);
-  gint last = gst_clcsc_field_rows(request->field, request->to.start + request->to.length) - 1;
+  GstClcscGrid from = design->from.grid;
+  gint factor = design->to.grid.factor, first = gst_clcsc_field_rows(design->field, design->to.start);
+  gint last = gst_clcsc_field_rows(design->field, design->to.start + design->to.length) - 1;
 
   for (gint offset = 1 - factor; offset < factor; offset++) {
-    gdouble pixel = source_pixel(request, CLAMP(k * factor + offset, first, last));
+    gdouble pixel = source_pixel(design, CLAMP(k * factor + offset, first, last));
     gdouble position = design->repeats ? floor(pixel / from.factor) : (pixel - from.phase) / from.factor;
     if (design->chroma.down[offset + 3] > 0)
       interpolate(taps, design, k, position, design->chroma.down[offset + 3]);
@@ -207,25 +213,39 @@ static void write_weights(const GstClcscFilter *filter, const GArray *taps, gint
   }
 }
 
-GstClcscFilter gst_clcsc_filter_design(const GstClcscFilterRequest *request, const GstClcscScaleStage *scale)
+static Extent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma,
+                     const GstClcscFilterRequest *request)
 {
-  Design design = design_filter(request, scale);
-  gint factor = request->to.grid.factor;
-  gint start = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start), factor);
-  gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, request->to.start + request->to.length), factor);
+  GstClcscGrid grid = chroma ? gst_clcsc_chroma_grid(info, request->axis, request->field) : (GstClcscGrid){1, 0};
+
+  return request->axis == VERTICAL ? (Extent){area->y, area->h, grid} : (Extent){area->x, area->w, grid};
+}
+
+GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscGeometry *geometry,
+                                       const GstClcscFilterRequest *request)
+{
+  const GstVideoRectangle *source = &geometry->source, *target = &geometry->target;
+  Extent from = extent(source, &plan->in_info, request->from_chroma, request);
+  Extent to = extent(target, &plan->out_info, request->to_chroma, request);
+  gint columns = GST_ROUND_UP_N(gst_clcsc_divide_up(from.start + from.length, from.grid.factor), TAP_GROUP);
+  Design design = {&gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale, from, to, request->field,
+                   request->axis == VERTICAL ? request->rows : columns};
+  gint start = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start), to.grid.factor);
+  gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start + to.length), to.grid.factor);
   GstClcscFilter filter = {start, end - start, .firsts = g_new0(gint, (gsize)(end - start))};
   g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), (guint)filter.count + 1);
 
+  choose_method(&design, source->w == target->w && source->h == target->h);
   for (gint k = start; k < end; k++) {
     if (design.by_luma_grid)
       interpolate_by_luma_grid(taps, &design, k);
     else
-      interpolate(taps, &design, k, source_sample(request, k), 1);
+      interpolate(taps, &design, k, source_sample(&design, k), 1);
   }
   gint width = find_windows(taps, filter.firsts, start);
   filter.taps = GST_ROUND_UP_N(width, request->axis == HORIZONTAL ? TAP_GROUP : 1);
   filter.weights = g_new0(gfloat, (gsize)filter.count * (gsize)filter.taps);
-  write_weights(&filter, taps, request->available);
+  write_weights(&filter, taps, design.available);
   return filter;
 }
 
@@ -233,4 +253,10 @@ void gst_clcsc_filter_clear(GstClcscFilter *filter)
 {
   g_free(filter->firsts);
   g_free(filter->weights);
+}
+
+gboolean gst_clcsc_filters_alike(const GstClcscScaleStage *a, const GstClcscScaleStage *b)
+{
+  return a->method == b->method && a->envelope == b->envelope && a->sharpness == b->sharpness &&
+         a->sharpen == b->sharpen && a->filters_up == b->filters_up && a->filters_down == b->filters_down;
 }

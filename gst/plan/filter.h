@@ -1,21 +1,13 @@
 /* Scaling filters along one axis: for each output sample, which input samples it reads and by what weights. */
 #pragma once
 
-#include "chroma.h"
-#include "stage.h"
-
-/* One side of a filter: a run of pixels in the whole frame, and the grid that its samples sit on. */
-typedef struct {
-  gint start, length;
-  GstClcscGrid grid;
-} GstClcscExtent;
+#include "plan.h"
 
 typedef struct {
   Axis axis;
-  GstClcscExtent from, to;
-  GstClcscField field; /* none, for a horizontal filter */
-  gboolean keeps_size; /* on both axes, so that chroma is filtered as in a plain conversion */
-  gint available;      /* input samples that may be read, from 0; a multiple of TAP_GROUP for a horizontal filter */
+  gboolean from_chroma, to_chroma; /* which grid each side's samples sit on: chroma's, or else luma's */
+  GstClcscField field;             /* none, for a horizontal filter */
+  gint rows;                       /* for a vertical one: the input rows that may be read */
 } GstClcscFilterRequest;
 
 typedef struct {
@@ -25,6 +17,11 @@ typedef struct {
   gfloat *weights; /* `taps` for each of them */
 } GstClcscFilter;
 
-GstClcscFilter gst_clcsc_filter_design(const GstClcscFilterRequest *request, const GstClcscScaleStage *scale);
+/* Whether two scale stages make the same filters. */
+gboolean gst_clcsc_filters_alike(const GstClcscScaleStage *a, const GstClcscScaleStage *b);
+
+/* A horizontal filter may read on to a multiple of TAP_GROUP samples, with no weight. */
+GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscGeometry *geometry,
+                                       const GstClcscFilterRequest *request);
 void gst_clcsc_filter_clear(GstClcscFilter *filter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GstClcscFilter, gst_clcsc_filter_clear)

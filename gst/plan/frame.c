@@ -271,7 +271,7 @@ void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, Gs
 {
   gint fields = frame->scan == GST_CLCSC_SCAN_PROGRESSIVE ? 1 : 2;
   gint left = source->x - source->x % gst_clcsc_layout_group_width(layout);
-  gint top = source->y - source->y % (fields * gst_clcsc_format_chroma_factor(layout->format, VERTICAL));
+  gint top = source->y - source->y % (fields * layout->chroma_factor[VERTICAL]);
 
   for (gint i = 0; i < frame->n_planes; i++) {
     GstClcscPlane *plane = &frame->planes[i];

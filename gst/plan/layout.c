@@ -183,14 +183,13 @@ gboolean gst_clcsc_layout_init(GstClcscLayout *layout, const GstVideoFormatInfo 
 {
   Probe probe = {.format = format};
 
-  *layout = (GstClcscLayout){format, (gint)format->n_planes, .n_components = (gint)format->n_components};
+  *layout = (GstClcscLayout){format, (gint)format->n_planes, (gint)format->n_components};
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    layout->chroma_factor[axis] = gst_clcsc_format_chroma_factor(format, axis);
   if (!is_candidate(format))
     return FALSE;
   for (gint c = 0; c < layout->n_components; c++)
-    layout->components[c] = (GstClcscComponent){.plane = (gint)format->plane[c],
-                                                .depth = (gint)format->depth[c],
-                                                .factor_x = 1 << format->w_sub[c],
-                                                .factor_y = 1 << format->h_sub[c]};
+    layout->components[c] = (GstClcscComponent){(gint)format->plane[c], (gint)format->depth[c], 1 << format->w_sub[c]};
   trace_bits(&probe, layout);
   if (!find_words(&probe, layout) || !agrees_on_noise(&probe, layout) || !rows_hold_whole_groups(layout))
     return FALSE;

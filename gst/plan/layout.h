@@ -16,13 +16,14 @@ typedef struct {
 
 typedef struct {
   gint plane, depth;
-  gint factor_x, factor_y;               /* pixels that share a sample */
+  gint factor_x;                         /* pixels in a row that share a sample */
   gint bits[GST_CLCSC_MAX_GROUP_PIXELS]; /* each sample's lowest bit in the group, once the words are little-endian */
 } GstClcscComponent;
 
 typedef struct {
   const GstVideoFormatInfo *format;
   gint n_planes, n_components;
+  gint chroma_factor[2]; /* by axis: the pixels that share a chroma sample */
   gint word_bytes;
   gboolean big_endian;
   guint padding_bytes; /* a bit for each byte of the first plane's group that holds no sample */

@@ -30,15 +30,6 @@ static gboolean loses_depth(const GstVideoInfo *in, const GstVideoInfo *out, gui
   return c < out->finfo->n_components && out->finfo->depth[c] < in->finfo->depth[MIN(c, in->finfo->n_components - 1)];
 }
 
-static GstClcscScaleStage scale_stage(const GstVideoInfo *out, const GstClcscOptions *options)
-{
-  GstClcscScaleStage scale = {options->method, options->chroma_mode, options->envelope, options->sharpness,
-                              options->sharpen};
-
-  gst_clcsc_colour_encode(out, options->border_color, scale.border);
-  return scale;
-}
-
 #define ADD(stages, TYPE, ...) ((stages)->at[(stages)->count++] = (GstClcscStage){GST_CLCSC_STAGE_##TYPE, __VA_ARGS__})
 
 /* Decides which stages run, and in what order. */
@@ -55,11 +46,12 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
   }
   GstClcscColour colour = gst_clcsc_colour_of(in, out, options, on_rgb.count > 0);
   GstClcscChromaStage up = chroma_stage(in, out, options, colour.matrix.pattern), down = up;
+  GstVideoChromaMode mode = options->chroma_mode;
   gboolean luma_may_use_chroma = colour.matrix.pattern == GST_CLCSC_MATRIX_YUV_TO_YUV;
   gboolean dithered[] = {loses_depth(in, out, 0), loses_depth(in, out, 1), loses_depth(in, out, 2)};
 
-  up.filtered = gst_clcsc_chroma_mode_filters_up(options->chroma_mode);
-  down.filtered = gst_clcsc_chroma_mode_filters_down(options->chroma_mode);
+  up.filtered = mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_UPSAMPLE_ONLY;
+  down.filtered = mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_DOWNSAMPLE_ONLY;
   if (on_rgb.count == 0)
     gst_clcsc_fixed_point_choose(&colour.matrix, plan, options);
 
@@ -68,7 +60,9 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
   if (resamples(up, in) || (luma_may_use_chroma && gst_clcsc_format_is_subsampled(in->finfo)))
     ADD(stages, CHROMA_UP, .chroma = up);
   if (gst_clcsc_options_move_picture(options))
-    ADD(stages, SCALE, .scale = scale_stage(out, options));
+    ADD(stages, SCALE,
+        .scale = {options->method, options->envelope, options->sharpness, options->sharpen, up.filtered, down.filtered,
+                  gst_clcsc_colour_encode(out, options->border_color)});
   if (on_rgb.count > 0)
     ADD(stages, TO_RGB, .to_rgb = gst_clcsc_affine_to_floats(colour.to_rgb, 0));
   for (gint i = 0; i < on_rgb.count; i++)
@@ -157,4 +151,13 @@ gboolean gst_clcsc_plan_moves_chroma(const GstClcscPlan *plan, Axis axis)
   const GstClcscStage *down = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_CHROMA_DOWN);
 
   return (up && up->chroma.moves[axis]) || (down && down->chroma.moves[axis]);
+}
+
+gboolean gst_clcsc_plan_scales(const GstClcscPlan *plan, const GstClcscGeometry *geometry)
+{
+  GstVideoRectangle whole = {0, 0, plan->out_info.width, plan->out_info.height};
+
+  return !gst_clcsc_geometry_equal(geometry, &(GstClcscGeometry){whole, whole}) ||
+         !(gst_clcsc_plan_moves_chroma(plan, HORIZONTAL) ||
+           gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, HORIZONTAL));
 }

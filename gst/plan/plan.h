@@ -3,6 +3,7 @@
 #pragma once
 
 #include "chroma.h"
+#include "geometry.h"
 #include "layout.h"
 #include "stage.h"
 #include "video-info.h"
@@ -32,6 +33,9 @@ const GstClcscStage *gst_clcsc_plan_find(const GstClcscPlan *plan, GstClcscStage
 
 /* Whether chroma leaves its grid along `axis`, in a frame that is not scaled. */
 gboolean gst_clcsc_plan_moves_chroma(const GstClcscPlan *plan, Axis axis);
+
+/* Whether a frame needs the scale stage: for its crop, size or borders, or to shift its chroma. */
+gboolean gst_clcsc_plan_scales(const GstClcscPlan *plan, const GstClcscGeometry *geometry);
 
 /* A line for each stage. */
 char *gst_clcsc_plan_to_string(const GstClcscPlan *plan);

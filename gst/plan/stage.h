@@ -28,9 +28,9 @@ typedef struct {
 /* A frame that is scaled goes straight to the output's grids, so these filters do the chroma stages' work too. */
 typedef struct {
   GstClcscMethod method;
-  GstVideoChromaMode chroma_mode;
   gdouble envelope, sharpness, sharpen;
-  gint border[4]; /* output code values */
+  gboolean filters_up, filters_down; /* chroma, as those stages would */
+  IntRow border;                     /* output code values */
 } GstClcscScaleStage;
 
 /* Which entries of a matrix can be other than zero. It follows from the formats and modes, never from the colorimetry,

@@ -60,7 +60,7 @@ typedef struct {
   int in_blocks;         /* blocks in a line of input */
   int in_line, out_line; /* floats that a line takes before and after the horizontal filter */
   int left, right, top, bottom;
-  int border[4];
+  IntRow border;
 } Arguments;
 
 #ifdef __OPENCL_C_VERSION__

@@ -98,7 +98,7 @@ INLINE void LANES(finish_scaled_block)(const Arguments *a, const Planes *planes,
           continue;
         int row = block_row * BLOCK_H + y * FACTOR_Y(OUT, o), right = row >= a->top && row < a->bottom ? a->right : 0;
         IntLanes column = (block + LANES(LANE_INDEX)) * BLOCK_W + x * FACTOR_X(OUT, o);
-        codes.at[o][y][x] = ((column >= a->left) & (column < right)) ? codes.at[o][y][x] : (IntLanes)a->border[o];
+        codes.at[o][y][x] = ((column >= a->left) & (column < right)) ? codes.at[o][y][x] : (IntLanes)a->border.at[o];
       }
     }
   }

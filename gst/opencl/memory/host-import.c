@@ -10,18 +10,6 @@ enum {
   QUIET_TIME = 250000,
 };
 
-struct GstClcscImporter {
-  GstClcscContext *context;
-  GstClcscAllocator *allocator;
-  GstClcscPinning *pinning; /* NULL unless memory is to be pinned */
-  GHashTable *imports;
-  GQueue recent;        /* those that it made at first sight, the oldest first */
-  gconstpointer stream; /* the same for importers that are given the same memory */
-
-  /* By the driver, which is not asked again. */
-  gboolean refused, refused_at_first_sight;
-};
-
 /* Pages that keep their address for as long as their owner lives. */
 typedef struct {
   GstMiniObject *owner;

@@ -13,7 +13,18 @@
 #include "plan/frame.h"
 
 /* Finds or makes the imports for one stream's frames. */
-typedef struct GstClcscImporter GstClcscImporter;
+typedef struct {
+  GstClcscContext *context;
+  GstClcscAllocator *allocator;
+  GstClcscPinning *pinning; /* NULL unless memory is to be pinned */
+
+  /* Private. */
+  GHashTable *imports;
+  GQueue recent;                            /* those that it made at first sight, the oldest first */
+  gconstpointer stream;                     /* the same for importers that are given the same memory */
+  gboolean refused, refused_at_first_sight; /* by the driver, which is not asked again */
+} GstClcscImporter;
+
 typedef struct GstClcscHostImport GstClcscHostImport;
 
 /* An import's buffer, held for one frame. The memory must stay mapped until this is released. */

@@ -21,27 +21,43 @@ static gsize pitch_of(const GstClcscPlane *plane)
   return (gsize)ABS((gint64)plane->stride);
 }
 
+static gboolean enqueue_span(GstClcscCommandQueue *queue, cl_mem buffer, const GstClcscSpan *s, gboolean to_device,
+                             GError **error)
+{
+  if (s->rows == 1)
+    return to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, buffer, CL_FALSE, s->device_offset,
+                                         s->row_bytes, s->host)
+                     : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, buffer, CL_FALSE, s->device_offset,
+                                         s->row_bytes, s->host);
+  const gsize on_device[3] = {0, s->device_offset / s->device_pitch, 0};
+  const gsize on_host[3] = {0}, region[3] = {s->row_bytes, s->rows, 1};
+  return to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBufferRect, buffer, CL_FALSE, on_device, on_host,
+                                       region, s->device_pitch, 0, s->host_pitch, 0, s->host)
+                   : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device, on_host,
+                                       region, s->device_pitch, 0, s->host_pitch, 0, s->host);
+}
+
 /* A transfer between a buffer and its own host memory is the specification's way to hand that memory over or back.
  * It costs nothing where the memory really is shared. */
-static gboolean synchronise(GstClcscTransfer *transfer, GstClcscCommandQueue *queue, gboolean to_device, GError **error)
+static gboolean synchronise(GstClcscTransfer *transfer, gboolean to_device, GError **error)
 {
+  GstClcscCommandQueue *queue = transfer->queue;
+
   for (gint i = 0; queue->context->quirks.memory == GST_CLCSC_MEMORY_SHARED && i < GST_VIDEO_MAX_PLANES; i++) {
     const GstClcscHostBuffer *host = &transfer->host_buffers[i];
-    if (host->handle && !(to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, host->handle, CL_FALSE, 0,
-                                                        host->size, host->base)
-                                    : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, host->handle, CL_FALSE, 0,
-                                                        host->size, host->base)))
+    GstClcscSpan whole = {host->base, .row_bytes = host->size, .rows = 1};
+    if (host->handle && !enqueue_span(queue, host->handle, &whole, to_device, error))
       return FALSE;
   }
   return TRUE;
 }
 
-static gboolean share_frame(GstClcscTransfer *transfer, const GstClcscTransferTools *tools, const GstClcscFrame *frame)
+static gboolean share_frame(GstClcscTransfer *transfer, const GstClcscFrame *frame)
 {
-  if (tools->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE || frame->mapping_meta)
+  if (transfer->queue->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE || frame->mapping_meta)
     return FALSE;
   for (gint i = 0; i < frame->n_maps; i++) {
-    if (!gst_clcsc_importer_share(tools->importer, &frame->maps[i], &transfer->host_buffers[i])) {
+    if (!gst_clcsc_importer_share(transfer->tools->importer, &frame->maps[i], &transfer->host_buffers[i])) {
       gst_clcsc_transfer_release_frame(transfer);
       return FALSE;
     }
@@ -55,25 +71,24 @@ static gboolean share_frame(GstClcscTransfer *transfer, const GstClcscTransferTo
   return TRUE;
 }
 
-static gboolean pins(const GstClcscTransferTools *tools)
+static gboolean pins(const GstClcscTransfer *transfer)
 {
-  return gst_clcsc_pinning_context(tools->pinning) != NULL;
+  return gst_clcsc_pinning_context(transfer->tools->importer->pinning) != NULL;
 }
 
-static GstClcscRoute choose_route(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
-                                  const GstClcscFrame *frame)
+static GstClcscRoute choose_route(GstClcscTransfer *transfer, const GstClcscFrame *frame)
 {
-  gsize least = tools->context->quirks.least_pinned_once;
+  gsize least = transfer->queue->context->quirks.least_pinned_once;
   gboolean at_first_sight = transfer->saves_cpu && least > 0 && transfer->device_bytes >= least && frame->n_maps == 1;
   GstClcscRoute route = GST_CLCSC_ROUTE_POOLED;
 
-  if (!pins(tools) || frame->mapping_meta)
+  if (!pins(transfer) || frame->mapping_meta)
     return GST_CLCSC_ROUTE_COPIED;
   for (gint i = 0; i < frame->n_maps; i++) {
-    if (gst_clcsc_memory_pinned_in(frame->maps[i].info.memory) == tools->context)
+    if (gst_clcsc_memory_pinned_in(frame->maps[i].info.memory) == transfer->queue->context)
       continue;
     gboolean pinned =
-        gst_clcsc_importer_pin(tools->importer, &frame->maps[i], at_first_sight, &transfer->host_buffers[i]);
+        gst_clcsc_importer_pin(transfer->tools->importer, &frame->maps[i], at_first_sight, &transfer->host_buffers[i]);
     route = pinned && route != GST_CLCSC_ROUTE_COPIED ? GST_CLCSC_ROUTE_REGISTERED : GST_CLCSC_ROUTE_COPIED;
   }
   return route;
@@ -95,8 +110,7 @@ static GstClcscSpan span_of(const GstClcscTransfer *transfer, const GstClcscPlan
   return span;
 }
 
-static gboolean lay_out_spans(GstClcscTransfer *transfer, GstClcscContext *context, const GstClcscFrame *frame,
-                              GError **error)
+static gboolean lay_out_spans(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
   GstClcscSpan placed[GST_VIDEO_MAX_PLANES];
 
@@ -117,7 +131,7 @@ static gboolean lay_out_spans(GstClcscTransfer *transfer, GstClcscContext *conte
     else
       transfer->spans[transfer->n_spans++] = span;
   }
-  if (!gst_clcsc_device_buffer_reserve(&transfer->device, context, transfer->device_bytes, error))
+  if (!gst_clcsc_device_buffer_reserve(&transfer->device, transfer->queue->context, transfer->device_bytes, error))
     return FALSE;
   for (gint i = 0; i < frame->n_planes; i++)
     place_plane(transfer, i, &frame->planes[i], transfer->device.handle, placed[i].device_offset,
@@ -137,18 +151,19 @@ static void free_staging(GstClcscTransfer *transfer)
 }
 
 /* Staging that could not be pinned is kept, untouched, so that pinning is not tried for every frame. */
-static gboolean reserve_staging(GstClcscTransfer *transfer, const GstClcscTransferTools *tools)
+static gboolean reserve_staging(GstClcscTransfer *transfer)
 {
   if (transfer->staging.size < transfer->device_bytes) {
     free_staging(transfer);
-    GstMemory *memory = gst_allocator_alloc(GST_ALLOCATOR(tools->allocator), transfer->device_bytes, NULL);
+    GstMemory *memory =
+        gst_allocator_alloc(GST_ALLOCATOR(transfer->tools->importer->allocator), transfer->device_bytes, NULL);
     if (memory && !gst_memory_map(memory, &transfer->staging, GST_MAP_READWRITE))
       gst_memory_unref(memory);
   }
   return transfer->staging.memory && gst_clcsc_memory_pinned_in(transfer->staging.memory);
 }
 
-static void copy_staged(const GstClcscTransfer *transfer, const GstClcscTransferTools *tools)
+static void copy_staged(const GstClcscTransfer *transfer)
 {
   for (gint i = 0; i < transfer->n_spans; i++) {
     const GstClcscSpan *s = &transfer->spans[i];
@@ -158,88 +173,65 @@ static void copy_staged(const GstClcscTransfer *transfer, const GstClcscTransfer
     if (transfer->saves_cpu)
       gst_clcsc_copy_past_cache(transfer->input ? &in : &out);
     else
-      gst_clcsc_copier_run(tools->copier, transfer->input ? &in : &out);
+      gst_clcsc_copier_run(transfer->tools->copier, transfer->input ? &in : &out);
   }
 }
 
-static gboolean enqueue_span(const GstClcscTransfer *transfer, const GstClcscSpan *s, GstClcscCommandQueue *queue,
-                             GError **error)
+static gboolean enqueue_spans(const GstClcscTransfer *transfer, GError **error)
 {
-  cl_mem buffer = transfer->device.handle;
+  GstClcscSpan staging = {transfer->staging.data, .row_bytes = transfer->device_bytes, .rows = 1};
+  const GstClcscSpan *spans = transfer->staged ? &staging : transfer->spans;
 
-  if (s->rows == 1)
-    return transfer->input ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, buffer, CL_FALSE, s->device_offset,
-                                               s->row_bytes, s->host)
-                           : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, buffer, CL_FALSE, s->device_offset,
-                                               s->row_bytes, s->host);
-  const gsize on_device[3] = {0, s->device_offset / s->device_pitch, 0};
-  const gsize on_host[3] = {0}, region[3] = {s->row_bytes, s->rows, 1};
-  return transfer->input ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBufferRect, buffer, CL_FALSE, on_device,
-                                             on_host, region, s->device_pitch, 0, s->host_pitch, 0, s->host)
-                         : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device,
-                                             on_host, region, s->device_pitch, 0, s->host_pitch, 0, s->host);
-}
-
-static gboolean enqueue_spans(const GstClcscTransfer *transfer, GstClcscCommandQueue *queue, GError **error)
-{
-  if (transfer->staged) {
-    GstClcscSpan whole = {transfer->staging.data, .row_bytes = transfer->device_bytes, .rows = 1};
-    return enqueue_span(transfer, &whole, queue, error);
-  }
-  for (gint i = 0; i < transfer->n_spans; i++)
-    if (!enqueue_span(transfer, &transfer->spans[i], queue, error))
+  for (gint i = 0; i < (transfer->staged ? 1 : transfer->n_spans); i++)
+    if (!enqueue_span(transfer->queue, transfer->device.handle, &spans[i], transfer->input, error))
       return FALSE;
   return TRUE;
 }
 
 /* Chooses the route, and finds the frame its place on the device. */
-static gboolean prepare(GstClcscTransfer *transfer, const GstClcscTransferTools *tools, const GstClcscFrame *frame,
-                        GError **error)
+static gboolean prepare(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
-  gboolean in_place = share_frame(transfer, tools, frame);
+  gboolean in_place = share_frame(transfer, frame);
 
-  if (!in_place && !lay_out_spans(transfer, tools->context, frame, error))
+  if (!in_place && !lay_out_spans(transfer, frame, error))
     return FALSE;
-  transfer->saves_cpu = gst_clcsc_slack_covers(&tools->slack, transfer->device_bytes);
-  transfer->route = in_place ? GST_CLCSC_ROUTE_IN_PLACE : choose_route(transfer, tools, frame);
+  transfer->saves_cpu = gst_clcsc_slack_covers(&transfer->tools->slack, transfer->device_bytes);
+  transfer->route = in_place ? GST_CLCSC_ROUTE_IN_PLACE : choose_route(transfer, frame);
   for (gint i = frame->n_planes; i < GST_VIDEO_MAX_PLANES; i++) {
     transfer->buffers[i] = transfer->buffers[0];
     transfer->planes[i] = transfer->planes[0];
   }
-  transfer->staged = transfer->route == GST_CLCSC_ROUTE_COPIED && pins(tools) && reserve_staging(transfer, tools);
+  transfer->staged = transfer->route == GST_CLCSC_ROUTE_COPIED && pins(transfer) && reserve_staging(transfer);
   return TRUE;
 }
 
-gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
-                                   const GstClcscFrame *frame, GstClcscCommandQueue *queue, GError **error)
+gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
-  transfer->input = TRUE;
-  if (!prepare(transfer, tools, frame, error))
+  if (!prepare(transfer, frame, error))
     return FALSE;
   if (transfer->route == GST_CLCSC_ROUTE_IN_PLACE)
-    return synchronise(transfer, queue, TRUE, error);
+    return synchronise(transfer, TRUE, error);
   if (transfer->staged)
-    copy_staged(transfer, tools);
-  return enqueue_spans(transfer, queue, error);
+    copy_staged(transfer);
+  return enqueue_spans(transfer, error);
 }
 
-gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
-                                             const GstClcscFrame *frame, GstClcscCommandQueue *queue, GError **error)
+gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
-  return prepare(transfer, tools, frame, error) &&
-         (transfer->route != GST_CLCSC_ROUTE_IN_PLACE || synchronise(transfer, queue, TRUE, error));
+  return prepare(transfer, frame, error) &&
+         (transfer->route != GST_CLCSC_ROUTE_IN_PLACE || synchronise(transfer, TRUE, error));
 }
 
-gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GstClcscCommandQueue *queue, GError **error)
+gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GError **error)
 {
-  return transfer->route == GST_CLCSC_ROUTE_IN_PLACE ? synchronise(transfer, queue, FALSE, error)
-                                                     : enqueue_spans(transfer, queue, error);
+  return transfer->route == GST_CLCSC_ROUTE_IN_PLACE ? synchronise(transfer, FALSE, error)
+                                                     : enqueue_spans(transfer, error);
 }
 
-void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, const GstClcscTransferTools *tools)
+void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer)
 {
   if (transfer->staged)
-    copy_staged(transfer, tools);
+    copy_staged(transfer);
 }
 
 void gst_clcsc_transfer_release_frame(GstClcscTransfer *transfer)

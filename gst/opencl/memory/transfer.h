@@ -14,9 +14,6 @@
 
 /* What the transfers of one converter share. */
 typedef struct {
-  GstClcscContext *context;
-  GstClcscAllocator *allocator;
-  GstClcscPinning *pinning; /* NULL unless memory is to be pinned */
   GstClcscImporter *importer;
   GstClcscCopier *copier;
   GstClcscSlack slack;
@@ -28,8 +25,10 @@ typedef struct {
   gsize host_pitch, device_offset, device_pitch, row_bytes, rows;
 } GstClcscSpan;
 
-/* Starts zeroed, and is used for frame after frame. */
+/* Starts zeroed but for the first three, and is used for frame after frame. */
 typedef struct {
+  const GstClcscTransferTools *tools;
+  GstClcscCommandQueue *queue;
   gboolean input;
   GstClcscRoute route;
   cl_mem buffers[GST_VIDEO_MAX_PLANES]; /* where the kernel finds each plane */
@@ -46,15 +45,13 @@ typedef struct {
 } GstClcscTransfer;
 
 /* After either of these, `buffers` and `planes` are ready for the kernels. */
-gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
-                                   const GstClcscFrame *frame, GstClcscCommandQueue *queue, GError **error);
-gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscTransferTools *tools,
-                                             const GstClcscFrame *frame, GstClcscCommandQueue *queue, GError **error);
+gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error);
+gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error);
 
-gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GstClcscCommandQueue *queue, GError **error);
+gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GError **error);
 
 /* Brings staged output to its frame, once the device has finished. */
-void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, const GstClcscTransferTools *tools);
+void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer);
 
 /* Lets go of the frame's memory, which the device must be done with. */
 void gst_clcsc_transfer_release_frame(GstClcscTransfer *transfer);

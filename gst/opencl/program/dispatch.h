@@ -4,20 +4,29 @@
 #include "kernel-arguments.h"
 #include "opencl/memory/transfer.h"
 
-typedef struct GstClcscDispatcher GstClcscDispatcher;
+enum { GST_CLCSC_MAX_KERNELS = 4 };
 
-/* The scaler's device memory for one frame in flight. Starts zeroed. */
+/* Starts zeroed. */
 typedef struct {
-  GstClcscDeviceBuffer tables, scratch;
-  GBytes *uploaded;
-} GstClcscWorkspace;
+  cl_kernel handles[GST_CLCSC_MAX_KERNELS];
+  gsize group_widths[GST_CLCSC_MAX_KERNELS];
+} GstClcscKernels;
 
-GstClcscDispatcher *gst_clcsc_dispatcher_new(GstClcscContext *context, cl_program program, const GstClcscPlan *plan,
-                                             GError **error);
-void gst_clcsc_dispatcher_free(GstClcscDispatcher *dispatcher);
+/* What one job at a time occupies on the device. It is used again for the next. */
+typedef struct {
+  GstClcscCommandQueue queue;
+  GstClcscTransfer in, out;
+  GstClcscImporter *importer;           /* a reference, because an abandoned slot outlives its converter */
+  GstClcscDeviceBuffer tables, scratch; /* the scaler's */
+  GArray *uploaded_tables;
+  GstClcscFrame retained[2]; /* of a job that timed out, for as long as the device might use them */
+} GstClcscSlot;
 
-gboolean gst_clcsc_dispatcher_enqueue(GstClcscDispatcher *dispatcher, const GstClcscKernelArguments *all,
-                                      const GstClcscTransfer *in, const GstClcscTransfer *out,
-                                      GstClcscWorkspace *workspace, GstClcscCommandQueue *queue, GError **error);
+/* `kernels` needs clearing even if this fails. */
+gboolean gst_clcsc_kernels_init(GstClcscKernels *kernels, GstClcscContext *context, cl_program program,
+                                const GstClcscPlan *plan, GError **error);
+void gst_clcsc_kernels_clear(GstClcscKernels *kernels);
 
-void gst_clcsc_workspace_clear(GstClcscWorkspace *workspace);
+/* Both of the slot's transfers must have found their frames a place. */
+gboolean gst_clcsc_dispatch(const GstClcscKernels *kernels, const GstClcscKernelArguments *all, GstClcscSlot *slot,
+                            GError **error);

@@ -6,8 +6,11 @@
 #include "plan/geometry.h"
 #include "tiling.h"
 
-/* Starts zeroed. */
+/* Starts zeroed but for the first two. */
 typedef struct {
+  GstClcscPlan plan;
+  GstClcscTiling tiling;
+
   /* The kind of frame. */
   GstClcscGeometry geometry;
   GstClcscScan scan;
@@ -15,21 +18,19 @@ typedef struct {
 
   gint n_fields;       /* the kernels run once for each; a progressive frame counts as one */
   Arguments fields[2]; /* all but the planes */
-  GBytes *tables;      /* NULL if the frame needs no scaler */
+  GArray *tables;      /* of 32-bit words; NULL if the frame needs no scaler. The owner unrefs it. */
   gsize line_bytes;    /* the scratch memory that scaling one row of blocks takes */
   gint line_rows;
 } GstClcscKernelArguments;
 
 /* Makes the arguments describe a frame. It costs nothing if they already do.
  * `in` and `geometry` are as gst_clcsc_frame_crop() left them. */
-void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstClcscPlan *plan, GstClcscTiling tiling,
-                                       const GstClcscFrame *in, const GstClcscGeometry *geometry);
+void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstClcscFrame *in,
+                                       const GstClcscGeometry *geometry);
 
 /* Follows a change of plan that keeps the program. The tables stay, unless the filters are others. */
-void gst_clcsc_kernel_arguments_replan(GstClcscKernelArguments *all, const GstClcscPlan *old, const GstClcscPlan *plan);
+void gst_clcsc_kernel_arguments_set_plan(GstClcscKernelArguments *all, const GstClcscPlan *plan);
 
 /* The rows of a whole plane that belong to `fields[index]`. */
 PlaneArguments gst_clcsc_kernel_arguments_field(const GstClcscKernelArguments *all, gint index, PlaneArguments plane,
                                                 gboolean input);
-
-void gst_clcsc_kernel_arguments_clear(GstClcscKernelArguments *all);

@@ -21,8 +21,8 @@ static void define_layout(GString *text, const char *side, const GstClcscLayout 
 
   define(text, side, "PLANES", layout->n_planes);
   define(text, side, "COMPONENTS", layout->n_components);
-  define(text, side, "FACTOR_X", gst_clcsc_format_chroma_factor(layout->format, HORIZONTAL));
-  define(text, side, "FACTOR_Y", gst_clcsc_format_chroma_factor(layout->format, VERTICAL));
+  define(text, side, "FACTOR_X", layout->chroma_factor[HORIZONTAL]);
+  define(text, side, "FACTOR_Y", layout->chroma_factor[VERTICAL]);
   define(text, side, "WORD_BYTES", layout->word_bytes);
   define(text, side, "BIG_ENDIAN", layout->big_endian);
 

@@ -1,7 +1,7 @@
 #include "tiling.h"
 
 /* A GPU's block is at least a word of 8-bit luma wide. */
-enum { LEAST_GPU_BLOCK_WIDTH = 4, VECTOR_HALF_BYTES = 16 };
+enum { LEAST_GPU_WIDTH = 4, VECTOR_HALF_BYTES = 16 };
 
 static gboolean only_repacks(const GstClcscPlan *plan)
 {
@@ -11,10 +11,9 @@ static gboolean only_repacks(const GstClcscPlan *plan)
 /* The bits that filtering along one axis adds to a chroma sample. */
 static gint filter_bits(const GstClcscPlan *plan, Axis axis)
 {
-  gint from = gst_clcsc_format_chroma_factor(plan->in.format, axis);
-  gint to = gst_clcsc_format_chroma_factor(plan->out.format, axis);
+  gint bits = UP_BITS(plan->in.chroma_factor[axis], axis) + DOWN_BITS(plan->out.chroma_factor[axis]);
 
-  return gst_clcsc_plan_moves_chroma(plan, axis) ? UP_BITS(from, axis) + DOWN_BITS(to) : 0;
+  return gst_clcsc_plan_moves_chroma(plan, axis) ? bits : 0;
 }
 
 /* Groups of 3 or 6 bytes are stored with a spill, which needs their blocks in order. */
@@ -46,17 +45,8 @@ static gboolean is_too_narrow(const GstClcscLayout *layout, gint width, gboolean
   return FALSE;
 }
 
-static gsize largest_block_bytes(const GstClcscLayout *layout, gint width)
-{
-  gsize largest = 0;
-
-  for (gint plane = 0; plane < layout->n_planes; plane++)
-    largest = MAX(largest, gst_clcsc_layout_row_bytes(layout, plane, width));
-  return largest;
-}
-
 /* Vectors move blocks of 3, 6 or 12 bytes as 16 bytes, and so reach into this many blocks to the right. */
-static guint spill_blocks(const GstClcscLayout *layout, gint width)
+static gint spill_blocks(const GstClcscLayout *layout, gint width)
 {
   gsize blocks = width % 3 == 0; /* the scaler's lines: three floats */
 
@@ -65,26 +55,21 @@ static guint spill_blocks(const GstClcscLayout *layout, gint width)
     if (bytes % 3 == 0)
       blocks = MAX(blocks, (VECTOR_HALF_BYTES - 1) / bytes);
   }
-  return (guint)blocks;
+  return (gint)blocks;
 }
 
 GstClcscTiling gst_clcsc_tiling_of(const GstClcscPlan *plan, GstClcscWorkItem work_item)
 {
   gboolean by_rows = work_item == GST_CLCSC_WORK_ITEM_ROW, short_lanes = by_rows && fits_short_lanes(plan);
   gboolean repacks = only_repacks(plan) && !short_lanes;
-  gint width =
-      gst_clcsc_least_multiple(gst_clcsc_layout_group_width(&plan->in), gst_clcsc_layout_group_width(&plan->out));
+  const GstClcscLayout *in = &plan->in, *out = &plan->out;
+  gint width = gst_clcsc_least_multiple(gst_clcsc_layout_group_width(in), gst_clcsc_layout_group_width(out)), words = 0;
 
-  while (by_rows ? is_too_narrow(&plan->in, width, repacks) || is_too_narrow(&plan->out, width, repacks)
-                 : width < LEAST_GPU_BLOCK_WIDTH)
+  while (by_rows ? is_too_narrow(in, width, repacks) || is_too_narrow(out, width, repacks) : width < LEAST_GPU_WIDTH)
     width *= 2;
-  return (GstClcscTiling){
-      .by_rows = by_rows,
-      .short_lanes = short_lanes,
-      .block_width = width,
-      .block_height = MAX(gst_clcsc_format_chroma_factor(plan->in.format, VERTICAL),
-                          gst_clcsc_format_chroma_factor(plan->out.format, VERTICAL)),
-      .out_block_words = (gint)(largest_block_bytes(&plan->out, width) + 3) / 4,
-      .spill_blocks = (gint)MAX(spill_blocks(&plan->in, width), spill_blocks(&plan->out, width)),
-  };
+  for (gint plane = 0; plane < out->n_planes; plane++)
+    words = MAX(words, gst_clcsc_divide_up((gint)gst_clcsc_layout_row_bytes(out, plane, width), 4));
+  return (GstClcscTiling){by_rows, short_lanes,
+                          width,   MAX(in->chroma_factor[VERTICAL], out->chroma_factor[VERTICAL]),
+                          words,   MAX(spill_blocks(in, width), spill_blocks(out, width))};
 }
