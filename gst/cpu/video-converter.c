@@ -114,7 +114,9 @@ static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometr
   g_clear_pointer(&self->converter, gst_video_converter_free);
   self->geometry = *geometry;
   gst_clcsc_options_replace(&self->options, options);
-  if (gst_clcsc_geometry_read_info(geometry, self->in, &self->read_info))
+  self->read_info = *self->in;
+  if (gst_clcsc_video_info_resize(&self->read_info, self->in->interlace_mode, geometry->source.x + geometry->source.w,
+                                  geometry->source.y + geometry->source.h))
     self->converter = gst_video_converter_new(
         &self->read_info, self->out, chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self));
   return self->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",

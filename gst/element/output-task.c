@@ -222,29 +222,27 @@ void gst_clcsc_output_task_close(GstClcscOutputTask *task)
 
 gboolean gst_clcsc_output_task_is_closed(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&task->lock);
-  gboolean closed = task->closed && !is_idle(task);
-  g_mutex_unlock(&task->lock);
-  return closed;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&task->lock);
+
+  return task->closed && !is_idle(task);
 }
 
 gboolean gst_clcsc_output_task_drain(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&task->lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&task->lock);
+
   while (!task->flushing && !is_idle(task))
     await_progress(task);
   current_flow(task);
-  gboolean drained = !task->flushing;
-  g_mutex_unlock(&task->lock);
-  return drained;
+  return !task->flushing;
 }
 
 void gst_clcsc_output_task_forget_flow(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&task->lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&task->lock);
+
   if (!is_error(task->flow))
     task->flow = GST_FLOW_OK;
-  g_mutex_unlock(&task->lock);
 }
 
 GstFlowReturn gst_clcsc_output_task_take_unreported(GstClcscOutputTask *task)
@@ -257,11 +255,11 @@ GstFlowReturn gst_clcsc_output_task_take_unreported(GstClcscOutputTask *task)
 
 void gst_clcsc_output_task_start_flush(GstClcscOutputTask *task)
 {
-  g_mutex_lock(&task->lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&task->lock);
+
   task->flushing = TRUE;
   task->flushes++;
   g_cond_broadcast(&task->changed);
-  g_mutex_unlock(&task->lock);
 }
 
 void gst_clcsc_output_task_stop_flush(GstClcscOutputTask *task)

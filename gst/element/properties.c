@@ -23,83 +23,66 @@ enum {
 /* Where each property's value lies in GstClcscProperties. */
 static gsize offsets[N_PROPERTIES];
 
-#define INSTALL(ID, field, spec)                                                                                       \
-  (offsets[PROP_##ID] = offsetof(GstClcscProperties, field), g_object_class_install_property(klass, PROP_##ID, spec))
+/* `type` and what follows it are those of g_param_spec_TYPE(). */
+#define INSTALL(ID, field, type, ...)                                                                                  \
+  (offsets[PROP_##ID] = offsetof(GstClcscProperties, field),                                                           \
+   g_object_class_install_property(klass, PROP_##ID, g_param_spec_##type(__VA_ARGS__)))
 
 static void install_device_properties(GObjectClass *klass)
 {
-  INSTALL(DEVICE_TYPE, choice.type,
-          g_param_spec_enum("device-type", "Device type", "The kind of OpenCL device to use",
-                            gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, CHOICE));
-  INSTALL(PLATFORM, choice.platform,
-          g_param_spec_string("platform", "Platform", "Part of the OpenCL platform's name or vendor", NULL, CHOICE));
-  INSTALL(DEVICE_NAME, choice.name,
-          g_param_spec_string("device-name", "Device name", "Part of the OpenCL device's name", NULL, CHOICE));
-  INSTALL(DEVICE_INDEX, choice.index,
-          g_param_spec_uint("device-index", "Device index", "Which of the matching devices to use", 0, G_MAXINT, 0,
-                            CHOICE));
-  INSTALL(PINNED_MEMORY, pinned_memory,
-          g_param_spec_boolean("pinned-memory", "Pinned memory",
-                               "Pin the memory that frames are transferred from and to", TRUE, AT_START));
-  INSTALL(MAX_IN_FLIGHT, max_in_flight,
-          g_param_spec_uint("max-in-flight", "Frames in flight",
-                            "Frames on the device at once; 1 converts on the caller's thread", 1, MOST_IN_FLIGHT, 3,
-                            AT_START));
-  INSTALL(FALLBACK, fallback,
-          g_param_spec_boolean("fallback", "Fallback",
-                               "Where OpenCL cannot be used, warn and convert on the CPU instead of failing", TRUE,
-                               AT_START));
+  INSTALL(DEVICE_TYPE, choice.type, enum, "device-type", "Device type", "The kind of OpenCL device to use",
+          gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, CHOICE);
+  INSTALL(PLATFORM, choice.platform, string, "platform", "Platform", "Part of the OpenCL platform's name or vendor",
+          NULL, CHOICE);
+  INSTALL(DEVICE_NAME, choice.name, string, "device-name", "Device name", "Part of the OpenCL device's name", NULL,
+          CHOICE);
+  INSTALL(DEVICE_INDEX, choice.index, uint, "device-index", "Device index", "Which of the matching devices to use", 0,
+          G_MAXINT, 0, CHOICE);
+  INSTALL(PINNED_MEMORY, pinned_memory, boolean, "pinned-memory", "Pinned memory",
+          "Pin the memory that frames are transferred from and to", TRUE, AT_START);
+  INSTALL(MAX_IN_FLIGHT, max_in_flight, uint, "max-in-flight", "Frames in flight",
+          "Frames on the device at once; 1 converts on the caller's thread", 1, MOST_IN_FLIGHT, 3, AT_START);
+  INSTALL(FALLBACK, fallback, boolean, "fallback", "Fallback",
+          "Where OpenCL cannot be used, warn and convert on the CPU instead of failing", TRUE, AT_START);
 }
 
 static void install_colour_properties(GObjectClass *klass)
 {
-  INSTALL(DITHER, options.dither,
-          g_param_spec_enum("dither", "Dither", "How to dither where depth is lost", GST_TYPE_VIDEO_DITHER_METHOD,
-                            GST_VIDEO_DITHER_BAYER, ANY_TIME));
-  INSTALL(DITHER_QUANTIZATION, options.dither_quantization,
-          g_param_spec_uint("dither-quantization", "Dither quantization", "The step between dithered values", 0,
-                            G_MAXUINT, 1, ANY_TIME));
-  INSTALL(CHROMA_RESAMPLER, options.chroma_resampler,
-          g_param_spec_enum("chroma-resampler", "Chroma resampler", "The filter for chroma",
-                            GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, ANY_TIME));
-  INSTALL(ALPHA_MODE, options.alpha_mode,
-          g_param_spec_enum("alpha-mode", "Alpha mode",
-                            "Whether alpha is copied, set to alpha-value or multiplied by it",
-                            GST_TYPE_VIDEO_ALPHA_MODE, GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME));
-  INSTALL(ALPHA_VALUE, options.alpha_value,
-          g_param_spec_double("alpha-value", "Alpha value", "The value for alpha-mode, and for input without alpha", 0,
-                              1, 1, ANY_TIME));
-  INSTALL(CHROMA_MODE, options.chroma_mode,
-          g_param_spec_enum("chroma-mode", "Chroma mode", "In which directions chroma is filtered",
-                            GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_FULL, ANY_TIME));
-  INSTALL(MATRIX_MODE, options.matrix_mode,
-          g_param_spec_enum("matrix-mode", "Matrix mode", "Which side's colour matrix is used",
-                            GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME));
-  INSTALL(GAMMA_MODE, options.gamma_mode,
-          g_param_spec_enum("gamma-mode", "Gamma mode", "Whether the transfer function is converted",
-                            GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME));
-  INSTALL(PRIMARIES_MODE, options.primaries_mode,
-          g_param_spec_enum("primaries-mode", "Primaries mode", "Whether the primaries are converted",
-                            GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE, ANY_TIME));
+  INSTALL(DITHER, options.dither, enum, "dither", "Dither", "How to dither where depth is lost",
+          GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_BAYER, ANY_TIME);
+  INSTALL(DITHER_QUANTIZATION, options.dither_quantization, uint, "dither-quantization", "Dither quantization",
+          "The step between dithered values", 0, G_MAXUINT, 1, ANY_TIME);
+  INSTALL(CHROMA_RESAMPLER, options.chroma_resampler, enum, "chroma-resampler", "Chroma resampler",
+          "The filter for chroma", GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, ANY_TIME);
+  INSTALL(ALPHA_MODE, options.alpha_mode, enum, "alpha-mode", "Alpha mode",
+          "Whether alpha is copied, set to alpha-value or multiplied by it", GST_TYPE_VIDEO_ALPHA_MODE,
+          GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME);
+  INSTALL(ALPHA_VALUE, options.alpha_value, double, "alpha-value", "Alpha value",
+          "The value for alpha-mode, and for input without alpha", 0, 1, 1, ANY_TIME);
+  INSTALL(CHROMA_MODE, options.chroma_mode, enum, "chroma-mode", "Chroma mode",
+          "In which directions chroma is filtered", GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_FULL, ANY_TIME);
+  INSTALL(MATRIX_MODE, options.matrix_mode, enum, "matrix-mode", "Matrix mode", "Which side's colour matrix is used",
+          GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME);
+  INSTALL(GAMMA_MODE, options.gamma_mode, enum, "gamma-mode", "Gamma mode",
+          "Whether the transfer function is converted", GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME);
+  INSTALL(PRIMARIES_MODE, options.primaries_mode, enum, "primaries-mode", "Primaries mode",
+          "Whether the primaries are converted", GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE,
+          ANY_TIME);
 }
 
 /* videoconvert has these too, without using them, so pipelines that name them must keep parsing. */
 static void install_scaling_properties(GObjectClass *klass)
 {
-  INSTALL(METHOD, options.method,
-          g_param_spec_enum("method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
-                            GST_CLCSC_METHOD_BILINEAR, ANY_TIME));
-  INSTALL(ADD_BORDERS, options.add_borders,
-          g_param_spec_boolean("add-borders", "Add borders", "When scaling, keep the display aspect ratio with borders",
-                               TRUE, ANY_TIME));
-  INSTALL(ENVELOPE, options.envelope,
-          g_param_spec_double("envelope", "Envelope", "The lobes on each side of a sinc or Lanczos filter", 1, 5, 2,
-                              ANY_TIME));
-  INSTALL(SHARPNESS, options.sharpness,
-          g_param_spec_double("sharpness", "Sharpness", "Narrows a multi-tap filter above 1 and widens it below", 0.5,
-                              1.5, 1, ANY_TIME));
-  INSTALL(SHARPEN, options.sharpen,
-          g_param_spec_double("sharpen", "Sharpen", "Extra sharpening for the Lanczos filter", 0, 1, 0, ANY_TIME));
+  INSTALL(METHOD, options.method, enum, "method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
+          GST_CLCSC_METHOD_BILINEAR, ANY_TIME);
+  INSTALL(ADD_BORDERS, options.add_borders, boolean, "add-borders", "Add borders",
+          "When scaling, keep the display aspect ratio with borders", TRUE, ANY_TIME);
+  INSTALL(ENVELOPE, options.envelope, double, "envelope", "Envelope",
+          "The lobes on each side of a sinc or Lanczos filter", 1, 5, 2, ANY_TIME);
+  INSTALL(SHARPNESS, options.sharpness, double, "sharpness", "Sharpness",
+          "Narrows a multi-tap filter above 1 and widens it below", 0.5, 1.5, 1, ANY_TIME);
+  INSTALL(SHARPEN, options.sharpen, double, "sharpen", "Sharpen", "Extra sharpening for the Lanczos filter", 0, 1, 0,
+          ANY_TIME);
 }
 
 static void read_field(gconstpointer field, GValue *value)
@@ -182,13 +165,10 @@ void gst_clcsc_properties_install(GObjectClass *klass)
   install_device_properties(klass);
   install_colour_properties(klass);
   install_scaling_properties(klass);
-  INSTALL(N_THREADS, options.n_threads,
-          g_param_spec_uint("n-threads", "Threads", "Threads for the fallback; 0 is one a core", 0, G_MAXUINT, 1,
-                            ANY_TIME));
-  INSTALL(CONVERTER_CONFIG, options.converter_config,
-          g_param_spec_boxed("converter-config", "Converter configuration",
-                             "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE,
-                             ANY_TIME));
+  INSTALL(N_THREADS, options.n_threads, uint, "n-threads", "Threads", "Threads for the fallback; 0 is one a core", 0,
+          G_MAXUINT, 1, ANY_TIME);
+  INSTALL(CONVERTER_CONFIG, options.converter_config, boxed, "converter-config", "Converter configuration",
+          "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE, ANY_TIME);
   g_object_class_install_property(klass, PROP_STATS,
                                   g_param_spec_boxed("stats", "Statistics",
                                                      "The device in use, and counts since the start",
@@ -199,7 +179,6 @@ void gst_clcsc_properties_install_for_scaler(GObjectClass *klass)
 {
   klass->set_property = set_property;
   klass->get_property = get_property;
-  INSTALL(BORDER_COLOR, options.border_color,
-          g_param_spec_uint("border-color", "Border colour", "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32,
-                            0xff000000, ANY_TIME));
+  INSTALL(BORDER_COLOR, options.border_color, uint, "border-color", "Border colour",
+          "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32, 0xff000000, ANY_TIME);
 }

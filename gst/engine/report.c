@@ -55,16 +55,16 @@ GstStructure *gst_clcsc_report_stats(GstClcscReport *report)
 
 void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count)
 {
-  g_mutex_lock(&report->lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
+
   report->counts[count]++;
-  g_mutex_unlock(&report->lock);
 }
 
 void gst_clcsc_report_watch(GstClcscReport *report, gsize *pinned_bytes)
 {
-  g_mutex_lock(&report->lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
+
   report->pinned_bytes = pinned_bytes;
-  g_mutex_unlock(&report->lock);
 }
 
 void gst_clcsc_report_backend(GstClcscReport *report, const GstClcscBackend *backend)

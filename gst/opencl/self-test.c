@@ -19,11 +19,11 @@ typedef struct {
 static gboolean map_new_frame(GstClcscFrame *frame, GstClcscAllocator *allocator, const GstVideoInfo *info,
                               const GstClcscLayout *layout, GError **error)
 {
-  g_autoptr(GstBuffer) buffer = gst_buffer_new_allocate(GST_ALLOCATOR(allocator), info->size, NULL);
+  g_autoptr(GstBuffer) buffer = gst_clcsc_buffer_new(GST_ALLOCATOR(allocator), info->size, error);
   GstClcscFrameNeeds needs = {info, layout, info->width, info->height, GST_CLCSC_SCAN_PROGRESSIVE};
 
   if (!buffer)
-    return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "there is no memory for a self-test");
+    return FALSE;
   gst_buffer_memset(buffer, 0, 0, info->size);
   return gst_clcsc_frame_map(frame, buffer, &needs, GST_MAP_READWRITE, error);
 }

@@ -1,9 +1,8 @@
 #include "error.h"
 
-GQuark gst_clcsc_error_quark(void)
-{
-  return g_quark_from_static_string("gst-clcsc-error-quark");
-}
+// clang-format off
+G_DEFINE_QUARK(gst-clcsc-error-quark, gst_clcsc_error)
+// clang-format on
 
 gboolean gst_clcsc_fail(GError **error, GstClcscError code, const char *format, ...)
 {

@@ -87,10 +87,3 @@ GstVideoRectangle gst_clcsc_geometry_clip(const GstClcscGeometry *geometry, gint
 
   return (GstVideoRectangle){(gint)left, (gint)top, (gint)MAX(right - left, -1), (gint)MAX(bottom - top, -1)};
 }
-
-gboolean gst_clcsc_geometry_read_info(const GstClcscGeometry *geometry, const GstVideoInfo *in, GstVideoInfo *read)
-{
-  *read = *in;
-  return gst_clcsc_video_info_resize(read, in->interlace_mode, geometry->source.x + geometry->source.w,
-                                     geometry->source.y + geometry->source.h);
-}

@@ -23,6 +23,3 @@ GstVideoRectangle gst_clcsc_geometry_map_area(const GstVideoRectangle *from, con
 /* The part of an area of the input that is inside the crop. A side is below zero if they are apart. */
 GstVideoRectangle gst_clcsc_geometry_clip(const GstClcscGeometry *geometry, gint64 x, gint64 y, gint64 width,
                                           gint64 height);
-
-/* The input's info, grown or cut to end at the far corner of the crop. FALSE if that is too large for GStreamer. */
-gboolean gst_clcsc_geometry_read_info(const GstClcscGeometry *geometry, const GstVideoInfo *in, GstVideoInfo *read);

@@ -64,22 +64,15 @@ static void print_parameters(GString *text, const GstClcscStage *stage, const Gs
 
 char *gst_clcsc_plan_to_string(const GstClcscPlan *plan)
 {
-#define NAME_OF(NAME, name, Parameters, function) #name,
-  static const char *const names[GST_CLCSC_N_STAGE_TYPES] = {
-    "read",
-    "chroma_up",
-    "scale",
-    "chroma_down",
-    "matrix",
-    "alpha",
-    "dither",
-    "write",
-    RGB_STAGES(NAME_OF)
-  };
+#define NAME_OF(NAME, name, Parameters, function) [GST_CLCSC_STAGE_##NAME] = #name,
+  static const char *const names[] = {"read",   "chroma_up", "scale",  "chroma_down",
+                                      "matrix", "alpha",     "dither", "write"};
+  static const char *const rgb_names[] = { RGB_STAGES(NAME_OF) };
   GString *text = g_string_new(NULL);
 
   for (const GstClcscStage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.count; stage++) {
-    g_string_append_printf(text, "%s%-12s", text->len ? "\n" : "", names[stage->type]);
+    g_string_append_printf(text, "%s%-12s", text->len ? "\n" : "",
+                           (stage->type > GST_CLCSC_STAGE_WRITE ? rgb_names : names)[stage->type]);
     print_parameters(text, stage, plan);
   }
   return g_string_free(text, FALSE);

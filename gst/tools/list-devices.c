@@ -3,11 +3,6 @@
 
 #include <locale.h>
 
-static const GstClcscDevice *chosen_by(const GPtrArray *devices, const GstClcscChoice *choice)
-{
-  return gst_clcsc_devices_choose(devices, choice, NULL);
-}
-
 static void print_quoted(const char *property, const char *value)
 {
   g_autofree char *quoted = g_shell_quote(value);
@@ -19,7 +14,7 @@ static void print_selection(const GPtrArray *devices, const GstClcscDevice *devi
 {
   GstClcscChoice choice = {TRUE, TRUE, device->type, device->platform, device->name, 0};
 
-  while (choice.index < devices->len && chosen_by(devices, &choice) != device)
+  while (choice.index < devices->len && gst_clcsc_devices_choose(devices, &choice, NULL) != device)
     choice.index++;
   g_print("    device-type=%s", gst_clcsc_device_type_name(device->type));
   print_quoted("platform", device->platform);

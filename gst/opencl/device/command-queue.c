@@ -58,26 +58,25 @@ gboolean gst_clcsc_command_queue_record(GstClcscCommandQueue *queue, cl_int resu
 
 static void CL_CALLBACK on_completion(cl_event event, cl_int status, void *data)
 {
-  g_mutex_lock(&completions.lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&completions.lock);
+
   completions.count++;
   g_cond_broadcast(&completions.cond);
-  g_mutex_unlock(&completions.lock);
 }
 
 static guint count_completions(void)
 {
-  g_mutex_lock(&completions.lock);
-  guint count = completions.count;
-  g_mutex_unlock(&completions.lock);
-  return count;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&completions.lock);
+
+  return completions.count;
 }
 
 static void await_completion(guint seen)
 {
-  g_mutex_lock(&completions.lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&completions.lock);
+
   if (completions.count == seen)
     g_cond_wait_until(&completions.cond, &completions.lock, g_get_monotonic_time() + LONGEST_SLEEP);
-  g_mutex_unlock(&completions.lock);
 }
 
 gboolean gst_clcsc_command_queue_flush(GstClcscCommandQueue *queue, GError **error)
@@ -183,34 +182,22 @@ gboolean gst_clcsc_command_queue_wait(GstClcscCommandQueue *queue, GstClcscPace 
   return FALSE;
 }
 
-typedef struct {
-  cl_event event;
-  GDestroyNotify release;
-  gpointer data;
-} Abandoned;
-
 static gpointer poll_until_done(gpointer data)
 {
-  g_autofree Abandoned *abandoned = data;
-  cl_int status = CL_RUNNING;
+  GstClcscCommandQueue *queue = data;
 
-  while (status > CL_COMPLETE) {
+  for (cl_int status = CL_RUNNING; status > CL_COMPLETE;) {
     g_usleep(ABANDONED_SLEEP);
-    if (!read_status(abandoned->event, &status, NULL))
+    if (!read_status(*last_event(queue), &status, NULL))
       return NULL;
   }
-  abandoned->release(abandoned->data);
+  queue->release(queue->release_data);
   return NULL;
 }
 
 void gst_clcsc_command_queue_release_when_done(GstClcscCommandQueue *queue, GDestroyNotify release, gpointer data)
 {
-  Abandoned *abandoned = g_new(Abandoned, 1);
-
-  *abandoned = (Abandoned){*last_event(queue), release, data};
-  GThread *thread = g_thread_try_new("clcsc-abandoned", poll_until_done, abandoned, NULL);
-  if (thread)
-    g_thread_unref(thread);
-  else
-    g_free(abandoned);
+  queue->release = release;
+  queue->release_data = data;
+  g_autoptr(GThread) thread G_GNUC_UNUSED = g_thread_try_new("clcsc-abandoned", poll_until_done, queue, NULL);
 }

@@ -8,6 +8,8 @@ typedef struct {
   cl_command_queue handle;
   GArray *events; /* of every command since the last wait */
   gint64 flushed_at;
+  GDestroyNotify release; /* once it has been given up */
+  gpointer release_data;
 } GstClcscCommandQueue;
 
 /* What a run of frames has taught about how long one takes. Starts zeroed. */
@@ -34,5 +36,5 @@ gboolean gst_clcsc_command_queue_flush(GstClcscCommandQueue *queue, GError **err
  * let go of all memory when this returns. */
 gboolean gst_clcsc_command_queue_wait(GstClcscCommandQueue *queue, GstClcscPace *pace, GError **error);
 
-/* After a timeout: calls `release` from another thread if the device ever finishes. */
+/* After a timeout: calls `release` from another thread if the device ever finishes. That must clear `queue`. */
 void gst_clcsc_command_queue_release_when_done(GstClcscCommandQueue *queue, GDestroyNotify release, gpointer data);

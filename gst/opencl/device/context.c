@@ -92,9 +92,9 @@ GstClcscContext *gst_clcsc_context_open(const GstClcscChoice *choice, GError **e
 
 GstClcscContext *gst_clcsc_context_ref(GstClcscContext *context)
 {
-  g_mutex_lock(&contexts_lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&contexts_lock);
+
   context->references++;
-  g_mutex_unlock(&contexts_lock);
   return context;
 }
 
@@ -117,9 +117,9 @@ void gst_clcsc_context_unref(GstClcscContext *context)
 
 void gst_clcsc_context_retire(GstClcscContext *context)
 {
-  g_mutex_lock(&contexts_lock);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&contexts_lock);
+
   contexts = g_slist_remove(contexts, context);
-  g_mutex_unlock(&contexts_lock);
 }
 
 cl_command_queue gst_clcsc_context_new_queue(GstClcscContext *context, GError **error)

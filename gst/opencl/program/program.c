@@ -24,9 +24,8 @@ struct GstClcscProgram {
   GThread *thread;
   gint64 deadline;
 
-  GMutex lock;
-  GCond cond;
-  Progress progress;
+  GAsyncQueue *steps; /* the thread pushes an item for each step of progress */
+  Progress progress;  /* as far as the owner has seen */
   gboolean compiled;
   cl_program handle;
   GError *error;
@@ -153,17 +152,8 @@ static void program_clear(gpointer data)
   g_clear_error(&program->error);
   g_free(program->prelude);
   g_free(program->options);
-  g_mutex_clear(&program->lock);
-  g_cond_clear(&program->cond);
+  g_async_queue_unref(program->steps);
   gst_clcsc_context_unref(program->context);
-}
-
-static void reach(GstClcscProgram *program, Progress progress)
-{
-  g_mutex_lock(&program->lock);
-  program->progress = progress;
-  g_cond_signal(&program->cond);
-  g_mutex_unlock(&program->lock);
 }
 
 static gpointer prepare(gpointer data)
@@ -180,10 +170,10 @@ static gpointer prepare(gpointer data)
       program->handle = compile(program, &program->error);
     end_turn(program, program->handle);
   }
-  reach(program, PROGRESS_READY);
+  g_async_queue_push(program->steps, program); /* PROGRESS_READY */
   if (program->compiled && program->handle)
     store(program->handle, key);
-  reach(program, PROGRESS_STORED);
+  g_async_queue_push(program->steps, program); /* PROGRESS_STORED */
   g_atomic_rc_box_release_full(program, program_clear);
   return NULL;
 }
@@ -199,8 +189,7 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
   program->prelude = gst_clcsc_prelude_new(plan, context->quirks.work_item);
   program->options = g_strjoin(" ", "-cl-std=CL1.2 -w", context->quirks.build_options, NULL);
   program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * context->time_limit, LEAST_BUILD_TIME);
-  g_mutex_init(&program->lock);
-  g_cond_init(&program->cond);
+  program->steps = g_async_queue_new();
   program->thread = g_thread_try_new("clcsc-build", prepare, g_atomic_rc_box_acquire(program), NULL);
   if (program->thread)
     return program;
@@ -219,12 +208,10 @@ gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcsc
 
 static gboolean await_progress(GstClcscProgram *program, Progress progress)
 {
-  g_mutex_lock(&program->lock);
-  while (program->progress < progress && g_cond_wait_until(&program->cond, &program->lock, program->deadline))
-    continue;
-  gboolean done = program->progress >= progress;
-  g_mutex_unlock(&program->lock);
-  return done;
+  while (program->progress < progress &&
+         g_async_queue_timeout_pop(program->steps, (guint64)MAX(program->deadline - g_get_monotonic_time(), 0)))
+    program->progress++;
+  return program->progress >= progress;
 }
 
 cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, GError **error)
@@ -235,10 +222,9 @@ cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, 
     *compiled = program->compiled;
     return program->handle;
   }
-  if (done && program->error)
-    gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "%s", program->error->message);
-  else
-    gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "it did not get the kernels ready in time (GST_CLCSC_TIMEOUT_MS)");
+  gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "%s",
+                 done && program->error ? program->error->message
+                                        : "it did not get the kernels ready in time (GST_CLCSC_TIMEOUT_MS)");
   return NULL;
 }
 
