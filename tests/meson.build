@@ -7,14 +7,15 @@ endif
 # The folders mirror the source's. For each suite: its file, whether it also runs with GST_CLCSC_PROFILE=discrete, and
 # its priority, so that the slowest start first.
 suites = [
+  ['tools/listing', false, 0],
   ['element/applications', true, 2], ['element/geometry', true, 1], ['element/lifetime', true, 5],
   ['element/monkey', true, 4], ['element/negotiation', false, 0], ['element/pipelines', true, 2],
   ['element/flow', true, 1], ['element/streams', true, 2],
   ['engine/faults', true, 8],
-  ['opencl/device/devices', false, 1],
+  ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
-  ['opencl/memory/recycling', true, 1],
   ['opencl/program/cache', false, 1],
+  ['cpu/copy', false, 0], ['cpu/recycling', true, 1],
   ['plan/buffers', true, 1], ['plan/plan', false, 0],
   ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
   ['kernels/pictures', true, 6], ['kernels/scaling', true, 7],

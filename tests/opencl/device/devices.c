@@ -144,20 +144,6 @@ GST_START_TEST(a_driver_that_aborts_on_loading_does_not_break_the_registry)
 }
 GST_END_TEST
 
-GST_START_TEST(the_listed_properties_select_their_device)
-{
-  gboolean succeeded;
-  g_autofree char *listing = run_command("clcsc-devices", NULL, &succeeded);
-  const char *line = strstr(listing, "device-type=");
-  g_autofree char *command =
-      g_strdup_printf("gst-launch-1.0 -m videotestsrc num-buffers=1 ! video/x-raw,format=BGRx ! clcsc %.*s "
-                      "! video/x-raw,format=NV12 ! fakesink",
-                      (int)strcspn(line, "\n"), line);
-
-  expect_output(command, NULL, TRUE, "clcsc-device, platform=");
-}
-GST_END_TEST
-
 GST_START_TEST(a_frame_beyond_the_allocation_limit_falls_back_until_the_size_changes)
 {
   static const Pose small[] = {{"Cards Inc", "Small Card", CL_DEVICE_TYPE_GPU, FALSE, .max_allocation = 100000}};
@@ -222,7 +208,6 @@ void add_devices_tests(TCase *tests)
   tcase_add_test(tests, with_no_device_the_fallback_warns_once);
   tcase_add_test(tests, a_driver_that_is_installed_later_works_with_the_same_registry);
   tcase_add_test(tests, a_driver_that_aborts_on_loading_does_not_break_the_registry);
-  tcase_add_test(tests, the_listed_properties_select_their_device);
   tcase_add_test(tests, a_frame_beyond_the_allocation_limit_falls_back_until_the_size_changes);
   tcase_add_test(tests, a_huge_frame_is_refused_at_once);
   tcase_add_test(tests, a_forked_child_falls_back);

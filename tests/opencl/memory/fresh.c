@@ -1,8 +1,6 @@
 /* Memory that has never been seen, as from appsrc: pinned for its one frame where that is cheaper, or else copied. */
 #include "suites.h"
 
-#include "cpu/copy.h"
-
 enum { WIDTH = 2048, LARGE = 1280, SMALL = 400, FRAMES = 12, PAUSE = 40 * G_TIME_SPAN_MILLISECOND };
 
 /* The frames are too large for the reference, so they are grey: each byte comes out as it went in. */
@@ -159,26 +157,6 @@ GST_START_TEST(a_slow_registration_holds_up_only_its_own_stream)
 }
 GST_END_TEST
 
-GST_START_TEST(the_copy_moves_every_byte_and_no_other)
-{
-  enum { ROOM = 400000 };
-  g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  g_autofree guint8 *from = g_malloc(ROOM), *got = g_malloc0(ROOM), *wanted = g_malloc0(ROOM);
-
-  for (gsize i = 0; i < ROOM; i++)
-    from[i] = (guint8)g_rand_int(random);
-  for (guint i = 0; i < 300; i++) {
-    gsize bytes = (gsize)g_rand_int_range(random, 1, i % 2 ? 300 : ROOM / 4), rows = 1 + i % 3;
-    gsize to_start = g_rand_int(random) % 200, from_start = g_rand_int(random) % 200;
-    GstClcscCopy copy = {got + to_start, from + from_start, bytes + i % 7, bytes + i % 5, bytes, rows};
-    gst_clcsc_copy_past_cache(&copy);
-    for (gsize row = 0; row < rows; row++)
-      memcpy(wanted + to_start + row * copy.to_pitch, copy.from + row * copy.from_pitch, bytes);
-    fail_unless(memcmp(got, wanted, ROOM) == 0, "%" G_GSIZE_FORMAT " rows of %" G_GSIZE_FORMAT, rows, bytes);
-  }
-}
-GST_END_TEST
-
 void add_fresh_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, a_stream_with_time_to_spare_has_large_frames_pinned_and_small_ones_copied, 0, 2);
@@ -187,5 +165,4 @@ void add_fresh_tests(TCase *tests)
   tcase_add_loop_test(tests, branches_share_a_registration_and_other_streams_are_not_held_up_by_one, 0, 2);
   tcase_add_test(tests, a_driver_that_will_not_pin_a_new_frame_is_asked_once_and_causes_no_warning);
   tcase_add_test(tests, a_slow_registration_holds_up_only_its_own_stream);
-  tcase_add_test(tests, the_copy_moves_every_byte_and_no_other);
 }

@@ -1,9 +1,7 @@
 /* The blocks of our allocator, which are used again so that a decoder's copies are pinned at no cost. */
 #include "suites.h"
 
-#include "opencl/device/ram.h"
 #include "support/sources.h"
-#include <unistd.h>
 
 enum { WIDTH = 256, HEIGHT = 160, FRAME_BYTES = WIDTH * HEIGHT * 4, MANY = 100 };
 
@@ -134,34 +132,6 @@ GST_START_TEST(collecting_copies_does_not_pin_them_all)
 }
 GST_END_TEST
 
-static void write_file(const char *name, const char *text)
-{
-  g_autofree char *path = g_build_filename(scratch_folder(), name, NULL), *folder = g_path_get_dirname(path);
-
-  g_mkdir_with_parents(folder, 0700);
-  fail_unless(g_file_set_contents(path, text, -1, NULL));
-}
-
-GST_START_TEST(the_default_limit_follows_the_lowest_cgroup)
-{
-  guint64 machine = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)sysconf(_SC_PAGESIZE);
-
-  fail_unless_equals_uint64(gst_clcsc_usable_ram(scratch_folder()), machine);
-  write_file("proc/self/cgroup", "5:cpu:/other\n4:memory:/docker/hidden\n0::/user.slice/a:b.scope\n");
-  write_file("sys/fs/cgroup/user.slice/a:b.scope/memory.max", "max\n");
-  write_file("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
-  write_file("sys/fs/cgroup/memory/other/memory.limit_in_bytes", "1000\n");
-  fail_unless_equals_uint64(gst_clcsc_usable_ram(scratch_folder()), machine);
-
-  write_file("sys/fs/cgroup/user.slice/a:b.scope/memory.max", "9000000\n");
-  fail_unless_equals_uint64(gst_clcsc_usable_ram(scratch_folder()), 9000000);
-  write_file("sys/fs/cgroup/user.slice/memory.max", "8000000\n");
-  fail_unless_equals_uint64(gst_clcsc_usable_ram(scratch_folder()), 8000000);
-  write_file("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000000\n");
-  fail_unless_equals_uint64(gst_clcsc_usable_ram(scratch_folder()), 7000000);
-}
-GST_END_TEST
-
 void add_recycling_tests(TCase *tests)
 {
   tcase_add_test(tests, a_decoders_copies_need_no_other_copy_and_no_new_buffers);
@@ -169,5 +139,4 @@ void add_recycling_tests(TCase *tests)
   tcase_add_test(tests, spares_are_few_and_go_with_the_size_or_the_element);
   tcase_add_loop_test(tests, spares_count_against_the_limit_and_make_room, 0, 2);
   tcase_add_test(tests, collecting_copies_does_not_pin_them_all);
-  tcase_add_test(tests, the_default_limit_follows_the_lowest_cgroup);
 }

@@ -1,0 +1,29 @@
+/* The copy that goes past the cache. */
+#include "suites.h"
+
+#include "cpu/copy.h"
+
+GST_START_TEST(the_copy_moves_every_byte_and_no_other)
+{
+  enum { ROOM = 400000 };
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autofree guint8 *from = g_malloc(ROOM), *got = g_malloc0(ROOM), *wanted = g_malloc0(ROOM);
+
+  for (gsize i = 0; i < ROOM; i++)
+    from[i] = (guint8)g_rand_int(random);
+  for (guint i = 0; i < 300; i++) {
+    gsize bytes = (gsize)g_rand_int_range(random, 1, i % 2 ? 300 : ROOM / 4), rows = 1 + i % 3;
+    gsize to_start = g_rand_int(random) % 200, from_start = g_rand_int(random) % 200;
+    GstClcscCopy copy = {got + to_start, from + from_start, bytes + i % 7, bytes + i % 5, bytes, rows};
+    gst_clcsc_copy_past_cache(&copy);
+    for (gsize row = 0; row < rows; row++)
+      memcpy(wanted + to_start + row * copy.to_pitch, copy.from + row * copy.from_pitch, bytes);
+    fail_unless(memcmp(got, wanted, ROOM) == 0, "%" G_GSIZE_FORMAT " rows of %" G_GSIZE_FORMAT, rows, bytes);
+  }
+}
+GST_END_TEST
+
+void add_copy_tests(TCase *tests)
+{
+  tcase_add_test(tests, the_copy_moves_every_byte_and_no_other);
+}
