@@ -111,6 +111,15 @@ class Examples(unittest.TestCase):
             self.assertEqual(result.returncode, 1)
             self.assertIn("not found", result.stderr)
 
+    def test_the_launch_line_in_each_elements_documentation_runs(self):
+        sources = "".join(path.read_text() for path in (SOURCES.parent / "gst/element").glob("*.c"))
+        lines = re.findall(r"^ \* (gst-launch-1.0 videotestsrc)(.*)", sources, re.MULTILINE)
+        self.assertEqual(len(lines), 2)
+        for start, rest in lines:
+            result = run(*start.split(), "num-buffers=2", *rest.split())
+            self.assertEqual(result.returncode, 0, result.stderr)
+            self.assertNotIn("WARNING", result.stdout + result.stderr)
+
     def test_the_benchmark_runs_and_checks_its_frames(self):
         options = ["--only=1920x1080 BGRx to NV12$", "--rounds=1", "--seconds=0.1", f"--output={self.folder}"]
         result = run(BUILT.parent / "benchmark/clcsc-benchmark", *options)

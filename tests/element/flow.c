@@ -281,12 +281,49 @@ GST_START_TEST(a_fatal_flow_that_only_eos_follows_is_posted)
 }
 GST_END_TEST
 
-GST_START_TEST(no_latency_is_added)
+GST_START_TEST(frames_in_flight_add_no_latency_and_do_not_hold_up_the_query)
 {
   g_autoptr(Rig) rig = start_warm(KERNELS);
 
   gst_harness_set_upstream_latency(rig->harness, 5 * GST_MSECOND);
+  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .hangs = TRUE});
+  rig_push_frames(rig, 1, IN_FLIGHT);
   fail_unless_equals_uint64(gst_harness_query_latency(rig->harness), 5 * GST_MSECOND);
+  fail_unless_equals_uint64(received_since_warm(rig), 0);
+  faulty_set((Faults){0});
+  rig_expect_frames(rig, 1, IN_FLIGHT);
+}
+GST_END_TEST
+
+typedef struct {
+  GObject *element;
+  gint named, anonymous; /* atomic */
+} LogCounts;
+
+static void count_log_line(GstDebugCategory *category, GstDebugLevel level, const char *file, const char *function,
+                           gint line, GObject *object, GstDebugMessage *message, gpointer data)
+{
+  LogCounts *counts = data;
+
+  if (g_str_has_prefix(gst_debug_category_get_name(category), "clcsc"))
+    g_atomic_int_inc(object == counts->element ? &counts->named : &counts->anonymous);
+}
+
+GST_START_TEST(the_log_names_the_element_for_every_frame)
+{
+  enum { FRAMES = 20 };
+  static LogCounts counts;
+  g_autoptr(Rig) rig = rig_new(KERNELS);
+
+  counts.element = G_OBJECT(rig->element);
+  gst_debug_remove_log_function(gst_debug_log_default);
+  gst_debug_add_log_function(count_log_line, &counts, NULL);
+  gst_debug_set_threshold_for_name("clcsc*", GST_LEVEL_LOG);
+  rig_set_caps(rig, make_caps("BGRx", 64, 16, NULL), make_caps("NV12", 64, 16, NULL));
+  rig_push_frames(rig, 0, FRAMES);
+  rig_drain(rig);
+  fail_unless(g_atomic_int_get(&counts.named) >= FRAMES);
+  fail_unless_equals_int(g_atomic_int_get(&counts.anonymous), 0);
 }
 GST_END_TEST
 
@@ -304,5 +341,6 @@ void add_flow_tests(TCase *tests)
   tcase_add_loop_test(tests, not_linked_and_eos_are_returned_once_and_lose_nothing, 0, 2);
   tcase_add_test(tests, a_fatal_flow_is_returned_until_a_flush);
   tcase_add_test(tests, a_fatal_flow_that_only_eos_follows_is_posted);
-  tcase_add_test(tests, no_latency_is_added);
+  tcase_add_test(tests, frames_in_flight_add_no_latency_and_do_not_hold_up_the_query);
+  tcase_add_test(tests, the_log_names_the_element_for_every_frame);
 }
