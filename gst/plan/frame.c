@@ -63,10 +63,10 @@ static gboolean measure_plane(GstClcscPlane *plane, const GstClcscFrameNeeds *ne
     return TRUE;
   }
   if (GST_VIDEO_FORMAT_INFO_IS_TILED(format)) {
-    gint across = GST_VIDEO_TILE_X_TILES(plane->stride), down = GST_VIDEO_TILE_Y_TILES(plane->stride);
-    if (across < GST_VIDEO_TILE_X_TILES(usual) || down < GST_VIDEO_TILE_Y_TILES(usual))
-      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "Plane %d has too few tiles (%dx%d)", index, across, down);
-    plane->row_bytes = (gsize)across * (gsize)down * GST_VIDEO_FORMAT_INFO_TILE_SIZE(format, index);
+    gint columns = GST_VIDEO_TILE_X_TILES(plane->stride), rows = GST_VIDEO_TILE_Y_TILES(plane->stride);
+    if (columns < GST_VIDEO_TILE_X_TILES(usual) || rows < GST_VIDEO_TILE_Y_TILES(usual))
+      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "Plane %d has too few tiles (%dx%d)", index, columns, rows);
+    plane->row_bytes = (gsize)columns * (gsize)rows * GST_VIDEO_FORMAT_INFO_TILE_SIZE(format, index);
     return TRUE;
   }
   plane->rows = gst_clcsc_scan_rows(needs->scan, needs->height, plane_factor(format, index));
