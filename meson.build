@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
 project(
   'clcsc', 'c',
   version: '1.0.0',

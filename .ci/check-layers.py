@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: LGPL-2.1-or-later
 """Fails if a folder of the source includes one above it, or names what it must know nothing of."""
 
 import re

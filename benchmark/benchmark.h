@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The benchmark measures from host memory to host memory, in real pipelines. Each measurement runs in a process of its
  * own, so that no contender warms a driver up for the next, or takes the others down with it. */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* libyuv as an element, on all threads or on one: the fastest peer on the CPU. It ignores the matrix and the siting. */
 #include "benchmark.h"
 

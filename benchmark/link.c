@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The ceiling: how many frames a second the link carries up and down at once, between pinned and device memory. */
 #include "benchmark.h"
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
 # Meson would remember for good that a header was missing, so it is asked for libyuv only once that is there.
 libyuv_header = run_command(cc.cmd_array(), get_option('c_args'), '-E', '-include', 'libyuv.h', '-xc', '/dev/null',
                             check: false)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Runs one contender's pipelines, and times a stretch in the middle. */
 #include "benchmark.h"
 

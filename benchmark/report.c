@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The results as a table, as CSV and as a chart. Each figure is the median over the rounds. */
 #include "benchmark.h"
 

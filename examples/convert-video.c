@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Converts a video to RGB, prints the device, the speed and how the frames reached the device, and saves the last
  * frame.
  *

@@ -1,4 +1,5 @@
 #!/usr/bin/python3
+# SPDX-License-Identifier: LGPL-2.1-or-later
 """Yields a video's frames as a detector wants them: 3 x 640 x 640 bytes of RGB, letterboxed in grey.
 
 usage: inference_frames.py VIDEO

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Draws frames straight into clcsc's pinned buffers and pushes them through appsrc, so that none is copied. */
 #include <gst/video/video.h>
 

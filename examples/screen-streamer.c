@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Streams the screen, or a test pattern if there is none, as H.264 over RTP. `screen-receiver` shows it.
  *
  *   screen-streamer [HOST [PORT]]

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: LGPL-2.1-or-later
 """Writes an OpenCL program, with its includes expanded, as a C array.   usage: embed.py PROGRAM OUTPUT DEPFILE"""
 
 import re

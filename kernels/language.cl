@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What the kernels add to OpenCL C. */
 
 /* Every fma is written out, so that all devices give the same bits. */

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
 kernel_source = custom_target(
   'kernel-source',
   input: 'program.cl',

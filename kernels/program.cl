@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The whole program. The build expands the includes and embeds the result in the plugin, which puts a prelude of
  * constants in front: see gst/opencl/program/prelude.c. */
 #include "language.cl"

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: LGPL-2.1-or-later
 """Runs the examples as a user would.   usage: examples.py BUILT_EXAMPLES_DIR"""
 
 import contextlib

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* usage: clcsc-tests SUITE.  Each test runs in a process of its own; GST_CHECKS=NAME picks tests. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
 gst_check = dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system', required: get_option('tests'))
 zimg = dependency('zimg', include_type: 'system', required: get_option('tests'))
 if not gst_check.found() or not zimg.found() or get_option('default_library') == 'static'

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Each suite is a file that adds its tests to a case. */
 #pragma once
 

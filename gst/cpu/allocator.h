@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Page-aligned memory for frames, which a back end may have pinned. Thread-safe.
  *
  * Pinning a block takes many frames' time, and libav's decoders copy every frame into a new memory of ours. So the

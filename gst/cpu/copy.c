@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Non-temporal stores save reading the destination. What remains is waiting for the source, and a processor prefetches
  * only so far along one run of addresses. So a long row is copied in several parts at once. */
 #include "copy.h"

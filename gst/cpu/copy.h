@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The fastest way for one thread to copy a frame that the CPU will not read again. Thread-safe. */
 #pragma once
 

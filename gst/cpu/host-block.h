@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The bytes behind a memory of our allocator. A block outlives its GstMemory when it is recycled, so whatever belongs
  * to the bytes hangs on the block. Thread-safe. */
 #pragma once

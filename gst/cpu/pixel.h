@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Runs a plan's stages on one pixel, with the arithmetic that the kernels use. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The back end on GstVideoConverter, for frames that no device takes. It goes by each job's options, not by the plan's
  * stages, and converts as the job is submitted. */
 #pragma once

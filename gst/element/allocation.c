@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The pools that frames come from, upstream and for output. */
 #include "element.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* One frame's way from the sink pad to the source pad.
  *
  * A frame is started as it arrives, in the hope that nothing changes before it leaves. If downstream asks for a

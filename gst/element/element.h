@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The element clcsc, from which clcscscale derives. The class is put together from the files of this folder. */
 #pragma once
 

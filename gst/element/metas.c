@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What refers to places in the picture, and so follows the crop, the scale and the borders: metas on their way down,
  * and navigation events on their way up. */
 #include "element.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Which caps the elements accept, and which they choose. The choices are those that videoconvertscale makes. */
 #pragma once
 

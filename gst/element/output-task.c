@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "output-task.h"
 
 /* Whoever takes jobs out holds the pad's stream lock, which is recursive. The task pauses, and so lets go of that

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The output task: it holds the jobs in flight, and pushes each from the source pad the moment it is finished.
  *
  * The application's callbacks run inside that push, and may call back into the element. So every function here also

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Overlay compositions, such as subtitles that the sink is to draw. GStreamer before 1.28 cannot move them. */
 #pragma once
 

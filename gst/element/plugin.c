@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Loading the plugin and creating its elements make no OpenCL call: a broken driver must not break the registry. */
 #include "element.h"
 

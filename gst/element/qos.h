@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Skips frames that downstream would show too late, as GstBaseTransform does for the buffers that it handles. */
 #pragma once
 

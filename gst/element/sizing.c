@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Chooses the output's size and pixel aspect ratio. */
 #include "negotiation.h"
 

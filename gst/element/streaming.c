@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The pads' functions. GstBaseTransform expects each output at once, and ours come later, from the output task. So
  * buffers bypass the base class, and everything serialized waits for the frames ahead of it. */
 #include "element.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Chooses a back end for each job, and moves jobs to the fallback when the device fails. It lives from start to stop.
  *
  * One thread at a time configures, adjusts and submits. One thread at a time, which may be another, finishes jobs in

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What an element tells the application: `stats`, and messages on the bus. Thread-safe.
  *
  * A message runs the application's sync handler, which may stop the element. So messages wait here until

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The back end that converts on an OpenCL device. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Runs one plan on one device: submit a job, and later wait for it. The rules of plan/backend.h apply.
  *
  * Each job in flight has a command queue and device memory of its own, so that one uploads while another downloads.

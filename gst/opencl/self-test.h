@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Catches a driver that reports success and writes nothing, or nonsense. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Affine transforms of three components, in doubles. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What every back end offers the engine: a way to run plans on jobs.
  *
  * One thread at a time prepares, adjusts and submits. One thread at a time, which may be another, waits for the jobs in

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Where chroma samples sit, and the filters that move them to and from the luma grid.
  *
  *   luma      0   1   2   3   4   5

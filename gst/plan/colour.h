@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The linear steps between the input's code values and the output's: range, colour matrix, depth and alpha. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The errors of every layer. The code says what the element may do about one. */
 #pragma once
 

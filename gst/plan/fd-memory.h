@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Memory that is a file descriptor, as PipeWire's screen capture gives it. Thread-safe.
  *
  * GStreamer maps such memory anew for each frame, at another address and with a page fault for every page. Its *twin*

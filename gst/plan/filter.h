@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Scaling filters along one axis: for each output sample, which input samples it reads and by what weights. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Fixed-point arithmetic for the commonest conversions: packed 8-bit RGB to and from 8-bit 4:2:0. It lets a CPU work in
  * 16-bit lanes, and stays within the same bound as floats. Every device uses it, so that all give the same bits. */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A mapped buffer whose planes are known to lie inside its memory.
  * gst_video_frame_map() believes whatever a meta says; a device must not be handed that. */
 #pragma once

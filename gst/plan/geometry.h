@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Which part of an input frame goes to which part of the output. The rest of the output is border. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* One frame, from the sink pad to the source pad. The element makes and frees it; one thread at a time works on it. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* GstVideoFormatInfo gives the planes, depths and subsampling. Its offsets and shifts are wrong or missing for a
  * quarter of the formats, so the bits are located by feeding the unpack function one set bit at a time. */
 #include "layout.h"

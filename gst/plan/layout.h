@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Where a video format keeps its samples.
  *
  * A row of a plane is a run of equal groups of bytes, each holding a few pixels: 1 byte for 1 pixel in NV12's luma,

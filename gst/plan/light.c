@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "light.h"
 
 /* signal = light < light_knee ? slope * light : (1 + lift) * light ^ (1 / gamma) - lift */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The way through linear light: transfer functions and primaries. */
 #pragma once
 

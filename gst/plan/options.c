@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "options.h"
 
 /* The long names parse in a launch line too, so they are videoconvertscale's. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What the user asked of a conversion, beyond the caps. The fields mirror videoconvertscale's properties. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A conversion as plain data: two formats, and the list of stages between them. A plan owns nothing, and may be copied.
  */
 #pragma once

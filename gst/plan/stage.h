@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The steps of a conversion, each with its parameters. */
 #pragma once
 

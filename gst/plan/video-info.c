@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "video-info.h"
 
 enum { STANDARD_DEFINITION_LINES = 576 };

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A GstVideoInfo that is complete: the rest of the plugin never meets an unknown siting, range or matrix. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* clcsc-devices: lists the OpenCL devices, with the property values that select each. */
 #include "opencl/device/device.h"
 

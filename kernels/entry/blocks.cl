@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The kernels for GPUs, from the input's planes to the output's. A work-item does one block. */
 
 kernel void convert(Arguments a, PLANE_PARAMETERS)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The kernels for CPUs, from the input's planes to the output's. A work-item walks along a row of blocks with vectors,
  * and does the ends one by one.
  *

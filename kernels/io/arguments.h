@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What the host tells a kernel about one progressive frame or one field. Compiled as C and as OpenCL C. */
 #ifndef CLCSC_ARGUMENTS_H
 #define CLCSC_ARGUMENTS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Where samples lie in memory. Everything here is constant once it is inlined.
  *
  * A row of a plane is a run of equal groups of bytes. The prelude describes each side, IN_ and OUT_:

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The scaler's working memory.
  *
  * Each row of blocks has LINE_ROWS rows of floats: BLOCK_H on the output's luma grid, then those on its chroma grid.

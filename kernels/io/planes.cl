@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Finds rows in the frames. Nothing else knows of offsets and strides. */
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Asks for the memory below a vector of blocks, which the same core will most likely convert next.
  *
  * A row of blocks starts up to a dozen short runs of memory, and the processor's own prefetcher is late for each.

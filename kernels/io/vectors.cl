@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Moves words between memory, where blocks follow each other, and vectors, which hold a block in each lane.
  *
  *   memory   a0 a1  b0 b1  c0 c1 ...      blocks a, b, c of two words each

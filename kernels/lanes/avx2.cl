@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The fixed-point arithmetic in 16-bit lanes, for x86: packed 8-bit RGB in any order, to and from 4:2:0.
  * It gives the bits of convert_block_x1() with half the instructions. Each call does two rows of VECTOR_PIXELS. */
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Eight lanes of floats: eight neighbouring blocks at a time. It checks no edges. */
 
 typedef float8 Float_x8, Sample_x8;

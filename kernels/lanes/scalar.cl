@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* One lane: a block at a time. Safe at every edge, so a GPU runs it everywhere, and a CPU at the ends of a row. */
 
 typedef float Float_x1, Sample_x1;

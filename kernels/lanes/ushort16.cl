@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Sixteen lanes of 16-bit integers, for conversions that only move samples and filter chroma. Weights are scaled to
  * whole numbers, so a sample grows by their bits in each filter. It checks no edges. */
 

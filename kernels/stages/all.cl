@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Everything that decides a sample's value, for the present LANE_COUNT. Every kind of lane does the same operations in
  * the same order, and so gives the same bits. */
 #include "read.cl"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Chroma up and chroma down: takes a window from a chroma grid to the luma grid, or back, in place and by axis.
  *
  *   chroma samples   k - 1     k     k + 1       up: a pixel is a mix of its own sample and the neighbour on its side

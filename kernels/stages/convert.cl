@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The plan's stages fused, for one block of a frame that needs no scaling: from the input's bytes to the output's.
  *
  *   read -> chroma up -> R'G'B' stages -+----------------+-> matrix, alpha, dither -> write

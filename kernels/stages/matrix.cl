@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The matrix: from one position of three windows to one component of the output, as a code value. */
 
 /* Output component `o` at one position, plus the half that makes truncation round. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The parameters of the stages, as the plan and the kernels share them. Compiled as C and as OpenCL C, so the structs
  * hold only ints and floats. */
 #ifndef CLCSC_PARAMETERS_H

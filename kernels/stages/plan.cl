@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What the prelude says of the plan's stages, and what follows from that.
  *
  *   CENTRES_CHROMA         chroma is centred on zero as it is read

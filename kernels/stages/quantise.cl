@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* From a block's windows, already on the output's grids, to its code values: matrix or alpha, dither, and rounding. */
 
 /* Not clamped yet. Subsampled components fill the top left corner. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Reads one component of a block, with the samples around it that the chroma filters need, into a window.
  *
  *            -PAD_X   0 ... BLOCK_W

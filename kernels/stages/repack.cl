@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Stands in for quantise.cl and write.cl in sixteen lanes, from a block's windows to the output's bytes. With no
  * matrix, the filters are exact in floats and in 16-bit integers alike, and there is nothing to clamp. */
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Takes one position of three windows through the plan's R'G'B' stages: from the input's code values to the R'G'B' that
  * the matrix expects. */
 #include "rgb.h"

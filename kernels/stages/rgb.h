@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The arithmetic of the R'G'B' stages. Each function takes its parameters, and changes a pixel's three values in place.
  * Black is 0 and white is 1; a colour outside the gamut goes beyond.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The two ends of scaling. The step between them reads neighbouring samples, so each kind of lane has its own.
  *
  *   input rows -(scale_vertically)-> line -(scale_horizontally)-> line -(finish_scaled_block)-> output bytes

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Writes a block: clamps its code values, and lays them out as the output's bytes. Padding bytes are all ones. */
 
 INLINE void LANES(write_plane)(const Arguments *a, const Planes *planes, int plane, int block, int block_row,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A program that has the plugin linked in. */
 #include <gst/gst.h>
 

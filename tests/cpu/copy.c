@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The copy that goes past the cache. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The blocks of our allocator, which are used again so that a decoder's copies are pinned at no cost. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What applications do to a playing pipeline, one thing at a time. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The rules for frames in flight, each with the device held back so that frames really are in flight. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Crops, and what follows the picture when it moves. */
 #include "suites.h"
 

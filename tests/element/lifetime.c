@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Long runs and many runs leave the process as they found it. */
 #include "suites.h"
 

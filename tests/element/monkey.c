@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* An application that does all that it may to a playing pipeline, in a seeded order.
  * CLCSC_TEST_SEED gives other orders, and CLCSC_TEST_STEPS longer runs. */
 #include "suites.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Caps and properties, held against videoconvert and videoconvertscale, and against the manual. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Among real elements. What enters the converter is recorded, so that what leaves can be held to the reference. */
 #include "suites.h"
 

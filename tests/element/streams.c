@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Whole streams: their ends, their changes and their interruptions. */
 #include "suites.h"
 

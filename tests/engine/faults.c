@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A driver that fails, lies or hangs. */
 #include "suites.h"
 

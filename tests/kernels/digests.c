@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The same bits from both kernel shapes and from two compilers. CLCSC_SECOND_PLATFORM replaces rusticl. */
 #include "suites.h"
 

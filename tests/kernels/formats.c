@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Every raw format of the running GStreamer. */
 #include "suites.h"
 

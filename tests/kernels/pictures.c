@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* 8-bit RGB to and from 4:2:0: the values. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Small frames that reach every part of the kernels, for running under Oclgrind. */
 #include "suites.h"
 

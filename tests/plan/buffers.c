@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Buffers in awkward layouts, and buffers that lie about theirs. */
 #include "suites.h"
 

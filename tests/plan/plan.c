@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The plan layer, which needs no device. */
 #include "suites.h"
 

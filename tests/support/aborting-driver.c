@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* An OpenCL driver that takes the process down as soon as it is loaded. */
 #include <stdlib.h>
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The faulty driver's queues. A delayed command waits for a gate, and its host memory must not change until then. */
 #include "faulty-private.h"
 

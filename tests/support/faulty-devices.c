@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The faulty driver's made-up platforms and devices. A handle is the address of a Pose. */
 #include "faulty-private.h"
 

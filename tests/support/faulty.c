@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The faulty driver's books, and the calls that make and release objects. */
 #include "faulty-private.h"
 

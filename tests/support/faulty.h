@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* An OpenCL driver that misbehaves on demand. The test program defines the OpenCL functions itself, so the plugin calls
  * these, and they call the real loader. With no fault set they only keep watch, for what real drivers forgive. */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Pictures as real numbers, and frames that hold them. Samples go through GStreamer's packers, not through ours. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "player.h"
 
 #define FRAME_TIME (40 * GST_MSECOND)

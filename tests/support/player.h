@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A playing pipeline, as an application would have it:
  *
  *   videotestsrc ! CONVERTER ! [ FILTER ! capsfilter ] ! fakesink

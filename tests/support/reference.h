@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The arithmetic of docs/formats.md in doubles, written for clarity and sharing no code with the plugin. */
 #pragma once
 

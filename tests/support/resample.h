@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The reference's filters: chroma siting, fields, cropping and scaling. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "rig.h"
 
 enum { FRAME_RATE = 25, SMALL_WIDTH = 70, SMALL_HEIGHT = 18 };

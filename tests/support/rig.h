@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* One element in a GstHarness, with a bus, and checks of its output against the reference. */
 #pragma once
 

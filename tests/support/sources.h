@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Buffers as real sources hand them over, for where the sources themselves cannot run. */
 #pragma once
 

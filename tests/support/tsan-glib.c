@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* GLib's locks are futexes in code that is not instrumented, so ThreadSanitizer sees no order in them. These stand in
  * front of GLib's functions and tell it. */
 #include <dlfcn.h>

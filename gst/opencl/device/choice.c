@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Matches the user's choice, from properties and the environment, against the devices. */
 #include "device.h"
 

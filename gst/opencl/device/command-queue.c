@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* clWaitForEvents() has no time limit, and NVIDIA's spins. So it is called only for an event that has finished, to
  * synchronise memory. Until then the thread sleeps: for a callback where those are prompt, else between polls. */
 #include "command-queue.h"

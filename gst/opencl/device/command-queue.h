@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* An in-order command queue, and waiting for it without spinning a core or hanging for ever. One thread at a time. */
 #pragma once
 

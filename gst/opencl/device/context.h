@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* An open device. Elements that choose the same device share one context, and its programs. Thread-safe. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Finding OpenCL devices, and choosing one. Any thread may call these. */
 #pragma once
 

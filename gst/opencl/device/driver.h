@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The way into OpenCL for this layer: its header, checked results, debug categories and the guard against fork(). */
 #pragma once
 

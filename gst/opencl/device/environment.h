@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Settings as people type them: outer spaces do not matter, and an empty value is no value. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* How a device is driven. Every choice that depends on the driver is made here. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "copier.h"
 
 /* More threads than this gain little speed for much CPU time. */

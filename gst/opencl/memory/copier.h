@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Copies rows of a frame in bands, on several threads. Thread-safe. */
 #pragma once
 

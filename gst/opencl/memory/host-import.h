@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Host imports: OpenCL buffers around memory that already exists (CL_MEM_USE_HOST_PTR). On a discrete GPU such a buffer
  * is never used: its existence pins the pages, which `stats` calls registered. On shared memory it is what the kernel
  * works on.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Our allocator, with memory that a discrete GPU transfers at full speed. The memory stays mapped, so mapping it never
  * calls OpenCL, and it keeps its context alive. */
 #pragma once

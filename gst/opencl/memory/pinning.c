@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "pinning.h"
 
 #define GST_CAT_DEFAULT gst_clcsc_memory_debug

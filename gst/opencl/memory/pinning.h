@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* One element's account of pinned memory, within the limit of the whole process. Thread-safe. */
 #pragma once
 

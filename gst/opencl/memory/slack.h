@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Whether a stream has time to spare for the cheapest way to the device, or needs the fastest.
  *
  * Slack is the time between two frames in which the submitting thread sleeps while the device has nothing to finish.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "transfer.h"
 
 enum { PLANE_ALIGNMENT = 256 };

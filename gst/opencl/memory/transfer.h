@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Gets one frame to the device, or back, by the cheapest route that its memory allows.
  *
  *   input:   upload,           (kernels),           (wait),         release_frame

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Program binaries on disk. The cache is disposable: whatever goes wrong is a miss. Safe between threads and processes.
  *
  * An entry is named after its key's SHA-256. It holds the SHA-256 of the key and the binary together, then the binary.

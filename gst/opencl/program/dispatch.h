@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Enqueues a program's kernels. A cl_kernel is not thread-safe, so each converter has its own. */
 #pragma once
 

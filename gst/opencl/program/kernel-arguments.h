@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The kernels' arguments for a plan and one kind of frame, and the scaler's tables. They last from frame to frame. */
 #pragma once
 

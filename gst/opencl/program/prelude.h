@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Specialises the kernels for a plan: the prelude is a list of named constants that goes in front of their source. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Gets a plan's program ready on another thread: from the context, the cache or the compiler, then self-tested. */
 #pragma once
 

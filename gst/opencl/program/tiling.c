@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tiling.h"
 
 /* A GPU's block is at least a word of 8-bit luma wide. */

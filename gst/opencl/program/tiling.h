@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* How the kernels divide a frame. They work on blocks: a few pixels that make whole chroma samples, and whole groups
  * of bytes, in both formats. */
 #pragma once

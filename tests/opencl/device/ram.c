@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The memory that the process may use, of which a share may be pinned. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Frames in fd memory, as screen capture gives them, with new bytes in every frame. */
 #include "suites.h"
 

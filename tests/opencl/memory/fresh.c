@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Memory that has never been seen, as from appsrc: pinned for its one frame where that is cheaper, or else copied. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The routes that frames take to the device and back, with new content in every frame. */
 #include "suites.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The source that a driver is given, as GST_CLCSC_DUMP_DIR saves it. */
 #include "suites.h"
 
