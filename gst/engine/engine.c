@@ -109,7 +109,7 @@ gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, const GstClcscOptions *
   if (device_failure(engine) || !engine->device_took_plan)
     return device_failure(engine) != NULL;
   gst_clcsc_plan_set_options(&plan, options);
-  return engine->device->adjust && engine->device->adjust(engine->device, &plan);
+  return engine->device->adjust(engine->device, &plan);
 }
 
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine)
@@ -204,8 +204,7 @@ static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GEr
 {
   job->route = GST_CLCSC_ROUTE_NONE;
   return (!engine->device_took_plan || fall_back(engine, device_failure(engine), error)) &&
-         (!job->output_lost || replace_output(engine, job, error)) && start_on(engine, engine->fallback, job, error) &&
-         (!job->slot || engine->fallback->wait(engine->fallback, job, error));
+         (!job->output_lost || replace_output(engine, job, error)) && start_on(engine, engine->fallback, job, error);
 }
 
 GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error)

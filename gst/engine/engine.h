@@ -10,7 +10,8 @@
 
 typedef struct GstClcscEngine GstClcscEngine;
 
-/* Takes both back ends. Unless it `may_fall_back`, what the device cannot do is an error. */
+/* Takes both back ends; `fallback` must finish a job as it is submitted. Unless the engine `may_fall_back`, what the
+ * device cannot do is an error. */
 GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, GstClcscBackend *fallback, gboolean may_fall_back,
                                      GstClcscReport *report);
 void gst_clcsc_engine_free(GstClcscEngine *engine);
@@ -31,5 +32,6 @@ gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBu
 /* Waits for the device, converts the frame again if the device failed, and returns the output. */
 GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error);
 
-/* Only waits for the device, which cannot be interrupted. Does nothing to a job that has not been submitted. */
+/* Waits for the device, which cannot be interrupted, and lets go of the output. For a job that has not been submitted
+ * it does nothing, and `engine` may be NULL. */
 void gst_clcsc_engine_cancel(GstClcscEngine *engine, GstClcscJob *job);

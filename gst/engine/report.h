@@ -9,7 +9,7 @@
 
 GST_DEBUG_CATEGORY_EXTERN(gst_clcsc_debug);
 
-/* The counts by route come first, each at its GstClcscRoute. */
+/* The counts by route come first, each at its GstClcscRoute. That of no route is not shown. */
 typedef enum {
   GST_CLCSC_COUNT_FRAMES = GST_CLCSC_N_ROUTES,
   GST_CLCSC_COUNT_BUILDS,

@@ -2,8 +2,8 @@
 /* What every back end offers the engine: a way to run plans on jobs.
  *
  * One thread at a time prepares, adjusts and submits. One thread at a time, which may be another, waits for the jobs in
- * the same order. A failure other than GST_CLCSC_ERROR_UNSUPPORTED is final: after it the back end is only waited for,
- * reset and freed.
+ * the same order. A device's failure, other than GST_CLCSC_ERROR_UNSUPPORTED, is final: after it the back end is only
+ * waited for, reset and freed. The fallback is given its jobs by the thread that waits.
  */
 #pragma once
 
@@ -22,7 +22,7 @@ struct GstClcscBackend {
   /* Waits for the end of that. NULL if there is nothing to wait for. */
   gboolean (*ready)(GstClcscBackend *backend, GstClcscCodeOrigin *origin, GError **error);
 
-  /* Takes a plan with other options for the jobs to come, if that needs no preparing. NULL if it always does. */
+  /* Takes a plan with other options for the jobs to come, if that needs no preparing. Only a device is asked. */
   gboolean (*adjust)(GstClcscBackend *backend, const GstClcscPlan *plan);
 
   /* Starts on a job, whose frames are mapped. If that sets the job's slot, `wait` must follow; otherwise it is done. */
@@ -37,5 +37,5 @@ struct GstClcscBackend {
   const char *name, *platform, *device;
   gsize *pinned_bytes; /* atomic */
 
-  GstAllocator *allocator; /* the best memory for its frames; set by the first `prepare` at the latest */
+  GstAllocator *allocator; /* the best memory for its frames; NULL until it has opened its device */
 };

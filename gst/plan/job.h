@@ -19,7 +19,7 @@ typedef struct {
   /* The element's. */
   guint number; /* for the log */
   GstBuffer *input;
-  GstClcscOptions *options; /* the properties when it was first started */
+  GstClcscOptions *options; /* the properties that it is converted with */
   gboolean discont, passes_through;
   GstClcscGeometry geometry;
 

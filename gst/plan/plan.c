@@ -96,12 +96,16 @@ gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInf
   return !gst_clcsc_plan_find(&plan, GST_CLCSC_STAGE_TO_RGB) && gst_clcsc_colour_is_unchanged(in, out, options);
 }
 
-static const char *find_missing_option(const GstClcscPlan *plan, const GstClcscOptions *options)
+static const char *find_missing(const GstClcscPlan *plan, const GstClcscOptions *options)
 {
   const GstVideoInfo *in = &plan->in_info, *out = &plan->out_info;
 
   if (options->converter_config)
     return "converter-config";
+  if (!plan->has_in_layout || !plan->has_out_layout) {
+    g_autofree char *format = g_strconcat("format ", GST_VIDEO_INFO_NAME(plan->has_in_layout ? out : in), NULL);
+    return g_intern_string(format);
+  }
   if (gst_clcsc_light_is_needed(in, out, options) &&
       !(gst_clcsc_light_has_curve(in->colorimetry.transfer) && gst_clcsc_light_has_curve(out->colorimetry.transfer)))
     return "gamma-mode=remap for PQ, HLG or logarithmic transfer functions";
@@ -126,16 +130,12 @@ void gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVi
 void gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *options)
 {
   choose_stages(plan, options);
-  plan->missing_option = find_missing_option(plan, options);
+  plan->missing = find_missing(plan, options);
 }
 
 gboolean gst_clcsc_plan_check(const GstClcscPlan *plan, GError **error)
 {
-  if (!plan->has_in_layout || !plan->has_out_layout)
-    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no format %s",
-                          (plan->has_in_layout ? plan->out : plan->in).format->name);
-  return !plan->missing_option ||
-         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no %s", plan->missing_option);
+  return !plan->missing || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no %s", plan->missing);
 }
 
 const GstClcscStage *gst_clcsc_plan_find(const GstClcscPlan *plan, GstClcscStageType type)

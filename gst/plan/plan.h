@@ -14,7 +14,7 @@ typedef struct {
   GstClcscLayout in, out;
   gboolean has_in_layout, has_out_layout;
   GstClcscStages stages;
-  const char *missing_option; /* one that was asked for and that no stage has, or NULL */
+  const char *missing; /* a format or an option that no stage has, or NULL */
 } GstClcscPlan;
 
 /* Whether input frames are valid output frames as they are. */

@@ -17,23 +17,23 @@ kernel void convert(Arguments a, PLANE_PARAMETERS)
 kernel void scale_vertical(SCALE_PARAMETERS)
 {
   Planes planes = PLANES_FROM_PARAMETERS(a);
-  int block = (int)get_global_id(0), slot = (int)get_global_id(1), line_row = (int)get_global_id(2);
+  int block = (int)get_global_id(0), band_row = (int)get_global_id(1), line_row = (int)get_global_id(2);
 
-  if (block >= a.in_blocks || !shows_picture(&a, first + slot, line_row))
+  if (block >= a.in_blocks || !shows_picture(&a, first + band_row, line_row))
     return;
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
     if (needs_grid(&a, line_row, chroma))
-      scale_vertically_x1(&a, &planes, taps_for_line(&a, tables, chroma, first + slot, line_row), true,
-                          lines_of(&a, scratch, slot), chroma, line_row, block);
+      scale_vertically_x1(&a, &planes, taps_for_line(&a, tables, chroma, first + band_row, line_row), true,
+                          lines_of(&a, scratch, band_row), chroma, line_row, block);
 }
 
 kernel void scale_horizontal(SCALE_PARAMETERS)
 {
-  int x = (int)get_global_id(0), slot = (int)get_global_id(1), line_row = (int)get_global_id(2);
+  int x = (int)get_global_id(0), band_row = (int)get_global_id(1), line_row = (int)get_global_id(2);
 
-  if (!shows_picture(&a, first + slot, line_row))
+  if (!shows_picture(&a, first + band_row, line_row))
     return;
-  global float *lines = lines_of(&a, scratch, slot);
+  global float *lines = lines_of(&a, scratch, band_row);
   UNROLLED (c, 0, LINE_COMPONENTS) {
     FilterArguments filter = filter_for_line(&a, line_row, c);
     if (needs_line(&a, line_row, c) && x < filter.count)
@@ -46,9 +46,9 @@ kernel void scale_horizontal(SCALE_PARAMETERS)
 kernel void scale_finish(SCALE_PARAMETERS)
 {
   Planes planes = PLANES_FROM_PARAMETERS(a);
-  int block = (int)get_global_id(0), slot = (int)get_global_id(1);
+  int block = (int)get_global_id(0), band_row = (int)get_global_id(1);
 
   if (block < output_blocks(&a))
-    finish_scaled_block_x1(&a, &planes, lines_of(&a, scratch, slot), block, first + slot);
+    finish_scaled_block_x1(&a, &planes, lines_of(&a, scratch, band_row), block, first + band_row);
 }
 #endif

@@ -9,7 +9,7 @@
  *   BITS_0 to BITS_3           for each sample of a component in its group, the lowest bit
  *   PLANE, DEPTH               for each component
  *   GROUP_PIXELS, GROUP_BYTES  for each plane
- *   IS_PADDING(byte)           whether a byte of the first plane's group holds no sample
+ *   IS_PADDING(byte)           for OUT_ only: whether a byte of the first plane's group holds no sample
  *
  * A block is BLOCK_W by BLOCK_H pixels: whole chroma samples and whole groups on both sides.
  */

@@ -23,9 +23,9 @@ typedef struct {
   global const float *weights;
 } Taps;
 
-INLINE global float *lines_of(const Arguments *a, global float *scratch, int slot)
+INLINE global float *lines_of(const Arguments *a, global float *scratch, int band_row)
 {
-  return scratch + (long)slot * (LINE_ROWS * LINE_COMPONENTS) * (a->in_line + a->out_line);
+  return scratch + (long)band_row * (LINE_ROWS * LINE_COMPONENTS) * (a->in_line + a->out_line);
 }
 
 INLINE global float *input_line(const Arguments *a, global float *lines, int line_row, int c)

@@ -7,6 +7,7 @@
 
 #define LANE_COUNT 1
 #define INLINE static inline
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `i`.
 #define UNROLLED(i, from, to) for (int i = (from); i < (to); i++)
 #define clamp(x, low, high) fmin(fmax(x, low), high)
 

@@ -3,8 +3,6 @@
  * synchronise memory. Until then the thread sleeps: for a callback where those are prompt, else between polls. */
 #include "command-queue.h"
 
-#define GST_CAT_DEFAULT gst_clcsc_device_debug
-
 /* Microseconds. */
 enum { SHORTEST_SLEEP = 30, LONGEST_SLEEP = 20000, ABANDONED_SLEEP = 50000, LONGEST_COUNTED = G_USEC_PER_SEC };
 

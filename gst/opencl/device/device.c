@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define GST_CAT_DEFAULT gst_clcsc_device_debug
-
 enum { MAX_LISTED = 64, TEXT_BYTES = 1024 };
 
 static void device_free(gpointer data)

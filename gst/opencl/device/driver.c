@@ -11,7 +11,7 @@ GST_DEBUG_CATEGORY(gst_clcsc_program_debug);
 void gst_clcsc_driver_init_debug(void)
 {
   GST_DEBUG_CATEGORY_INIT(gst_clcsc_device_debug, "clcscdevice", 0, "clcsc: devices and contexts");
-  GST_DEBUG_CATEGORY_INIT(gst_clcsc_memory_debug, "clcscmemory", 0, "clcsc: pinned memory and routes");
+  GST_DEBUG_CATEGORY_INIT(gst_clcsc_memory_debug, "clcscmemory", 0, "clcsc: pinned memory");
   GST_DEBUG_CATEGORY_INIT(gst_clcsc_program_debug, "clcscprogram", 0, "clcsc: programs and their cache");
 }
 

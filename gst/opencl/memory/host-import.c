@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "host-import.h"
 
-#define GST_CAT_DEFAULT gst_clcsc_memory_debug
-
 enum {
   PAGE = 4096,
   /* An import made at first sight is kept for this many frames, for the other branches of a tee to find. */
