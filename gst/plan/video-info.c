@@ -8,6 +8,7 @@ enum { STANDARD_DEFINITION_LINES = 576 };
 static void complete_colorimetry(GstVideoInfo *info, const char *text)
 {
   GstVideoColorimetry *colorimetry = &info->colorimetry, given;
+  g_autoptr(GEnumClass) primaries = g_type_class_ref(GST_TYPE_VIDEO_COLOR_PRIMARIES);
   gboolean yuv = GST_VIDEO_INFO_IS_YUV(info);
 
   if (yuv && text && gst_video_colorimetry_from_string(&given, text) &&
@@ -16,6 +17,9 @@ static void complete_colorimetry(GstVideoInfo *info, const char *text)
     given.primaries = given.primaries ? given.primaries : colorimetry->primaries;
     *colorimetry = given;
   }
+  /* Caps may hold any number, and GStreamer has chromaticities only for those that it names. */
+  if (!g_enum_get_value(primaries, (gint)colorimetry->primaries))
+    colorimetry->primaries = GST_VIDEO_COLOR_PRIMARIES_UNKNOWN;
   if (colorimetry->range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
     colorimetry->range = yuv ? GST_VIDEO_COLOR_RANGE_16_235 : GST_VIDEO_COLOR_RANGE_0_255;
   if (colorimetry->matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN)

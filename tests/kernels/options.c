@@ -105,6 +105,15 @@ GST_START_TEST(an_unknown_range_or_matrix_takes_its_default)
 GST_END_TEST
 
 /* The matrix from XYZ is that of IEC 61966-2-1. Nothing adapts one white to another, here or in videoconvert. */
+GST_START_TEST(primaries_that_gstreamer_does_not_know_count_as_unknown)
+{
+  g_autoptr(Rig) rig = rig_start(KERNELS " primaries-mode=fast", "I420/2:3:5:99", "RGB/sRGB", 64, 16);
+
+  rig_push_frames(rig, 0, 1);
+  rig_expect_frames(rig, 0, 1);
+}
+GST_END_TEST
+
 GST_START_TEST(st_428_has_a_white_of_equal_energy)
 {
   static const double xyz_to_bt709[3][3] = {
@@ -212,6 +221,7 @@ void add_options_tests(TCase *tests)
   tcase_add_test(tests, alpha_modes_apply);
   tcase_add_test(tests, alpha_modes_apply_where_nothing_else_changes);
   tcase_add_test(tests, an_unknown_range_or_matrix_takes_its_default);
+  tcase_add_test(tests, primaries_that_gstreamer_does_not_know_count_as_unknown);
   tcase_add_test(tests, st_428_has_a_white_of_equal_energy);
   tcase_add_test(tests, matrix_modes_follow_videoconvert);
   tcase_add_test(tests, chroma_modes_switch_the_filters_off);
