@@ -17,11 +17,12 @@ static GString *dumped_source(void)
   return g_string_new(text);
 }
 
-/* Builds with the real driver, and gives its log. */
+/* Builds with PoCL, and gives its log. NVIDIA's ignores #line. */
 static gboolean builds(const char *source, char *log, gsize log_size)
 {
   gst_clcsc_driver_init_debug();
-  GstClcscContext *context = gst_clcsc_context_open(&(GstClcscChoice){0}, NULL);
+  GstClcscContext *context =
+      gst_clcsc_context_open(&(GstClcscChoice){TRUE, TRUE, .platform = (char *)"Portable"}, NULL);
   cl_device_id device = context->device->id;
   cl_program program = clCreateProgramWithSource(context->handle, 1, &source, NULL, NULL);
   gboolean built = clBuildProgram(program, 1, &device, "-cl-std=CL1.2 -w", NULL, NULL) == CL_SUCCESS;
