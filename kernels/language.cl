@@ -12,6 +12,10 @@
 #else
 #define NOT_UNROLLED
 #endif
+
+/* For the headers that are compiled as C too. */
+#define CONSTANT constant
+
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 
 /* The prelude's lists. They become one number, because an item of an array is no constant expression. */

@@ -17,6 +17,8 @@ static void slot_free(gpointer data)
 
   gst_clcsc_transfer_clear(&slot->in);
   gst_clcsc_transfer_clear(&slot->out);
+  GST_CLCSC_RELEASE(clReleaseMemObject, slot->arguments[0].handle);
+  GST_CLCSC_RELEASE(clReleaseMemObject, slot->arguments[1].handle);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->tables.handle);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->scratch.handle);
   g_clear_pointer(&slot->uploaded_tables, g_array_unref);

@@ -33,31 +33,31 @@ INLINE int skip_span(Span span, int block)
 #define EACH_SINGLE(block, span, blocks)                                                                               \
   for (int block = skip_span(span, 0); block < (blocks); block = skip_span(span, block + 1))
 
-kernel void convert(Arguments a, PLANE_PARAMETERS)
+kernel void convert(FRAME_PARAMETERS)
 {
-  Planes planes = PLANES_FROM_PARAMETERS(a);
+  Planes planes = PLANES_FROM_PARAMETERS;
   int block_row = (int)get_global_id(0);
 
 #ifdef FIXED_LANES
-  Span span = vector_span(a.out_width, FIXED_LANES, 1, 1);
+  Span span = vector_span(a->out_width, FIXED_LANES, 1, 1);
   EACH_VECTOR (block, span) {
-    prefetch_below(&a, &planes, block, block_row, FIXED_LANES);
-    convert_fixed(&a, &planes, block * BLOCK_W, block_row);
+    prefetch_below(a, &planes, block, block_row, FIXED_LANES);
+    convert_fixed(a, &planes, block * BLOCK_W, block_row);
   }
 #else
   int left = MAX_OF(DOWN_LEFT, UP_LEFT * UPSAMPLES_X);
-  Span span = vector_span(a.out_width, LANE_COUNT, left > 1 ? 2 : left, UPSAMPLES_X + SPILL_BLOCKS);
+  Span span = vector_span(a->out_width, LANE_COUNT, left > 1 ? 2 : left, UPSAMPLES_X + SPILL_BLOCKS);
   EACH_VECTOR (block, span) {
-    prefetch_below(&a, &planes, block, block_row, LANE_COUNT);
-    LANES(convert_block)(&a, &planes, block, block_row);
+    prefetch_below(a, &planes, block, block_row, LANE_COUNT);
+    LANES(convert_block)(a, &planes, block, block_row);
   }
 #endif
-  EACH_SINGLE (block, span, output_blocks(&a))
-    convert_block_x1(&a, &planes, block, block_row);
+  EACH_SINGLE (block, span, output_blocks(a))
+    convert_block_x1(a, &planes, block, block_row);
 }
 
 #if HAS_SCALE
-INLINE void scale_line_vertically(const Arguments *a, const Planes *planes, Taps taps, global float *lines,
+INLINE void scale_line_vertically(constant Arguments *a, const Planes *planes, Taps taps, global float *lines,
                                   bool from_chroma, int line_row)
 {
   Span span = vector_span(a->in_width, FLOAT_LANES, 0, SPILL_BLOCKS);
@@ -71,7 +71,7 @@ INLINE void scale_line_vertically(const Arguments *a, const Planes *planes, Taps
     scale_vertically_x1(a, planes, taps, true, lines, from_chroma, line_row, block);
 }
 
-INLINE void scale_line_horizontally(const Arguments *a, global const int *tables, global float *lines, int line_row,
+INLINE void scale_line_horizontally(constant Arguments *a, global const int *tables, global float *lines, int line_row,
                                     int c)
 {
   FilterArguments filter = filter_for_line(a, line_row, c);
@@ -87,7 +87,7 @@ INLINE void scale_line_horizontally(const Arguments *a, global const int *tables
                                       filter.taps, in_parts);
 }
 
-INLINE void scale_line_row(const Arguments *a, const Planes *planes, global const int *tables, global float *lines,
+INLINE void scale_line_row(constant Arguments *a, const Planes *planes, global const int *tables, global float *lines,
                            int block_row, int line_row)
 {
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
@@ -103,21 +103,21 @@ INLINE void scale_line_row(const Arguments *a, const Planes *planes, global cons
 #define RUN_ROWS 8
 
 /* Each work-item keeps to its own lines of the scratch buffer, so they stay in its core's cache. */
-kernel void scale(Arguments a, PLANE_PARAMETERS, global const int *tables, global float *scratch)
+kernel void scale(FRAME_PARAMETERS, global const int *tables, global float *scratch)
 {
-  Planes planes = PLANES_FROM_PARAMETERS(a);
+  Planes planes = PLANES_FROM_PARAMETERS;
   int worker = (int)get_global_id(0), workers = (int)get_global_size(0);
-  global float *lines = lines_of(&a, scratch, worker);
-  Span span = vector_span(a.out_width, FLOAT_LANES, 0, SPILL_BLOCKS);
+  global float *lines = lines_of(a, scratch, worker);
+  Span span = vector_span(a->out_width, FLOAT_LANES, 0, SPILL_BLOCKS);
 
-  for (int block_row = worker * RUN_ROWS; block_row * BLOCK_H < a.out_height;) {
+  for (int block_row = worker * RUN_ROWS; block_row * BLOCK_H < a->out_height;) {
     for (int line_row = 0; line_row < LINE_ROWS; line_row++)
-      if (shows_picture(&a, block_row, line_row))
-        scale_line_row(&a, &planes, tables, lines, block_row, line_row);
+      if (shows_picture(a, block_row, line_row))
+        scale_line_row(a, &planes, tables, lines, block_row, line_row);
     EACH_VECTOR (block, span)
-      finish_scaled_block_x8(&a, &planes, lines, block, block_row);
-    EACH_SINGLE (block, span, output_blocks(&a))
-      finish_scaled_block_x1(&a, &planes, lines, block, block_row);
+      finish_scaled_block_x8(a, &planes, lines, block, block_row);
+    EACH_SINGLE (block, span, output_blocks(a))
+      finish_scaled_block_x1(a, &planes, lines, block, block_row);
     if (++block_row % RUN_ROWS == 0)
       block_row += (workers - 1) * RUN_ROWS;
   }

@@ -15,12 +15,11 @@ typedef int64_t ByteOffset __attribute__((aligned(8)));
 /* Blocks that one vector of floats holds. */
 #define FLOAT_LANES 8
 
-/* Where a horizontal filter keeps weight `t` of its `x`th sample: in the order that vectors use them, x beside x + 4.
- */
+/* Where a horizontal filter keeps weight `t` of its `x`th sample: as vectors use them, x beside x + 4. */
 #define HORIZONTAL_WEIGHT(x, t, taps) (((x) & ~7) * (taps) + ((t) & ~3) * 8 + ((x)&3) * 8 + ((x)&4) + ((t)&3))
 
 typedef struct {
-  ByteOffset offset; /* of the first row in the plane's buffer */
+  ByteOffset offset; /* of the first row in the plane's buffer; zero here, as a kernel gets it by value */
   ByteOffset stride; /* negative for a picture stored bottom up */
   int rows;
   int row_bytes;
@@ -69,8 +68,6 @@ typedef struct {
 typedef char HostAndDeviceAgreeOnArguments[sizeof(Arguments) == HOST_ARGUMENTS_BYTES ? 1 : -1];
 #else
 _Static_assert(sizeof(int) == 4 && sizeof(float) == 4 && _Alignof(PlaneArguments) == 8, "as in OpenCL C");
-_Static_assert(sizeof(Arguments) + 10 * sizeof(int64_t) + sizeof(int) <= 1024,
-               "OpenCL promises only 1024 bytes for these, a kernel's ten pointers and its int");
 #endif
 
 #endif

@@ -23,17 +23,17 @@ typedef struct {
   global const float *weights;
 } Taps;
 
-INLINE global float *lines_of(const Arguments *a, global float *scratch, int band_row)
+INLINE global float *lines_of(constant Arguments *a, global float *scratch, int band_row)
 {
   return scratch + (long)band_row * (LINE_ROWS * LINE_COMPONENTS) * (a->in_line + a->out_line);
 }
 
-INLINE global float *input_line(const Arguments *a, global float *lines, int line_row, int c)
+INLINE global float *input_line(constant Arguments *a, global float *lines, int line_row, int c)
 {
   return lines + (line_row * LINE_COMPONENTS + c) * (a->in_line + a->out_line);
 }
 
-INLINE global float *output_line(const Arguments *a, global float *lines, int line_row, int c)
+INLINE global float *output_line(constant Arguments *a, global float *lines, int line_row, int c)
 {
   return input_line(a, lines, line_row, c) + a->in_line;
 }
@@ -45,32 +45,23 @@ INLINE int grid_row(int block_row, int line_row)
                             : block_row * (BLOCK_H / OUT_FACTOR_Y) + line_row - BLOCK_H;
 }
 
-/* Field by field: Mesa 22 cannot choose between two pointers into the arguments. */
-INLINE FilterArguments filter_to_grid(Filters filters, int line_row)
+INLINE Taps taps_for_line(constant Arguments *a, global const int *tables, bool from_chroma, int block_row,
+                          int line_row)
 {
-  FilterArguments luma = filters.at[0], chroma = filters.at[1];
-  int on_chroma = -(line_row >= BLOCK_H);
-#define CHOOSE(field) .field = bitselect(luma.field, chroma.field, on_chroma)
-  FilterArguments chosen = {CHOOSE(start), CHOOSE(count), CHOOSE(firsts), CHOOSE(weights), CHOOSE(taps)};
-  return chosen;
-}
-
-INLINE Taps taps_for_line(const Arguments *a, global const int *tables, bool from_chroma, int block_row, int line_row)
-{
-  FilterArguments filter = filter_to_grid(a->vertical_filters[from_chroma], line_row);
+  FilterArguments filter = a->vertical_filters[from_chroma].at[line_row >= BLOCK_H];
   int index = grid_row(block_row, line_row) - filter.start;
   Taps taps = {tables[filter.firsts + index], filter.taps,
                (global const float *)tables + filter.weights + index * filter.taps};
   return taps;
 }
 
-INLINE bool shows_picture(const Arguments *a, int block_row, int line_row)
+INLINE bool shows_picture(constant Arguments *a, int block_row, int line_row)
 {
   int row = grid_row(block_row, line_row) * (line_row < BLOCK_H ? 1 : OUT_FACTOR_Y);
   return row >= a->top && row < a->bottom;
 }
 
-INLINE bool needs_line(const Arguments *a, int line_row, int c)
+INLINE bool needs_line(constant Arguments *a, int line_row, int c)
 {
   if (c == ALPHA || HAS_RGB_STAGES)
     return line_row < BLOCK_H || c != ALPHA;
@@ -83,7 +74,7 @@ INLINE bool needs_line(const Arguments *a, int line_row, int c)
 }
 
 /* Whether any component on one of the input's grids is needed. */
-INLINE bool needs_grid(const Arguments *a, int line_row, bool chroma)
+INLINE bool needs_grid(constant Arguments *a, int line_row, bool chroma)
 {
   bool needed = false;
   UNROLLED (c, 0, LINE_COMPONENTS)
@@ -91,12 +82,12 @@ INLINE bool needs_grid(const Arguments *a, int line_row, bool chroma)
   return needed;
 }
 
-INLINE FilterArguments filter_for_line(const Arguments *a, int line_row, int c)
+INLINE FilterArguments filter_for_line(constant Arguments *a, int line_row, int c)
 {
-  return filter_to_grid(a->horizontal_filters[ON_CHROMA_GRID(c)], line_row);
+  return a->horizontal_filters[ON_CHROMA_GRID(c)].at[line_row >= BLOCK_H];
 }
 
-INLINE int output_blocks(const Arguments *a)
+INLINE int output_blocks(constant Arguments *a)
 {
   return (a->out_width + BLOCK_W - 1) / BLOCK_W;
 }

@@ -6,13 +6,16 @@ typedef struct {
   global uchar *out[4];
 } Planes;
 
-#define PLANE_PARAMETERS                                                                                               \
-  global const uchar *in0, global const uchar *in1, global const uchar *in2, global const uchar *in3,                  \
-      global uchar *out0, global uchar *out1, global uchar *out2, global uchar *out3
-#define PLANES_FROM_PARAMETERS(a)                                                                                      \
+/* What every kernel starts with. The offsets are apart from the other arguments because they alone change with each
+ * frame. Passed by value, the others would be copied into each work-item's private memory by some drivers. */
+#define FRAME_PARAMETERS                                                                                               \
+  constant Arguments *restrict a, global const uchar *in0, global const uchar *in1, global const uchar *in2,           \
+      global const uchar *in3, global uchar *out0, global uchar *out1, global uchar *out2, global uchar *out3,         \
+      long8 offsets
+#define PLANES_FROM_PARAMETERS                                                                                         \
   {                                                                                                                    \
-    {in0 + (a).in[0].offset, in1 + (a).in[1].offset, in2 + (a).in[2].offset, in3 + (a).in[3].offset},                  \
-        {out0 + (a).out[0].offset, out1 + (a).out[1].offset, out2 + (a).out[2].offset, out3 + (a).out[3].offset},      \
+    {in0 + offsets.s0, in1 + offsets.s1, in2 + offsets.s2, in3 + offsets.s3},                                          \
+        {out0 + offsets.s4, out1 + offsets.s5, out2 + offsets.s6, out3 + offsets.s7},                                  \
   }
 
 INLINE int clamp_index(int index, int count)
@@ -20,12 +23,12 @@ INLINE int clamp_index(int index, int count)
   return index < 0 ? 0 : index < count ? index : count - 1;
 }
 
-INLINE global const uchar *input_row(const Arguments *a, const Planes *planes, int plane, int y)
+INLINE global const uchar *input_row(constant Arguments *a, const Planes *planes, int plane, int y)
 {
   return planes->in[plane] + y * a->in[plane].stride;
 }
 
-INLINE global uchar *output_row(const Arguments *a, const Planes *planes, int plane, int y)
+INLINE global uchar *output_row(constant Arguments *a, const Planes *planes, int plane, int y)
 {
   return planes->out[plane] + y * a->out[plane].stride;
 }

@@ -14,7 +14,7 @@ INLINE void prefetch_bytes(global const uchar *from, int bytes)
 #endif
 }
 
-INLINE void prefetch_below(const Arguments *a, const Planes *planes, int block, int block_row, int lanes)
+INLINE void prefetch_below(constant Arguments *a, const Planes *planes, int block, int block_row, int lanes)
 {
   UNROLLED (plane, 0, IN_PLANES) {
     int rows = BLOCK_ROWS(IN, plane), size = BLOCK_BYTES(IN, plane);

@@ -81,7 +81,7 @@ INLINE void store_pixels(global uchar *to, const Bytes32 *bytes)
   }
 }
 
-INLINE short16 add_term(const Arguments *a, short16 sum, short16 chroma, int o, int i)
+INLINE short16 add_term(constant Arguments *a, short16 sum, short16 chroma, int o, int i)
 {
   short16 term = __builtin_ia32_pmulhrsw256(chroma, (short16)(short)a->fixed.rows[o].at[i]);
 #if __has_builtin(__builtin_elementwise_add_sat)
@@ -91,7 +91,7 @@ INLINE short16 add_term(const Arguments *a, short16 sum, short16 chroma, int o, 
 #endif
 }
 
-INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int block_row)
+INLINE void convert_fixed(constant Arguments *a, const Planes *planes, int x, int block_row)
 {
   /* For an even and an odd pixel, in 256ths. The rows above and below count once and the nearest three times, which
    * fits a signed byte only when halved. */
@@ -155,7 +155,7 @@ INLINE Pixels load_alternate(global const uchar *from, int odd)
   return (Pixels){AS_SHORTS(as_ushort16(words) & (ushort)255), AS_SHORTS(as_ushort16(words) >> 8)};
 }
 
-INLINE short16 coefficients(const Arguments *a, int o, int odd)
+INLINE short16 coefficients(constant Arguments *a, int o, int odd)
 {
   uint pair = 0;
 
@@ -165,7 +165,7 @@ INLINE short16 coefficients(const Arguments *a, int o, int odd)
   return AS_SHORTS((uint8)pair);
 }
 
-INLINE int8 weigh(const Arguments *a, Pixels pixels, int o, int offset, int bits)
+INLINE int8 weigh(constant Arguments *a, Pixels pixels, int o, int offset, int bits)
 {
   return (__builtin_ia32_pmaddwd256(pixels.even_bytes, coefficients(a, o, 0)) +
           __builtin_ia32_pmaddwd256(pixels.odd_bytes, coefficients(a, o, 1)) + offset) >>
@@ -182,7 +182,7 @@ INLINE Pixels add_pixels(Pixels a, Pixels b)
 #define IN_TURN(i, swap) PACKED((i) / 2, (i) % 2 ^ (swap))
 #define APART(i, unused) PACKED((i) % 16, (i) / 16)
 
-INLINE void convert_fixed(const Arguments *a, const Planes *planes, int x, int block_row)
+INLINE void convert_fixed(constant Arguments *a, const Planes *planes, int x, int block_row)
 {
   /* [1 2 1] around the even pixel. For centred chroma the odd pixel stands in for the left one, making [2 2]. */
   int third = (a->fixed.cosited_x ? -1 : 1) * GROUP_BYTES(IN, 0);

@@ -6,6 +6,7 @@
 #include <tgmath.h>
 
 #define LANE_COUNT 1
+#define CONSTANT const
 #define INLINE static inline
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `i`.
 #define UNROLLED(i, from, to) for (int i = (from); i < (to); i++)

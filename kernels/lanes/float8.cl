@@ -17,7 +17,7 @@ INLINE int8 extract_sample(uint8 word, int c, int bit)
   return as_int8((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % 32) & MAX_CODE(IN, c);
 }
 
-INLINE int8 load_sample_x8(const Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int8 load_sample_x8(constant Arguments *a, global const uchar *row, int c, int block, int k)
 {
   int samples = BLOCK_W / FACTOR_X(IN, c), size = BLOCK_BYTES(IN, PLANE_OF(IN, c));
   int neighbour = (k + 4 * samples) / samples - 4, bit = BIT_IN_BLOCK(IN, c, k - neighbour * samples);
@@ -45,7 +45,7 @@ INLINE float8 load_from_line_x8(global const float *from, int count, int k)
 /* The vertical filter treats all columns alike, so pixels of one word each need not be sorted into blocks and back. */
 #define LINES_IN_ORDER (!IN_SUBSAMPLED && IN_PLANES == 1 && GROUP_BYTES(IN, 0) == 4 && GROUP_SAMPLES(IN, 0) == 1)
 
-INLINE int8 load_for_line_x8(const Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int8 load_for_line_x8(constant Arguments *a, global const uchar *row, int c, int block, int k)
 {
   if (LINES_IN_ORDER)
     return extract_sample(load_word(row + 4 * ((long)block * BLOCK_W + k * FLOAT_LANES), 4, 0), c,

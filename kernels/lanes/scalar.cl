@@ -13,7 +13,7 @@ typedef uint Uint_x1;
 #define LANE_INDEX_x1 0
 
 /* Sample `k` of a block's row, which may lie in a neighbouring block; the first and last samples repeat. */
-INLINE int load_sample_x1(const Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int load_sample_x1(constant Arguments *a, global const uchar *row, int c, int block, int k)
 {
   int count = (a->in_width + FACTOR_X(IN, c) - 1) / FACTOR_X(IN, c);
   uint index = (uint)clamp_index(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count);
@@ -45,7 +45,7 @@ INLINE void store_words_x1(global uchar *to, int size, int room, const uint *wor
   }
 }
 
-INLINE int load_for_line_x1(const Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int load_for_line_x1(constant Arguments *a, global const uchar *row, int c, int block, int k)
 {
   return load_sample_x1(a, row, c, block, k);
 }

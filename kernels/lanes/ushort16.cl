@@ -29,7 +29,7 @@ INLINE ushort16 load_short(global const uchar *from, int size, int j)
   return j % 2 ? PICK_SHORTS(first, second, ALTERNATE, 1) : PICK_SHORTS(first, second, ALTERNATE, 0);
 }
 
-INLINE ushort16 load_sample_x16(const Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE ushort16 load_sample_x16(constant Arguments *a, global const uchar *row, int c, int block, int k)
 {
   int samples = BLOCK_W / FACTOR_X(IN, c), size = BLOCK_BYTES(IN, PLANE_OF(IN, c));
   int neighbour = (k + 4 * samples) / samples - 4, bit = BIT_IN_BLOCK(IN, c, k - neighbour * samples);

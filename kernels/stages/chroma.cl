@@ -11,7 +11,7 @@
 #define DOWN_WEIGHT(axis, pixel) LANES(WEIGHT)(a->axis.down[3 + (pixel)], DOWN_BITS_##axis)
 
 /* Chroma rows to luma rows. `room` is the rows from the block's first to the picture's end, where the last repeats. */
-INLINE void LANES(upsample_rows)(const Arguments *a, int room, WindowLanes *window)
+INLINE void LANES(upsample_rows)(constant Arguments *a, int room, WindowLanes *window)
 {
   WindowLanes from = *window;
 
@@ -29,7 +29,7 @@ INLINE void LANES(upsample_rows)(const Arguments *a, int room, WindowLanes *wind
 }
 
 /* The same for columns. Only single blocks meet the picture's right edge. */
-INLINE void LANES(upsample_columns)(const Arguments *a, int room, WindowLanes *window)
+INLINE void LANES(upsample_columns)(constant Arguments *a, int room, WindowLanes *window)
 {
   WindowLanes from = *window;
 
@@ -47,7 +47,7 @@ INLINE void LANES(upsample_columns)(const Arguments *a, int room, WindowLanes *w
 }
 
 /* Luma rows to the output's chroma rows. */
-INLINE void LANES(downsample_rows)(const Arguments *a, WindowLanes *window)
+INLINE void LANES(downsample_rows)(constant Arguments *a, WindowLanes *window)
 {
   WindowLanes from = *window;
 
@@ -61,7 +61,7 @@ INLINE void LANES(downsample_rows)(const Arguments *a, WindowLanes *window)
   }
 }
 
-INLINE void LANES(downsample_columns)(const Arguments *a, WindowLanes *window)
+INLINE void LANES(downsample_columns)(constant Arguments *a, WindowLanes *window)
 {
   WindowLanes from = *window;
 

@@ -7,7 +7,7 @@
  * The matrix is linear, so it can come after chroma down, where there are fewer samples.
  */
 
-INLINE void LANES(convert_block)(const Arguments *a, const Planes *planes, int block, int block_row)
+INLINE void LANES(convert_block)(constant Arguments *a, const Planes *planes, int block, int block_row)
 {
   int room_x = a->out_width - block * BLOCK_W, room_y = a->out_height - block_row * BLOCK_H;
   WindowLanes on_luma[4], on_chroma[3]; /* each component on the luma grid, and on the output's chroma grid */

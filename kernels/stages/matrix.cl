@@ -2,7 +2,7 @@
 /* The matrix: from one position of three windows to one component of the output, as a code value. */
 
 /* Output component `o` at one position, plus the half that makes truncation round. */
-INLINE FloatLanes LANES(apply_matrix)(const Arguments *a, const WindowLanes *windows, int o, int y, int x,
+INLINE FloatLanes LANES(apply_matrix)(constant Arguments *a, const WindowLanes *windows, int o, int y, int x,
                                       MatrixPart part)
 {
   /* R, G and B get the same share of luma, so naming one row lets the compiler work it out once. */
@@ -20,7 +20,7 @@ INLINE FloatLanes LANES(apply_matrix)(const Arguments *a, const WindowLanes *win
 }
 
 /* The same in integers, step for step as avx2.cl does it. Filtering 8-bit samples is exact in floats. */
-INLINE IntLanes LANES(apply_fixed_matrix)(const Arguments *a, const WindowLanes *windows, int o, int y, int x)
+INLINE IntLanes LANES(apply_fixed_matrix)(constant Arguments *a, const WindowLanes *windows, int o, int y, int x)
 {
   if (IN_SUBSAMPLED) {
     IntLanes sum = (LANES(TO_INT)(AT(&windows[0], y, x)) * a->fixed.rows[0].at[0] >> 8) + a->fixed.rows[0].at[3];

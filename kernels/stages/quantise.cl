@@ -10,7 +10,7 @@ typedef struct {
 /* Pixel `x` of an 8 by 8 Bayer matrix is BAYER_BITS(x) * 2 ^ BAYER_BITS(y) * 3. */
 #define BAYER_BITS(v) (((v)&1) << 4 | ((v)&2) << 1 | ((v)&4) >> 2)
 
-INLINE void LANES(quantise_fixed)(const Arguments *a, const WindowLanes *windows, int o, CodeLanes *codes)
+INLINE void LANES(quantise_fixed)(constant Arguments *a, const WindowLanes *windows, int o, CodeLanes *codes)
 {
   UNROLLED (y, 0, BLOCK_H)
     UNROLLED (x, 0, BLOCK_W)
@@ -19,7 +19,7 @@ INLINE void LANES(quantise_fixed)(const Arguments *a, const WindowLanes *windows
 }
 
 /* Fills in component `o`. Rounding is truncation after adding a half, or a Bayer threshold. */
-INLINE void LANES(quantise)(const Arguments *a, const WindowLanes *windows, int o, MatrixPart part, bool filtered,
+INLINE void LANES(quantise)(constant Arguments *a, const WindowLanes *windows, int o, MatrixPart part, bool filtered,
                             int block, int block_row, CodeLanes *codes)
 {
   int columns = BLOCK_W / FACTOR_X(OUT, o), rows = BLOCK_H / FACTOR_Y(OUT, o);

@@ -17,7 +17,7 @@ typedef struct {
 #define AT(window, y, x) ((window)->at[(y) + PAD_Y][(x) + PAD_X])
 
 /* Component `c` on its own grid. Samples that no filter goes on to read cost nothing: the compiler drops them. */
-INLINE void LANES(read_window)(const Arguments *a, const Planes *planes, int c, int block, int block_row,
+INLINE void LANES(read_window)(constant Arguments *a, const Planes *planes, int c, int block, int block_row,
                                WindowLanes *to)
 {
   int columns = BLOCK_W / FACTOR_X(IN, c), rows = BLOCK_H / FACTOR_Y(IN, c);

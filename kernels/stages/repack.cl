@@ -10,7 +10,7 @@ typedef struct {
   ushort16 at[4][BLOCK_H][BLOCK_W];
 } CodeLanes;
 
-INLINE void LANES(quantise)(const Arguments *a, const WindowLanes *windows, int o, MatrixPart part, bool filtered,
+INLINE void LANES(quantise)(constant Arguments *a, const WindowLanes *windows, int o, MatrixPart part, bool filtered,
                             int block, int block_row, CodeLanes *codes)
 {
   int bits = filtered ? FILTER_BITS : 0;
@@ -36,7 +36,7 @@ INLINE void write_row(global uchar *to, int plane, int y, const CodeLanes *codes
   store_shorts(to, BLOCK_BYTES(OUT, plane), shorts);
 }
 
-INLINE void LANES(write_block)(const Arguments *a, const Planes *planes, int block, int block_row,
+INLINE void LANES(write_block)(constant Arguments *a, const Planes *planes, int block, int block_row,
                                const CodeLanes *codes)
 {
   UNROLLED (plane, 0, OUT_PLANES) {

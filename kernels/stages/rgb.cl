@@ -5,7 +5,7 @@
 
 #define RUN_STAGE(name, function) LANES(function)(&a->rgb.name, rgb);
 
-INLINE void LANES(run_rgb_stages)(const Arguments *a, WindowLanes *windows, int y, int x)
+INLINE void LANES(run_rgb_stages)(constant Arguments *a, WindowLanes *windows, int y, int x)
 {
   FloatLanes rgb[3];
 

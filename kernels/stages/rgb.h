@@ -6,12 +6,12 @@
  * reason.
  */
 
-INLINE void LANES(transform)(const Matrix *matrix, FloatLanes *rgb)
+INLINE void LANES(transform)(CONSTANT Matrix *matrix, FloatLanes *rgb)
 {
   FloatLanes r = rgb[0], g = rgb[1], b = rgb[2];
 
   UNROLLED (c, 0, 3) {
-    const float *row = matrix->rows[c].at;
+    CONSTANT float *row = matrix->rows[c].at;
     rgb[c] = fma(b, (FloatLanes)row[2], fma(g, (FloatLanes)row[1], fma(r, (FloatLanes)row[0], (FloatLanes)row[3])));
   }
 }
@@ -22,7 +22,7 @@ static __attribute__((noinline)) FloatLanes LANES(power)(FloatLanes base, float 
   return exp2(log2(base) * exponent);
 }
 
-INLINE void LANES(apply_curve)(const Curve *curve, FloatLanes *rgb)
+INLINE void LANES(apply_curve)(CONSTANT Curve *curve, FloatLanes *rgb)
 {
   UNROLLED (c, 0, 3) {
     FloatLanes x = clamp(rgb[c], 0.0F, 1.0F);

@@ -11,8 +11,8 @@
     UNROLLED (k, 0, BLOCK_W)                                                                                           \
       if (ON_CHROMA_GRID(c) == (from_chroma) && k < ((from_chroma) ? BLOCK_W / IN_FACTOR_X : BLOCK_W))
 
-INLINE void LANES(add_row)(const Arguments *a, const Planes *planes, bool from_chroma, int y, float weight, int block,
-                           bool starts, FloatLanes sum[4][BLOCK_W])
+INLINE void LANES(add_row)(constant Arguments *a, const Planes *planes, bool from_chroma, int y, float weight,
+                           int block, bool starts, FloatLanes sum[4][BLOCK_W])
 {
   EACH_SAMPLE (c, k, from_chroma) {
     global const uchar *row = input_row(a, planes, PLANE_OF(IN, c), y);
@@ -21,7 +21,7 @@ INLINE void LANES(add_row)(const Arguments *a, const Planes *planes, bool from_c
   }
 }
 
-INLINE void LANES(sum_rows)(const Arguments *a, const Planes *planes, bool from_chroma, Taps taps, int block,
+INLINE void LANES(sum_rows)(constant Arguments *a, const Planes *planes, bool from_chroma, Taps taps, int block,
                             FloatLanes sum[4][BLOCK_W])
 {
   LANES(add_row)(a, planes, from_chroma, taps.first, taps.weights[0], block, true, sum);
@@ -31,7 +31,7 @@ INLINE void LANES(sum_rows)(const Arguments *a, const Planes *planes, bool from_
 }
 
 /* Filters one block of the components that share an input grid. `in_parts` must be set for long filters. */
-INLINE void LANES(scale_vertically)(const Arguments *a, const Planes *planes, Taps taps, bool in_parts,
+INLINE void LANES(scale_vertically)(constant Arguments *a, const Planes *planes, Taps taps, bool in_parts,
                                     global float *lines, bool from_chroma, int line_row, int block)
 {
   int columns = from_chroma ? BLOCK_W / IN_FACTOR_X : BLOCK_W;
@@ -65,7 +65,7 @@ INLINE void LANES(scale_vertically)(const Arguments *a, const Planes *planes, Ta
   }
 }
 
-INLINE void LANES(finish_scaled_block)(const Arguments *a, const Planes *planes, global float *lines, int block,
+INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *planes, global float *lines, int block,
                                        int block_row)
 {
   WindowLanes on_luma[4], on_chroma[4];

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Writes a block: clamps its code values, and lays them out as the output's bytes. Padding bytes are all ones. */
 
-INLINE void LANES(write_plane)(const Arguments *a, const Planes *planes, int plane, int block, int block_row,
+INLINE void LANES(write_plane)(constant Arguments *a, const Planes *planes, int plane, int block, int block_row,
                                const CodeLanes *codes)
 {
   int size = BLOCK_BYTES(OUT, plane);
@@ -47,7 +47,7 @@ INLINE void LANES(write_plane)(const Arguments *a, const Planes *planes, int pla
   }
 }
 
-INLINE void LANES(write_block)(const Arguments *a, const Planes *planes, int block, int block_row,
+INLINE void LANES(write_block)(constant Arguments *a, const Planes *planes, int block, int block_row,
                                const CodeLanes *codes)
 {
   UNROLLED (plane, 0, OUT_PLANES)

@@ -9,7 +9,7 @@ enum { GROUP_WIDTH = 64, WORKERS_PER_CORE = 4, MAX_SCRATCH_BYTES = 64 << 20 };
 enum { CONVERT, SCALE, SCALE_HORIZONTAL, SCALE_FINISH };
 
 /* Positions among a kernel's parameters. */
-enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, TABLES = OUT_PLANES + 4, SCRATCH, FIRST };
+enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, TABLES, SCRATCH, FIRST };
 
 gboolean gst_clcsc_kernels_init(GstClcscKernels *kernels, GstClcscContext *context, cl_program program,
                                 const GstClcscPlan *plan, GError **error)
@@ -42,7 +42,9 @@ void gst_clcsc_kernels_clear(GstClcscKernels *kernels)
 typedef struct {
   const GstClcscKernels *kernels;
   GstClcscSlot *slot;
-  Arguments arguments;
+  const Arguments *arguments;
+  cl_mem buffer;    /* which holds them */
+  cl_long8 offsets; /* of the input's planes, then the output's */
   gint blocks, block_rows;
 } Field;
 
@@ -52,14 +54,14 @@ static gboolean launch(const Field *field, gint index, gint width, gint height, 
   cl_kernel kernel = field->kernels->handles[index];
   gsize group = field->kernels->group_widths[index], local[] = {group, 1, 1};
   gsize global[] = {((gsize)width + group - 1) / group * group, (gsize)height, (gsize)depth};
-  cl_mem buffers[FIRST] = {[TABLES] = slot->tables.handle, [SCRATCH] = slot->scratch.handle};
+  cl_mem buffers[FIRST] = {field->buffer, [TABLES] = slot->tables.handle, [SCRATCH] = slot->scratch.handle};
 
   memcpy(&buffers[IN_PLANES], slot->in.buffers, sizeof slot->in.buffers);
   memcpy(&buffers[OUT_PLANES], slot->out.buffers, sizeof slot->out.buffers);
-  for (cl_uint i = IN_PLANES; i < (index == CONVERT ? TABLES : FIRST); i++)
-    if (!GST_CLCSC_CALL(error, clSetKernelArg, kernel, i, sizeof(cl_mem), &buffers[i]))
+  for (cl_uint i = ARGUMENTS; i < (index == CONVERT ? TABLES : FIRST); i++)
+    if (i != OFFSETS && !GST_CLCSC_CALL(error, clSetKernelArg, kernel, i, sizeof(cl_mem), &buffers[i]))
       return FALSE;
-  return GST_CLCSC_CALL(error, clSetKernelArg, kernel, ARGUMENTS, sizeof field->arguments, &field->arguments) &&
+  return GST_CLCSC_CALL(error, clSetKernelArg, kernel, OFFSETS, sizeof field->offsets, &field->offsets) &&
          GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueNDRangeKernel, kernel, 3, NULL, global, local);
 }
 
@@ -71,8 +73,8 @@ static gboolean scale_in_bands(const Field *field, gint band_rows, gint line_row
     for (gint i = SCALE; i <= SCALE_FINISH; i++)
       if (!GST_CLCSC_CALL(error, clSetKernelArg, field->kernels->handles[i], FIRST, sizeof first, &first))
         return FALSE;
-    if (!launch(field, SCALE, field->arguments.in_blocks, count, line_rows, error) ||
-        !launch(field, SCALE_HORIZONTAL, field->arguments.out_line, count, line_rows, error) ||
+    if (!launch(field, SCALE, field->arguments->in_blocks, count, line_rows, error) ||
+        !launch(field, SCALE_HORIZONTAL, field->arguments->out_line, count, line_rows, error) ||
         !launch(field, SCALE_FINISH, field->blocks, count, 1, error))
       return FALSE;
   }
@@ -106,19 +108,43 @@ static gboolean scale(const Field *field, const GstClcscKernelArguments *all, GE
                              : scale_in_bands(field, band_rows, all->line_rows, error);
 }
 
+/* Completes a field's arguments with the slot's planes. They are uploaded only if they differ from its last job's. */
+static gboolean prepare_field(Field *field, const GstClcscKernelArguments *all, gint index, GError **error)
+{
+  GstClcscSlot *slot = field->slot;
+  GstClcscDeviceBuffer *buffer = &slot->arguments[index];
+  Arguments arguments = all->fields[index], *uploaded = &slot->uploaded_arguments[index];
+
+  for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
+    arguments.in[i] = gst_clcsc_kernel_arguments_field(all, index, slot->in.planes[i], TRUE);
+    arguments.out[i] = gst_clcsc_kernel_arguments_field(all, index, slot->out.planes[i], FALSE);
+    field->offsets.s[i] = arguments.in[i].offset;
+    field->offsets.s[GST_VIDEO_MAX_PLANES + i] = arguments.out[i].offset;
+    arguments.in[i].offset = arguments.out[i].offset = 0;
+  }
+  if (!gst_clcsc_device_buffer_reserve(buffer, slot->queue.context, sizeof arguments, error))
+    return FALSE;
+  field->arguments = uploaded;
+  field->buffer = buffer->handle;
+  field->blocks = gst_clcsc_divide_up(arguments.out_width, all->tiling.block_width);
+  field->block_rows = gst_clcsc_divide_up(arguments.out_height, all->tiling.block_height);
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): at worst it uploads again.
+  if (memcmp(uploaded, &arguments, sizeof arguments) == 0)
+    return TRUE;
+  memcpy(uploaded, &arguments, sizeof arguments);
+  return GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueWriteBuffer, buffer->handle, CL_FALSE, 0, sizeof arguments,
+                           uploaded);
+}
+
 gboolean gst_clcsc_dispatch(const GstClcscKernels *kernels, const GstClcscKernelArguments *all, GstClcscSlot *slot,
                             GError **error)
 {
   gboolean enqueued = TRUE;
 
   for (gint index = 0; enqueued && index < all->n_fields; index++) {
-    Field field = {kernels, slot, all->fields[index]};
-    field.blocks = gst_clcsc_divide_up(field.arguments.out_width, all->tiling.block_width);
-    field.block_rows = gst_clcsc_divide_up(field.arguments.out_height, all->tiling.block_height);
-    for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
-      field.arguments.in[i] = gst_clcsc_kernel_arguments_field(all, index, slot->in.planes[i], TRUE);
-      field.arguments.out[i] = gst_clcsc_kernel_arguments_field(all, index, slot->out.planes[i], FALSE);
-    }
+    Field field = {kernels, slot};
+    if (!prepare_field(&field, all, index, error))
+      return FALSE;
     enqueued = all->tables           ? scale(&field, all, error)
                : all->tiling.by_rows ? launch(&field, CONVERT, field.block_rows, 1, 1, error)
                                      : launch(&field, CONVERT, field.blocks, field.block_rows, 1, error);

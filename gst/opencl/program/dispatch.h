@@ -17,7 +17,9 @@ typedef struct {
 typedef struct {
   GstClcscCommandQueue queue;
   GstClcscTransfer in, out;
-  GstClcscImporter *importer;           /* a reference, because an abandoned slot outlives its converter */
+  GstClcscImporter *importer;        /* a reference, because an abandoned slot outlives its converter */
+  GstClcscDeviceBuffer arguments[2]; /* by field */
+  Arguments uploaded_arguments[2];
   GstClcscDeviceBuffer tables, scratch; /* the scaler's */
   GArray *uploaded_tables;
   GstClcscFrame retained[2]; /* of a job that timed out, for as long as the device might use them */
