@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What the kernels add to OpenCL C. */
 
-/* Every fma is written out, so that all devices give the same bits. */
+/* A product is rounded before it is added, on every device, so that all give the same bits. fma() would do that too,
+ * but several drivers emulate it with dozens of instructions. */
 #pragma OPENCL FP_CONTRACT OFF
 
 /* Inlining and unrolling make each index a constant, so that small arrays live in registers. */

@@ -9,7 +9,6 @@ typedef uint8 Uint_x8;
 #define AS_UINT_x8(v) as_uint8(v)
 #define TO_SAMPLE_x8 TO_FLOAT_x8
 #define WEIGHT_x8(weight, bits) ((float8)(weight))
-#define MULTIPLY_ADD_x8 fma
 #define LANE_INDEX_x8 ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 
 INLINE int8 extract_sample(uint8 word, int c, int bit)
@@ -84,7 +83,7 @@ INLINE void sum_taps(global const float *line, global const int *firsts, global 
   NOT_UNROLLED
   for (int t = TAP_GROUP; t < taps; t += TAP_GROUP)
     UNROLLED (i, 0, 4)
-      sum[i] = fma(load_float_halves(line + t + firsts[i], line + t + firsts[i + 4]), weights[t + i], sum[i]);
+      sum[i] += load_float_halves(line + t + firsts[i], line + t + firsts[i + 4]) * weights[t + i];
 }
 
 /* Eight scaled samples of a line, each summed in the same order as a single one. */

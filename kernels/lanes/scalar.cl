@@ -9,7 +9,6 @@ typedef uint Uint_x1;
 #define AS_UINT_x1(v) ((uint)(v))
 #define TO_SAMPLE_x1 TO_FLOAT_x1
 #define WEIGHT_x1(weight, bits) (weight)
-#define MULTIPLY_ADD_x1 fma
 #define LANE_INDEX_x1 0
 
 /* Sample `k` of a block's row, which may lie in a neighbouring block; the first and last samples repeat. */
@@ -72,7 +71,7 @@ INLINE float scale_horizontally_x1(global const float *line, global const int *f
   for (int start = 0; start < taps; start += TAPS_PER_SUM) {
     float4 part = 0.0F;
     for (int t = start; t < taps && t < start + TAPS_PER_SUM; t += TAP_GROUP)
-      part = fma(vload4(0, from + t), vload4(0, weights + HORIZONTAL_WEIGHT(x, t, taps)), part);
+      part += vload4(0, from + t) * vload4(0, weights + HORIZONTAL_WEIGHT(x, t, taps));
     sum += part;
   }
   return (sum.x + sum.y) + (sum.z + sum.w);

@@ -5,7 +5,6 @@
 typedef ushort16 Sample_x16;
 #define TO_SAMPLE_x16(v) (v)
 #define WEIGHT_x16(weight, bits) ((ushort16)(ushort)((weight) * (1 << (bits))))
-#define MULTIPLY_ADD_x16(a, b, c) ((a) * (b) + (c))
 
 typedef uchar16 __attribute__((aligned(1), may_alias)) LooseBytes16;
 typedef ushort16 __attribute__((aligned(1), may_alias)) LooseShorts16;

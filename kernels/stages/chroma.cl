@@ -20,9 +20,9 @@ INLINE void LANES(upsample_rows)(constant Arguments *a, int room, WindowLanes *w
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
       SampleLanes sum = AT(&from, k, x) * UP_WEIGHT(vertical, phase, 1);
       if (phase < IN_FACTOR_Y / 2)
-        sum = LANES(MULTIPLY_ADD)(AT(&from, k - 1, x), UP_WEIGHT(vertical, phase, 0), sum);
+        sum += AT(&from, k - 1, x) * UP_WEIGHT(vertical, phase, 0);
       if (phase > 0)
-        sum = LANES(MULTIPLY_ADD)(AT(&from, k + 1, x), UP_WEIGHT(vertical, phase, 2), sum);
+        sum += AT(&from, k + 1, x) * UP_WEIGHT(vertical, phase, 2);
       AT(window, y, x) = OUT_FACTOR_Y > 1 && !KEEPS_CHROMA_Y && y > 0 && y >= room ? AT(window, y - 1, x) : sum;
     }
   }
@@ -38,9 +38,9 @@ INLINE void LANES(upsample_columns)(constant Arguments *a, int room, WindowLanes
     UNROLLED (y, -DOWN_TOP, BLOCK_H) {
       SampleLanes sum = AT(&from, y, k) * UP_WEIGHT(horizontal, phase, 1);
       if (phase < IN_FACTOR_X / 2)
-        sum = LANES(MULTIPLY_ADD)(AT(&from, y, k - 1), UP_WEIGHT(horizontal, phase, 0), sum);
+        sum += AT(&from, y, k - 1) * UP_WEIGHT(horizontal, phase, 0);
       if (phase > 0)
-        sum = LANES(MULTIPLY_ADD)(AT(&from, y, k + 1), UP_WEIGHT(horizontal, phase, 2), sum);
+        sum += AT(&from, y, k + 1) * UP_WEIGHT(horizontal, phase, 2);
       AT(window, y, x) = LANE_COUNT == 1 && x > 0 && x >= room ? AT(window, y, x - 1) : sum;
     }
   }
@@ -55,7 +55,7 @@ INLINE void LANES(downsample_rows)(constant Arguments *a, WindowLanes *window)
     UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
       SampleLanes sum = AT(&from, k * OUT_FACTOR_Y - DOWN_TOP, x) * DOWN_WEIGHT(vertical, -DOWN_TOP);
       UNROLLED (t, 1 - DOWN_TOP, OUT_FACTOR_Y)
-        sum = LANES(MULTIPLY_ADD)(AT(&from, k * OUT_FACTOR_Y + t, x), DOWN_WEIGHT(vertical, t), sum);
+        sum += AT(&from, k * OUT_FACTOR_Y + t, x) * DOWN_WEIGHT(vertical, t);
       AT(window, k, x) = sum;
     }
   }
@@ -69,7 +69,7 @@ INLINE void LANES(downsample_columns)(constant Arguments *a, WindowLanes *window
     UNROLLED (k, 0, BLOCK_W / OUT_FACTOR_X) {
       SampleLanes sum = AT(&from, y, k * OUT_FACTOR_X - DOWN_LEFT) * DOWN_WEIGHT(horizontal, -DOWN_LEFT);
       UNROLLED (t, 1 - DOWN_LEFT, OUT_FACTOR_X)
-        sum = LANES(MULTIPLY_ADD)(AT(&from, y, k * OUT_FACTOR_X + t), DOWN_WEIGHT(horizontal, t), sum);
+        sum += AT(&from, y, k * OUT_FACTOR_X + t) * DOWN_WEIGHT(horizontal, t);
       AT(window, y, k) = sum;
     }
   }

@@ -15,7 +15,7 @@ INLINE FloatLanes LANES(apply_matrix)(constant Arguments *a, const WindowLanes *
     return AT(&windows[o], y, x) + sum;
   UNROLLED (i, 0, 3)
     if (USES(o, i) && (part == MATRIX_WHOLE || i == 0))
-      sum = fma(AT(&windows[i], y, x), (FloatLanes)a->matrix.rows[i == 0 ? first : o].at[i], sum);
+      sum += AT(&windows[i], y, x) * a->matrix.rows[i == 0 ? first : o].at[i];
   return sum;
 }
 

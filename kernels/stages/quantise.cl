@@ -36,13 +36,13 @@ INLINE void LANES(quantise)(constant Arguments *a, const WindowLanes *windows, i
       else if (!HAS_MATRIX)
         value = AT(&windows[ALPHA], y, x);
       else
-        value = fma(AT(&windows[ALPHA], y, x), (FloatLanes)a->alpha_scale, (FloatLanes)a->alpha_offset);
+        value = a->alpha_offset + AT(&windows[ALPHA], y, x) * a->alpha_scale;
       if (!HAS_MATRIX && filtered && (o != ALPHA || CARRIES_ALPHA))
         value += 0.5F;
       if (ITEM(DITHERED, o)) {
         IntLanes column = (block + LANES(LANE_INDEX)) * columns + x;
         IntLanes level = BAYER_BITS(column) * 2 ^ BAYER_BITS(block_row * rows + y) * 3;
-        value += fma(LANES(TO_FLOAT)(level), (FloatLanes)0x1p-6F, (FloatLanes)(0x1p-7F - 0.5F));
+        value += (LANES(TO_FLOAT)(level) + 0.5F) * 0x1p-6F - 0.5F;
       }
       codes->at[o][y][x] = LANES(TO_INT)(value);
     }

@@ -12,7 +12,7 @@ INLINE void LANES(transform)(CONSTANT Matrix *matrix, FloatLanes *rgb)
 
   UNROLLED (c, 0, 3) {
     CONSTANT float *row = matrix->rows[c].at;
-    rgb[c] = fma(b, (FloatLanes)row[2], fma(g, (FloatLanes)row[1], fma(r, (FloatLanes)row[0], (FloatLanes)row[3])));
+    rgb[c] = row[3] + r * row[0] + g * row[1] + b * row[2];
   }
 }
 
@@ -26,9 +26,7 @@ INLINE void LANES(apply_curve)(CONSTANT Curve *curve, FloatLanes *rgb)
 {
   UNROLLED (c, 0, 3) {
     FloatLanes x = clamp(rgb[c], 0.0F, 1.0F);
-    FloatLanes base = fmax(fma(x, (FloatLanes)curve->scale, (FloatLanes)curve->bias), 1e-20F);
-    rgb[c] = x < curve->knee
-                 ? x * curve->slope
-                 : fma(LANES(power)(base, curve->exponent), (FloatLanes)curve->gain, (FloatLanes)curve->offset);
+    FloatLanes base = fmax(curve->bias + x * curve->scale, 1e-20F);
+    rgb[c] = x < curve->knee ? x * curve->slope : curve->offset + LANES(power)(base, curve->exponent) * curve->gain;
   }
 }

@@ -17,7 +17,7 @@ INLINE void LANES(add_row)(constant Arguments *a, const Planes *planes, bool fro
   EACH_SAMPLE (c, k, from_chroma) {
     global const uchar *row = input_row(a, planes, PLANE_OF(IN, c), y);
     FloatLanes sample = LANES(TO_FLOAT)(LANES(load_for_line)(a, row, c, block, k));
-    sum[c][k] = starts ? sample * weight : fma(sample, (FloatLanes)weight, sum[c][k]);
+    sum[c][k] = starts ? sample * weight : sum[c][k] + sample * weight;
   }
 }
 
@@ -58,8 +58,8 @@ INLINE void LANES(scale_vertically)(constant Arguments *a, const Planes *planes,
       continue;
     UNROLLED (k, 0, BLOCK_W)
       part[c][k] = MATRIX_BETWEEN_FILTERS && c != ALPHA
-                       ? fma(sum[2][k], (FloatLanes)a->matrix.rows[c].at[2],
-                             fma(sum[1][k], (FloatLanes)a->matrix.rows[c].at[1], sum[0][k] * a->matrix.rows[c].at[0]))
+                       ? sum[0][k] * a->matrix.rows[c].at[0] + sum[1][k] * a->matrix.rows[c].at[1] +
+                             sum[2][k] * a->matrix.rows[c].at[2]
                        : sum[c][k];
     LANES(store_in_line)(input_line(a, lines, line_row, c) + block * columns, columns, part[c]);
   }
