@@ -17,6 +17,7 @@
 /* For the headers that are compiled as C too. */
 #define CONSTANT constant
 
+#define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 
 /* The prelude's lists. They become one number, because an item of an array is no constant expression. */

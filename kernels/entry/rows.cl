@@ -45,8 +45,7 @@ kernel void convert(FRAME_PARAMETERS)
     convert_fixed(a, &planes, block * BLOCK_W, block_row);
   }
 #else
-  int left = MAX_OF(DOWN_LEFT, UP_LEFT * UPSAMPLES_X);
-  Span span = vector_span(a->out_width, LANE_COUNT, left > 1 ? 2 : left, UPSAMPLES_X + SPILL_BLOCKS);
+  Span span = vector_span(a->out_width, LANE_COUNT, BLOCKS_LEFT, BLOCKS_RIGHT + SPILL_BLOCKS);
   EACH_VECTOR (block, span) {
     prefetch_below(a, &planes, block, block_row, LANE_COUNT);
     LANES(convert_block)(a, &planes, block, block_row);

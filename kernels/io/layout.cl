@@ -35,6 +35,11 @@
   ((k) / GROUP_SAMPLES(SIDE, c) * GROUP_BYTES(SIDE, PLANE_OF(SIDE, c)) * 8 +                                           \
    BIT_IN_GROUP(SIDE, c, (k) % GROUP_SAMPLES(SIDE, c)))
 
+/* Sample `k` of a row of a block may lie in a block to its left or right: which one, and at which bit of that. */
+#define BLOCK_SAMPLES(c) (BLOCK_W / FACTOR_X(IN, c))
+#define NEIGHBOUR(c, k) (((k) + 4 * BLOCK_SAMPLES(c)) / BLOCK_SAMPLES(c) - 4)
+#define BIT_IN_NEIGHBOUR(c, k) BIT_IN_BLOCK(IN, c, (k)-NEIGHBOUR(c, k) * BLOCK_SAMPLES(c))
+
 #define BLOCK_ROWS(SIDE, plane)                                                                                        \
   (SIDE##_COMPONENTS > 1 && ((plane) == PLANE_OF(SIDE, 1) || (plane) == PLANE_OF(SIDE, 2)) ? BLOCK_H / SIDE##_FACTOR_Y \
                                                                                            : BLOCK_H)

@@ -36,3 +36,26 @@ INLINE global uchar *output_row(constant Arguments *a, const Planes *planes, int
 /* The same for any `y`: beyond a plane, its first or last row stands in. */
 #define NEAREST_INPUT_ROW(a, planes, plane, y) input_row(a, planes, plane, clamp_index(y, (a)->in[plane].rows))
 #define NEAREST_OUTPUT_ROW(a, planes, plane, y) output_row(a, planes, plane, clamp_index(y, (a)->out[plane].rows))
+
+/* The largest power of two, up to `most`, that divides a size in bytes. */
+#define ALIGNMENT(size, most) MIN_OF((size) & -(size), most)
+
+/* How a single block's samples may be loaded: as bytes anywhere, and inside the picture as words, or as vectors. */
+typedef enum { ACCESS_BYTES, ACCESS_WORDS, ACCESS_VECTORS } Access;
+
+/* The best for a block that reads `left` and `right` blocks beside its own. A CPU has its lanes for the inside. */
+INLINE Access input_access(constant Arguments *a, const Planes *planes, int block, int left, int right)
+{
+  uint off_words = 0, off_vectors = 0;
+  bool has_vectors = false;
+
+  UNROLLED (plane, 0, IN_PLANES) {
+    uint low_bits = (uint)(size_t)planes->in[plane] | (uint)a->in[plane].stride;
+    off_words |= low_bits & (ALIGNMENT(BLOCK_BYTES(IN, plane), 4) - 1);
+    off_vectors |= low_bits & (ALIGNMENT(BLOCK_BYTES(IN, plane), 16) - 1);
+    has_vectors |= BLOCK_BYTES(IN, plane) % 8 == 0;
+  }
+  if (BY_ROWS || off_words || block < left || (block + 1 + right) * BLOCK_W > a->in_width)
+    return ACCESS_BYTES;
+  return has_vectors && !off_vectors ? ACCESS_VECTORS : ACCESS_WORDS;
+}

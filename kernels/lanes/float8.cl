@@ -16,12 +16,11 @@ INLINE int8 extract_sample(uint8 word, int c, int bit)
   return as_int8((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % 32) & MAX_CODE(IN, c);
 }
 
-INLINE int8 load_sample_x8(constant Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int8 load_sample_x8(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
 {
-  int samples = BLOCK_W / FACTOR_X(IN, c), size = BLOCK_BYTES(IN, PLANE_OF(IN, c));
-  int neighbour = (k + 4 * samples) / samples - 4, bit = BIT_IN_BLOCK(IN, c, k - neighbour * samples);
+  int size = BLOCK_BYTES(IN, PLANE_OF(IN, c)), bit = BIT_IN_NEIGHBOUR(c, k);
 
-  return extract_sample(load_word(row + (long)block * size + neighbour * size, size, bit / 32), c, bit);
+  return extract_sample(load_word(row + (long)block * size + NEIGHBOUR(c, k) * size, size, bit / 32), c, bit);
 }
 
 INLINE void store_words_x8(global uchar *to, int size, int room, const uint8 *words)
@@ -44,12 +43,12 @@ INLINE float8 load_from_line_x8(global const float *from, int count, int k)
 /* The vertical filter treats all columns alike, so pixels of one word each need not be sorted into blocks and back. */
 #define LINES_IN_ORDER (!IN_SUBSAMPLED && IN_PLANES == 1 && GROUP_BYTES(IN, 0) == 4 && GROUP_SAMPLES(IN, 0) == 1)
 
-INLINE int8 load_for_line_x8(constant Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int8 load_for_line_x8(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
 {
   if (LINES_IN_ORDER)
     return extract_sample(load_word(row + 4 * ((long)block * BLOCK_W + k * FLOAT_LANES), 4, 0), c,
                           BIT_IN_GROUP(IN, c, 0));
-  return load_sample_x8(a, row, c, block, k);
+  return load_sample_x8(a, access, row, c, block, k);
 }
 
 INLINE void store_in_line_x8(global float *to, int count, const float8 *values)

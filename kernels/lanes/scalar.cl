@@ -12,7 +12,7 @@ typedef uint Uint_x1;
 #define LANE_INDEX_x1 0
 
 /* Sample `k` of a block's row, which may lie in a neighbouring block; the first and last samples repeat. */
-INLINE int load_sample_x1(constant Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int load_by_bytes(constant Arguments *a, global const uchar *row, int c, int block, int k)
 {
   int count = (a->in_width + FACTOR_X(IN, c) - 1) / FACTOR_X(IN, c);
   uint index = (uint)clamp_index(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count);
@@ -30,23 +30,56 @@ INLINE int load_sample_x1(constant Arguments *a, global const uchar *row, int c,
   return (int)(word >> bit % (8 * IN_WORD_BYTES)) & MAX_CODE(IN, c);
 }
 
+/* Word `j` of a block of `size` bytes. It has 32 bits, or as many as divide the block. */
+INLINE uint load_block_word(global const uchar *from, Access access, int size, int j)
+{
+  if (access == ACCESS_VECTORS && size % 16 == 0) {
+    uint4 words = ((global const uint4 *)from)[j / 4];
+    return j % 4 == 0 ? words.x : j % 4 == 1 ? words.y : j % 4 == 2 ? words.z : words.w;
+  }
+  if (access == ACCESS_VECTORS && size % 8 == 0)
+    return j % 2 ? ((global const uint2 *)from)[j / 2].y : ((global const uint2 *)from)[j / 2].x;
+  return size % 4 == 0 ? ((global const uint *)from)[j] : size % 2 == 0 ? ((global const ushort *)from)[j] : from[j];
+}
+
+/* The compiler loads a word once for all the samples in it. */
+INLINE int load_sample_x1(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
+{
+  int size = BLOCK_BYTES(IN, PLANE_OF(IN, c)), bit = BIT_IN_NEIGHBOUR(c, k), word_bits = 8 * ALIGNMENT(size, 4);
+
+  if (access == ACCESS_BYTES)
+    return load_by_bytes(a, row, c, block, k);
+  uint word = load_block_word(row + block * size + NEIGHBOUR(c, k) * size, access, size, bit / word_bits);
+  return (int)((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % word_bits) & MAX_CODE(IN, c);
+}
+
 /* Writes a block's `size` bytes, less those beyond the `room` that is left in the row. */
 INLINE void store_words_x1(global uchar *to, int size, int room, const uint *words)
 {
-  UNROLLED (j, 0, OUT_BLOCK_WORDS) {
-    if (4 * j + 4 <= size && 4 * j + 4 <= room && (size_t)to % 4 == 0) {
-      ((global uint *)to)[j] = words[j];
-    } else {
-      UNROLLED (i, 0, 4)
-        if (4 * j + i < size && 4 * j + i < room)
-          to[4 * j + i] = (uchar)(words[j] >> 8 * i);
-    }
+  bool whole = size <= room;
+
+  if (size % 16 == 0 && whole && (size_t)to % 16 == 0) {
+    UNROLLED (j, 0, OUT_BLOCK_WORDS / 4)
+      if (16 * j < size)
+        ((global uint4 *)to)[j] = (uint4)(words[4 * j], words[4 * j + 1], words[4 * j + 2], words[4 * j + 3]);
+  } else if (size % 4 == 0 && whole && (size_t)to % 4 == 0) {
+    UNROLLED (j, 0, OUT_BLOCK_WORDS)
+      if (4 * j < size)
+        ((global uint *)to)[j] = words[j];
+  } else if (size % 4 == 2 && whole && (size_t)to % 2 == 0) {
+    UNROLLED (i, 0, 2 * OUT_BLOCK_WORDS)
+      if (2 * i < size)
+        ((global ushort *)to)[i] = (ushort)(words[i / 2] >> i % 2 * 16);
+  } else {
+    UNROLLED (i, 0, 4 * OUT_BLOCK_WORDS)
+      if (i < size && i < room)
+        to[i] = (uchar)(words[i / 4] >> i % 4 * 8);
   }
 }
 
-INLINE int load_for_line_x1(constant Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE int load_for_line_x1(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
 {
-  return load_sample_x1(a, row, c, block, k);
+  return load_sample_x1(a, access, row, c, block, k);
 }
 
 INLINE float load_from_line_x1(global const float *from, int count, int k)

@@ -28,11 +28,10 @@ INLINE ushort16 load_short(global const uchar *from, int size, int j)
   return j % 2 ? PICK_SHORTS(first, second, ALTERNATE, 1) : PICK_SHORTS(first, second, ALTERNATE, 0);
 }
 
-INLINE ushort16 load_sample_x16(constant Arguments *a, global const uchar *row, int c, int block, int k)
+INLINE ushort16 load_sample_x16(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
 {
-  int samples = BLOCK_W / FACTOR_X(IN, c), size = BLOCK_BYTES(IN, PLANE_OF(IN, c));
-  int neighbour = (k + 4 * samples) / samples - 4, bit = BIT_IN_BLOCK(IN, c, k - neighbour * samples);
-  ushort16 word = load_short(row + (long)block * size + neighbour * size, size, bit / 16);
+  int size = BLOCK_BYTES(IN, PLANE_OF(IN, c)), bit = BIT_IN_NEIGHBOUR(c, k);
+  ushort16 word = load_short(row + (long)block * size + NEIGHBOUR(c, k) * size, size, bit / 16);
 
   return (IN_BIG_ENDIAN ? word << 8 | word >> 8 : word) >> bit % 16 & (ushort)MAX_CODE(IN, c);
 }

@@ -13,8 +13,8 @@ INLINE void LANES(convert_block)(constant Arguments *a, const Planes *planes, in
   WindowLanes on_luma[4], on_chroma[3]; /* each component on the luma grid, and on the output's chroma grid */
   CodeLanes codes;
 
+  LANES(read_block)(a, planes, block, block_row, on_luma);
   UNROLLED (c, 0, IN_COMPONENTS) {
-    LANES(read_window)(a, planes, c, block, block_row, &on_luma[c]);
     if (c != ALPHA)
       on_chroma[c] = on_luma[c];
     if (FACTOR_Y(IN, c) > 1)

@@ -41,3 +41,7 @@ typedef enum { MATRIX_WHOLE, MATRIX_LUMA_ONLY, MATRIX_OFFSETS_ONLY } MatrixPart;
 #define UP_BITS_vertical UP_BITS(IN_FACTOR_Y, 1)
 #define DOWN_BITS_horizontal DOWN_BITS(OUT_FACTOR_X)
 #define DOWN_BITS_vertical DOWN_BITS(OUT_FACTOR_Y)
+
+/* The blocks on each side of its own that a conversion reads from. */
+#define BLOCKS_LEFT MIN_OF(MAX_OF(DOWN_LEFT, UP_LEFT *UPSAMPLES_X), 2)
+#define BLOCKS_RIGHT UPSAMPLES_X

@@ -17,8 +17,8 @@ typedef struct {
 #define AT(window, y, x) ((window)->at[(y) + PAD_Y][(x) + PAD_X])
 
 /* Component `c` on its own grid. Samples that no filter goes on to read cost nothing: the compiler drops them. */
-INLINE void LANES(read_window)(constant Arguments *a, const Planes *planes, int c, int block, int block_row,
-                               WindowLanes *to)
+INLINE void LANES(read_window)(constant Arguments *a, const Planes *planes, Access access, int c, int block,
+                               int block_row, WindowLanes *to)
 {
   int columns = BLOCK_W / FACTOR_X(IN, c), rows = BLOCK_H / FACTOR_Y(IN, c);
   int left = FACTOR_X(IN, c) > 1 ? UP_LEFT * UPSAMPLES_X : DOWN_LEFT, right = columns < BLOCK_W && UPSAMPLES_X;
@@ -28,8 +28,29 @@ INLINE void LANES(read_window)(constant Arguments *a, const Planes *planes, int 
     global const uchar *row = NEAREST_INPUT_ROW(a, planes, PLANE_OF(IN, c), block_row * rows + y);
     UNROLLED (x, -PAD_X, BLOCK_W + 1) {
       bool needed = y >= -top && y < rows + (rows < BLOCK_H) && x >= -left && x < columns + right;
-      AT(to, y, x) =
-          needed ? LANES(TO_SAMPLE)(LANES(load_sample)(a, row, c, block, x) - (ushort)CENTRE(c)) : (SampleLanes)0;
+      AT(to, y, x) = needed ? LANES(TO_SAMPLE)(LANES(load_sample)(a, access, row, c, block, x) - (ushort)CENTRE(c))
+                            : (SampleLanes)0;
     }
   }
+}
+
+INLINE void LANES(read_windows)(constant Arguments *a, const Planes *planes, Access access, int block, int block_row,
+                                WindowLanes *windows)
+{
+  UNROLLED (c, 0, IN_COMPONENTS)
+    LANES(read_window)(a, planes, access, c, block, block_row, &windows[c]);
+}
+
+/* The access is a constant in each call, so that each kind gets straight code of its own. */
+INLINE void LANES(read_block)(constant Arguments *a, const Planes *planes, int block, int block_row,
+                              WindowLanes *windows)
+{
+  Access access = input_access(a, planes, block, BLOCKS_LEFT, BLOCKS_RIGHT);
+
+  if (access == ACCESS_VECTORS)
+    LANES(read_windows)(a, planes, ACCESS_VECTORS, block, block_row, windows);
+  else if (access == ACCESS_WORDS)
+    LANES(read_windows)(a, planes, ACCESS_WORDS, block, block_row, windows);
+  else
+    LANES(read_windows)(a, planes, ACCESS_BYTES, block, block_row, windows);
 }

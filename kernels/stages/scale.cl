@@ -16,7 +16,7 @@ INLINE void LANES(add_row)(constant Arguments *a, const Planes *planes, bool fro
 {
   EACH_SAMPLE (c, k, from_chroma) {
     global const uchar *row = input_row(a, planes, PLANE_OF(IN, c), y);
-    FloatLanes sample = LANES(TO_FLOAT)(LANES(load_for_line)(a, row, c, block, k));
+    FloatLanes sample = LANES(TO_FLOAT)(LANES(load_for_line)(a, ACCESS_BYTES, row, c, block, k));
     sum[c][k] = starts ? sample * weight : sum[c][k] + sample * weight;
   }
 }
