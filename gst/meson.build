@@ -2,7 +2,7 @@
 plan_sources = files(
   'plan/affine.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
   'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c', 'plan/plan.c',
-  'plan/print.c', 'plan/video-info.c',
+  'plan/print.c', 'plan/scaling.c', 'plan/video-info.c',
 )
 cpu_sources = files(
   'cpu/allocator.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/pixel.c', 'cpu/video-converter.c',
@@ -13,7 +13,8 @@ opencl_sources = files(
   'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/copier.c', 'opencl/memory/host-import.c',
   'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/slack.c', 'opencl/memory/transfer.c',
   'opencl/program/cache.c', 'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c',
-  'opencl/program/prelude.c', 'opencl/program/program.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
+  'opencl/program/prelude.c', 'opencl/program/program.c', 'opencl/program/scaler-tables.c', 'opencl/program/tiling.c',
+  'opencl/self-test.c',
 )
 engine_sources = files(
   'engine/engine.c', 'engine/report.c',

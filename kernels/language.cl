@@ -8,15 +8,21 @@
 /* Inlining and unrolling make each index a constant, so that small arrays live in registers. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED(i, from, to) _Pragma("unroll") for (int i = (from); i < (to); i++)
+
+/* These keep a CPU's code small. They must not reach a GPU: Mesa aborts on the first once it has optimised the loop,
+ * and a call takes scratch memory on Intel's. */
 #if BY_ROWS
-#define NOT_UNROLLED _Pragma("unroll 1")
+#define ROLLED_ON_CPUS _Pragma("unroll 1")
+#define CALLED_ON_CPUS static __attribute__((noinline))
 #else
-#define NOT_UNROLLED
+#define ROLLED_ON_CPUS
+#define CALLED_ON_CPUS INLINE
 #endif
 
 /* For the headers that are compiled as C too. */
 #define CONSTANT constant
 
+#define ELEMENT(vector, i) ((i) == 0 ? (vector).x : (i) == 1 ? (vector).y : (i) == 2 ? (vector).z : (vector).w)
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 

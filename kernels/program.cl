@@ -7,12 +7,17 @@
 #include "io/layout.cl"
 #include "io/planes.cl"
 #include "stages/plan.cl"
+#if HAS_SCALE
 #include "io/lines.cl"
+#endif
 #include "lanes/lanes.h"
 
 #define LANE_COUNT 1
 #include "lanes/scalar.cl"
 #include "stages/all.cl"
+#if HAS_SCALE
+#include "entry/horizontal-first.cl"
+#endif
 
 #if BY_ROWS
 #include "io/vectors.cl"
@@ -34,4 +39,8 @@
 #include "entry/rows.cl"
 #else
 #include "entry/blocks.cl"
+#if HAS_SCALE
+#include "entry/long-filters.cl"
+#include "entry/tiles.cl"
+#endif
 #endif

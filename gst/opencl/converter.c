@@ -83,11 +83,13 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
 {
   GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
 
-  converter->arguments = (GstClcscKernelArguments){*plan, gst_clcsc_tiling_of(plan, context->quirks.work_item)};
   converter->tools =
       (GstClcscTransferTools){gst_clcsc_importer_new(context, allocator, pinning), gst_clcsc_copier_new()};
   converter->idle = g_async_queue_new_full(slot_free);
-  if (!gst_clcsc_kernels_init(&converter->kernels, context, program, plan, error))
+  gboolean made = gst_clcsc_kernels_init(&converter->kernels, context, program, plan, error);
+  converter->arguments = (GstClcscKernelArguments){*plan, gst_clcsc_tiling_of(plan, context->quirks.work_item),
+                                                   converter->kernels.tile_floats};
+  if (!made)
     g_clear_pointer(&converter, gst_clcsc_converter_free);
   return converter;
 }

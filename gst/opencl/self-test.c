@@ -5,8 +5,17 @@
 #include "cpu/pixel.h"
 #include <math.h>
 
-/* Wide enough for the vectors of any block, and odd for the edges. */
-enum { WIDTH = 211, HEIGHT = 5, SCALED_WIDTH = 197, SCALED_HEIGHT = 4 };
+typedef struct {
+  gint in_width, in_height, out_width, out_height;
+} Sizes;
+
+/* These reach every kernel, so a driver that compiles each at its first launch has none left to compile. */
+static const Sizes trials[] = {
+    {211, 5, 211, 5}, /* wide enough for the vectors of any block, and odd for the edges */
+    {211, 5, 197, 4},
+    {211, 1, 3, 21}, /* the horizontal filter comes first */
+    {8400, 1, 4, 1}, /* a GPU's tile does not fit local memory */
+};
 
 /* Rounding or dither, and the slack that gamma is allowed at 16 bits. */
 #define TOLERANCE(max) (1.1 + (max) / 1024.0)
@@ -34,12 +43,13 @@ static gdouble max_code(const GstClcscLayout *layout, gint c)
   return (1 << layout->components[c].depth) - 1;
 }
 
-static void paint(const GstClcscFrame *frame, const GstClcscLayout *layout, gint c, guint value)
+static void paint(const Trial *trial, gint c, guint value)
 {
-  const GstClcscPlane *plane = &frame->planes[layout->components[c].plane];
+  const GstClcscLayout *layout = &trial->plan.in;
+  const GstClcscPlane *plane = &trial->job.in.planes[layout->components[c].plane];
 
   for (gssize y = 0; y < plane->rows; y++)
-    for (gint x = 0; x < gst_clcsc_divide_up(WIDTH, layout->components[c].factor_x); x++)
+    for (gint x = 0; x < gst_clcsc_divide_up(trial->plan.in_info.width, layout->components[c].factor_x); x++)
       gst_clcsc_layout_write(layout, plane->data + y * plane->stride, c, x, value);
 }
 
@@ -63,7 +73,7 @@ static gboolean converts_colour(Trial *trial, const gdouble shares[4], GError **
 
   for (gint c = 0; c < plan->in.n_components; c++) {
     values[c] = (gfloat)floor(shares[c] * max_code(&plan->in, c));
-    paint(&trial->job.in, &plan->in, c, (guint)values[c]);
+    paint(trial, c, (guint)values[c]);
   }
   gst_clcsc_convert_pixel(plan, values);
 
@@ -77,15 +87,18 @@ static gboolean converts_colour(Trial *trial, const gdouble shares[4], GError **
 }
 
 /* The second colour goes through the same memory, which shows a driver that works on a stale copy. */
-static gboolean run_trial(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, gint width,
-                          gint height, GError **error)
+static gboolean run_trial(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, Sizes sizes,
+                          GError **error)
 {
   static const gdouble colours[][4] = {{0.7, 0.4, 0.6, 0.9}, {0.3, 0.55, 0.45, 0.4}};
   g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new();
-  Trial trial = {*plan, .job.geometry = {{0, 0, WIDTH, HEIGHT}, {0, 0, width, height}}};
+  Trial trial = {*plan,
+                 .job.geometry = {{0, 0, sizes.in_width, sizes.in_height}, {0, 0, sizes.out_width, sizes.out_height}}};
 
-  gst_clcsc_video_info_resize(&trial.plan.in_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, WIDTH, HEIGHT);
-  gst_clcsc_video_info_resize(&trial.plan.out_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, width, height);
+  gst_clcsc_video_info_resize(&trial.plan.in_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, sizes.in_width,
+                              sizes.in_height);
+  gst_clcsc_video_info_resize(&trial.plan.out_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, sizes.out_width,
+                              sizes.out_height);
   /* Extreme filter settings would amplify rounding errors. */
   for (gint i = 0; i < plan->stages.count; i++)
     if (plan->stages.at[i].type == GST_CLCSC_STAGE_SCALE)
@@ -102,7 +115,8 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, const Gs
 
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error)
 {
-  return run_trial(context, program, plan, WIDTH, HEIGHT, error) &&
-         (!gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ||
-          run_trial(context, program, plan, SCALED_WIDTH, SCALED_HEIGHT, error));
+  for (gsize i = 0; i < (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ? G_N_ELEMENTS(trials) : 1); i++)
+    if (!run_trial(context, program, plan, trials[i], error))
+      return FALSE;
+  return TRUE;
 }

@@ -132,6 +132,7 @@ GstClcscColour gst_clcsc_colour_of(const GstVideoInfo *in, const GstVideoInfo *o
     restore.at[1][3] = restore.at[2][3] = colour.chroma_centre;
     *first = gst_clcsc_affine_chain(restore, *first);
   }
+  colour.matrix.luma_uses_chroma = colour.matrix.exact.at[0][1] != 0 || colour.matrix.exact.at[0][2] != 0;
   return colour;
 }
 

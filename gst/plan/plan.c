@@ -154,6 +154,21 @@ gboolean gst_clcsc_plan_moves_chroma(const GstClcscPlan *plan, Axis axis)
   return (up && up->chroma.moves[axis]) || (down && down->chroma.moves[axis]);
 }
 
+gboolean gst_clcsc_plan_uses(const GstClcscPlan *plan, gint o, gint i)
+{
+  static const gboolean terms[][3][3] = {
+      [GST_CLCSC_MATRIX_IDENTITY] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+      [GST_CLCSC_MATRIX_DIAGONAL] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+      [GST_CLCSC_MATRIX_YUV_TO_YUV] = {{1, 1, 1}, {0, 1, 1}, {0, 1, 1}},
+      [GST_CLCSC_MATRIX_YUV_TO_RGB] = {{1, 0, 1}, {1, 1, 1}, {1, 1, 0}},
+      [GST_CLCSC_MATRIX_FULL] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}},
+  };
+  const GstClcscStage *stage = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_MATRIX);
+  gboolean exists = i < plan->in.n_components || gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB);
+
+  return exists && terms[stage ? stage->matrix.pattern : GST_CLCSC_MATRIX_IDENTITY][o][i];
+}
+
 gboolean gst_clcsc_plan_scales(const GstClcscPlan *plan, const GstClcscGeometry *geometry)
 {
   GstVideoRectangle whole = {0, 0, plan->out_info.width, plan->out_info.height};

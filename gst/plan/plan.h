@@ -35,6 +35,9 @@ const GstClcscStage *gst_clcsc_plan_find(const GstClcscPlan *plan, GstClcscStage
 /* Whether chroma leaves its grid along `axis`, in a frame that is not scaled. */
 gboolean gst_clcsc_plan_moves_chroma(const GstClcscPlan *plan, Axis axis);
 
+/* Whether component `o` of the matrix's result can depend on component `i`, in any plan that has the same stages. */
+gboolean gst_clcsc_plan_uses(const GstClcscPlan *plan, gint o, gint i);
+
 /* Whether a frame needs the scale stage: for its crop, size or borders, or to shift its chroma. */
 gboolean gst_clcsc_plan_scales(const GstClcscPlan *plan, const GstClcscGeometry *geometry);
 

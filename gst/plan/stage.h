@@ -47,7 +47,8 @@ typedef enum {
 typedef struct {
   GstClcscMatrixPattern pattern;
   GstClcscAffine exact;
-  gboolean fixed_point; /* if so, `fixed` is what must be applied */
+  gboolean luma_uses_chroma; /* between equal YUV matrices it does not */
+  gboolean fixed_point;      /* if so, `fixed` is what must be applied */
   FixedMatrix fixed;
 } GstClcscMatrixStage;
 

@@ -62,21 +62,29 @@ INLINE void scale_line_vertically(constant Arguments *a, const Planes *planes, T
   Span span = vector_span(a->in_width, FLOAT_LANES, 0, SPILL_BLOCKS);
 
   /* A loop of its own for short filters keeps the sums in registers. */
-  UNROLLED (in_parts, 0, 2)
-    if (in_parts == (taps.count > TAPS_PER_SUM))
-      EACH_VECTOR (block, span)
-        scale_vertically_x8(a, planes, taps, in_parts, lines, from_chroma, line_row, block);
-  EACH_SINGLE (block, span, a->in_blocks)
-    scale_vertically_x1(a, planes, taps, true, lines, from_chroma, line_row, block);
+  UNROLLED (in_parts, 0, 2) {
+    if (in_parts != (taps.count > TAPS_PER_SUM))
+      continue;
+    EACH_VECTOR (block, span) {
+      Sums_x8 sums;
+      scale_vertically_x8(a, planes, ACCESS_VECTORS, taps, in_parts, from_chroma, block, &sums);
+      store_sums_x8(a, &sums, lines, from_chroma, line_row, block);
+    }
+  }
+  EACH_SINGLE (block, span, a->in_blocks) {
+    Sums_x1 sums;
+    scale_vertically_x1(a, planes, ACCESS_BYTES, taps, true, from_chroma, block, &sums);
+    store_sums_x1(a, &sums, lines, from_chroma, line_row, block);
+  }
 }
 
 INLINE void scale_line_horizontally(constant Arguments *a, global const int *tables, global float *lines, int line_row,
                                     int c)
 {
-  FilterArguments filter = filter_for_line(a, line_row, c);
-  global const float *from = input_line(a, lines, line_row, c);
+  FilterArguments filter = *filter_for_line(a, line_row, c);
+  global const float *from = INPUT_LINE(a, lines, line_row, c);
   global const float8 *weights = (global const float8 *)(tables + filter.weights);
-  global float8 *to = (global float8 *)(output_line(a, lines, line_row, c) + filter.start);
+  global float8 *to = (global float8 *)(OUTPUT_LINE(a, lines, line_row, c) + filter.start);
   long vectors = filter.count / FLOAT_LANES;
 
   UNROLLED (in_parts, 0, 2)
@@ -86,37 +94,54 @@ INLINE void scale_line_horizontally(constant Arguments *a, global const int *tab
                                       filter.taps, in_parts);
 }
 
-INLINE void scale_line_row(constant Arguments *a, const Planes *planes, global const int *tables, global float *lines,
-                           int block_row, int line_row)
+INLINE void fill_from_scratch(constant Arguments *a, global const int *tables, global const float *scratch,
+                              global float *lines, int block_row, int line_row, int c)
 {
+  FilterArguments filter = *filter_for_line(a, line_row, c);
+  Taps taps = taps_for_line(a, tables, FROM_CHROMA_GRID(c), block_row, line_row);
+
+  ROLLED_ON_CPUS
+  for (int x = filter.start; x < filter.start + filter.count; x++)
+    OUTPUT_LINE(a, lines, line_row, c)[x] = scale_scratch_vertically(a, scratch, taps, line_row, c, x);
+}
+
+INLINE void scale_line_row(constant Arguments *a, const Planes *planes, global const int *tables,
+                           global const float *scratch, global float *lines, int block_row, int line_row)
+{
+  bool vertical_first = a->scaling != SCALING_HORIZONTAL_FIRST;
+
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
-    if (needs_grid(a, line_row, chroma))
+    if (vertical_first && needs_grid(a, line_row, chroma))
       scale_line_vertically(a, planes, taps_for_line(a, tables, chroma, block_row, line_row), lines, chroma, line_row);
-  NOT_UNROLLED
-  for (int c = 0; c < LINE_COMPONENTS; c++)
-    if (needs_line(a, line_row, c))
+  ROLLED_ON_CPUS
+  for (int c = 0; c < LINE_COMPONENTS; c++) {
+    if (vertical_first && needs_line(a, line_row, c))
       scale_line_horizontally(a, tables, lines, line_row, c);
+    else if (needs_line(a, line_row, c))
+      fill_from_scratch(a, tables, scratch, lines, block_row, line_row, c);
+  }
 }
 
 /* Runs of rows are dealt out in turn: neighbours share their input, and nobody gets only borders. */
 #define RUN_ROWS 8
 
-/* Each work-item keeps to its own lines of the scratch buffer, so they stay in its core's cache. */
-kernel void scale(FRAME_PARAMETERS, global const int *tables, global float *scratch)
+/* Each work-item keeps to lines of its own, so they stay in its core's cache. They start at float `first` of the
+ * scratch buffer. */
+kernel void scale(FRAME_PARAMETERS, global const int *tables, global float *scratch, int first)
 {
   Planes planes = PLANES_FROM_PARAMETERS;
   int worker = (int)get_global_id(0), workers = (int)get_global_size(0);
-  global float *lines = lines_of(a, scratch, worker);
+  global float *lines = scratch + first + (long)worker * BLOCK_ROW_FLOATS(a);
   Span span = vector_span(a->out_width, FLOAT_LANES, 0, SPILL_BLOCKS);
 
   for (int block_row = worker * RUN_ROWS; block_row * BLOCK_H < a->out_height;) {
     for (int line_row = 0; line_row < LINE_ROWS; line_row++)
       if (shows_picture(a, block_row, line_row))
-        scale_line_row(a, &planes, tables, lines, block_row, line_row);
+        scale_line_row(a, &planes, tables, scratch, lines, block_row, line_row);
     EACH_VECTOR (block, span)
-      finish_scaled_block_x8(a, &planes, lines, block, block_row);
+      finish_scaled_block_x8(a, &planes, lines, block, block, block_row);
     EACH_SINGLE (block, span, output_blocks(a))
-      finish_scaled_block_x1(a, &planes, lines, block, block_row);
+      finish_scaled_block_x1(a, &planes, lines, block, block, block_row);
     if (++block_row % RUN_ROWS == 0)
       block_row += (workers - 1) * RUN_ROWS;
   }

@@ -25,6 +25,13 @@ typedef struct {
   int row_bytes;
 } PlaneArguments;
 
+/* How a frame is scaled. */
+typedef enum {
+  SCALING_IN_ONE_KERNEL,    /* vertically, then horizontally */
+  SCALING_THROUGH_SCRATCH,  /* the same, on a GPU, for filters that are too long for a tile */
+  SCALING_HORIZONTAL_FIRST, /* for a picture that gets much narrower and much taller */
+} Scaling;
+
 /* Where one scaling filter lies in the table buffer, in 32-bit words. */
 typedef struct {
   int start, count; /* the output samples that it gives; the rest are border */
@@ -36,6 +43,16 @@ typedef struct {
 typedef struct {
   FilterArguments at[2];
 } Filters;
+
+/* A GPU's vertical filters from one input grid, merged for each row of blocks so that an input row is read only once.
+ * A row of blocks has `rows` entries in the tables: an input row, then its weight for each of the LINE_ROWS. */
+typedef struct {
+  int entries, rows;
+} Sweep;
+
+/* The entries of a sweep come in twos, so that two rows are loaded at a time. They fill whole vectors. */
+#define SWEEP_GROUP 2
+#define SWEEP_ENTRY_WORDS(line_rows) (((line_rows) + 4) / 4 * 4)
 
 #define RGB_STAGE_MEMBER(NAME, name, Parameters, function) Parameters name;
 typedef struct {
@@ -55,10 +72,17 @@ typedef struct {
   float alpha_scale, alpha_offset;
   int luma_uses_chroma; /* zero lets YUV to YUV skip the chroma on the luma grid */
 
-  /* The scaler. Filters are indexed by [from the chroma grid].at[to the chroma grid]. */
+  /* The scaler: see lines.cl. Filters are indexed by [from the chroma grid].at[to the chroma grid]. */
   Filters horizontal_filters[2], vertical_filters[2];
-  int in_blocks;         /* blocks in a line of input */
+  int scaling;           /* a Scaling */
+  int in_blocks;         /* blocks in a row of input, with those that padded filters read */
   int in_line, out_line; /* floats that a line takes before and after the horizontal filter */
+  int scratch_line;      /* floats in a line of the first filter's result, where a kernel of its own makes that */
+  IntRow line_of[2];     /* by output grid and component: its place among the lines of one row, or -1 if it has none */
+  int lines_in_row[2];   /* by output grid */
+  Sweep sweeps[2];       /* by input grid */
+  int tile_blocks;       /* a GPU's tile is this many blocks of output wide */
+  int tile_spans; /* where the tables have, for each tile, the first block of input that it reads and their count */
   int left, right, top, bottom;
   IntRow border;
 } Arguments;

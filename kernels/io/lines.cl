@@ -1,93 +1,90 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The scaler's working memory.
+/* The scaler's working memory: lines of floats, in a CPU's cache or in a GPU's local memory.
  *
- * Each row of blocks has LINE_ROWS rows of floats: BLOCK_H on the output's luma grid, then those on its chroma grid.
- * Each of them holds every input component twice: scaled vertically, and then horizontally as well.
+ * A row of blocks has LINE_ROWS rows of output: BLOCK_H on the luma grid, then those on the chroma grid. Each has a
+ * line for every component that it needs, which holds it scaled vertically, and then horizontally as well.
  *
- *   | in_line floats | out_line floats |      for each component, for each of the LINE_ROWS
+ *   | in_line floats | out_line floats |
+ *
+ * The prelude says more:
+ *
+ *   LUMA_LINES, CHROMA_LINES  for each component, whether a row on that grid can need it
+ *   MATRIX_BETWEEN_FILTERS    the matrix comes after the first filter, which leaves fewer lines for the second
  */
+
+#if BY_ROWS
+#define LINE_SPACE global
+#else
+#define LINE_SPACE local
+#endif
 
 #define LINE_ROWS (BLOCK_H + (OUT_SUBSAMPLED ? BLOCK_H / OUT_FACTOR_Y : 0))
 #define LINE_COMPONENTS (IN_COMPONENTS == 4 && !CARRIES_ALPHA ? 3 : IN_COMPONENTS)
-#define ON_CHROMA_GRID(c) (IN_SUBSAMPLED && IS_CHROMA(c))
+#define FROM_CHROMA_GRID(c) (IN_SUBSAMPLED && IS_CHROMA(c))
+#define TO_CHROMA_GRID(line_row) (OUT_SUBSAMPLED && (line_row) >= BLOCK_H)
+#define OUT_COLUMNS(line_row) (TO_CHROMA_GRID(line_row) ? BLOCK_W / OUT_FACTOR_X : BLOCK_W)
 
-/* From RGB to subsampled YUV, applying the matrix between the two filters leaves fewer lines for the second. */
-#define MATRIX_BETWEEN_FILTERS (MATRIX_IS_FULL && !HAS_RGB_STAGES && !IN_SUBSAMPLED && OUT_SUBSAMPLED)
-
-/* Long filters are summed in parts, or the rounding errors of thousands of taps would show. */
-#define TAPS_PER_SUM 64
-
-/* The filter for one row of output. */
+/* The vertical filter for one row of output. */
 typedef struct {
   int first, count;
   global const float *weights;
 } Taps;
 
-INLINE global float *lines_of(constant Arguments *a, global float *scratch, int band_row)
+/* Only one question is left to the arguments. With more, compilers take many seconds over the combinations. */
+INLINE bool needs_line(constant Arguments *a, int line_row, int c)
 {
-  return scratch + (long)band_row * (LINE_ROWS * LINE_COMPONENTS) * (a->in_line + a->out_line);
+  bool optional = MATRIX_IS_YUV_TO_YUV && IS_CHROMA(c) && !TO_CHROMA_GRID(line_row);
+  return ITEM(TO_CHROMA_GRID(line_row) ? CHROMA_LINES : LUMA_LINES, c) && (!optional || a->line_of[0].at[1] >= 0);
 }
 
-INLINE global float *input_line(constant Arguments *a, global float *lines, int line_row, int c)
+/* Whether any component on one of the input's grids is needed. */
+INLINE bool needs_grid(constant Arguments *a, int line_row, bool from_chroma)
 {
-  return lines + (line_row * LINE_COMPONENTS + c) * (a->in_line + a->out_line);
+  bool needed = false;
+  UNROLLED (c, 0, LINE_COMPONENTS)
+    needed |= FROM_CHROMA_GRID(c) == from_chroma && needs_line(a, line_row, c);
+  return needed;
 }
 
-INLINE global float *output_line(constant Arguments *a, global float *lines, int line_row, int c)
+/* The lines of a row of blocks that come before a row's. */
+INLINE int lines_before(constant Arguments *a, int line_row)
 {
-  return input_line(a, lines, line_row, c) + a->in_line;
+  return MIN_OF(line_row, BLOCK_H) * a->lines_in_row[0] + MAX_OF(line_row - BLOCK_H, 0) * a->lines_in_row[1];
 }
+
+INLINE int line_index(constant Arguments *a, int line_row, int c)
+{
+  return lines_before(a, line_row) + a->line_of[TO_CHROMA_GRID(line_row)].at[c];
+}
+
+#define BLOCK_ROW_FLOATS(a) (lines_before(a, LINE_ROWS) * ((a)->in_line + (a)->out_line))
+#define INPUT_LINE(a, lines, line_row, c) ((lines) + line_index(a, line_row, c) * ((a)->in_line + (a)->out_line))
+#define OUTPUT_LINE(a, lines, line_row, c) (INPUT_LINE(a, lines, line_row, c) + (a)->in_line)
 
 /* The output row that a line belongs to, on the line's own grid. */
 INLINE int grid_row(int block_row, int line_row)
 {
-  return line_row < BLOCK_H ? block_row * BLOCK_H + line_row
-                            : block_row * (BLOCK_H / OUT_FACTOR_Y) + line_row - BLOCK_H;
+  return TO_CHROMA_GRID(line_row) ? block_row * (BLOCK_H / OUT_FACTOR_Y) + line_row - BLOCK_H
+                                  : block_row * BLOCK_H + line_row;
+}
+
+INLINE bool shows_picture(constant Arguments *a, int block_row, int line_row)
+{
+  int row = grid_row(block_row, line_row) * (TO_CHROMA_GRID(line_row) ? OUT_FACTOR_Y : 1);
+  return row >= a->top && row < a->bottom;
 }
 
 INLINE Taps taps_for_line(constant Arguments *a, global const int *tables, bool from_chroma, int block_row,
                           int line_row)
 {
-  FilterArguments filter = a->vertical_filters[from_chroma].at[line_row >= BLOCK_H];
-  int index = grid_row(block_row, line_row) - filter.start;
-  Taps taps = {tables[filter.firsts + index], filter.taps,
-               (global const float *)tables + filter.weights + index * filter.taps};
+  constant FilterArguments *filter = &a->vertical_filters[from_chroma].at[TO_CHROMA_GRID(line_row)];
+  int index = grid_row(block_row, line_row) - filter->start;
+  Taps taps = {tables[filter->firsts + index], filter->taps,
+               (global const float *)tables + filter->weights + index * filter->taps};
   return taps;
 }
 
-INLINE bool shows_picture(constant Arguments *a, int block_row, int line_row)
+INLINE constant FilterArguments *filter_for_line(constant Arguments *a, int line_row, int c)
 {
-  int row = grid_row(block_row, line_row) * (line_row < BLOCK_H ? 1 : OUT_FACTOR_Y);
-  return row >= a->top && row < a->bottom;
-}
-
-INLINE bool needs_line(constant Arguments *a, int line_row, int c)
-{
-  if (c == ALPHA || HAS_RGB_STAGES)
-    return line_row < BLOCK_H || c != ALPHA;
-  if (MATRIX_BETWEEN_FILTERS)
-    return (line_row < BLOCK_H) == (c == 0);
-  bool for_chroma = OUT_COMPONENTS > 1 && (USES(1, c) || USES(2, c));
-  if (line_row >= BLOCK_H)
-    return for_chroma;
-  return (for_chroma && !OUT_SUBSAMPLED) || (USES(0, c) && (c == 0 || !MATRIX_IS_YUV_TO_YUV || a->luma_uses_chroma));
-}
-
-/* Whether any component on one of the input's grids is needed. */
-INLINE bool needs_grid(constant Arguments *a, int line_row, bool chroma)
-{
-  bool needed = false;
-  UNROLLED (c, 0, LINE_COMPONENTS)
-    needed |= ON_CHROMA_GRID(c) == chroma && needs_line(a, line_row, c);
-  return needed;
-}
-
-INLINE FilterArguments filter_for_line(constant Arguments *a, int line_row, int c)
-{
-  return a->horizontal_filters[ON_CHROMA_GRID(c)].at[line_row >= BLOCK_H];
-}
-
-INLINE int output_blocks(constant Arguments *a)
-{
-  return (a->out_width + BLOCK_W - 1) / BLOCK_W;
+  return &a->horizontal_filters[FROM_CHROMA_GRID(c)].at[TO_CHROMA_GRID(line_row)];
 }

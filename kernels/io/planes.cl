@@ -18,6 +18,11 @@ typedef struct {
         {out0 + offsets.s4, out1 + offsets.s5, out2 + offsets.s6, out3 + offsets.s7},                                  \
   }
 
+INLINE int output_blocks(constant Arguments *a)
+{
+  return (a->out_width + BLOCK_W - 1) / BLOCK_W;
+}
+
 INLINE int clamp_index(int index, int count)
 {
   return index < 0 ? 0 : index < count ? index : count - 1;

@@ -8,6 +8,7 @@
 #define LANE_COUNT 1
 #define CONSTANT const
 #define INLINE static inline
+#define CALLED_ON_CPUS static
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `i`.
 #define UNROLLED(i, from, to) for (int i = (from); i < (to); i++)
 #define clamp(x, low, high) fmin(fmax(x, low), high)

@@ -35,6 +35,7 @@ INLINE void store_words_x8(global uchar *to, int size, int room, const uint8 *wo
     store_words_apart(to, size, words, 4);
 }
 
+#if HAS_SCALE
 INLINE float8 load_from_line_x8(global const float *from, int count, int k)
 {
   return as_float8(load_word((global const uchar *)from, 4 * count, k));
@@ -79,7 +80,7 @@ INLINE void sum_taps(global const float *line, global const int *firsts, global 
 {
   UNROLLED (i, 0, 4)
     sum[i] = load_float_halves(line + firsts[i], line + firsts[i + 4]) * weights[i];
-  NOT_UNROLLED
+  ROLLED_ON_CPUS
   for (int t = TAP_GROUP; t < taps; t += TAP_GROUP)
     UNROLLED (i, 0, 4)
       sum[i] += load_float_halves(line + t + firsts[i], line + t + firsts[i + 4]) * weights[t + i];
@@ -100,3 +101,4 @@ INLINE float8 scale_horizontally_x8(global const float *line, global const int *
     sum_taps(line, firsts, weights, taps, sum);
   return add_pairs(add_pairs(sum[0], sum[1]), add_pairs(sum[2], sum[3]));
 }
+#endif

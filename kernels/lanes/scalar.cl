@@ -33,10 +33,8 @@ INLINE int load_by_bytes(constant Arguments *a, global const uchar *row, int c, 
 /* Word `j` of a block of `size` bytes. It has 32 bits, or as many as divide the block. */
 INLINE uint load_block_word(global const uchar *from, Access access, int size, int j)
 {
-  if (access == ACCESS_VECTORS && size % 16 == 0) {
-    uint4 words = ((global const uint4 *)from)[j / 4];
-    return j % 4 == 0 ? words.x : j % 4 == 1 ? words.y : j % 4 == 2 ? words.z : words.w;
-  }
+  if (access == ACCESS_VECTORS && size % 16 == 0)
+    return ELEMENT(((global const uint4 *)from)[j / 4], j % 4);
   if (access == ACCESS_VECTORS && size % 8 == 0)
     return j % 2 ? ((global const uint2 *)from)[j / 2].y : ((global const uint2 *)from)[j / 2].x;
   return size % 4 == 0 ? ((global const uint *)from)[j] : size % 2 == 0 ? ((global const ushort *)from)[j] : from[j];
@@ -77,35 +75,23 @@ INLINE void store_words_x1(global uchar *to, int size, int room, const uint *wor
   }
 }
 
-INLINE int load_for_line_x1(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
+#if HAS_SCALE
+#define load_for_line_x1 load_sample_x1
+
+/* Lines are aligned to 16 bytes. Neighbouring work-items that each moved one float of four would collide in the banks
+ * of local memory. */
+INLINE float load_from_line_x1(LINE_SPACE const float *from, int count, int k)
 {
-  return load_sample_x1(a, access, row, c, block, k);
+  return count % 4 ? from[k] : ELEMENT(((LINE_SPACE const float4 *)from)[k / 4], k % 4);
 }
 
-INLINE float load_from_line_x1(global const float *from, int count, int k)
+INLINE void store_in_line_x1(LINE_SPACE float *to, int count, const float *values)
 {
-  return from[k];
-}
-
-INLINE void store_in_line_x1(global float *to, int count, const float *values)
-{
-  UNROLLED (k, 0, BLOCK_W)
-    if (k < count)
+  UNROLLED (k, 0, BLOCK_W) {
+    if (k < count && count % 4)
       to[k] = values[k];
-}
-
-/* The scaled sample `x` of a line. */
-INLINE float scale_horizontally_x1(global const float *line, global const int *firsts, global const float *weights,
-                                   int taps, int x)
-{
-  global const float *from = line + firsts[x];
-  float4 sum = 0.0F;
-
-  for (int start = 0; start < taps; start += TAPS_PER_SUM) {
-    float4 part = 0.0F;
-    for (int t = start; t < taps && t < start + TAPS_PER_SUM; t += TAP_GROUP)
-      part += vload4(0, from + t) * vload4(0, weights + HORIZONTAL_WEIGHT(x, t, taps));
-    sum += part;
+    else if (k < count && k % 4 == 3)
+      ((LINE_SPACE float4 *)to)[k / 4] = (float4)(values[k - 3], values[k - 2], values[k - 1], values[k]);
   }
-  return (sum.x + sum.y) + (sum.z + sum.w);
 }
+#endif

@@ -9,6 +9,9 @@ typedef enum { HORIZONTAL, VERTICAL } Axis;
 /* The scaler's horizontal filters have a multiple of this many taps, and keep as many running sums. */
 #define TAP_GROUP 4
 
+/* Long filters are summed in parts, or the rounding errors of thousands of taps would show. */
+#define TAPS_PER_SUM 64
+
 /* Fixed point from RGB: coefficients have 15 bits after the point, and filtered samples 4.
  * Fixed point to RGB: terms have 6 bits after the point, and come from samples that fill 16 bits. */
 #define FROM_RGB_BITS 15

@@ -17,7 +17,6 @@
 
 /* Whether output component `o` can depend on component `i` before the matrix. */
 #define USES(o, i) ITEM((o) == 0 ? MATRIX_ROW_0 : (o) == 1 ? MATRIX_ROW_1 : MATRIX_ROW_2, i)
-#define MATRIX_IS_FULL (USES(1, 0) && USES(2, 2))
 
 /* How much of the matrix is still to be applied: all, only its first column, or only its offsets. */
 typedef enum { MATRIX_WHOLE, MATRIX_LUMA_ONLY, MATRIX_OFFSETS_ONLY } MatrixPart;

@@ -16,8 +16,8 @@ INLINE void LANES(transform)(CONSTANT Matrix *matrix, FloatLanes *rgb)
   }
 }
 
-/* One copy: the library functions are large. */
-static __attribute__((noinline)) FloatLanes LANES(power)(FloatLanes base, float exponent)
+/* The library functions are large. */
+CALLED_ON_CPUS FloatLanes LANES(power)(FloatLanes base, float exponent)
 {
   return exp2(log2(base) * exponent);
 }

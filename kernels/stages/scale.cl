@@ -9,71 +9,87 @@
 #define EACH_SAMPLE(c, k, from_chroma)                                                                                 \
   UNROLLED (c, 0, LINE_COMPONENTS)                                                                                     \
     UNROLLED (k, 0, BLOCK_W)                                                                                           \
-      if (ON_CHROMA_GRID(c) == (from_chroma) && k < ((from_chroma) ? BLOCK_W / IN_FACTOR_X : BLOCK_W))
+      if (FROM_CHROMA_GRID(c) == (from_chroma) && k < BLOCK_SAMPLES(c))
 
-INLINE void LANES(add_row)(constant Arguments *a, const Planes *planes, bool from_chroma, int y, float weight,
-                           int block, bool starts, FloatLanes sum[4][BLOCK_W])
+/* One block of a row, by column and then by component. */
+#define SumLanes LANES(Sums)
+typedef struct {
+  FloatLanes at[BLOCK_W][4];
+} SumLanes;
+
+INLINE void LANES(add_row)(constant Arguments *a, const Planes *planes, Access access, bool from_chroma, int y,
+                           float weight, int block, bool starts, SumLanes *sums)
 {
   EACH_SAMPLE (c, k, from_chroma) {
     global const uchar *row = input_row(a, planes, PLANE_OF(IN, c), y);
-    FloatLanes sample = LANES(TO_FLOAT)(LANES(load_for_line)(a, ACCESS_BYTES, row, c, block, k));
-    sum[c][k] = starts ? sample * weight : sum[c][k] + sample * weight;
+    FloatLanes term = LANES(TO_FLOAT)(LANES(load_for_line)(a, access, row, c, block, k)) * weight;
+    sums->at[k][c] = starts ? term : sums->at[k][c] + term;
   }
 }
 
-INLINE void LANES(sum_rows)(constant Arguments *a, const Planes *planes, bool from_chroma, Taps taps, int block,
-                            FloatLanes sum[4][BLOCK_W])
+INLINE void LANES(sum_rows)(constant Arguments *a, const Planes *planes, Access access, bool from_chroma, Taps taps,
+                            int block, SumLanes *sums)
 {
-  LANES(add_row)(a, planes, from_chroma, taps.first, taps.weights[0], block, true, sum);
-  NOT_UNROLLED
+  LANES(add_row)(a, planes, access, from_chroma, taps.first, taps.weights[0], block, true, sums);
+  ROLLED_ON_CPUS
   for (int t = 1; t < taps.count; t++)
-    LANES(add_row)(a, planes, from_chroma, taps.first + t, taps.weights[t], block, false, sum);
+    LANES(add_row)(a, planes, access, from_chroma, taps.first + t, taps.weights[t], block, false, sums);
 }
 
 /* Filters one block of the components that share an input grid. `in_parts` must be set for long filters. */
-INLINE void LANES(scale_vertically)(constant Arguments *a, const Planes *planes, Taps taps, bool in_parts,
-                                    global float *lines, bool from_chroma, int line_row, int block)
+INLINE void LANES(scale_vertically)(constant Arguments *a, const Planes *planes, Access access, Taps taps,
+                                    bool in_parts, bool from_chroma, int block, SumLanes *sums)
 {
-  int columns = from_chroma ? BLOCK_W / IN_FACTOR_X : BLOCK_W;
-  FloatLanes sum[4][BLOCK_W], part[4][BLOCK_W];
+  SumLanes part;
 
-  if (in_parts) {
-    EACH_SAMPLE (c, k, from_chroma)
-      sum[c][k] = 0.0F;
-    for (int t = 0; t < taps.count; t += TAPS_PER_SUM) {
-      Taps some = {taps.first + t, min(taps.count - t, TAPS_PER_SUM), taps.weights + t};
-      LANES(sum_rows)(a, planes, from_chroma, some, block, part);
-      EACH_SAMPLE (c, k, from_chroma)
-        sum[c][k] += part[c][k];
-    }
-  } else {
-    LANES(sum_rows)(a, planes, from_chroma, taps, block, sum);
+  if (!in_parts) {
+    LANES(sum_rows)(a, planes, access, from_chroma, taps, block, sums);
+    return;
   }
-
   EACH_SAMPLE (c, k, from_chroma)
-    if (CENTRE(c))
-      sum[c][k] -= (float)CENTRE(c);
-  UNROLLED (c, 0, LINE_COMPONENTS) {
-    if (ON_CHROMA_GRID(c) != from_chroma || (MATRIX_BETWEEN_FILTERS && !needs_line(a, line_row, c)))
-      continue;
-    UNROLLED (k, 0, BLOCK_W)
-      part[c][k] = MATRIX_BETWEEN_FILTERS && c != ALPHA
-                       ? sum[0][k] * a->matrix.rows[c].at[0] + sum[1][k] * a->matrix.rows[c].at[1] +
-                             sum[2][k] * a->matrix.rows[c].at[2]
-                       : sum[c][k];
-    LANES(store_in_line)(input_line(a, lines, line_row, c) + block * columns, columns, part[c]);
+    sums->at[k][c] = 0.0F;
+  for (int t = 0; t < taps.count; t += TAPS_PER_SUM) {
+    Taps some = {taps.first + t, min(taps.count - t, TAPS_PER_SUM), taps.weights + t};
+    LANES(sum_rows)(a, planes, access, from_chroma, some, block, &part);
+    EACH_SAMPLE (c, k, from_chroma)
+      sums->at[k][c] += part.at[k][c];
   }
 }
 
-INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *planes, global float *lines, int block,
-                                       int block_row)
+/* What the second filter is given for component `c`, from one pixel that has been through the first. */
+INLINE FloatLanes LANES(between_filters)(constant Arguments *a, const FloatLanes *pixel, int c)
+{
+  constant float *row = a->matrix.rows[MIN_OF(c, 2)].at;
+
+  if (!MATRIX_BETWEEN_FILTERS || c == ALPHA)
+    return CENTRE(c) ? pixel[c] - (float)CENTRE(c) : pixel[c];
+  return pixel[0] * row[0] + (pixel[1] - (float)CENTRE(1)) * row[1] + (pixel[2] - (float)CENTRE(2)) * row[2];
+}
+
+/* Puts the sums at block `line_block` of the lines that need them. */
+INLINE void LANES(store_sums)(constant Arguments *a, const SumLanes *sums, LINE_SPACE float *lines, bool from_chroma,
+                              int line_row, int line_block)
+{
+  UNROLLED (c, 0, LINE_COMPONENTS) {
+    FloatLanes values[BLOCK_W];
+    if (FROM_CHROMA_GRID(c) != from_chroma || !needs_line(a, line_row, c))
+      continue;
+    UNROLLED (k, 0, BLOCK_W)
+      values[k] = k < BLOCK_SAMPLES(c) ? LANES(between_filters)(a, sums->at[k], c) : (FloatLanes)0.0F;
+    LANES(store_in_line)(INPUT_LINE(a, lines, line_row, c) + line_block * BLOCK_SAMPLES(c), BLOCK_SAMPLES(c), values);
+  }
+}
+
+/* The block's samples are at block `line_block` of the lines. */
+INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *planes, LINE_SPACE float *lines,
+                                       int line_block, int block, int block_row)
 {
   WindowLanes on_luma[4], on_chroma[4];
   CodeLanes codes;
 
   UNROLLED (line_row, 0, LINE_ROWS) {
     WindowLanes *windows = line_row < BLOCK_H ? on_luma : on_chroma;
-    int y = line_row % BLOCK_H, columns = line_row < BLOCK_H ? BLOCK_W : BLOCK_W / OUT_FACTOR_X;
+    int y = line_row % BLOCK_H, columns = OUT_COLUMNS(line_row);
     bool in_picture = shows_picture(a, block_row, line_row);
     UNROLLED (x, 0, BLOCK_W) {
       if (x >= columns)
@@ -81,7 +97,7 @@ INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *plan
       UNROLLED (c, 0, LINE_COMPONENTS)
         AT(&windows[c], y, x) =
             in_picture && needs_line(a, line_row, c)
-                ? LANES(load_from_line)(output_line(a, lines, line_row, c) + block * columns, columns, x)
+                ? LANES(load_from_line)(OUTPUT_LINE(a, lines, line_row, c) + line_block * columns, columns, x)
                 : (FloatLanes)0.0F;
 #if HAS_RGB_STAGES
       LANES(run_rgb_stages)(a, windows, y, x);
@@ -90,9 +106,9 @@ INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *plan
   }
 
   UNROLLED (o, 0, OUT_COMPONENTS) {
-    LANES(quantise)
-    (a, IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma, o,
-     MATRIX_BETWEEN_FILTERS ? MATRIX_OFFSETS_ONLY : MATRIX_WHOLE, true, block, block_row, &codes);
+    const WindowLanes *windows = IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma;
+    MatrixPart part = MATRIX_BETWEEN_FILTERS ? MATRIX_OFFSETS_ONLY : MATRIX_WHOLE;
+    LANES(quantise)(a, windows, o, part, true, block, block_row, &codes);
     UNROLLED (y, 0, BLOCK_H) {
       UNROLLED (x, 0, BLOCK_W) {
         if (y >= BLOCK_H / FACTOR_Y(OUT, o) || x >= BLOCK_W / FACTOR_X(OUT, o))

@@ -1,34 +1,55 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "dispatch.h"
 
+#include "scaler-tables.h"
 #include <string.h>
 
 /* Work-group sizes never vary, because PoCL compiles a kernel again for each. */
-enum { GROUP_WIDTH = 64, WORKERS_PER_CORE = 4, MAX_SCRATCH_BYTES = 64 << 20 };
+enum { GROUP_WIDTH = GST_CLCSC_TILE_WORKERS, GROUP_HEIGHT = 4, WORKERS_PER_CORE = 4 };
+enum { MAX_LOCAL_BYTES = 32 << 10, MAX_SCRATCH_BYTES = 64 << 20 };
 
-enum { CONVERT, SCALE, SCALE_HORIZONTAL, SCALE_FINISH };
+enum { CONVERT, HORIZONTAL_FIRST, SCALE, INTO_SCRATCH };
 
-/* Positions among a kernel's parameters. */
-enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, TABLES, SCRATCH, FIRST };
+/* Positions among a kernel's parameters. Each kernel has the first so many. */
+enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, TABLES, SCRATCH, FIRST, LINES };
+
+static gboolean add_kernel(GstClcscKernels *kernels, GstClcscContext *context, cl_program program, gint index,
+                           GError **error)
+{
+  static const char *const names[] = {"convert", "scale_horizontal_first", "scale", "scale_into_scratch"};
+  gsize limit = 1, *group = kernels->groups[index];
+  cl_int result;
+
+  kernels->handles[index] = clCreateKernel(program, names[index], &result);
+  if (!gst_clcsc_check(result, "clCreateKernel", error) ||
+      (context->quirks.work_item == GST_CLCSC_WORK_ITEM_BLOCK &&
+       !GST_CLCSC_CALL(error, clGetKernelWorkGroupInfo, kernels->handles[index], context->device->id,
+                       CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL)))
+    return FALSE;
+  group[0] = CLAMP(limit, 1, GROUP_WIDTH);
+  group[1] = index == CONVERT || index == SCALE ? CLAMP(limit / group[0], 1, GROUP_HEIGHT) : 1;
+  group[2] = 1;
+  return TRUE;
+}
 
 gboolean gst_clcsc_kernels_init(GstClcscKernels *kernels, GstClcscContext *context, cl_program program,
                                 const GstClcscPlan *plan, GError **error)
 {
-  static const char *const for_blocks[] = {"convert", "scale_vertical", "scale_horizontal", "scale_finish", NULL};
-  static const char *const for_rows[] = {"convert", "scale", NULL};
   gboolean by_rows = context->quirks.work_item == GST_CLCSC_WORK_ITEM_ROW;
-  const char *const *names = by_rows ? for_rows : for_blocks;
+  gint last = !gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ? CONVERT : by_rows ? SCALE : INTO_SCRATCH;
+  cl_ulong local_bytes = 0;
 
-  for (gint i = 0; names[i] && (i == CONVERT || gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)); i++) {
-    gsize limit = 1;
-    cl_int result;
-    kernels->handles[i] = clCreateKernel(program, names[i], &result);
-    if (!gst_clcsc_check(result, "clCreateKernel", error) ||
-        (!by_rows && !GST_CLCSC_CALL(error, clGetKernelWorkGroupInfo, kernels->handles[i], context->device->id,
-                                     CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL)))
+  for (gint index = CONVERT; index <= last; index++)
+    if (!add_kernel(kernels, context, program, index, error))
       return FALSE;
-    kernels->group_widths[i] = CLAMP(limit, 1, GROUP_WIDTH);
-  }
+  if (last != INTO_SCRATCH)
+    return TRUE;
+  if (!GST_CLCSC_CALL(error, clGetDeviceInfo, context->device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes,
+                      &local_bytes, NULL))
+    return FALSE;
+  /* A driver may keep a little of it for itself. */
+  kernels->tile_floats =
+      (gint)(MIN(local_bytes, MAX_LOCAL_BYTES) / 32 * 31 / sizeof(gfloat) / kernels->groups[SCALE][1]);
   return TRUE;
 }
 
@@ -46,39 +67,27 @@ typedef struct {
   cl_mem buffer;    /* which holds them */
   cl_long8 offsets; /* of the input's planes, then the output's */
   gint blocks, block_rows;
+  cl_int first; /* the scaler's parameter of that name */
 } Field;
 
 static gboolean launch(const Field *field, gint index, gint width, gint height, gint depth, GError **error)
 {
   GstClcscSlot *slot = field->slot;
   cl_kernel kernel = field->kernels->handles[index];
-  gsize group = field->kernels->group_widths[index], local[] = {group, 1, 1};
-  gsize global[] = {((gsize)width + group - 1) / group * group, (gsize)height, (gsize)depth};
+  const gsize *group = field->kernels->groups[index];
+  gsize global[] = {(gsize)width, (gsize)height, (gsize)depth};
   cl_mem buffers[FIRST] = {field->buffer, [TABLES] = slot->tables.handle, [SCRATCH] = slot->scratch.handle};
 
+  for (gint axis = 0; axis < 2; axis++)
+    global[axis] = (global[axis] + group[axis] - 1) / group[axis] * group[axis];
   memcpy(&buffers[IN_PLANES], slot->in.buffers, sizeof slot->in.buffers);
   memcpy(&buffers[OUT_PLANES], slot->out.buffers, sizeof slot->out.buffers);
   for (cl_uint i = ARGUMENTS; i < (index == CONVERT ? TABLES : FIRST); i++)
     if (i != OFFSETS && !GST_CLCSC_CALL(error, clSetKernelArg, kernel, i, sizeof(cl_mem), &buffers[i]))
       return FALSE;
   return GST_CLCSC_CALL(error, clSetKernelArg, kernel, OFFSETS, sizeof field->offsets, &field->offsets) &&
-         GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueNDRangeKernel, kernel, 3, NULL, global, local);
-}
-
-/* `band_rows` rows of blocks fit in the scratch buffer at a time. */
-static gboolean scale_in_bands(const Field *field, gint band_rows, gint line_rows, GError **error)
-{
-  for (cl_int first = 0; first < field->block_rows; first += band_rows) {
-    gint count = MIN(band_rows, field->block_rows - first);
-    for (gint i = SCALE; i <= SCALE_FINISH; i++)
-      if (!GST_CLCSC_CALL(error, clSetKernelArg, field->kernels->handles[i], FIRST, sizeof first, &first))
-        return FALSE;
-    if (!launch(field, SCALE, field->arguments->in_blocks, count, line_rows, error) ||
-        !launch(field, SCALE_HORIZONTAL, field->arguments->out_line, count, line_rows, error) ||
-        !launch(field, SCALE_FINISH, field->blocks, count, 1, error))
-      return FALSE;
-  }
-  return TRUE;
+         (index < SCALE || GST_CLCSC_CALL(error, clSetKernelArg, kernel, FIRST, sizeof field->first, &field->first)) &&
+         GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueNDRangeKernel, kernel, 3, NULL, global, group);
 }
 
 /* The slot's reference keeps the tables alive until the upload is over. */
@@ -95,17 +104,64 @@ static gboolean upload_tables(GstClcscSlot *slot, GArray *tables, GError **error
                            tables->data);
 }
 
-static gboolean scale(const Field *field, const GstClcscKernelArguments *all, GError **error)
+static gboolean reserve_scratch(const Field *field, gsize floats, GError **error)
 {
-  GstClcscContext *context = field->slot->queue.context;
-  gint wanted = all->tiling.by_rows ? (gint)context->device->compute_units * WORKERS_PER_CORE : field->block_rows;
-  gint band_rows = MAX(1, MIN(wanted, (gint)(MAX_SCRATCH_BYTES / all->line_bytes)));
+  return gst_clcsc_device_buffer_reserve(&field->slot->scratch, field->slot->queue.context,
+                                         MAX(floats, 1) * sizeof(gfloat), error);
+}
 
-  if (!upload_tables(field->slot, all->tables, error) ||
-      !gst_clcsc_device_buffer_reserve(&field->slot->scratch, context, (gsize)band_rows * all->line_bytes, error))
+/* The scratch memory that the horizontal filter fills if it comes first: see kernels/entry/horizontal-first.cl. */
+static gsize horizontal_first_floats(const Field *field, const GstClcscPlan *plan)
+{
+  const Arguments *a = field->arguments;
+  gint pictures = (1 + gst_clcsc_format_is_subsampled(plan->out.format)) * plan->in.n_components;
+
+  return a->scaling == SCALING_HORIZONTAL_FIRST ? (gsize)pictures * (gsize)a->in[0].rows * (gsize)a->scratch_line : 0;
+}
+
+static gboolean scale_horizontally_if_first(const Field *field, const GstClcscKernelArguments *all, GError **error)
+{
+  return field->arguments->scaling != SCALING_HORIZONTAL_FIRST ||
+         launch(field, HORIZONTAL_FIRST, all->tiling.by_rows ? 1 : field->arguments->out_width,
+                field->arguments->in[0].rows, 1 + gst_clcsc_format_is_subsampled(all->plan.out.format), error);
+}
+
+static gboolean scale_by_rows(Field *field, const GstClcscKernelArguments *all, GError **error)
+{
+  const Arguments *a = field->arguments;
+  gint floats = gst_clcsc_scaler_count_lines(all, a) * (a->in_line + a->out_line);
+  gint wanted = (gint)field->slot->queue.context->device->compute_units * WORKERS_PER_CORE;
+  gint workers = MAX(1, MIN(wanted, MAX_SCRATCH_BYTES / (gint)sizeof(gfloat) / floats));
+
+  field->first = (cl_int)horizontal_first_floats(field, &all->plan);
+  return reserve_scratch(field, (gsize)field->first + (gsize)workers * (gsize)floats, error) &&
+         scale_horizontally_if_first(field, all, error) && launch(field, SCALE, workers, 1, 1, error);
+}
+
+static gboolean scale_by_tiles(Field *field, const GstClcscKernelArguments *all, GError **error)
+{
+  const Arguments *a = field->arguments;
+  const gsize *group = field->kernels->groups[SCALE];
+  gboolean in_bands = a->scaling == SCALING_THROUGH_SCRATCH;
+  gint lines = gst_clcsc_scaler_count_lines(all, a), tiles = gst_clcsc_divide_up(field->blocks, a->tile_blocks);
+  gsize local_bytes = group[1] * (gsize)lines * (gsize)(a->in_line + a->out_line) * sizeof(gfloat);
+  gsize row_floats = (gsize)lines * (gsize)a->scratch_line;
+
+  /* A band is as many rows of blocks as the scratch buffer holds, in whole work-groups. */
+  gint band = (gint)(MAX(1, MAX_SCRATCH_BYTES / sizeof(gfloat) / row_floats / group[1]) * group[1]);
+  band = in_bands ? MIN(band, field->block_rows) : field->block_rows;
+  if (!reserve_scratch(field, in_bands ? (gsize)band * row_floats : horizontal_first_floats(field, &all->plan),
+                       error) ||
+      !GST_CLCSC_CALL(error, clSetKernelArg, field->kernels->handles[SCALE], LINES, local_bytes, NULL) ||
+      !scale_horizontally_if_first(field, all, error))
     return FALSE;
-  return all->tiling.by_rows ? launch(field, SCALE, band_rows, 1, 1, error)
-                             : scale_in_bands(field, band_rows, all->line_rows, error);
+  for (field->first = 0; field->first < field->block_rows; field->first += band) {
+    gint rows = MIN(band, field->block_rows - field->first), line_rows = gst_clcsc_scaler_count_rows(all);
+    if ((in_bands && !launch(field, INTO_SCRATCH, a->in_blocks, rows, line_rows, error)) ||
+        !launch(field, SCALE, tiles * (gint)group[0], rows, 1, error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 /* Completes a field's arguments with the slot's planes. They are uploaded only if they differ from its last job's. */
@@ -145,9 +201,13 @@ gboolean gst_clcsc_dispatch(const GstClcscKernels *kernels, const GstClcscKernel
     Field field = {kernels, slot};
     if (!prepare_field(&field, all, index, error))
       return FALSE;
-    enqueued = all->tables           ? scale(&field, all, error)
-               : all->tiling.by_rows ? launch(&field, CONVERT, field.block_rows, 1, 1, error)
-                                     : launch(&field, CONVERT, field.blocks, field.block_rows, 1, error);
+    if (all->tables)
+      enqueued = upload_tables(slot, all->tables, error) &&
+                 (all->tiling.by_rows ? scale_by_rows : scale_by_tiles)(&field, all, error);
+    else if (all->tiling.by_rows)
+      enqueued = launch(&field, CONVERT, field.block_rows, 1, 1, error);
+    else
+      enqueued = launch(&field, CONVERT, field.blocks, field.block_rows, 1, error);
   }
   return enqueued;
 }

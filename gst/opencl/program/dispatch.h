@@ -10,7 +10,8 @@ enum { GST_CLCSC_MAX_KERNELS = 4 };
 /* Starts zeroed. */
 typedef struct {
   cl_kernel handles[GST_CLCSC_MAX_KERNELS];
-  gsize group_widths[GST_CLCSC_MAX_KERNELS];
+  gsize groups[GST_CLCSC_MAX_KERNELS][3]; /* the size of their work-groups */
+  gint tile_floats;                       /* the local memory that one tile of the scaler may take */
 } GstClcscKernels;
 
 /* What one job at a time occupies on the device. It is used again for the next. */

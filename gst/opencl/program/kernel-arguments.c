@@ -2,6 +2,7 @@
 #include "kernel-arguments.h"
 
 #include "plan/filter.h"
+#include "scaler-tables.h"
 
 /* Added before the kernels truncate. */
 #define ROUNDING 0.5
@@ -32,58 +33,10 @@ static void describe_stages(Arguments *arguments, const GstClcscPlan *plan, GstC
     } else if (stage->type == GST_CLCSC_STAGE_MATRIX) {
       arguments->matrix = gst_clcsc_affine_to_floats(stage->matrix.exact, ROUNDING);
       arguments->fixed = stage->matrix.fixed;
-      arguments->luma_uses_chroma = stage->matrix.exact.at[0][1] != 0 || stage->matrix.exact.at[0][2] != 0;
+      arguments->luma_uses_chroma = stage->matrix.luma_uses_chroma;
     } else if (stage->type == GST_CLCSC_STAGE_ALPHA) {
       arguments->alpha_scale = (gfloat)stage->alpha.scale;
       arguments->alpha_offset = (gfloat)(stage->alpha.offset + ROUNDING);
-    }
-  }
-}
-
-static void describe_lines(GstClcscKernelArguments *all, Arguments *arguments)
-{
-  const GstClcscLayout *in = &all->plan.in, *out = &all->plan.out;
-  gint factor = in->chroma_factor[HORIZONTAL], width = all->tiling.block_width, height = all->tiling.block_height;
-  gint read_width = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, factor), TAP_GROUP) * factor;
-  gint components = out->n_components == 4 ? in->n_components : MIN(in->n_components, 3);
-
-  arguments->in_blocks = gst_clcsc_divide_up(read_width, width);
-  arguments->in_line = GST_ROUND_UP_16(arguments->in_blocks * width);
-  arguments->out_line = GST_ROUND_UP_16(gst_clcsc_divide_up(arguments->out_width, width) * width);
-  all->line_rows = height + (gst_clcsc_format_is_subsampled(out->format) ? height / out->chroma_factor[VERTICAL] : 0);
-  all->line_bytes = sizeof(gfloat) * (gsize)(all->line_rows * components * (arguments->in_line + arguments->out_line));
-}
-
-/* Appends a filter to the tables, padded to whole vectors with samples that have no weight. */
-static FilterArguments append_filter(GstClcscKernelArguments *all, const GstClcscFilterRequest *request)
-{
-  g_auto(GstClcscFilter) filter = gst_clcsc_filter_design(&all->plan, &all->geometry, request);
-  gint start = GST_ROUND_DOWN_N(filter.start, FLOAT_LANES), used = (gint)all->tables->len;
-  gint count = GST_ROUND_UP_N(filter.start + filter.count, FLOAT_LANES) - start;
-
-  g_array_set_size(all->tables, (guint)(used + count + count * filter.taps));
-  for (gint i = 0, x = filter.start - start; i < filter.count; i++, x++) {
-    g_array_index(all->tables, gint32, used + x) = filter.firsts[i];
-    for (gint t = 0; t < filter.taps; t++) {
-      gint place = request->axis == HORIZONTAL ? HORIZONTAL_WEIGHT(x, t, filter.taps) : x * filter.taps + t;
-      g_array_index(all->tables, gfloat, used + count + place) = filter.weights[i * filter.taps + t];
-    }
-  }
-  return (FilterArguments){start, count, .firsts = used, .weights = used + count, .taps = filter.taps};
-}
-
-/* There is a filter on each axis from each of the input's grids, luma and chroma, to each of the output's. */
-static void describe_filters(GstClcscKernelArguments *all, gint index)
-{
-  Arguments *arguments = &all->fields[index];
-
-  for (gint from = 0; from <= gst_clcsc_format_is_subsampled(all->plan.in.format); from++) {
-    gint rows = gst_clcsc_kernel_arguments_field(all, index, (PlaneArguments){.rows = all->in_rows[from]}, TRUE).rows;
-    for (gint to = 0; to <= gst_clcsc_format_is_subsampled(all->plan.out.format); to++) {
-      arguments->horizontal_filters[from].at[to] =
-          append_filter(all, &(GstClcscFilterRequest){HORIZONTAL, from, to, GST_CLCSC_FIELD_NONE});
-      arguments->vertical_filters[from].at[to] =
-          append_filter(all, &(GstClcscFilterRequest){VERTICAL, from, to, field_of(all, index), rows});
     }
   }
 }
@@ -106,8 +59,11 @@ static void describe_field(GstClcscKernelArguments *all, gint index)
   };
   describe_stages(&all->fields[index], &all->plan, field);
   if (all->tables) {
-    describe_lines(all, &all->fields[index]);
-    describe_filters(all, index);
+    gint rows[2];
+    for (gint grid = 0; grid < 2; grid++)
+      rows[grid] =
+          gst_clcsc_kernel_arguments_field(all, index, (PlaneArguments){.rows = all->in_rows[grid]}, TRUE).rows;
+    gst_clcsc_scaler_tables_append(all, &all->fields[index], field, rows);
   }
 }
 
@@ -136,8 +92,10 @@ void gst_clcsc_kernel_arguments_set_plan(GstClcscKernelArguments *all, const Gst
 {
   const GstClcscStage *before = gst_clcsc_plan_find(&all->plan, GST_CLCSC_STAGE_SCALE);
   const GstClcscStage *after = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE);
+  const GstClcscStage *matrix = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_MATRIX);
 
-  if (before && !gst_clcsc_filters_alike(&before->scale, &after->scale))
+  if (before && (!gst_clcsc_filters_alike(&before->scale, &after->scale) ||
+                 (matrix && matrix->matrix.luma_uses_chroma != all->fields[0].luma_uses_chroma)))
     all->geometry = (GstClcscGeometry){0};
   all->plan = *plan;
   for (gint index = 0; index < all->n_fields; index++)

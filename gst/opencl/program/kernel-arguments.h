@@ -7,10 +7,11 @@
 #include "plan/geometry.h"
 #include "tiling.h"
 
-/* Starts zeroed but for the first two. */
+/* Starts zeroed but for the first three. */
 typedef struct {
   GstClcscPlan plan;
   GstClcscTiling tiling;
+  gint tile_floats; /* the local memory that one tile of the scaler may take; 0 on a CPU, which has no tiles */
 
   /* The kind of frame. */
   GstClcscGeometry geometry;
@@ -20,8 +21,6 @@ typedef struct {
   gint n_fields;       /* the kernels run once for each; a progressive frame counts as one */
   Arguments fields[2]; /* all but the planes */
   GArray *tables;      /* of 32-bit words; NULL if the frame needs no scaler. The owner unrefs it. */
-  gsize line_bytes;    /* the scratch memory that scaling one row of blocks takes */
-  gint line_rows;
 } GstClcscKernelArguments;
 
 /* Makes the arguments describe a frame. It costs nothing if they already do.

@@ -2,6 +2,7 @@
 #include "prelude.h"
 
 #include "kernels/io/arguments.h"
+#include "plan/scaling.h"
 
 static void define(GString *text, const char *prefix, const char *name, gint value)
 {
@@ -60,21 +61,13 @@ static void define_formats(GString *text, const GstClcscPlan *plan)
 static void define_matrix(GString *text, const GstClcscPlan *plan)
 {
   static const char *const rows[] = {"ROW_0", "ROW_1", "ROW_2"};
-  static const gint terms[][3][3] = {
-      [GST_CLCSC_MATRIX_IDENTITY] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-      [GST_CLCSC_MATRIX_DIAGONAL] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-      [GST_CLCSC_MATRIX_YUV_TO_YUV] = {{1, 1, 1}, {0, 1, 1}, {0, 1, 1}},
-      [GST_CLCSC_MATRIX_YUV_TO_RGB] = {{1, 0, 1}, {1, 1, 1}, {1, 1, 0}},
-      [GST_CLCSC_MATRIX_FULL] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}},
-  };
   const GstClcscStage *stage = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_MATRIX);
   GstClcscMatrixPattern pattern = stage ? stage->matrix.pattern : GST_CLCSC_MATRIX_IDENTITY;
-  gboolean has_chroma = plan->in.n_components > 1 || gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB);
 
   define(text, "HAS_", "MATRIX", stage != NULL);
-  for (gint row = 0; row < 3; row++) {
-    const gint *uses = terms[pattern][row];
-    define_list(text, "MATRIX_", rows[row], (gint[]){uses[0], uses[1] && has_chroma, uses[2] && has_chroma}, 3);
+  for (gint o = 0; o < 3; o++) {
+    gint uses[] = {gst_clcsc_plan_uses(plan, o, 0), gst_clcsc_plan_uses(plan, o, 1), gst_clcsc_plan_uses(plan, o, 2)};
+    define_list(text, "MATRIX_", rows[o], uses, 3);
   }
   define(text, "MATRIX_", "IS_YUV_TO_YUV", pattern == GST_CLCSC_MATRIX_YUV_TO_YUV);
   define(text, "MATRIX_", "SHARES_LUMA",
@@ -93,6 +86,18 @@ static void define_rgb_stages(GString *text, const GstClcscPlan *plan)
     if (calls[plan->stages.at[i].type])
       g_string_append_printf(text, " RUN(%s)", calls[plan->stages.at[i].type]);
   g_string_append(text, "\n");
+}
+
+static void define_lines(GString *text, const GstClcscPlan *plan)
+{
+  g_string_append(text, "\n/* The scaler: see kernels/io/lines.cl. */\n");
+  define(text, "MATRIX_", "BETWEEN_FILTERS", gst_clcsc_scaling_has_matrix_between(plan));
+  for (gboolean to_chroma = FALSE; to_chroma <= TRUE; to_chroma++) {
+    gint needed[4];
+    for (gint c = 0; c < 4; c++)
+      needed[c] = gst_clcsc_scaling_needs(plan, to_chroma, c, TRUE);
+    define_list(text, to_chroma ? "CHROMA_" : "LUMA_", "LINES", needed, 4);
+  }
 }
 
 static void define_stages(GString *text, const GstClcscPlan *plan)
@@ -125,6 +130,8 @@ char *gst_clcsc_prelude_new(const GstClcscPlan *plan, GstClcscWorkItem work_item
   define(text, "", "SPILL_BLOCKS", tiling.spill_blocks);
   define_formats(text, plan);
   define_stages(text, plan);
+  if (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE))
+    define_lines(text, plan);
   g_string_append(text, "\n/* What the host makes of kernels/io/arguments.h. */\n");
   define(text, "", "HOST_ARGUMENTS_BYTES", sizeof(Arguments));
   return g_string_free(text, FALSE);
