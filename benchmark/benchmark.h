@@ -15,8 +15,10 @@ typedef enum {
 
 typedef enum {
   CLCSC,
-  LINK,    /* an upload and a download at once, with no kernel */
-  HARNESS, /* no converter at all */
+  LINK,        /* an upload and a download at once, with no kernel */
+  HARNESS,     /* no converter at all */
+  KERNELS,     /* clcsc's alone, on frames that are already on the device */
+  DEVICE_COPY, /* a copy there that touches as many bytes */
   SYNCHRONOUS,
   UNPINNED,
   VIDEOCONVERT,
@@ -43,7 +45,8 @@ typedef struct {
 typedef struct {
   double fps; /* 0 if the contender could not run */
   double cpu_ms, latency_ms, first_frame_ms;
-  double least_share; /* the slowest pipeline's, where 1 is an even share */
+  double least_share;   /* the slowest pipeline's, where 1 is an even share */
+  double device_memory; /* what the kernels need, where 1 is their two frames */
 } Figures;
 
 enum { MAX_ROUNDS = 15 };
@@ -63,6 +66,10 @@ GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
 /* pipelines.c. With `verifies`, the last frame of the run is held to the reference. */
 gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
                            Figures *figures, GError **error);
+
+/* kernels.c */
+gboolean measure_kernels(const Scenario *scenario, gboolean only_copies, double seconds, Figures *figures,
+                         GError **error);
 
 /* link.c */
 gboolean measure_link(const Scenario *scenario, double seconds, Figures *figures, GError **error);

@@ -40,13 +40,18 @@ static gboolean measure_here(GError **error)
 #ifdef HAVE_LIBYUV
   register_libyuv_peer();
 #endif
-  if (!(numbers[2] == LINK ? measure_link(scenario, options.seconds, &figures, error)
-                           : measure_pipelines(scenario, (Contender)numbers[2], options.seconds, (gboolean)numbers[3],
-                                               &figures, error)))
-    return FALSE;
-  g_print(RESULT_MARK " %f %f %f %f %f\n", figures.fps, figures.cpu_ms, figures.latency_ms, figures.first_frame_ms,
-          figures.least_share);
-  return TRUE;
+  Contender contender = (Contender)numbers[2];
+  gboolean measured;
+  if (contender == LINK)
+    measured = measure_link(scenario, options.seconds, &figures, error);
+  else if (contender == KERNELS || contender == DEVICE_COPY)
+    measured = measure_kernels(scenario, contender == DEVICE_COPY, options.seconds, &figures, error);
+  else
+    measured = measure_pipelines(scenario, contender, options.seconds, (gboolean)numbers[3], &figures, error);
+  if (measured)
+    g_print(RESULT_MARK " %f %f %f %f %f %f\n", figures.fps, figures.cpu_ms, figures.latency_ms, figures.first_frame_ms,
+            figures.least_share, figures.device_memory);
+  return measured;
 }
 
 /* Fails with whatever the child had to say. */
@@ -58,8 +63,8 @@ static gboolean measure_in_child(const char *program, gboolean on_gpu, guint ind
       g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%d %u %u %d'",
                       contender == CUDA && options.cuda_prefix ? options.cuda_prefix : "", quoted, options.seconds,
                       options.pairs, on_gpu, index, contender, verifies);
-  double *fields[] = {&figures->fps, &figures->cpu_ms, &figures->latency_ms, &figures->first_frame_ms,
-                      &figures->least_share};
+  double *fields[] = {&figures->fps,         &figures->cpu_ms,       &figures->latency_ms, &figures->first_frame_ms,
+                      &figures->least_share, &figures->device_memory};
   g_auto(GStrv) arguments = NULL;
 
   if (!g_shell_parse_argv(command, NULL, &arguments, error) ||

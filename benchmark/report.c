@@ -24,7 +24,7 @@ double median(double *values, gsize count)
 
 static Summary summarise(const Outcome *outcome, Contender contender)
 {
-  double columns[6][MAX_ROUNDS];
+  double columns[7][MAX_ROUNDS];
   gsize count = 0;
 
   for (int round = 0; round < outcome->rounds; round++) {
@@ -33,14 +33,15 @@ static Summary summarise(const Outcome *outcome, Contender contender)
       continue;
     columns[0][count] = run->fps;
     columns[1][count] =
-        run->cpu_ms - (contender == HARNESS || contender == LINK ? 0 : outcome->runs[HARNESS][round].cpu_ms);
+        run->cpu_ms - (contender >= LINK && contender <= DEVICE_COPY ? 0 : outcome->runs[HARNESS][round].cpu_ms);
     columns[2][count] = run->latency_ms;
     columns[3][count] = run->first_frame_ms;
     columns[4][count] = run->least_share;
+    columns[6][count] = run->device_memory;
     columns[5][count++] = outcome->runs[CLCSC][round].fps / run->fps;
   }
   return (Summary){{median(columns[0], count), median(columns[1], count), median(columns[2], count),
-                    median(columns[3], count), median(columns[4], count)},
+                    median(columns[3], count), median(columns[4], count), median(columns[6], count)},
                    median(columns[5], count)};
 }
 
@@ -84,14 +85,34 @@ static void print_remarks(const Outcome *outcome)
     g_print("%s: the slowest gets %.0f%% of an even share.\n", name, 100 * ours.least_share);
 }
 
+static void print_kernel_times(const GArray *outcomes)
+{
+  gboolean has_heading = FALSE;
+
+  for (guint i = 0; i < outcomes->len; i++) {
+    const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+    Figures kernels = summarise(outcome, KERNELS).figures, copy = summarise(outcome, DEVICE_COPY).figures;
+    g_autofree char *name = scenario_name(&outcome->scenario);
+    if (kernels.fps == 0 || copy.fps == 0)
+      continue;
+    if (!has_heading)
+      g_print("\n| %-42s | kernels, us | device copy, us | ratio | device memory |\n|---|--:|--:|--:|--:|\n",
+              "scenario");
+    has_heading = TRUE;
+    g_print("| %-42s | %11.1f | %15.1f | %4.2fx | %12.3fx |\n", name, 1e6 / kernels.fps, 1e6 / copy.fps,
+            copy.fps / kernels.fps, kernels.device_memory);
+  }
+}
+
 void print_outcomes(const GArray *outcomes)
 {
   g_print("\n| %-42s | %-19s | frames/s | clcsc is | CPU ms | latency ms |\n|---|---|--:|--:|--:|--:|\n", "scenario",
           "converter");
   for (guint i = 0; i < outcomes->len; i++)
     for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++)
-      if (contender != HARNESS)
+      if (contender != HARNESS && contender != KERNELS && contender != DEVICE_COPY)
         print_row(&g_array_index(outcomes, Outcome, i), contender);
+  print_kernel_times(outcomes);
   g_print("\n");
   for (guint i = 0; i < outcomes->len; i++)
     print_remarks(&g_array_index(outcomes, Outcome, i));

@@ -8,10 +8,11 @@
 #define FULL_HD 1920, 1080
 #define CPU_PEERS (WITH(VIDEOCONVERT) | WITH(LIBYUV))
 #define GPU_PEERS (WITH(GL) | WITH(CUDA))
+#define KERNEL_TIME (WITH(KERNELS) | WITH(DEVICE_COPY))
 #define PACED_PEERS (WITH(VIDEOCONVERT) | WITH(LIBYUV_SINGLE) | GPU_PEERS)
 
 static const Scenario both_ways_on_gpu[] = {
-    {"BGRx", "NV12", UHD, WITH(LINK) | WITH(SYNCHRONOUS) | WITH(UNPINNED) | CPU_PEERS | GPU_PEERS},
+    {"BGRx", "NV12", UHD, WITH(LINK) | KERNEL_TIME | WITH(SYNCHRONOUS) | WITH(UNPINNED) | CPU_PEERS | GPU_PEERS},
     {"BGRx", "NV12", UHD, WITH(LINK) | GPU_PEERS, INPUT_FOREIGN},
     {"BGRx", "NV12", UHD, PACED_PEERS, .pace = 60},
     {"BGRx", "NV12", FULL_HD, WITH(LINK) | WITH(LIBYUV)},
@@ -100,13 +101,13 @@ GArray *list_scenarios(gboolean on_gpu, int pairs)
   if (on_gpu) {
     ADD(both_ways_on_gpu, TRUE, 0);
     ADD(sources_on_gpu, FALSE, 0);
-    ADD(formats_on_gpu, FALSE, 0);
+    ADD(formats_on_gpu, FALSE, KERNEL_TIME);
   } else {
     ADD(both_ways_on_cpu, TRUE, 0);
     ADD(sources_on_cpu, FALSE, 0);
     ADD(full_hd_on_cpu, FALSE, 0);
   }
-  ADD(scaled, FALSE, on_gpu ? WITH(LINK) | GPU_PEERS : 0);
+  ADD(scaled, FALSE, on_gpu ? WITH(LINK) | KERNEL_TIME | GPU_PEERS : 0);
   return list;
 }
 
@@ -132,6 +133,8 @@ const char *contender_name(Contender contender)
   static const char *const names[] = {"clcsc",
                                       "link",
                                       "harness",
+                                      "kernels",
+                                      "device copy",
                                       "max-in-flight=1",
                                       "pinned-memory=false",
                                       "videoconvert",
