@@ -9,13 +9,17 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED(i, from, to) _Pragma("unroll") for (int i = (from); i < (to); i++)
 
-/* These keep a CPU's code small. They must not reach a GPU: Mesa aborts on the first once it has optimised the loop,
- * and a call takes scratch memory on Intel's. */
+/* Unrolling a short loop of unknown length only costs code and registers. Mesa aborts if it is told so. */
+#if BY_ROWS || defined(__NVPTX__) || defined(__NV_CL_C_VERSION) || defined(__AMDGPU__)
+#define ROLLED _Pragma("unroll 1")
+#else
+#define ROLLED
+#endif
+
+/* A call keeps a CPU's code small, but takes scratch memory on Intel's GPUs. */
 #if BY_ROWS
-#define ROLLED_ON_CPUS _Pragma("unroll 1")
 #define CALLED_ON_CPUS static __attribute__((noinline))
 #else
-#define ROLLED_ON_CPUS
 #define CALLED_ON_CPUS INLINE
 #endif
 

@@ -21,7 +21,7 @@ INLINE void filter_input_row(constant Arguments *a, const Planes *planes, global
 
   for (int start = 0; start < filter->taps; start += TAPS_PER_SUM) {
     float part[4] = {0.0F, 0.0F, 0.0F, 0.0F};
-    ROLLED_ON_CPUS
+    ROLLED
     for (int t = start; t < min(filter->taps, start + TAPS_PER_SUM); t++)
       UNROLLED (c, 0, LINE_COMPONENTS)
         if (FROM_CHROMA_GRID(c) == from_chroma)
@@ -59,7 +59,7 @@ INLINE float scale_scratch_vertically(constant Arguments *a, global const float 
 {
   float sum = 0.0F;
 
-  ROLLED_ON_CPUS
+  ROLLED
   for (int t = 0; t < taps.count; t++)
     sum += scratch[scratch_row(a, TO_CHROMA_GRID(line_row), c, taps.first + t) + x] * taps.weights[t];
   return sum;

@@ -8,7 +8,9 @@
  */
 
 /* Shares the numbers from `first` to before `end` among the work-items of a tile. */
-#define EACH_OF(i, first, end) for (int i = (first) + (int)get_local_id(0); i < (end); i += (int)get_local_size(0))
+#define EACH_OF(i, first, end)                                                                                         \
+  ROLLED                                                                                                               \
+  for (int i = (first) + (int)get_local_id(0); i < (end); i += (int)get_local_size(0))
 
 #define SUM_OF_FOUR(v) (((v).x + (v).y) + ((v).z + (v).w))
 
@@ -52,8 +54,10 @@ INLINE float scale_scratch_horizontally(global const int *tables, constant Filte
                      *weights = (global const float *)tables + filter->weights;
   float4 sum = 0.0F;
 
+  ROLLED
   for (int start = 0; start < filter->taps; start += TAPS_PER_SUM) {
     float4 part = 0.0F;
+    ROLLED
     for (int t = start; t < min(filter->taps, start + TAPS_PER_SUM); t += TAP_GROUP)
       part += vload4(0, from + t) * vload4(0, weights + HORIZONTAL_WEIGHT(index, t, filter->taps));
     sum += part;
@@ -76,10 +80,10 @@ INLINE void fill_line_from_scratch(constant Arguments *a, global const int *tabl
                                      line_row, c, x);
 }
 
-/* One loop, which a compiler will not unroll as it would two short ones. */
 INLINE void fill_lines_from_scratch(constant Arguments *a, global const int *tables, global const float *scratch,
                                     local float *lines, int block_row)
 {
+  ROLLED
   for (int i = 0; i < 4 * LINE_ROWS; i++)
     if (shows_picture(a, block_row, i >> 2) && needs_line(a, i >> 2, i & 3))
       fill_line_from_scratch(a, tables, scratch, lines, block_row, i >> 2, i & 3);

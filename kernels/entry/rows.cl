@@ -100,7 +100,7 @@ INLINE void fill_from_scratch(constant Arguments *a, global const int *tables, g
   FilterArguments filter = *filter_for_line(a, line_row, c);
   Taps taps = taps_for_line(a, tables, FROM_CHROMA_GRID(c), block_row, line_row);
 
-  ROLLED_ON_CPUS
+  ROLLED
   for (int x = filter.start; x < filter.start + filter.count; x++)
     OUTPUT_LINE(a, lines, line_row, c)[x] = scale_scratch_vertically(a, scratch, taps, line_row, c, x);
 }
@@ -113,7 +113,7 @@ INLINE void scale_line_row(constant Arguments *a, const Planes *planes, global c
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
     if (vertical_first && needs_grid(a, line_row, chroma))
       scale_line_vertically(a, planes, taps_for_line(a, tables, chroma, block_row, line_row), lines, chroma, line_row);
-  ROLLED_ON_CPUS
+  ROLLED
   for (int c = 0; c < LINE_COMPONENTS; c++) {
     if (vertical_first && needs_line(a, line_row, c))
       scale_line_horizontally(a, tables, lines, line_row, c);

@@ -33,6 +33,7 @@ INLINE void sweep(constant Arguments *a, const Planes *planes, Access access, bo
 {
   int group = access == ACCESS_BYTES ? 1 : SWEEP_GROUP;
 
+  ROLLED
   for (int i = 0; i < a->sweeps[from_chroma].rows; i += group)
     UNROLLED (j, 0, SWEEP_GROUP)
       if (j < group)
@@ -84,6 +85,7 @@ INLINE void fill_output_lines(constant Arguments *a, global const int *tables, l
 
     EACH_LINE_BETWEEN (line_row, c, from_chroma, to_chroma)
       sums[line_row][c] = vload4(0, INPUT_LINE(a, lines, line_row, c) + first) * weights[0];
+    ROLLED
     for (int t = TAP_GROUP; t < filter->taps; t += TAP_GROUP)
       EACH_LINE_BETWEEN (line_row, c, from_chroma, to_chroma)
         sums[line_row][c] +=

@@ -25,6 +25,12 @@ typedef struct {
   int row_bytes;
 } PlaneArguments;
 
+/* ChromaWeights for lanes of integers: with UP_BITS and DOWN_BITS after the point. */
+typedef struct {
+  IntRow up[4];
+  int down[7];
+} WholeChromaWeights;
+
 /* How a frame is scaled. */
 typedef enum {
   SCALING_IN_ONE_KERNEL,    /* vertically, then horizontally */
@@ -64,6 +70,7 @@ typedef struct {
   int in_width, out_width, out_height;
 
   ChromaWeights horizontal, vertical;
+  WholeChromaWeights whole_horizontal, whole_vertical;
   RgbStages rgb;
 
   /* These include the half that makes truncation round. */

@@ -2,13 +2,14 @@
 /* Eight lanes of floats: eight neighbouring blocks at a time. It checks no edges. */
 
 typedef float8 Float_x8, Sample_x8;
-typedef int8 Int_x8;
+typedef int8 Int_x8, Raw_x8;
 typedef uint8 Uint_x8;
 #define TO_FLOAT_x8(v) __builtin_convertvector(v, float8)
 #define TO_INT_x8(v) __builtin_convertvector(v, int8)
 #define AS_UINT_x8(v) as_uint8(v)
 #define TO_SAMPLE_x8 TO_FLOAT_x8
-#define WEIGHT_x8(weight, bits) ((float8)(weight))
+#define WEIGHT_x8(weight) (a->weight)
+#define TO_FIXED_x8(sample, bits) TO_INT_x8((sample) * (float)(1 << (bits)))
 #define LANE_INDEX_x8 ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 
 INLINE int8 extract_sample(uint8 word, int c, int bit)
@@ -80,7 +81,7 @@ INLINE void sum_taps(global const float *line, global const int *firsts, global 
 {
   UNROLLED (i, 0, 4)
     sum[i] = load_float_halves(line + firsts[i], line + firsts[i + 4]) * weights[i];
-  ROLLED_ON_CPUS
+  ROLLED
   for (int t = TAP_GROUP; t < taps; t += TAP_GROUP)
     UNROLLED (i, 0, 4)
       sum[i] += load_float_halves(line + t + firsts[i], line + t + firsts[i + 4]) * weights[t + i];

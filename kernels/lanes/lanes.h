@@ -6,8 +6,11 @@
 #define WITH_COUNT(name, count) PASTE(name, count)
 #define PASTE(name, count) name##count
 
-/* Sixteen lanes have only the last of these. */
+#define RawLanes LANES(Raw)       /* a code value as it is loaded */
+#define SampleLanes LANES(Sample) /* what chroma is filtered in: floats, or integers where those give the same result  \
+                                   */
+
+/* Sixteen lanes have none of these. */
 #define FloatLanes LANES(Float)
 #define IntLanes LANES(Int)
 #define UintLanes LANES(Uint)
-#define SampleLanes LANES(Sample) /* what chroma is filtered in: floats, or in sixteen lanes, 16-bit integers */

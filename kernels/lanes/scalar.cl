@@ -1,15 +1,27 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* One lane: a block at a time. Safe at every edge, so a GPU runs it everywhere, and a CPU at the ends of a row. */
 
-typedef float Float_x1, Sample_x1;
-typedef int Int_x1;
+typedef float Float_x1;
+typedef int Int_x1, Raw_x1;
 typedef uint Uint_x1;
 #define TO_FLOAT_x1(v) ((float)(v))
 #define TO_INT_x1(v) ((int)(v))
 #define AS_UINT_x1(v) ((uint)(v))
-#define TO_SAMPLE_x1 TO_FLOAT_x1
-#define WEIGHT_x1(weight, bits) (weight)
 #define LANE_INDEX_x1 0
+
+/* A fixed-point matrix takes integers, so the filters stay in them: converting is slow on a GPU, and an integer product
+ * can be added in the same instruction. A scaler's samples are floats in any case. */
+#if MATRIX_IS_FIXED_POINT && !HAS_SCALE
+typedef int Sample_x1;
+#define TO_SAMPLE_x1(v) (v)
+#define WEIGHT_x1(weight) ((uchar)a->whole_##weight)
+#define TO_FIXED_x1(sample, bits) (sample)
+#else
+typedef float Sample_x1;
+#define TO_SAMPLE_x1 TO_FLOAT_x1
+#define WEIGHT_x1(weight) (a->weight)
+#define TO_FIXED_x1(sample, bits) TO_INT_x1((sample) * (float)(1 << (bits)))
+#endif
 
 /* Sample `k` of a block's row, which may lie in a neighbouring block; the first and last samples repeat. */
 INLINE int load_by_bytes(constant Arguments *a, global const uchar *row, int c, int block, int k)

@@ -2,9 +2,9 @@
 /* Sixteen lanes of 16-bit integers, for conversions that only move samples and filter chroma. Weights are scaled to
  * whole numbers, so a sample grows by their bits in each filter. It checks no edges. */
 
-typedef ushort16 Sample_x16;
+typedef ushort16 Raw_x16, Sample_x16;
 #define TO_SAMPLE_x16(v) (v)
-#define WEIGHT_x16(weight, bits) ((ushort16)(ushort)((weight) * (1 << (bits))))
+#define WEIGHT_x16(weight) ((ushort)a->whole_##weight)
 
 typedef uchar16 __attribute__((aligned(1), may_alias)) LooseBytes16;
 typedef ushort16 __attribute__((aligned(1), may_alias)) LooseShorts16;

@@ -7,8 +7,8 @@
  * The weights say where the samples sit. A pixel's phase is its place among those that share a sample.
  */
 
-#define UP_WEIGHT(axis, phase, k) LANES(WEIGHT)(a->axis.up[phase].at[k], UP_BITS_##axis)
-#define DOWN_WEIGHT(axis, pixel) LANES(WEIGHT)(a->axis.down[3 + (pixel)], DOWN_BITS_##axis)
+#define UP_WEIGHT(axis, phase, k) LANES(WEIGHT)(axis.up[phase].at[k])
+#define DOWN_WEIGHT(axis, pixel) LANES(WEIGHT)(axis.down[3 + (pixel)])
 
 /* Chroma rows to luma rows. `room` is the rows from the block's first to the picture's end, where the last repeats. */
 INLINE void LANES(upsample_rows)(constant Arguments *a, int room, WindowLanes *window)

@@ -19,19 +19,23 @@ INLINE FloatLanes LANES(apply_matrix)(constant Arguments *a, const WindowLanes *
   return sum;
 }
 
-/* The same in integers, step for step as avx2.cl does it. Filtering 8-bit samples is exact in floats. */
+/* The same in integers, with the roundings of avx2.cl. Filtering 8-bit samples is exact in floats too. The coefficients
+ * fit 16 bits, and a GPU multiplies faster if it knows. */
+#define FIXED_TERM(i, o, bits) (LANES(TO_FIXED)(AT(&windows[i], y, x), bits) * (int)(short)a->fixed.rows[o].at[i])
+
 INLINE IntLanes LANES(apply_fixed_matrix)(constant Arguments *a, const WindowLanes *windows, int o, int y, int x)
 {
   if (IN_SUBSAMPLED) {
-    IntLanes sum = (LANES(TO_INT)(AT(&windows[0], y, x)) * a->fixed.rows[0].at[0] >> 8) + a->fixed.rows[0].at[3];
+    int shift = 15 - (8 - FILTER_BITS); /* the product loses 15 bits once chroma has 8 after the point */
+    IntLanes sum = (FIXED_TERM(0, 0, 0) >> 8) + a->fixed.rows[0].at[3];
     UNROLLED (i, 1, 3)
       if (USES(o, i))
-        sum += (LANES(TO_INT)(AT(&windows[i], y, x) * 256.0F) * a->fixed.rows[o].at[i] + (1 << 14)) >> 15;
+        sum += (FIXED_TERM(i, o, FILTER_BITS) + (1 << shift >> 1)) >> shift;
     return sum >> TO_RGB_BITS;
   }
   int bits = o == 0 ? 0 : FILTERED_BITS;
   IntLanes sum = a->fixed.rows[o].at[3];
   UNROLLED (i, 0, 3)
-    sum += LANES(TO_INT)(AT(&windows[i], y, x) * (float)(1 << bits)) * a->fixed.rows[o].at[i];
+    sum += FIXED_TERM(i, o, bits);
   return sum >> (FROM_RGB_BITS + bits);
 }

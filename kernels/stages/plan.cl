@@ -35,11 +35,10 @@ typedef enum { MATRIX_WHOLE, MATRIX_LUMA_ONLY, MATRIX_OFFSETS_ONLY } MatrixPart;
 /* Whether any output needs the chroma between the input's columns. */
 #define UPSAMPLES_X (IN_FACTOR_X > 1 && (!KEEPS_CHROMA_X || MATRIX_IS_YUV_TO_YUV))
 
-/* The bits after the point in each filter's weights. */
-#define UP_BITS_horizontal UP_BITS(IN_FACTOR_X, 0)
-#define UP_BITS_vertical UP_BITS(IN_FACTOR_Y, 1)
-#define DOWN_BITS_horizontal DOWN_BITS(OUT_FACTOR_X)
-#define DOWN_BITS_vertical DOWN_BITS(OUT_FACTOR_Y)
+/* The bits after the point that chroma has, once it has been through every filter with weights in whole numbers. */
+#define FILTER_BITS                                                                                                    \
+  ((KEEPS_CHROMA_X ? 0 : UP_BITS(IN_FACTOR_X, 0) + DOWN_BITS(OUT_FACTOR_X)) +                                          \
+   (KEEPS_CHROMA_Y ? 0 : UP_BITS(IN_FACTOR_Y, 1) + DOWN_BITS(OUT_FACTOR_Y)))
 
 /* The blocks on each side of its own that a conversion reads from. */
 #define BLOCKS_LEFT MIN_OF(MAX_OF(DOWN_LEFT, UP_LEFT *UPSAMPLES_X), 2)

@@ -2,10 +2,6 @@
 /* Stands in for quantise.cl and write.cl in sixteen lanes, from a block's windows to the output's bytes. With no
  * matrix, the filters are exact in floats and in 16-bit integers alike, and there is nothing to clamp. */
 
-#define FILTER_BITS                                                                                                    \
-  ((KEEPS_CHROMA_X ? 0 : UP_BITS_horizontal + DOWN_BITS_horizontal) +                                                  \
-   (KEEPS_CHROMA_Y ? 0 : UP_BITS_vertical + DOWN_BITS_vertical))
-
 typedef struct {
   ushort16 at[4][BLOCK_H][BLOCK_W];
 } CodeLanes;

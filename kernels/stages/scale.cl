@@ -31,7 +31,7 @@ INLINE void LANES(sum_rows)(constant Arguments *a, const Planes *planes, Access 
                             int block, SumLanes *sums)
 {
   LANES(add_row)(a, planes, access, from_chroma, taps.first, taps.weights[0], block, true, sums);
-  ROLLED_ON_CPUS
+  ROLLED
   for (int t = 1; t < taps.count; t++)
     LANES(add_row)(a, planes, access, from_chroma, taps.first + t, taps.weights[t], block, false, sums);
 }
@@ -80,7 +80,24 @@ INLINE void LANES(store_sums)(constant Arguments *a, const SumLanes *sums, LINE_
   }
 }
 
-/* The block's samples are at block `line_block` of the lines. */
+INLINE void LANES(paint_borders)(constant Arguments *a, int block, int block_row, CodeLanes *codes)
+{
+  int left = a->left, right = a->right, top = a->top, bottom = a->bottom;
+
+  UNROLLED (o, 0, OUT_COMPONENTS) {
+    IntLanes border = a->border.at[o];
+    UNROLLED (y, 0, BLOCK_H) {
+      UNROLLED (x, 0, BLOCK_W) {
+        int row = block_row * BLOCK_H + y * FACTOR_Y(OUT, o), end = row >= top && row < bottom ? right : 0;
+        IntLanes column = (block + LANES(LANE_INDEX)) * BLOCK_W + x * FACTOR_X(OUT, o);
+        if (y < BLOCK_H / FACTOR_Y(OUT, o) && x < BLOCK_W / FACTOR_X(OUT, o))
+          codes->at[o][y][x] = ((column >= left) & (column < end)) ? codes->at[o][y][x] : border;
+      }
+    }
+  }
+}
+
+/* The block's samples are at block `line_block` of the lines. Outside the picture those hold any old value. */
 INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *planes, LINE_SPACE float *lines,
                                        int line_block, int block, int block_row)
 {
@@ -90,13 +107,12 @@ INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *plan
   UNROLLED (line_row, 0, LINE_ROWS) {
     WindowLanes *windows = line_row < BLOCK_H ? on_luma : on_chroma;
     int y = line_row % BLOCK_H, columns = OUT_COLUMNS(line_row);
-    bool in_picture = shows_picture(a, block_row, line_row);
     UNROLLED (x, 0, BLOCK_W) {
       if (x >= columns)
         continue;
       UNROLLED (c, 0, LINE_COMPONENTS)
         AT(&windows[c], y, x) =
-            in_picture && needs_line(a, line_row, c)
+            needs_line(a, line_row, c)
                 ? LANES(load_from_line)(OUTPUT_LINE(a, lines, line_row, c) + line_block * columns, columns, x)
                 : (FloatLanes)0.0F;
 #if HAS_RGB_STAGES
@@ -109,15 +125,9 @@ INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *plan
     const WindowLanes *windows = IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma;
     MatrixPart part = MATRIX_BETWEEN_FILTERS ? MATRIX_OFFSETS_ONLY : MATRIX_WHOLE;
     LANES(quantise)(a, windows, o, part, true, block, block_row, &codes);
-    UNROLLED (y, 0, BLOCK_H) {
-      UNROLLED (x, 0, BLOCK_W) {
-        if (y >= BLOCK_H / FACTOR_Y(OUT, o) || x >= BLOCK_W / FACTOR_X(OUT, o))
-          continue;
-        int row = block_row * BLOCK_H + y * FACTOR_Y(OUT, o), right = row >= a->top && row < a->bottom ? a->right : 0;
-        IntLanes column = (block + LANES(LANE_INDEX)) * BLOCK_W + x * FACTOR_X(OUT, o);
-        codes.at[o][y][x] = ((column >= a->left) & (column < right)) ? codes.at[o][y][x] : (IntLanes)a->border.at[o];
-      }
-    }
   }
+  if (block * BLOCK_W < a->left || (block + LANE_COUNT) * BLOCK_W > a->right || block_row * BLOCK_H < a->top ||
+      (block_row + 1) * BLOCK_H > a->bottom)
+    LANES(paint_borders)(a, block, block_row, &codes);
   LANES(write_block)(a, planes, block, block_row, &codes);
 }

@@ -16,6 +16,19 @@ static GstClcscField field_of(const GstClcscKernelArguments *all, gint index)
   if (stage->type == GST_CLCSC_STAGE_##NAME)                                                                           \
     arguments->rgb.name = stage->name;
 
+static WholeChromaWeights in_whole_numbers(const ChromaWeights *weights, const GstClcscPlan *plan, Axis axis)
+{
+  gfloat up = (gfloat)(1 << UP_BITS(plan->in.chroma_factor[axis], axis)),
+         down = (gfloat)(1 << DOWN_BITS(plan->out.chroma_factor[axis]));
+  WholeChromaWeights whole;
+
+  for (gint i = 0; i < 16; i++)
+    whole.up[i / 4].at[i % 4] = (gint)(weights->up[i / 4].at[i % 4] * up);
+  for (gsize i = 0; i < G_N_ELEMENTS(whole.down); i++)
+    whole.down[i] = (gint)(weights->down[i] * down);
+  return whole;
+}
+
 static void describe_stages(Arguments *arguments, const GstClcscPlan *plan, GstClcscField field)
 {
   for (const GstClcscStage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.count; stage++) {
@@ -39,6 +52,8 @@ static void describe_stages(Arguments *arguments, const GstClcscPlan *plan, GstC
       arguments->alpha_offset = (gfloat)(stage->alpha.offset + ROUNDING);
     }
   }
+  arguments->whole_horizontal = in_whole_numbers(&arguments->horizontal, plan, HORIZONTAL);
+  arguments->whole_vertical = in_whole_numbers(&arguments->vertical, plan, VERTICAL);
 }
 
 static void describe_field(GstClcscKernelArguments *all, gint index)
