@@ -6,8 +6,8 @@
 #include <string.h>
 
 enum {
-  /* Integrated GPUs work in place only on whole pages. Pools are not told: they would pad every row to it. */
-  PAGE = 4096,
+  /* Intel's GPUs work in place only on whole cache lines. */
+  CACHE_LINE = 64,
   MAX_SPARES = 8,
   /* Whoever has more copies than this is collecting frames, and pinning those would repay nothing. */
   MAX_PINNED_COPIES = 64,
@@ -65,8 +65,9 @@ static void recycle(GstClcscAllocator *self, GstClcscHostBlock *block, guint gen
 
 static Memory *memory_new(GstClcscAllocator *self, gsize size, const GstAllocationParams *params, gboolean may_pin)
 {
-  gsize total = GST_ROUND_UP_N(MAX(params->prefix + size + params->padding, 1), (gsize)64);
-  gsize alignment = (params->align | (PAGE - 1)) + 1;
+  gsize total = GST_ROUND_UP_N(MAX(params->prefix + size + params->padding, 1), (gsize)CACHE_LINE);
+  /* Drivers pin whole pages. Pools are not told of this alignment: they would pad every row to it. */
+  gsize alignment = (params->align | (gst_clcsc_page_size() - 1)) + 1;
   guint generation;
   GstClcscHostBlock *block = take_spare(self, total, alignment, &generation);
 

@@ -9,6 +9,11 @@ enum { HUGE_PAGE = 2 << 20 };
 static GType gst_clcsc_host_block_get_type(void);
 GST_DEFINE_MINI_OBJECT_TYPE(GstClcscHostBlock, gst_clcsc_host_block)
 
+gsize gst_clcsc_page_size(void)
+{
+  return (gsize)getpagesize();
+}
+
 void gst_clcsc_host_block_init(GstClcscHostBlock *block, gsize size, GstMiniObjectFreeFunction free_block)
 {
   gst_mini_object_init(&block->parent, 0, gst_clcsc_host_block_get_type(), NULL, NULL, free_block);

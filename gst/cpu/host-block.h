@@ -14,6 +14,9 @@ typedef struct {
   pid_t process;           /* which made the block */
 } GstClcscHostBlock;
 
+/* 16 or 64 KiB on some Arm systems. */
+gsize gst_clcsc_page_size(void);
+
 /* An ordinary block. `alignment` is a power of two. Returns NULL if there is no memory. */
 GstClcscHostBlock *gst_clcsc_host_block_new(gsize size, gsize alignment);
 

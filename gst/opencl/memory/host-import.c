@@ -2,7 +2,6 @@
 #include "host-import.h"
 
 enum {
-  PAGE = 4096,
   /* An import made at first sight is kept for this many frames, for the other branches of a tee to find. */
   RECENT_FRAMES = 4,
   /* Microseconds without another stream's frames, after which a stream has the device to itself. */
@@ -167,7 +166,7 @@ void gst_clcsc_importer_unref(GstClcscImporter *importer)
 
 static gboolean fits(const GstClcscImporter *importer, gsize size)
 {
-  return size + PAGE <= importer->context->device->max_allocation;
+  return size + gst_clcsc_page_size() <= importer->context->device->max_allocation;
 }
 
 /* FALSE for kinds of memory that may be mapped at a new address every time. */
@@ -189,7 +188,7 @@ static gboolean find_pages(const GstClcscMapping *mapping, Pages *pages)
 static gboolean wrap(GstClcscContext *context, const Pages *pages, GstClcscHostBuffer *buffer, GError **error)
 {
   /* A CPU driver copies what it finds misaligned. The bytes in front are never touched. */
-  gsize lead = context->quirks.memory == GST_CLCSC_MEMORY_COHERENT ? (guintptr)pages->start % PAGE : 0;
+  gsize lead = context->quirks.memory == GST_CLCSC_MEMORY_COHERENT ? (guintptr)pages->start % gst_clcsc_page_size() : 0;
   cl_mem_flags access =
       pages->read_only && context->quirks.memory != GST_CLCSC_MEMORY_SEPARATE ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
 
