@@ -15,6 +15,7 @@ suites = [
   ['engine/faults', true, 8],
   ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
+  ['opencl/memory/routes', false, 1],
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1],
   ['cpu/copy', false, 0], ['cpu/recycling', true, 1],
   ['plan/buffers', true, 1], ['plan/plan', false, 0],
@@ -29,7 +30,8 @@ endforeach
 test_program = executable(
   'clcsc-tests',
   'main.c', suite_sources, reference_sources,
-  'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c', 'support/player.c', 'support/rig.c',
+  'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c', 'support/faulty-habits.c',
+  'support/player.c', 'support/rig.c',
   get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
   c_args: '-D_GNU_SOURCE',
   link_with: layers,

@@ -44,7 +44,7 @@ static gboolean open_device(Backend *self, GError **error)
                       device->platform_version, device->name, gst_clcsc_device_type_name(device->type));
   self->parent.platform = device->platform;
   self->parent.device = device->name;
-  if (self->pins_memory && self->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE) {
+  if (self->pins_memory && self->context->quirks.pins_pool) {
     self->pinning = gst_clcsc_pinning_new(self->context);
     self->parent.pinned_bytes = &self->pinning->bytes;
   }

@@ -3,6 +3,7 @@
 #include "faulty-private.h"
 
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
   cl_event event;
@@ -86,7 +87,7 @@ static gsize extent(const size_t *region, size_t pitch)
 EXPORTED cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
                                      const void *host, cl_uint n_waits, const cl_event *waits, cl_event *event)
 {
-  if (FAILS())
+  if (FAILS() || !habits_allow_transfer(buffer, host, n_waits, waits))
     return INJECTED_ERROR;
   Gate *gate = gate_transfer(queue, buffer, host, size);
   g_atomic_pointer_add(&uploaded, (gssize)size);
@@ -97,7 +98,7 @@ EXPORTED cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_b
 EXPORTED cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
                                     void *host, cl_uint n_waits, const cl_event *waits, cl_event *event)
 {
-  if (FAILS())
+  if (FAILS() || !habits_allow_transfer(buffer, host, n_waits, waits))
     return INJECTED_ERROR;
   Gate *gate = gate_transfer(queue, buffer, host, size);
   return enqueued(REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, host, WAIT_FOR(gate), event), gate,
@@ -112,7 +113,7 @@ EXPORTED cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bo
 EXPORTED cl_int clEnqueueWriteBufferRect(RECTANGLE_PARAMETERS, const void *host, cl_uint n_waits, const cl_event *waits,
                                          cl_event *event)
 {
-  if (FAILS())
+  if (FAILS() || !habits_allow_transfer(buffer, host, n_waits, waits))
     return INJECTED_ERROR;
   Gate *gate = gate_transfer(queue, buffer, host, extent(region, host_pitch));
   g_atomic_pointer_add(&uploaded, (gssize)(region[0] * region[1]));
@@ -122,7 +123,7 @@ EXPORTED cl_int clEnqueueWriteBufferRect(RECTANGLE_PARAMETERS, const void *host,
 EXPORTED cl_int clEnqueueReadBufferRect(RECTANGLE_PARAMETERS, void *host, cl_uint n_waits, const cl_event *waits,
                                         cl_event *event)
 {
-  if (FAILS())
+  if (FAILS() || !habits_allow_transfer(buffer, host, n_waits, waits))
     return INJECTED_ERROR;
   Gate *gate = gate_transfer(queue, buffer, host, extent(region, host_pitch));
   return enqueued(REAL(clEnqueueReadBufferRect)(RECTANGLE, host, WAIT_FOR(gate), event), gate, event);
@@ -135,18 +136,28 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
   if (FAILS())
     return INJECTED_ERROR;
   Tracked state = faulty_state(kernel);
-  for (gsize i = 0; i < G_N_ELEMENTS(state.arguments); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS(state.arguments); i++) {
     if (state.arguments[i] && faulty_state(state.arguments[i]).mapped)
       faulty_report_misuse("a kernel was given a mapped buffer");
+    if (state.arguments[i])
+      habits_note_kernel_argument(state.arguments[i]);
+  }
 
   /* The first plane of the input, less the part of a page that a buffer may begin with. */
   Tracked input = faulty_state(state.arguments[1]);
-  gsize lead = MIN(input.size, 4096);
+  gsize lead = MIN(input.size, (gsize)sysconf(_SC_PAGESIZE));
   Gate *gate = close_gate(queue, input.host ? input.host + lead : NULL, input.size - lead);
   if (faulty_current().writes_nothing)
     return enqueued(REAL(clEnqueueMarkerWithWaitList)(queue, WAIT_FOR(gate), event), gate, event);
   return enqueued(REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, WAIT_FOR(gate), event),
                   gate, event);
+}
+
+EXPORTED cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint n_waits, const cl_event *waits,
+                                            cl_event *event)
+{
+  return FAILS() ? INJECTED_ERROR
+                 : enqueued(REAL(clEnqueueMarkerWithWaitList)(queue, n_waits, waits, event), NULL, event);
 }
 
 static void set_mapped(cl_mem buffer, gboolean mapped)

@@ -110,6 +110,8 @@ EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t
     return answer_text(value, room, pose->name);
   if (poses && what == CL_DRIVER_VERSION && pose->driver_version)
     return answer_text(value, room, pose->driver_version);
+  if (poses && what == CL_DEVICE_EXTENSIONS && pose->extensions)
+    return answer_text(value, room, pose->extensions);
   if (poses && what == CL_DEVICE_TYPE)
     return answer(value, room, &pose->type, sizeof pose->type);
   if (poses && what == CL_DEVICE_HOST_UNIFIED_MEMORY)

@@ -19,7 +19,7 @@ cl_device_id faulty_real_device(cl_device_id device);
 typedef struct {
   gsize size;
   const guint8 *host; /* if it lies around the caller's memory */
-  gboolean is_buffer, mapped;
+  gboolean is_buffer, mapped, handed_over;
   cl_mem arguments[16]; /* of a kernel */
 } Tracked;
 
@@ -30,6 +30,15 @@ void faulty_untrack(void *object);
 /* A copy of what is known about a live object, and a way to change it. */
 Tracked faulty_state(void *object);
 void faulty_update(void *object, Tracked state);
+
+/* The open pose's habits. These return FALSE where its driver would refuse. */
+gboolean habits_allow_buffer(cl_mem_flags flags, gsize size, const void *host);
+gboolean habits_allow_transfer(cl_mem buffer, const void *host, cl_uint n_waits, const cl_event *waits);
+void habits_note_kernel_argument(cl_mem buffer);
+void habits_note_queue(gboolean throttled);
+
+/* The options that the real driver is to get. */
+char *habits_filter_options(const char *options);
 
 /* Ends a function that was to make an object. */
 static inline void *faulty_refuse(cl_int *result)

@@ -2,6 +2,8 @@
 /* The faulty driver's books, and the calls that make and release objects. */
 #include "faulty-private.h"
 
+#include <CL/cl_ext.h>
+
 static GMutex lock;
 static Faults faults;
 static guint counted;
@@ -110,7 +112,7 @@ guint faulty_live_objects(void)
 }
 
 typedef struct {
-  const guint8 *address;
+  const guint8 *start, *end;
   guint buffers, around;
   gsize bytes;
 } Census;
@@ -122,13 +124,13 @@ static void count_buffer(gpointer object, gpointer value, gpointer data)
 
   census->buffers += (guint)state->is_buffer;
   census->bytes += state->size;
-  census->around += state->host && census->address >= state->host && census->address < state->host + state->size;
+  census->around += state->host && census->end > state->host && census->start < state->host + state->size;
 }
 
-static Census take_census(const void *address)
+static Census take_census(const guint8 *start, const guint8 *end)
 {
   LOCK_BOOKS;
-  Census census = {.address = address};
+  Census census = {start, end};
 
   g_hash_table_foreach(objects, count_buffer, &census);
   return census;
@@ -136,17 +138,22 @@ static Census take_census(const void *address)
 
 guint faulty_live_buffers(void)
 {
-  return take_census(NULL).buffers;
+  return take_census(NULL, NULL).buffers;
 }
 
 gsize faulty_live_buffer_bytes(void)
 {
-  return take_census(NULL).bytes;
+  return take_census(NULL, NULL).bytes;
+}
+
+guint faulty_buffers_over(const void *start, gsize size)
+{
+  return take_census(start, (const guint8 *)start + size).around;
 }
 
 guint faulty_buffers_around(const void *address)
 {
-  return take_census(address).around;
+  return faulty_buffers_over(address, 1);
 }
 
 /* A release that fails still releases, as nothing could be done about it. */
@@ -170,12 +177,30 @@ RELEASE(clReleaseEvent, cl_event)
 EXPORTED cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                                cl_command_queue_properties properties, cl_int *result)
 {
+  habits_note_queue(FALSE);
   return CREATE(clCreateCommandQueue, context, faulty_real_device(device), properties);
+}
+
+static cl_command_queue create_queue_with_properties(cl_context context, cl_device_id device,
+                                                     const cl_queue_properties_khr *properties, cl_int *result)
+{
+  habits_note_queue(properties[0] == CL_QUEUE_THROTTLE_KHR && properties[1] == CL_QUEUE_THROTTLE_LOW_KHR);
+  return CREATE(clCreateCommandQueue, context, faulty_real_device(device), 0);
+}
+
+EXPORTED void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+  if (FAILS())
+    return NULL;
+  if (!faulty_opened_pose())
+    return REAL(clGetExtensionFunctionAddressForPlatform)(platform, name);
+  return g_str_equal(name, "clCreateCommandQueueWithPropertiesKHR") ? (void *)create_queue_with_properties : NULL;
 }
 
 EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *result)
 {
-  if (faulty_enter(__func__, (flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0))
+  if (faulty_enter(__func__, (flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0) ||
+      !habits_allow_buffer(flags, size, host))
     return faulty_refuse(result);
   while (host && faulty_current().registering_hangs)
     g_usleep(200);
@@ -209,8 +234,9 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
                                void(CL_CALLBACK *notify)(cl_program, void *), void *data)
 {
   cl_device_id device = faulty_real_device(devices[0]);
+  g_autofree char *filtered = habits_filter_options(options);
 
-  return FAILS() ? CL_BUILD_PROGRAM_FAILURE : REAL(clBuildProgram)(program, count, &device, options, notify, data);
+  return FAILS() ? CL_BUILD_PROGRAM_FAILURE : REAL(clBuildProgram)(program, count, &device, filtered, notify, data);
 }
 
 EXPORTED cl_int clGetProgramInfo(cl_program program, cl_program_info what, size_t size, void *value, size_t *needed)

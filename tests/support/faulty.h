@@ -25,6 +25,21 @@ void faulty_set(Faults faults);
 Faults faulty_current(void);
 guint faulty_calls_counted(void);
 
+/* What a real driver does behind the application's back. Costs are noted for faulty_waste(). All zero does nothing. */
+typedef struct {
+  gsize import_alignment;        /* it copies a buffer around memory whose address or size does not divide by this */
+  gboolean copies_imports;       /* it copies every such buffer */
+  gboolean ignores_imports;      /* its transfers gain nothing from such a buffer */
+  gboolean copies_handovers;     /* it copies in a transfer between such a buffer and its own memory */
+  gboolean needs_handovers;      /* it is a misuse to give a kernel such a buffer without that transfer */
+  gboolean minds_overlaps;       /* it is a misuse for two such buffers to overlap */
+  gboolean stages_unchained;     /* it copies in a handover that waits for no event */
+  gboolean maps_through_copies;  /* a mapped buffer is no faster than ordinary memory */
+  gboolean refuses_device_pages; /* it fails to import, or to transfer, what faulty_mark_device_pages() was given */
+  gboolean spins;                /* on a queue without CL_QUEUE_THROTTLE_LOW_KHR */
+  gboolean takes_o2;             /* as a build option, which the real driver is then spared */
+} Habits;
+
 /* A made-up device, played by the real one. Devices with one platform name share a platform. */
 typedef struct {
   const char *platform;
@@ -33,6 +48,8 @@ typedef struct {
   gboolean shares_memory;
   const char *platform_version, *driver_version; /* NULL is the real one */
   guint64 max_allocation;                        /* 0 is the real one */
+  const char *extensions;                        /* NULL is the real ones */
+  Habits habits;
 } Pose;
 
 /* The array must stay valid. NULL shows the real platforms again. */
@@ -48,14 +65,24 @@ guint faulty_live_objects(void);
 guint faulty_live_buffers(void);
 gsize faulty_live_buffer_bytes(void);
 
-/* Buffers around the caller's memory that cover `address`. */
+/* Buffers around the caller's memory that cover `address`, or that overlap a range. */
 guint faulty_buffers_around(const void *address);
+guint faulty_buffers_over(const void *start, gsize size);
 
 /* The bytes that have been enqueued for upload. */
 gsize faulty_uploaded_bytes(void);
 
 /* Commands that a delay or a hang is holding back. */
 guint faulty_commands_held(void);
+
+/* Memory that stands for a mapping of a device's, such as a VA surface, for the rest of the process. */
+void faulty_mark_device_pages(const void *start, gsize size);
+
+/* Whether the last program was built with this option. */
+gboolean faulty_built_with(const char *option);
+
+/* The first thing that a pose's habits made costly, or NULL. */
+const char *faulty_waste(void);
 
 /* The first misuse of OpenCL that was seen, or NULL. */
 const char *faulty_misuse(void);

@@ -55,6 +55,16 @@ gboolean gst_clcsc_command_queue_record(GstClcscCommandQueue *queue, cl_int resu
   return gst_clcsc_check(result, function, error);
 }
 
+cl_event gst_clcsc_command_queue_mark(GstClcscCommandQueue *queue, GError **error)
+{
+  if (queue->events->len == 0) {
+    cl_int result = clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, gst_clcsc_command_queue_next_event(queue));
+    if (!gst_clcsc_command_queue_record(queue, result, "clEnqueueMarkerWithWaitList", error))
+      return NULL;
+  }
+  return *last_event(queue);
+}
+
 static void CL_CALLBACK on_completion(cl_event event, cl_int status, void *data)
 {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&completions.lock);

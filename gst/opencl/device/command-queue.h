@@ -24,12 +24,20 @@ void gst_clcsc_command_queue_clear(GstClcscCommandQueue *queue);
 
 /* Calls a clEnqueue function; the arguments are those between the queue and the event list. */
 #define GST_CLCSC_ENQUEUE(queue, error, function, ...)                                                                 \
-  gst_clcsc_command_queue_record(                                                                                      \
-      queue, function((queue)->handle, __VA_ARGS__, 0, NULL, gst_clcsc_command_queue_next_event(queue)), #function,    \
-      error)
+  GST_CLCSC_ENQUEUE_AFTER(queue, (cl_event){NULL}, error, function, __VA_ARGS__)
+
+/* The same, with the variable `event` as the wait list unless it is NULL. */
+#define GST_CLCSC_ENQUEUE_AFTER(queue, event, error, function, ...)                                                    \
+  gst_clcsc_command_queue_record(queue,                                                                                \
+                                 function((queue)->handle, __VA_ARGS__, (event) != NULL, (event) ? &(event) : NULL,    \
+                                          gst_clcsc_command_queue_next_event(queue)),                                  \
+                                 #function, error)
 cl_event *gst_clcsc_command_queue_next_event(GstClcscCommandQueue *queue);
 gboolean gst_clcsc_command_queue_record(GstClcscCommandQueue *queue, cl_int result, const char *function,
                                         GError **error);
+
+/* The last command's event, which the queue owns. If there is no command, this enqueues a marker. NULL on failure. */
+cl_event gst_clcsc_command_queue_mark(GstClcscCommandQueue *queue, GError **error);
 
 gboolean gst_clcsc_command_queue_flush(GstClcscCommandQueue *queue, GError **error);
 

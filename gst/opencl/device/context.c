@@ -3,6 +3,7 @@
 
 #include "environment.h"
 #include "ram.h"
+#include <CL/cl_ext.h>
 
 enum { DEFAULT_TIMEOUT_MS = 20000, MIB = 1 << 20, SHARE_OF_RAM = 8 };
 
@@ -37,7 +38,7 @@ static GstClcscContext *find_shared(const GstClcscContext *like)
 {
   for (GSList *node = contexts; node; node = node->next) {
     GstClcscContext *context = node->data;
-    if (context->device->id == like->device->id && context->quirks.memory == like->quirks.memory &&
+    if (context->device->id == like->device->id && context->as_discrete == like->as_discrete &&
         context->time_limit == like->time_limit && context->pinned_limit == like->pinned_limit) {
       context->references++;
       return context;
@@ -80,7 +81,8 @@ GstClcscContext *gst_clcsc_context_open(const GstClcscChoice *choice, GError **e
                           .quirks = gst_clcsc_quirks_of(device, environment.as_discrete),
                           .time_limit = environment.timeout_ms * G_TIME_SPAN_MILLISECOND,
                           .pinned_limit = (guint64)environment.pinned_mib * MIB,
-                          .devices = devices};
+                          .devices = devices,
+                          .as_discrete = environment.as_discrete};
   g_mutex_lock(&contexts_lock);
   GstClcscContext *context = find_shared(&like);
   if (!context)
@@ -123,11 +125,28 @@ void gst_clcsc_context_retire(GstClcscContext *context)
   contexts = g_slist_remove(contexts, context);
 }
 
+/* NULL if the driver does not take the hint. OpenCL 1.2 has queue properties only through an extension. */
+static cl_command_queue new_throttled_queue(GstClcscContext *context)
+{
+  static const char name[] = "clCreateCommandQueueWithPropertiesKHR";
+  static const cl_queue_properties_khr properties[] = {CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_LOW_KHR, 0};
+  __typeof__(&clCreateCommandQueueWithPropertiesKHR) create;
+  cl_int result;
+
+  *(void **)&create = clGetExtensionFunctionAddressForPlatform(context->device->platform_id, name);
+  if (!create)
+    return NULL;
+  cl_command_queue queue = create(context->handle, context->device->id, properties, &result);
+  return gst_clcsc_check(result, name, NULL) ? queue : NULL;
+}
+
 cl_command_queue gst_clcsc_context_new_queue(GstClcscContext *context, GError **error)
 {
-  cl_int result;
-  cl_command_queue queue = clCreateCommandQueue(context->handle, context->device->id, 0, &result);
+  cl_command_queue queue = context->quirks.throttles ? new_throttled_queue(context) : NULL;
+  cl_int result = CL_SUCCESS;
 
+  if (!queue)
+    queue = clCreateCommandQueue(context->handle, context->device->id, 0, &result);
   return gst_clcsc_check(result, "clCreateCommandQueue", error) ? queue : NULL;
 }
 

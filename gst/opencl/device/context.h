@@ -20,9 +20,11 @@ typedef struct {
   /* The importers', under their lock. */
   gconstpointer last_stream; /* which sent the latest frame */
   gint64 shared_until;       /* more than one stream has been sending frames */
+  GSList *exclusive_imports; /* those that have a buffer, which no other may overlap */
 
   /* Private. */
   GPtrArray *devices;
+  gboolean as_discrete;
   guint references;
 } GstClcscContext;
 

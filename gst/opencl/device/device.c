@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_LISTED = 64, TEXT_BYTES = 1024 };
+enum { MAX_LISTED = 64, TEXT_BYTES = 1024, EXTENSIONS_BYTES = 1 << 16 };
 
 static void device_free(gpointer data)
 {
@@ -15,6 +15,7 @@ static void device_free(gpointer data)
   g_free(device->name);
   g_free(device->version);
   g_free(device->driver_version);
+  g_strfreev(device->extensions);
   g_free(device);
 }
 
@@ -42,6 +43,18 @@ static char *platform_text(GstClcscDevice *device, cl_platform_info what)
   if (!answered)
     device->obstacle = "does not answer";
   return g_strstrip(g_utf8_make_valid(answered ? text : "", -1));
+}
+
+static GStrv device_extensions(GstClcscDevice *device)
+{
+  g_autofree char *text = g_malloc0(EXTENSIONS_BYTES + 1);
+
+  return g_strsplit(ask(device, CL_DEVICE_EXTENSIONS, text, EXTENSIONS_BYTES) ? text : "", " ", -1);
+}
+
+gboolean gst_clcsc_device_has(const GstClcscDevice *device, const char *extension)
+{
+  return g_strv_contains((const char *const *)device->extensions, extension);
 }
 
 static gboolean device_flag(GstClcscDevice *device, cl_device_info what)
@@ -79,6 +92,7 @@ static GstClcscDevice *describe(cl_platform_id platform, cl_device_id id)
   device->name = device_text(device, CL_DEVICE_NAME);
   device->version = device_text(device, CL_DEVICE_VERSION);
   device->driver_version = device_text(device, CL_DRIVER_VERSION);
+  device->extensions = device_extensions(device);
   ask(device, CL_DEVICE_TYPE, &type, sizeof type);
   ask(device, CL_DEVICE_MAX_COMPUTE_UNITS, &device->compute_units, sizeof device->compute_units);
   ask(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &device->max_allocation, sizeof device->max_allocation);

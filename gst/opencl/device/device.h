@@ -20,6 +20,7 @@ typedef struct {
   cl_device_id id; /* NULL in the entry that stands for a platform without devices */
   char *platform, *platform_vendor, *platform_version;
   char *name, *version, *driver_version;
+  GStrv extensions;
   GstClcscDeviceType type;
   gboolean shares_memory;
   guint compute_units;
@@ -41,6 +42,8 @@ void gst_clcsc_choice_clear(GstClcscChoice *choice);
 
 /* Every GstClcscDevice, in the order that `auto` prefers them. Fails only in a forked child. */
 GPtrArray *gst_clcsc_devices_find(GError **error);
+
+gboolean gst_clcsc_device_has(const GstClcscDevice *device, const char *extension);
 
 /* Fails with GST_CLCSC_ERROR_NO_DEVICE if nothing was chosen, and otherwise with GST_CLCSC_ERROR_SETTINGS. */
 const GstClcscDevice *gst_clcsc_devices_choose(const GPtrArray *devices, const GstClcscChoice *choice, GError **error);

@@ -1,35 +1,81 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "quirks.h"
 
-#include <string.h>
-
 /* Pinning costs NVIDIA about a millisecond, and then a third as much for each byte as copying does. */
 enum { LEAST_PINNED_ONCE = 10000000 };
 
-/* CPU drivers that are known to take a row a work-item, which needs Clang's vector built-ins. Any other driver gets
- * what the specification promises and no more. */
-static const struct {
-  const char *platform;
+typedef enum { CPU = 1, INTEGRATED = 2, DISCRETE = 4, ANY = CPU | INTEGRATED | DISCRETE } Kind;
+
+typedef struct {
+  const char *platform; /* how its name begins */
+  Kind kinds;
   GstClcscQuirks quirks;
-} cpu_drivers[] = {
-    {"Portable Computing Language", {GST_CLCSC_WORK_ITEM_ROW, GST_CLCSC_MEMORY_COHERENT, TRUE}},
-    {"Intel(R) OpenCL", {GST_CLCSC_WORK_ITEM_ROW, GST_CLCSC_MEMORY_COHERENT, TRUE}},
-    {"Oclgrind", {GST_CLCSC_WORK_ITEM_ROW, GST_CLCSC_MEMORY_SHARED, FALSE}},
+} Driver;
+
+#define NVIDIA "NVIDIA CUDA"
+#define INTEL "Intel(R) OpenCL"
+#define ROCM "AMD Accelerated Parallel Processing"
+#define RUSTICL "rusticl"
+
+/* The first row that matches counts. docs/drivers.md has the facts behind each. */
+// clang-format off
+static const Driver drivers[] = {
+    {NVIDIA, ANY,
+     {.pins_pool = TRUE, .registers = TRUE, .least_pinned_once = LEAST_PINNED_ONCE, .transfers_any_mapping = TRUE}},
+
+    /* A row for each work-item needs Clang's vector built-ins, which these three have. */
+    {"Portable Computing Language", CPU,
+     {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_COHERENT, .transfers_any_mapping = TRUE,
+      .prompt_callbacks = TRUE}},
+    {INTEL, CPU,
+     {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_COHERENT, .transfers_any_mapping = TRUE,
+      .prompt_callbacks = TRUE}},
+    {"Oclgrind", CPU,
+     {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_SHARED, .alignment = 1,
+      .transfers_any_mapping = TRUE}},
+
+    /* Intel copies an import that is not whole cache lines, and on Arc any import. From Xe2 on it copies a transfer
+     * that waits for no event, even a handover. */
+    {INTEL, INTEGRATED,
+     {.memory = GST_CLCSC_MEMORY_SHARED, .alignment = 64, .chains_transfers = TRUE, .throttles = TRUE}},
+    {INTEL, DISCRETE,
+     {.pins_pool = TRUE, .chains_transfers = TRUE, .throttles = TRUE}},
+
+    /* ROCm's kernels use an import where it lies, and a handover would stall and copy it onto itself. Transfers know
+     * only mapped buffers as pinned. */
+    {ROCM, INTEGRATED,
+     {.memory = GST_CLCSC_MEMORY_SHARED, .alignment = 4, .skips_handover = TRUE, .transfers_any_mapping = TRUE}},
+    {ROCM, DISCRETE,
+     {.pins_pool = TRUE, .transfers_any_mapping = TRUE}},
+
+    /* rusticl maps a buffer through a copy, and does not say when an import is one too. Without -O2 the kernels spill,
+     * and Mesa 22 miscompiles them. */
+    {RUSTICL, CPU,
+     {.build_options = "-O2", .memory = GST_CLCSC_MEMORY_SHARED, .alignment = 64, .transfers_any_mapping = TRUE}},
+    {RUSTICL, INTEGRATED | DISCRETE,
+     {.build_options = "-O2", .transfers_any_mapping = TRUE}},
+
+    /* Any other driver gets plain transfers. That is the cheapest on Mali too, which copies every import. */
+    {"", ANY, {0}},
 };
+// clang-format on
+
+static GstClcscQuirks look_up(const char *platform, Kind kind)
+{
+  const Driver *driver = drivers;
+
+  while (!(driver->kinds & kind) || !g_str_has_prefix(platform, driver->platform))
+    driver++;
+  return driver->quirks;
+}
 
 GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_discrete)
 {
-  gboolean shared = device->shares_memory && !as_discrete;
+  Kind kind = device->type == GST_CLCSC_DEVICE_TYPE_CPU ? CPU : device->shares_memory ? INTEGRATED : DISCRETE;
+  GstClcscQuirks own = look_up(device->platform, kind), quirks = as_discrete ? look_up(NVIDIA, DISCRETE) : own;
 
-  /* Mesa 22 miscompiles the kernels, or crashes on them, unless Clang has unrolled their loops first. */
-  gboolean old_mesa = strcmp(device->platform, "rusticl") == 0 && g_str_has_prefix(device->driver_version, "22.");
-
-  /* On other drivers, a buffer around host memory is not known to pin it, and may copy it. */
-  gboolean pins_quickly = as_discrete || strcmp(device->platform, "NVIDIA CUDA") == 0;
-
-  for (gsize i = 0; !as_discrete && device->type == GST_CLCSC_DEVICE_TYPE_CPU && i < G_N_ELEMENTS(cpu_drivers); i++)
-    if (strcmp(device->platform, cpu_drivers[i].platform) == 0)
-      return cpu_drivers[i].quirks;
-  return (GstClcscQuirks){GST_CLCSC_WORK_ITEM_BLOCK, shared ? GST_CLCSC_MEMORY_SHARED : GST_CLCSC_MEMORY_SEPARATE,
-                          FALSE, old_mesa ? "-O2" : NULL, pins_quickly ? LEAST_PINNED_ONCE : 0};
+  quirks.build_options = own.build_options;
+  quirks.throttles = own.throttles && gst_clcsc_device_has(device, "cl_khr_throttle_hints") &&
+                     gst_clcsc_device_has(device, "cl_khr_create_command_queue");
+  return quirks;
 }

@@ -5,9 +5,9 @@
 #include "device.h"
 
 typedef enum {
-  GST_CLCSC_MEMORY_SEPARATE, /* frames are transferred, at full speed only from pinned memory */
-  GST_CLCSC_MEMORY_SHARED,   /* kernels work in place, between commands that hand the memory over and back */
-  GST_CLCSC_MEMORY_COHERENT, /* kernels work in place, like any other thread */
+  GST_CLCSC_MEMORY_SEPARATE, /* frames are transferred */
+  GST_CLCSC_MEMORY_SHARED,   /* kernels work in place, in ordinary, aligned memory that they have to themselves */
+  GST_CLCSC_MEMORY_COHERENT, /* kernels work in place, in any memory, like any other thread */
 } GstClcscMemoryModel;
 
 /* What one work-item converts. */
@@ -16,12 +16,25 @@ typedef enum {
   GST_CLCSC_WORK_ITEM_ROW,   /* a row of blocks, with vectors: for CPUs */
 } GstClcscWorkItem;
 
+/* Zero is what is safe on a driver that nobody knows. */
 typedef struct {
   GstClcscWorkItem work_item;
-  GstClcscMemoryModel memory;
-  gboolean prompt_callbacks; /* event callbacks can be waited for; otherwise events are polled */
   const char *build_options; /* beside the usual ones; may be NULL */
-  gsize least_pinned_once;   /* bytes from which pinning a frame for one use is cheaper than copying it; 0 is never */
+
+  GstClcscMemoryModel memory;
+  gsize alignment;         /* of a shared buffer's address and size: a power of two, or 0 for a page */
+  gboolean skips_handover; /* shared memory needs no commands that hand it over and back */
+
+  gboolean pins_pool;      /* our allocator gives mapped buffers, which transfer faster than ordinary memory */
+  gboolean registers;      /* other memory is imported, which pins it */
+  gsize least_pinned_once; /* bytes from which pinning a frame for one use is cheaper than copying it; 0 is never */
+
+  gboolean transfers_any_mapping; /* otherwise what may be a device's memory is staged in ours */
+  gboolean chains_transfers;      /* each transfer is given an event to wait for */
+
+  gboolean prompt_callbacks; /* event callbacks can be waited for; otherwise events are polled */
+  gboolean throttles;        /* command queues are given CL_QUEUE_THROTTLE_LOW_KHR */
 } GstClcscQuirks;
 
+/* `as_discrete` gives any device the routes and the kernels of NVIDIA's. */
 GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_discrete);

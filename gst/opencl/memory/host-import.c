@@ -19,11 +19,12 @@ typedef struct {
 /* There is one for each context that has seen the owner. It has a buffer only once that is worth making. */
 struct GstClcscHostImport {
   GQueue *siblings; /* hangs on the owner */
-  const GstClcscContext *context;
+  GstClcscContext *context;
   gsize first_offset; /* of the first part that was seen */
   GSList *importers;
   GstClcscHostBuffer buffer;
   gsize pinned_bytes;
+  Pages claimed;     /* while it is among the context's exclusive imports */
   guint holds;       /* frames that use it, and a place among the recent ones */
   gboolean lasting;  /* otherwise the buffer goes with the last hold */
   gboolean changing; /* a thread is in the driver, making or releasing the buffer */
@@ -54,6 +55,8 @@ static void end_change(GstClcscHostImport *import, GstClcscHostBuffer buffer, gs
   import->buffer = buffer;
   import->pinned_bytes = pinned_bytes;
   import->changing = FALSE;
+  if (!buffer.handle)
+    import->context->exclusive_imports = g_slist_remove(import->context->exclusive_imports, import);
   g_cond_broadcast(&changed);
 }
 
@@ -298,7 +301,8 @@ gboolean gst_clcsc_importer_pin(GstClcscImporter *importer, const GstClcscMappin
   gboolean recurs;
   Pages pages;
 
-  if (!find_pages(mapping, &pages) || gst_clcsc_memory_pinned_in(mapping->info.memory) || !fits(importer, pages.size))
+  if (!importer->context->quirks.registers || !find_pages(mapping, &pages) ||
+      gst_clcsc_memory_pinned_in(mapping->info.memory) || !fits(importer, pages.size))
     return FALSE;
   g_mutex_lock(&lock);
   GstClcscHostImport *import = join(importer, &pages, mapping->info.memory->offset, &recurs);
@@ -325,26 +329,55 @@ gboolean gst_clcsc_importer_pin(GstClcscImporter *importer, const GstClcscMappin
   return pinned;
 }
 
+/* Cuts the pages down to what a driver with shared memory works on without a copy. FALSE if that loses any of the
+ * mapping. They are never widened, as the device writes whole cache lines and the bytes around are someone else's. */
+static gboolean align_pages(Pages *pages, const GstClcscMapping *mapping, gsize alignment)
+{
+  gsize mask = (alignment ? alignment : gst_clcsc_page_size()) - 1;
+  gsize lead = MIN(-(guintptr)pages->start & mask, pages->size);
+
+  pages->start += lead;
+  pages->size = (pages->size - lead) & ~mask;
+  return pages->start <= mapping->data && mapping->data + mapping->info.size <= pages->start + pages->size;
+}
+
+/* Two memories can wrap the same bytes, and commands on buffers that overlap are undefined. */
+static gboolean claim(GstClcscHostImport *import, const Pages *pages)
+{
+  GstClcscContext *context = import->context;
+
+  for (GSList *node = context->exclusive_imports; node; node = node->next) {
+    const Pages *other = &((GstClcscHostImport *)node->data)->claimed;
+    if (pages->start < other->start + other->size && other->start < pages->start + pages->size)
+      return FALSE;
+  }
+  import->claimed = *pages;
+  context->exclusive_imports = g_slist_prepend(context->exclusive_imports, import);
+  return TRUE;
+}
+
 gboolean gst_clcsc_importer_share(GstClcscImporter *importer, const GstClcscMapping *mapping,
                                   GstClcscHostBuffer *buffer)
 {
+  const GstClcscQuirks *quirks = &importer->context->quirks;
   const GstMapInfo *map = &mapping->info;
-  gboolean exclusive = importer->context->quirks.memory == GST_CLCSC_MEMORY_SHARED, recurs;
+  gboolean exclusive = quirks->memory == GST_CLCSC_MEMORY_SHARED, recurs;
   Pages pages;
-  gboolean stays_put = find_pages(mapping, &pages);
 
-  /* Handing memory over and back may write to all of it. */
-  if (exclusive && (map->memory->parent || GST_MEMORY_IS_READONLY(map->memory) || !stays_put))
-    return FALSE;
-  if (!stays_put || !fits(importer, pages.size))
-    return fits(importer, map->size) &&
+  if (!find_pages(mapping, &pages) || !fits(importer, pages.size))
+    return !exclusive && fits(importer, map->size) &&
            wrap(importer->context, &(Pages){NULL, mapping->data, map->size, !(map->flags & GST_MAP_WRITE)}, buffer,
                 NULL);
+
+  /* A handover may write to all of the pages, so they must be writable and hold no other frame. */
+  gboolean is_part = map->memory->parent && pages.size >= 2 * map->size;
+  if (exclusive && (pages.read_only || is_part || !align_pages(&pages, mapping, quirks->alignment)))
+    return FALSE;
 
   g_mutex_lock(&lock);
   GstClcscHostImport *import = join(importer, &pages, map->memory->offset, &recurs);
   import->lasting = TRUE;
-  if (!import->buffer.handle)
+  if (!import->buffer.handle && (!exclusive || claim(import, &pages)))
     make_buffer(importer, import, &pages, NULL);
   gboolean held = !(exclusive && import->holds > 0) && hold_buffer(import, buffer);
   g_mutex_unlock(&lock);

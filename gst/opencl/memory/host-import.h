@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Host imports: OpenCL buffers around memory that already exists (CL_MEM_USE_HOST_PTR). On a discrete GPU such a buffer
- * is never used: its existence pins the pages, which `stats` calls registered. On shared memory it is what the kernel
+/* Host imports: OpenCL buffers around memory that already exists (CL_MEM_USE_HOST_PTR). On NVIDIA such a buffer is
+ * never used: its existence pins the pages, which `stats` calls registered. On shared memory it is what the kernel
  * works on.
  *
  * An import belongs to a context and to whatever owns the pages, never to an address. That owner is a root GstMemory,
@@ -42,8 +42,9 @@ GstClcscImporter *gst_clcsc_importer_new(GstClcscContext *context, GstClcscAlloc
 GstClcscImporter *gst_clcsc_importer_ref(GstClcscImporter *importer);
 void gst_clcsc_importer_unref(GstClcscImporter *importer);
 
-/* For separate memory: FALSE if the mapping is not pinned. It becomes so the second time that this importer sees it.
- * With `at_first_sight` it does at once, for a few frames, unless that would hold up another stream. */
+/* For separate memory: FALSE if the mapping is not pinned. Where imports pin, it becomes so the second time that this
+ * importer sees it. With `at_first_sight` it does at once, for a few frames, unless that would hold up another stream.
+ */
 gboolean gst_clcsc_importer_pin(GstClcscImporter *importer, const GstClcscMapping *mapping, gboolean at_first_sight,
                                 GstClcscHostBuffer *buffer);
 

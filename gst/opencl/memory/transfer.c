@@ -25,29 +25,33 @@ static gsize pitch_of(const GstClcscPlane *plane)
 static gboolean enqueue_span(GstClcscCommandQueue *queue, cl_mem buffer, const GstClcscSpan *s, gboolean to_device,
                              GError **error)
 {
+  cl_event last = NULL;
+
+  if (queue->context->quirks.chains_transfers && !(last = gst_clcsc_command_queue_mark(queue, error)))
+    return FALSE;
+#define ENQUEUE(function, ...)                                                                                         \
+  GST_CLCSC_ENQUEUE_AFTER(queue, last, error, function, buffer, CL_FALSE, __VA_ARGS__, s->host)
   if (s->rows == 1)
-    return to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBuffer, buffer, CL_FALSE, s->device_offset,
-                                         s->row_bytes, s->host)
-                     : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBuffer, buffer, CL_FALSE, s->device_offset,
-                                         s->row_bytes, s->host);
+    return to_device ? ENQUEUE(clEnqueueWriteBuffer, s->device_offset, s->row_bytes)
+                     : ENQUEUE(clEnqueueReadBuffer, s->device_offset, s->row_bytes);
   const gsize on_device[3] = {0, s->device_offset / s->device_pitch, 0};
   const gsize on_host[3] = {0}, region[3] = {s->row_bytes, s->rows, 1};
-  return to_device ? GST_CLCSC_ENQUEUE(queue, error, clEnqueueWriteBufferRect, buffer, CL_FALSE, on_device, on_host,
-                                       region, s->device_pitch, 0, s->host_pitch, 0, s->host)
-                   : GST_CLCSC_ENQUEUE(queue, error, clEnqueueReadBufferRect, buffer, CL_FALSE, on_device, on_host,
-                                       region, s->device_pitch, 0, s->host_pitch, 0, s->host);
+  return to_device ? ENQUEUE(clEnqueueWriteBufferRect, on_device, on_host, region, s->device_pitch, 0, s->host_pitch, 0)
+                   : ENQUEUE(clEnqueueReadBufferRect, on_device, on_host, region, s->device_pitch, 0, s->host_pitch, 0);
+#undef ENQUEUE
 }
 
-/* A transfer between a buffer and its own host memory is the specification's way to hand that memory over or back.
- * It costs nothing where the memory really is shared. */
-static gboolean synchronise(GstClcscTransfer *transfer, gboolean to_device, GError **error)
+/* A transfer between a buffer and its own host memory is the specification's way to hand that memory over or back. */
+static gboolean hand_over(GstClcscTransfer *transfer, gboolean to_device, GError **error)
 {
-  GstClcscCommandQueue *queue = transfer->queue;
+  const GstClcscQuirks *quirks = &transfer->queue->context->quirks;
 
-  for (gint i = 0; queue->context->quirks.memory == GST_CLCSC_MEMORY_SHARED && i < GST_VIDEO_MAX_PLANES; i++) {
+  if (quirks->memory != GST_CLCSC_MEMORY_SHARED || quirks->skips_handover)
+    return TRUE;
+  for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
     const GstClcscHostBuffer *host = &transfer->host_buffers[i];
     GstClcscSpan whole = {host->base, .row_bytes = host->size, .rows = 1};
-    if (host->handle && !enqueue_span(queue, host->handle, &whole, to_device, error))
+    if (host->handle && !enqueue_span(transfer->queue, host->handle, &whole, to_device, error))
       return FALSE;
   }
   return TRUE;
@@ -111,10 +115,9 @@ static GstClcscSpan span_of(const GstClcscTransfer *transfer, const GstClcscPlan
   return span;
 }
 
-static gboolean lay_out_spans(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
+/* Places the planes in one buffer, which is yet to be chosen. */
+static void lay_out_spans(GstClcscTransfer *transfer, const GstClcscFrame *frame)
 {
-  GstClcscSpan placed[GST_VIDEO_MAX_PLANES];
-
   transfer->n_spans = 0;
   transfer->device_bytes = 0;
   for (gint i = 0; i < frame->n_planes; i++) {
@@ -126,18 +129,12 @@ static gboolean lay_out_spans(GstClcscTransfer *transfer, const GstClcscFrame *f
     gsize unit = continues ? 1 : span.rows > 1 ? span.device_pitch : PLANE_ALIGNMENT;
     span.device_offset = (transfer->device_bytes + unit - 1) / unit * unit;
     transfer->device_bytes = span.device_offset + (span.rows > 1 ? span.rows * span.device_pitch : span.row_bytes);
-    placed[i] = span;
+    place_plane(transfer, i, &frame->planes[i], NULL, span.device_offset, span.device_pitch);
     if (continues)
       last->row_bytes += span.row_bytes;
     else
       transfer->spans[transfer->n_spans++] = span;
   }
-  if (!gst_clcsc_device_buffer_reserve(&transfer->device, transfer->queue->context, transfer->device_bytes, error))
-    return FALSE;
-  for (gint i = 0; i < frame->n_planes; i++)
-    place_plane(transfer, i, &frame->planes[i], transfer->device.handle, placed[i].device_offset,
-                placed[i].device_pitch);
-  return TRUE;
 }
 
 static void free_staging(GstClcscTransfer *transfer)
@@ -151,7 +148,6 @@ static void free_staging(GstClcscTransfer *transfer)
   transfer->staging = (GstMapInfo){0};
 }
 
-/* Staging that could not be pinned is kept, untouched, so that pinning is not tried for every frame. */
 static gboolean reserve_staging(GstClcscTransfer *transfer)
 {
   if (transfer->staging.size < transfer->device_bytes) {
@@ -161,7 +157,47 @@ static gboolean reserve_staging(GstClcscTransfer *transfer)
     if (memory && !gst_memory_map(memory, &transfer->staging, GST_MAP_READWRITE))
       gst_memory_unref(memory);
   }
-  return transfer->staging.memory && gst_clcsc_memory_pinned_in(transfer->staging.memory);
+  return transfer->staging.memory != NULL;
+}
+
+/* A driver that pins the host's side of a transfer cannot do so for a device's memory, such as a VA surface, and may
+ * then fail. System memory can wrap such a mapping. Intel recovers from that only in an upload. */
+static gboolean may_be_refused(const GstClcscTransfer *transfer, const GstClcscFrame *frame)
+{
+  if (transfer->queue->context->quirks.transfers_any_mapping)
+    return FALSE;
+  if (frame->mapping_meta)
+    return TRUE;
+  for (gint i = 0; i < frame->n_maps; i++) {
+    GstMemory *memory = frame->maps[i].info.memory;
+    if (!frame->maps[i].twin && !gst_clcsc_memory_block(memory) &&
+        !(transfer->input && gst_memory_is_type(memory, GST_ALLOCATOR_SYSMEM)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean choose_staging(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
+{
+  if (transfer->route != GST_CLCSC_ROUTE_COPIED)
+    return TRUE;
+  if (may_be_refused(transfer, frame)) {
+    transfer->staged = reserve_staging(transfer);
+    return transfer->staged || gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "there is no memory to stage a frame");
+  }
+  /* Staging that could not be pinned is kept, untouched, so that pinning is not tried for every frame. */
+  transfer->staged =
+      pins(transfer) && reserve_staging(transfer) && gst_clcsc_memory_pinned_in(transfer->staging.memory);
+  return TRUE;
+}
+
+/* Where memory is shared, the kernels work in the staging itself, which saves a second copy. */
+static gboolean share_staging(GstClcscTransfer *transfer)
+{
+  GstClcscMapping mapping = {transfer->staging, .data = transfer->staging.data};
+
+  return transfer->staged && transfer->queue->context->quirks.memory == GST_CLCSC_MEMORY_SHARED &&
+         gst_clcsc_importer_share(transfer->tools->importer, &mapping, &transfer->host_buffers[0]);
 }
 
 static void copy_staged(const GstClcscTransfer *transfer)
@@ -189,20 +225,36 @@ static gboolean enqueue_spans(const GstClcscTransfer *transfer, GError **error)
   return TRUE;
 }
 
+/* For a frame that the kernels cannot use where it lies. */
+static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
+{
+  lay_out_spans(transfer, frame);
+  transfer->saves_cpu = gst_clcsc_slack_covers(&transfer->tools->slack, transfer->device_bytes);
+  transfer->route = choose_route(transfer, frame);
+  if (!choose_staging(transfer, frame, error))
+    return FALSE;
+  transfer->shared = share_staging(transfer);
+  if (!transfer->shared &&
+      !gst_clcsc_device_buffer_reserve(&transfer->device, transfer->queue->context, transfer->device_bytes, error))
+    return FALSE;
+  for (gint i = 0; i < frame->n_planes; i++)
+    transfer->buffers[i] = transfer->shared ? transfer->host_buffers[0].handle : transfer->device.handle;
+  return TRUE;
+}
+
 /* Chooses the route, and finds the frame its place on the device. */
 static gboolean prepare(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
-  gboolean in_place = share_frame(transfer, frame);
-
-  if (!in_place && !lay_out_spans(transfer, frame, error))
+  transfer->staged = FALSE;
+  transfer->shared = share_frame(transfer, frame);
+  if (transfer->shared)
+    transfer->route = GST_CLCSC_ROUTE_IN_PLACE;
+  else if (!prepare_copy(transfer, frame, error))
     return FALSE;
-  transfer->saves_cpu = gst_clcsc_slack_covers(&transfer->tools->slack, transfer->device_bytes);
-  transfer->route = in_place ? GST_CLCSC_ROUTE_IN_PLACE : choose_route(transfer, frame);
   for (gint i = frame->n_planes; i < GST_VIDEO_MAX_PLANES; i++) {
     transfer->buffers[i] = transfer->buffers[0];
     transfer->planes[i] = transfer->planes[0];
   }
-  transfer->staged = transfer->route == GST_CLCSC_ROUTE_COPIED && pins(transfer) && reserve_staging(transfer);
   return TRUE;
 }
 
@@ -210,23 +262,19 @@ gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFra
 {
   if (!prepare(transfer, frame, error))
     return FALSE;
-  if (transfer->route == GST_CLCSC_ROUTE_IN_PLACE)
-    return synchronise(transfer, TRUE, error);
   if (transfer->staged)
     copy_staged(transfer);
-  return enqueue_spans(transfer, error);
+  return transfer->shared ? hand_over(transfer, TRUE, error) : enqueue_spans(transfer, error);
 }
 
 gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
-  return prepare(transfer, frame, error) &&
-         (transfer->route != GST_CLCSC_ROUTE_IN_PLACE || synchronise(transfer, TRUE, error));
+  return prepare(transfer, frame, error) && (!transfer->shared || hand_over(transfer, TRUE, error));
 }
 
 gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GError **error)
 {
-  return transfer->route == GST_CLCSC_ROUTE_IN_PLACE ? synchronise(transfer, FALSE, error)
-                                                     : enqueue_spans(transfer, error);
+  return transfer->shared ? hand_over(transfer, FALSE, error) : enqueue_spans(transfer, error);
 }
 
 void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer)

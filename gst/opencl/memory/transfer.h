@@ -41,7 +41,8 @@ typedef struct {
   gsize device_bytes;
   GstClcscDeviceBuffer device;
   GstMapInfo staging;
-  gboolean staged;
+  gboolean staged;    /* the frame is copied to or from `staging` */
+  gboolean shared;    /* the kernels work in `host_buffers`: around the frame, or around `staging` */
   gboolean saves_cpu; /* rather than time */
 } GstClcscTransfer;
 

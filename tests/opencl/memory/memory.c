@@ -252,30 +252,6 @@ GST_START_TEST(pinning_can_be_switched_off_or_capped)
 }
 GST_END_TEST
 
-/* It hands memory over and back, and copies what it cannot have to itself. */
-GST_START_TEST(an_integrated_gpu_works_in_place)
-{
-  static const Pose integrated[] = {{"Chip", "Graphics", CL_DEVICE_TYPE_GPU, TRUE}};
-
-  g_unsetenv("GST_CLCSC_PROFILE");
-  faulty_pose(integrated, G_N_ELEMENTS(integrated));
-  g_autoptr(Rig) rig = rig_start_small(KERNELS);
-  GstBuffer *ring[RING];
-  fill_ring(rig, ring);
-  run_ring(rig, ring, 0, 2 * RING);
-  fail_unless_equals_uint64(element_count(rig->element, "frames-in-place"), (guint64)2 * RING);
-
-  faulty_set((Faults){.hangs = TRUE});
-  gst_harness_push(rig->harness, gst_buffer_ref(ring[0]));
-  gst_harness_push(rig->harness, gst_buffer_ref(ring[0]));
-  faulty_set((Faults){0});
-  rig_expect_frames(rig, RING, 1);
-  rig_expect_frames(rig, RING, 1);
-  fail_unless_equals_uint64(element_count(rig->element, "frames-copied"), 1);
-  free_ring(ring);
-}
-GST_END_TEST
-
 void add_memory_tests(TCase *tests)
 {
   tcase_add_test(tests, frames_from_our_pool_need_no_copy_and_no_new_buffers);
@@ -288,5 +264,4 @@ void add_memory_tests(TCase *tests)
   tcase_add_test(tests, our_memory_maps_shares_and_copies_without_opencl);
   tcase_add_test(tests, pinned_memory_follows_the_frames_in_flight);
   tcase_add_loop_test(tests, pinning_can_be_switched_off_or_capped, 0, 2);
-  tcase_add_test(tests, an_integrated_gpu_works_in_place);
 }
