@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* clcsc-devices: lists the OpenCL devices, with the property values that select each. */
-#include "opencl/device/device.h"
+#include "opencl/device/quirks.h"
 
 #include <locale.h>
 
@@ -25,6 +25,8 @@ static void print_selection(const GPtrArray *devices, const GstClcscDevice *devi
 
 static void print_device(const GPtrArray *devices, const GstClcscDevice *device, const GstClcscDevice *chosen)
 {
+  const char *advice = gst_clcsc_advice_for(device);
+
   g_print("%c %s", device == chosen ? '*' : ' ', device->platform);
   if (device->id)
     g_print(": %s (driver %s)", device->name, device->driver_version);
@@ -34,6 +36,9 @@ static void print_device(const GPtrArray *devices, const GstClcscDevice *device,
     g_print("\n");
     print_selection(devices, device);
   }
+  /* With no device at all, the error gives the advice. */
+  if (advice && chosen)
+    g_print("    %s.\n", advice);
 }
 
 int main(int argc, char **argv)

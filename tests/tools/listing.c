@@ -17,7 +17,20 @@ GST_START_TEST(the_listed_properties_select_their_device)
 }
 GST_END_TEST
 
+/* The tests' packages include Mesa's. An empty RUSTICL_ENABLE switches off even the drivers that are on by default. */
+GST_START_TEST(rusticl_is_explained_when_it_has_no_devices)
+{
+  gboolean succeeded;
+  g_autofree char *without = run_command("clcsc-devices", (const char *[]){"RUSTICL_ENABLE=", NULL}, &succeeded);
+  g_autofree char *with = run_command("clcsc-devices", (const char *[]){"RUSTICL_ENABLE=llvmpipe", NULL}, &succeeded);
+
+  fail_unless(strstr(without, "RUSTICL_ENABLE=radeonsi") && strstr(without, "Mesa 23.1"), "%s", without);
+  fail_unless(strstr(with, "rusticl: llvmpipe") && !strstr(with, "RUSTICL_ENABLE"), "%s", with);
+}
+GST_END_TEST
+
 void add_listing_tests(TCase *tests)
 {
   tcase_add_test(tests, the_listed_properties_select_their_device);
+  tcase_add_test(tests, rusticl_is_explained_when_it_has_no_devices);
 }

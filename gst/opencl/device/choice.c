@@ -3,6 +3,7 @@
 #include "device.h"
 
 #include "environment.h"
+#include "quirks.h"
 #include <string.h>
 
 static const char *const type_names[] = {"auto", "gpu", "cpu", "accelerator"};
@@ -57,6 +58,8 @@ static gboolean matches(const GstClcscDevice *device, const GstClcscChoice *choi
 
 static void list_devices(GString *text, const GPtrArray *devices)
 {
+  const char *advice = NULL;
+
   g_string_append(text, devices->len ? "Found:" : "No OpenCL driver is installed");
   for (guint i = 0; i < devices->len; i++) {
     const GstClcscDevice *device = devices->pdata[i];
@@ -66,9 +69,15 @@ static void list_devices(GString *text, const GPtrArray *devices)
     g_string_append_printf(text, "platform \"%s\"", device->platform);
     if (device->obstacle)
       g_string_append_printf(text, ", which %s", device->obstacle);
+    advice = advice ? advice : gst_clcsc_advice_for(device);
   }
+  if (advice)
+    g_string_append_printf(text, ". %s", advice);
   if (devices->len == 0 || ((const GstClcscDevice *)devices->pdata[0])->obstacle)
-    g_string_append(text, ". " GST_CLCSC_INSTALL_ADVICE);
+    g_string_append_printf(
+        text, ". %s your GPU's OpenCL driver (on Debian %s), or pocl-opencl-icd to convert on the CPU",
+        advice ? "Or install" : "Install",
+        advice ? "nvidia-opencl-icd or intel-opencl-icd" : "nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd");
 }
 
 static void explain_mismatch(const GPtrArray *devices, const GstClcscChoice *choice, GError **error)

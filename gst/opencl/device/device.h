@@ -4,10 +4,6 @@
 
 #include "driver.h"
 
-#define GST_CLCSC_INSTALL_ADVICE                                                                                       \
-  "Install your GPU's OpenCL driver (on Debian nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd), or "           \
-  "pocl-opencl-icd to convert on the CPU"
-
 typedef enum {
   GST_CLCSC_DEVICE_TYPE_AUTO,
   GST_CLCSC_DEVICE_TYPE_GPU,

@@ -79,3 +79,11 @@ GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_dis
                      gst_clcsc_device_has(device, "cl_khr_create_command_queue");
   return quirks;
 }
+
+const char *gst_clcsc_advice_for(const GstClcscDevice *device)
+{
+  if (device->id || !g_str_has_prefix(device->platform, RUSTICL))
+    return NULL;
+  return "rusticl lists a GPU only if RUSTICL_ENABLE names its Mesa driver: for AMD, set RUSTICL_ENABLE=radeonsi, "
+         "which needs Mesa 23.1 or later";
+}

@@ -38,3 +38,6 @@ typedef struct {
 
 /* `as_discrete` gives any device the routes and the kernels of NVIDIA's. */
 GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_discrete);
+
+/* A sentence, without its full stop, on how to make a platform that has no devices show some. May be NULL. */
+const char *gst_clcsc_advice_for(const GstClcscDevice *device);

@@ -80,6 +80,18 @@ GST_START_TEST(a_choice_that_matches_nothing_is_an_error_that_lists_the_devices)
 }
 GST_END_TEST
 
+GST_START_TEST(rusticl_without_devices_is_explained)
+{
+  static const Pose mesa[] = {{"rusticl"}, {"Processor Works", "Eight Cores", CL_DEVICE_TYPE_CPU, TRUE}};
+
+  faulty_pose(mesa, 1);
+  expect_refusal(KERNELS, "RUSTICL_ENABLE=radeonsi, which needs Mesa 23.1 or later. Or install your GPU's OpenCL "
+                          "driver (on Debian nvidia-opencl-icd or intel-opencl-icd), or pocl-opencl-icd");
+  faulty_pose(mesa, 2);
+  expect_refusal("clcsc device-type=gpu", "RUSTICL_ENABLE=radeonsi");
+}
+GST_END_TEST
+
 GST_START_TEST(a_wrong_variable_is_named)
 {
   static const char *const settings[][2] = {{"GST_CLCSC_DEVICE_TYPE", "graphics"}, {"GST_CLCSC_DEVICE_INDEX", "-1"},
@@ -205,6 +217,7 @@ void add_devices_tests(TCase *tests)
 {
   tcase_add_test(tests, properties_and_the_environment_choose_the_device);
   tcase_add_test(tests, a_choice_that_matches_nothing_is_an_error_that_lists_the_devices);
+  tcase_add_test(tests, rusticl_without_devices_is_explained);
   tcase_add_test(tests, a_wrong_variable_is_named);
   tcase_add_test(tests, with_no_device_the_fallback_warns_once);
   tcase_add_test(tests, a_driver_that_is_installed_later_works_with_the_same_registry);
