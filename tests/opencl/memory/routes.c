@@ -264,10 +264,11 @@ GST_START_TEST(shared_memory_is_not_imported_twice)
   GstBuffer *first = rig_draw(rig, frame_at(rig, 0, 0), 0);
 
   expect_route(rig, gst_buffer_ref(first), 0, IN_PLACE);
-  expect_recurring_route(rig, frame_at(rig, rig->in.size - CACHE_LINE, 0), COPIED);
+  GstBuffer *overlapping = rig_draw(rig, frame_at(rig, rig->in.size - CACHE_LINE, 0), 1);
+  expect_route(rig, gst_buffer_ref(overlapping), 1, COPIED);
   expect_recurring_route(rig, frame_at(rig, rig->in.size, 0), IN_PLACE);
   gst_buffer_unref(first);
-  expect_recurring_route(rig, frame_at(rig, CACHE_LINE, 0), IN_PLACE);
+  expect_recurring_route(rig, overlapping, IN_PLACE);
 }
 GST_END_TEST
 
