@@ -25,8 +25,6 @@ static void print_selection(const GPtrArray *devices, const GstClcscDevice *devi
 
 static void print_device(const GPtrArray *devices, const GstClcscDevice *device, const GstClcscDevice *chosen)
 {
-  const char *advice = gst_clcsc_advice_for(device);
-
   g_print("%c %s", device == chosen ? '*' : ' ', device->platform);
   if (device->id)
     g_print(": %s (driver %s)", device->name, device->driver_version);
@@ -36,9 +34,15 @@ static void print_device(const GPtrArray *devices, const GstClcscDevice *device,
     g_print("\n");
     print_selection(devices, device);
   }
-  /* With no device at all, the error gives the advice. */
-  if (advice && chosen)
-    g_print("    %s.\n", advice);
+}
+
+static void print_advice(const GPtrArray *devices)
+{
+  for (guint i = 0; i < devices->len; i++) {
+    const char *advice = gst_clcsc_advice_for(devices->pdata[i]);
+    if (advice)
+      g_print("%s.\n", advice);
+  }
 }
 
 int main(int argc, char **argv)
@@ -64,5 +68,6 @@ int main(int argc, char **argv)
     return 1;
   }
   g_print("\n* is what device-type=auto picks when no property is set.\n");
+  print_advice(devices);
   return 0;
 }
