@@ -70,14 +70,14 @@ INLINE void fill_line_from_scratch(constant Arguments *a, global const int *tabl
 {
   constant FilterArguments *filter = filter_for_line(a, line_row, c);
   int3 samples = tile_samples(a, filter, line_row);
+  local float *line = OUTPUT_LINE(a, lines, line_row, c);
 
   EACH_OF (x, samples.x, samples.y)
-    OUTPUT_LINE(a, lines, line_row, c)
-  [x - samples.z] =
-      a->scaling == SCALING_THROUGH_SCRATCH
-          ? scale_scratch_horizontally(tables, filter, scratch + scratch_line(a, line_row, c), x - filter->start)
-          : scale_scratch_vertically(a, scratch, taps_for_line(a, tables, FROM_CHROMA_GRID(c), block_row, line_row),
-                                     line_row, c, x);
+    line[x - samples.z] =
+        a->scaling == SCALING_THROUGH_SCRATCH
+            ? scale_scratch_horizontally(tables, filter, scratch + scratch_line(a, line_row, c), x - filter->start)
+            : scale_scratch_vertically(a, scratch, taps_for_line(a, tables, FROM_CHROMA_GRID(c), block_row, line_row),
+                                       line_row, c, x);
 }
 
 INLINE void fill_lines_from_scratch(constant Arguments *a, global const int *tables, global const float *scratch,

@@ -14,6 +14,8 @@ static const Case cases[] = {
     {PLAIN " dither=none", "v210", "RGB16", 171, 5},
     {SCALED, "BGRx", "NV12", 171, 150, 83, 2, .recipe = {"lanczos"}},
     {SCALED, "NV12", "RGBP", 1500, 11, 40, 23, .recipe = {"lanczos"}},
+    {SCALED, "BGRx", "NV12", 700, 24, 330, 14, .recipe = {"lanczos"}},
+    {SCALED, "NV12", "RGBP", 500, 6, 14, 300, .recipe = {"lanczos"}},
 };
 
 static guint32 digest_on(const char *platform, const char *profile, Case c)

@@ -12,6 +12,9 @@ static const Case cases[] = {
     {KERNELS " dither=none", "v210", "I420", 101, 3},
     {SCALED, "NV12", "RGBP", 45, 9, 37, 35, .recipe = {"lanczos", .source = {1, 1, 43, 7}}},
     {SCALED, "BGRx", "NV12", 45, 9, 21, 5, .recipe = {"lanczos"}},
+    {SCALED, "BGRx", "NV12", 300, 10, 150, 12, .recipe = {"lanczos"}}, /* several tiles and work-groups */
+    {SCALED, "BGRx", "NV12", 300, 4, 6, 4, .recipe = {"lanczos"}},     /* a long filter */
+    {SCALED, "NV12", "RGBP", 90, 2, 3, 60, .recipe = {"lanczos"}},     /* the horizontal filter first */
 };
 
 GST_START_TEST(the_kernels_stay_in_their_buffers_and_out_of_each_others_way)

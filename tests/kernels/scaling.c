@@ -98,6 +98,60 @@ GST_START_TEST(extreme_ratios_work)
 }
 GST_END_TEST
 
+/* Each shape takes another way through a GPU's scaler. */
+GST_START_TEST(unusual_shapes_match_the_reference)
+{
+  static const int sizes[][4] = {
+      {1100, 20, 530, 14}, /* several tiles in a row */
+      {70, 8, 900, 26},    /* the same, enlarged */
+      {1200, 12, 26, 10},  /* a long filter across */
+      {40, 700, 30, 12},   /* a long filter down */
+      {500, 6, 14, 300},   /* much narrower and much taller */
+  };
+  const char *launch = SCALING_KERNELS " dither=none add-borders=false method=lanczos";
+  g_autoptr(GRand) random = g_rand_new_with_seed((guint32)__i__);
+  KEEP_DEVICE_OPEN;
+
+  for (guint i = 0; i < 3 * G_N_ELEMENTS(sizes); i++) {
+    const int *s = sizes[i / 3];
+    g_autofree char *in = sited(random, pairs[__i__][0]), *out = sited(random, pairs[__i__][1]);
+    Case c = {launch, in, out, s[0], s[1], s[2], s[3], .recipe = {"lanczos"}, .seed = i};
+    c.in_storage = random_storage(random);
+    c.out_storage = random_storage(random);
+    if (i % 3 == 1)
+      c.more_caps = "interlace-mode=interleaved";
+    if (i % 3 == 2)
+      c.recipe.source = (GstVideoRectangle){3, 1, s[0] - 8, s[1] - 2};
+    check_case(&c);
+  }
+}
+GST_END_TEST
+
+/* Between its filters this frame is 100 MB of floats, which a GPU takes in bands. */
+GST_START_TEST(a_long_filter_on_a_large_frame_leaves_no_seam)
+{
+  check_case(&(Case){SCALING_KERNELS " dither=none add-borders=false method=bilinear2", "BGRx", "NV12", 8192, 300, 40,
+                     1100, .recipe = {"bilinear2"}});
+}
+GST_END_TEST
+
+GST_START_TEST(an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory)
+{
+  static const int sizes[][2] = {{320, 180}, {854, 480}, {1920, 1080}};
+  const int *size = sizes[__i__];
+
+  act_discrete();
+  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS " max-in-flight=1 pinned-memory=false add-borders=false method=lanczos");
+  rig_set_caps(rig, make_caps("BGRx", 1280, 720, NULL), make_caps("NV12", size[0], size[1], NULL));
+  picture_free(rig_convert(rig, frame_new(&rig->in, NULL)));
+  guint launches = faulty_calls("clEnqueueNDRangeKernel");
+  picture_free(rig_convert(rig, frame_new(&rig->in, NULL)));
+  fail_unless_equals_uint64(faulty_calls("clEnqueueNDRangeKernel") - launches, 1);
+  fail_unless(faulty_live_buffer_bytes() <= (rig->in.size + rig->out.size) * 6 / 5, "%zu bytes",
+              faulty_live_buffer_bytes());
+}
+GST_END_TEST
+
 GST_START_TEST(a_whole_8k_frame_shrinks_to_its_colour)
 {
   g_autoptr(Rig) rig = rig_new(SCALING_KERNELS " add-borders=false method=lanczos");
@@ -239,6 +293,9 @@ void add_scaling_tests(TCase *tests)
   tcase_add_loop_test(tests, every_method_matches_the_reference, 0, G_N_ELEMENTS(pairs));
   tcase_add_test(tests, cosited_chroma_and_linear_light_scale_too);
   tcase_add_test(tests, extreme_ratios_work);
+  tcase_add_loop_test(tests, unusual_shapes_match_the_reference, 0, G_N_ELEMENTS(pairs));
+  tcase_add_test(tests, a_long_filter_on_a_large_frame_leaves_no_seam);
+  tcase_add_loop_test(tests, an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory, 0, 3);
   tcase_add_test(tests, a_whole_8k_frame_shrinks_to_its_colour);
   tcase_add_test(tests, borders_keep_the_shape_in_their_colour);
   tcase_add_test(tests, a_thin_line_keeps_its_colour_on_every_row);
