@@ -41,7 +41,7 @@ INLINE void LANES(upsample_columns)(constant Arguments *a, int room, WindowLanes
         sum += AT(&from, y, k - 1) * UP_WEIGHT(horizontal, phase, 0);
       if (phase > 0)
         sum += AT(&from, y, k + 1) * UP_WEIGHT(horizontal, phase, 2);
-      AT(window, y, x) = LANE_COUNT == 1 && x > 0 && x >= room ? AT(window, y, x - 1) : sum;
+      AT(window, y, x) = LANE_COUNT == 1 && OUT_FACTOR_X > 1 && x > 0 && x >= room ? AT(window, y, x - 1) : sum;
     }
   }
 }
