@@ -102,6 +102,8 @@ char *habits_filter_options(const char *options)
   g_strlcpy(last_options, filtered->str, sizeof last_options);
   if (habits().takes_o2)
     g_string_replace(filtered, " -O2", "", 0);
+  if (habits().takes_register_cap)
+    g_string_replace(filtered, " -cl-nv-maxrregcount=64", "", 0);
   return g_string_free(filtered, FALSE);
 }
 

@@ -38,6 +38,7 @@ typedef struct {
   gboolean refuses_device_pages; /* it fails to import, or to transfer, what faulty_mark_device_pages() was given */
   gboolean spins;                /* on a queue without CL_QUEUE_THROTTLE_LOW_KHR */
   gboolean takes_o2;             /* as a build option, which the real driver is then spared */
+  gboolean takes_register_cap;   /* the same for NVIDIA's option */
 } Habits;
 
 /* A made-up device, played by the real one. Devices with one platform name share a platform. */

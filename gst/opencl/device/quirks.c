@@ -20,8 +20,10 @@ typedef struct {
 /* The first row that matches counts. docs/drivers.md has the facts behind each. */
 // clang-format off
 static const Driver drivers[] = {
+    /* Left to itself, its compiler gives the scaler so many registers that too few work-items run at once. */
     {NVIDIA, ANY,
-     {.pins_pool = TRUE, .registers = TRUE, .least_pinned_once = LEAST_PINNED_ONCE, .transfers_any_mapping = TRUE}},
+     {.scaler_options = "-cl-nv-maxrregcount=64", .pins_pool = TRUE, .registers = TRUE,
+      .least_pinned_once = LEAST_PINNED_ONCE, .transfers_any_mapping = TRUE}},
 
     /* A row for each work-item needs Clang's vector built-ins, which these three have. */
     {"Portable Computing Language", CPU,
@@ -75,6 +77,7 @@ GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_dis
   GstClcscQuirks own = look_up(device->platform, kind), quirks = as_discrete ? look_up(NVIDIA, DISCRETE) : own;
 
   quirks.build_options = own.build_options;
+  quirks.scaler_options = own.scaler_options;
   quirks.throttles = own.throttles && gst_clcsc_device_has(device, "cl_khr_throttle_hints") &&
                      gst_clcsc_device_has(device, "cl_khr_create_command_queue");
   return quirks;

@@ -19,7 +19,8 @@ typedef enum {
 /* Zero is what is safe on a driver that nobody knows. */
 typedef struct {
   GstClcscWorkItem work_item;
-  const char *build_options; /* beside the usual ones; may be NULL */
+  const char *build_options;  /* beside the usual ones, and left out if the build fails; may be NULL */
+  const char *scaler_options; /* the same, for a program that scales */
 
   GstClcscMemoryModel memory;
   gsize alignment;         /* of a shared buffer's address and size: a power of two, or 0 for a page */

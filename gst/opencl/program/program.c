@@ -11,6 +11,8 @@
 /* A build may take this many times a frame's limit, and at least a minute. */
 enum { BUILD_TIME_FACTOR = 6, LEAST_BUILD_TIME = 60 * G_USEC_PER_SEC, MAX_LOG_BYTES = 1 << 14 };
 
+#define USUAL_OPTIONS "-cl-std=CL1.2 -w"
+
 extern const char gst_clcsc_kernel_source[];
 
 /* Frames need not wait for the cache to be written. */
@@ -31,6 +33,17 @@ struct GstClcscProgram {
   cl_program handle;
   GError *error;
 };
+
+static char *options_for(const GstClcscQuirks *quirks, const GstClcscPlan *plan)
+{
+  GString *options = g_string_new(USUAL_OPTIONS);
+
+  if (quirks->build_options)
+    g_string_append_printf(options, " %s", quirks->build_options);
+  if (quirks->scaler_options && gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE))
+    g_string_append_printf(options, " %s", quirks->scaler_options);
+  return g_string_free(options, FALSE);
+}
 
 static char *cache_key(const GstClcscProgram *program)
 {
@@ -66,14 +79,24 @@ static void log_build(cl_program handle, cl_device_id device)
     GST_WARNING("build log: %.*s", MAX_LOG_BYTES, log);
 }
 
-/* Takes `handle`, and returns it if it builds and passes the self-test. */
-static cl_program build_and_test(const GstClcscProgram *program, cl_program handle, GError **error)
+static gboolean build(const GstClcscProgram *program, cl_program handle, const char *options, GError **error)
 {
   cl_device_id device = program->context->device->id;
+  gboolean built = GST_CLCSC_CALL(error, clBuildProgram, handle, 1, &device, options, NULL, NULL);
 
-  if (!GST_CLCSC_CALL(error, clBuildProgram, handle, 1, &device, program->options, NULL, NULL))
+  if (!built)
     log_build(handle, device);
-  else if (program->test(program->context, handle, &program->plan, error))
+  return built;
+}
+
+/* Takes `handle`, and returns it if it builds and passes the self-test. A driver's own options may fail in some of its
+ * versions, and slow kernels are better than none. */
+static cl_program build_and_test(const GstClcscProgram *program, cl_program handle, GError **error)
+{
+  gboolean built = !g_str_equal(program->options, USUAL_OPTIONS) && build(program, handle, program->options, NULL);
+
+  if ((built || build(program, handle, USUAL_OPTIONS, error)) &&
+      program->test(program->context, handle, &program->plan, error))
     return handle;
   GST_CLCSC_RELEASE(clReleaseProgram, handle);
   return NULL;
@@ -188,7 +211,7 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
   program->plan = *plan;
   program->test = test;
   program->prelude = gst_clcsc_prelude_new(plan, context->quirks.work_item);
-  program->options = g_strjoin(" ", "-cl-std=CL1.2 -w", context->quirks.build_options, NULL);
+  program->options = options_for(&context->quirks, plan);
   program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * context->time_limit, LEAST_BUILD_TIME);
   program->steps = g_async_queue_new();
   program->thread = g_thread_try_new("clcsc-build", prepare, g_atomic_rc_box_acquire(program), NULL);

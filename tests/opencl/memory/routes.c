@@ -347,6 +347,29 @@ GST_START_TEST(the_discrete_profile_takes_nvidias_routes_on_any_driver)
 }
 GST_END_TEST
 
+GST_START_TEST(a_build_that_fails_with_a_drivers_option_is_tried_without)
+{
+  faulty_set((Faults){"clBuildProgram", .fail_at = 1});
+  g_autoptr(Rig) rig = start_as(&drivers[RADEONSI].pose);
+
+  expect_route(rig, rig_frame(rig, 0), 0, COPIED);
+  fail_unless_equals_uint64(faulty_calls("clBuildProgram"), 2);
+  fail_if(faulty_built_with("-O2"));
+}
+GST_END_TEST
+
+GST_START_TEST(only_the_scaler_has_its_registers_capped_on_nvidia)
+{
+  static const Pose pose = {"NVIDIA CUDA", "H100", GPU, FALSE, .habits = {.takes_register_cap = TRUE}};
+
+  faulty_pose(&pose, 1);
+  check_case(&(Case){KERNELS, "BGRx", "NV12", 64, 16});
+  fail_if(faulty_built_with("maxrregcount"));
+  check_case(&(Case){SCALING_KERNELS " add-borders=false", "BGRx", "NV12", 64, 16, 40, 10});
+  fail_unless(faulty_built_with("maxrregcount"));
+}
+GST_END_TEST
+
 static __thread int posed_page_size;
 
 /* The plugin finds this ahead of the C library's. */
@@ -387,5 +410,7 @@ void add_routes_tests(TCase *tests)
   tcase_add_loop_test(tests, the_throttle_hint_is_only_a_hint, 0, 4);
   tcase_add_test(tests, a_marker_that_fails_loses_no_frame);
   tcase_add_test(tests, the_discrete_profile_takes_nvidias_routes_on_any_driver);
+  tcase_add_test(tests, a_build_that_fails_with_a_drivers_option_is_tried_without);
+  tcase_add_test(tests, only_the_scaler_has_its_registers_capped_on_nvidia);
   tcase_add_test(tests, our_memory_starts_a_page_of_any_size);
 }
