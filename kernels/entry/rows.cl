@@ -56,9 +56,14 @@ kernel void convert(FRAME_PARAMETERS)
 }
 
 #if HAS_SCALE
-INLINE void scale_line_vertically(constant Arguments *a, const Planes *planes, Taps taps, global float *lines,
-                                  bool from_chroma, int line_row)
+INLINE void scale_line_vertically(constant Arguments *a, const Planes *planes, global const int *tables,
+                                  global float *lines, bool from_chroma, int block_row, int line_row)
 {
+  Taps taps = taps_for_line(a, tables, from_chroma, block_row, line_row);
+  /* The last row of a block asks for the input that the next row of blocks adds. */
+  bool looks_ahead = line_row == BLOCK_H - 1 && shows_picture(a, block_row + 1, line_row);
+  int step = taps_for_line(a, tables, from_chroma, block_row + looks_ahead, line_row).first - taps.first;
+  int ahead = taps.first + max(step, taps.count), end = taps.first + step + taps.count;
   Span span = vector_span(a->in_width, FLOAT_LANES, 0, SPILL_BLOCKS);
 
   /* A loop of its own for short filters keeps the sums in registers. */
@@ -67,6 +72,7 @@ INLINE void scale_line_vertically(constant Arguments *a, const Planes *planes, T
       continue;
     EACH_VECTOR (block, span) {
       Sums_x8 sums;
+      prefetch_rows(a, planes, from_chroma, ahead, end, block);
       scale_vertically_x8(a, planes, ACCESS_VECTORS, taps, in_parts, from_chroma, block, &sums);
       store_sums_x8(a, &sums, lines, from_chroma, line_row, block);
     }
@@ -112,7 +118,7 @@ INLINE void scale_line_row(constant Arguments *a, const Planes *planes, global c
 
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
     if (vertical_first && needs_grid(a, line_row, chroma))
-      scale_line_vertically(a, planes, taps_for_line(a, tables, chroma, block_row, line_row), lines, chroma, line_row);
+      scale_line_vertically(a, planes, tables, lines, chroma, block_row, line_row);
   ROLLED
   for (int c = 0; c < LINE_COMPONENTS; c++) {
     if (vertical_first && needs_line(a, line_row, c))

@@ -32,3 +32,14 @@ INLINE void prefetch_below(constant Arguments *a, const Planes *planes, int bloc
                        lanes * size);
   }
 }
+
+/* The same for a scaler: the input rows from `first` to before `end`, in the planes of one grid. */
+INLINE void prefetch_rows(constant Arguments *a, const Planes *planes, bool from_chroma, int first, int end, int block)
+{
+  ROLLED
+  for (int y = first; y < end; y++)
+    UNROLLED (plane, 0, IN_PLANES)
+      if (!IN_SUBSAMPLED || from_chroma == (plane == PLANE_OF(IN, 1) || plane == PLANE_OF(IN, 2)))
+        prefetch_bytes(input_row(a, planes, plane, y) + (long)block * BLOCK_BYTES(IN, plane),
+                       FLOAT_LANES * BLOCK_BYTES(IN, plane));
+}

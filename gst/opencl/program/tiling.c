@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tiling.h"
 
-/* A GPU's block is at least a word of 8-bit luma wide. */
-enum { LEAST_GPU_WIDTH = 4, VECTOR_HALF_BYTES = 16 };
+enum { WORD_OF_LUMA = 4, VECTOR_HALF_BYTES = 16 };
 
 static gboolean only_repacks(const GstClcscPlan *plan)
 {
@@ -66,7 +65,9 @@ GstClcscTiling gst_clcsc_tiling_of(const GstClcscPlan *plan, GstClcscWorkItem wo
   const GstClcscLayout *in = &plan->in, *out = &plan->out;
   gint width = gst_clcsc_least_multiple(gst_clcsc_layout_group_width(in), gst_clcsc_layout_group_width(out)), words = 0;
 
-  while (by_rows ? is_too_narrow(in, width, repacks) || is_too_narrow(out, width, repacks) : width < LEAST_GPU_WIDTH)
+  /* A GPU loads whole words. A CPU's vertical filter has a loop for each plane, and it must do enough in each turn. */
+  gint least = !by_rows || (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) && in->n_planes > 1) ? WORD_OF_LUMA : 1;
+  while (width < least || (by_rows && (is_too_narrow(in, width, repacks) || is_too_narrow(out, width, repacks))))
     width *= 2;
   for (gint plane = 0; plane < out->n_planes; plane++)
     words = MAX(words, gst_clcsc_divide_up((gint)gst_clcsc_layout_row_bytes(out, plane, width), 4));
