@@ -78,7 +78,7 @@ INLINE void fill_output_lines(constant Arguments *a, global const int *tables, l
   int3 samples = tile_samples(a, filter, to_chroma * BLOCK_H);
 
   EACH_OF (x, samples.x, samples.y) {
-    int index = x - filter->start, first = tables[filter->firsts + index] - span.x * BLOCK_SAMPLES(from_chroma);
+    int index = x - filter->start, first = tables[filter->firsts + index] - span.x * BLOCK_SAMPLES(from_chroma ? 1 : 0);
     global const float4 *weights =
         (global const float4 *)(tables + (filter->weights + HORIZONTAL_WEIGHT(index, 0, filter->taps)));
     float4 sums[LINE_ROWS][4];

@@ -7,8 +7,7 @@
 #define PASTE(name, count) name##count
 
 #define RawLanes LANES(Raw)       /* a code value as it is loaded */
-#define SampleLanes LANES(Sample) /* what chroma is filtered in: floats, or integers where those give the same result  \
-                                   */
+#define SampleLanes LANES(Sample) /* what chroma is filtered in: floats, or integers that give the same */
 
 /* Sixteen lanes have none of these. */
 #define FloatLanes LANES(Float)

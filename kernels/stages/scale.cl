@@ -59,10 +59,9 @@ INLINE void LANES(scale_vertically)(constant Arguments *a, const Planes *planes,
 /* What the second filter is given for component `c`, from one pixel that has been through the first. */
 INLINE FloatLanes LANES(between_filters)(constant Arguments *a, const FloatLanes *pixel, int c)
 {
-  constant float *row = a->matrix.rows[MIN_OF(c, 2)].at;
-
   if (!MATRIX_BETWEEN_FILTERS || c == ALPHA)
     return CENTRE(c) ? pixel[c] - (float)CENTRE(c) : pixel[c];
+  constant float *row = a->matrix.rows[MIN_OF(c, 2)].at;
   return pixel[0] * row[0] + (pixel[1] - (float)CENTRE(1)) * row[1] + (pixel[2] - (float)CENTRE(2)) * row[2];
 }
 

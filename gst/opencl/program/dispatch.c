@@ -61,11 +61,11 @@ void gst_clcsc_kernels_clear(GstClcscKernels *kernels)
 
 /* One field, or a progressive frame, on its way into a command queue. */
 typedef struct {
+  cl_long8 offsets; /* of the input's planes, then the output's */
   const GstClcscKernels *kernels;
   GstClcscSlot *slot;
   const Arguments *arguments;
-  cl_mem buffer;    /* which holds them */
-  cl_long8 offsets; /* of the input's planes, then the output's */
+  cl_mem buffer; /* which holds them */
   gint blocks, block_rows;
   cl_int first; /* the scaler's parameter of that name */
 } Field;
@@ -198,7 +198,7 @@ gboolean gst_clcsc_dispatch(const GstClcscKernels *kernels, const GstClcscKernel
   gboolean enqueued = TRUE;
 
   for (gint index = 0; enqueued && index < all->n_fields; index++) {
-    Field field = {kernels, slot};
+    Field field = {.kernels = kernels, .slot = slot};
     if (!prepare_field(&field, all, index, error))
       return FALSE;
     if (all->tables)
