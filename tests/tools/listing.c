@@ -17,12 +17,17 @@ GST_START_TEST(the_listed_properties_select_their_device)
 }
 GST_END_TEST
 
-/* The tests' packages include Mesa's. An empty RUSTICL_ENABLE switches off even the drivers that are on by default. */
+/* The tests' packages include Mesa's, but the sanitizers' runs hide it from the loader. */
+#define ALL_DRIVERS "OCL_ICD_VENDORS=/etc/OpenCL/vendors"
+
+/* An empty RUSTICL_ENABLE switches off even the drivers that are on by default. */
 GST_START_TEST(rusticl_is_explained_when_it_has_no_devices)
 {
   gboolean succeeded;
-  g_autofree char *without = run_command("clcsc-devices", (const char *[]){"RUSTICL_ENABLE=", NULL}, &succeeded);
-  g_autofree char *with = run_command("clcsc-devices", (const char *[]){"RUSTICL_ENABLE=llvmpipe", NULL}, &succeeded);
+  g_autofree char *without =
+      run_command("clcsc-devices", (const char *[]){ALL_DRIVERS, "RUSTICL_ENABLE=", NULL}, &succeeded);
+  g_autofree char *with =
+      run_command("clcsc-devices", (const char *[]){ALL_DRIVERS, "RUSTICL_ENABLE=llvmpipe", NULL}, &succeeded);
 
   fail_unless(strstr(without, "RUSTICL_ENABLE=radeonsi") && strstr(without, "Mesa 23.1"), "%s", without);
   fail_unless(strstr(with, "rusticl: llvmpipe") && !strstr(with, "RUSTICL_ENABLE"), "%s", with);
