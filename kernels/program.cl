@@ -40,6 +40,8 @@
 #else
 #include "entry/blocks.cl"
 #if HAS_SCALE
+#include "io/tile.cl"
+
 #include "entry/long-filters.cl"
 #include "entry/tiles.cl"
 #endif

@@ -7,20 +7,6 @@
  *   input rows -(kernel scale_into_scratch)-> scratch lines -(scale_scratch_horizontally)-> a tile's output lines
  */
 
-/* Shares the numbers from `first` to before `end` among the work-items of a tile. */
-#define EACH_OF(i, first, end)                                                                                         \
-  ROLLED                                                                                                               \
-  for (int i = (first) + (int)get_local_id(0); i < (end); i += (int)get_local_size(0))
-
-#define SUM_OF_FOUR(v) (((v).x + (v).y) + ((v).z + (v).w))
-
-/* The tile's samples that a horizontal filter gives: the first, the end, and where the tile starts. */
-INLINE int3 tile_samples(constant Arguments *a, constant FilterArguments *filter, int line_row)
-{
-  int width = a->tile_blocks * OUT_COLUMNS(line_row), left = (int)get_group_id(0) * width;
-  return (int3)(max(left, filter->start), min(left + width, filter->start + filter->count), left);
-}
-
 INLINE long scratch_line(constant Arguments *a, int line_row, int c)
 {
   return ((long)get_global_id(1) * lines_before(a, LINE_ROWS) + line_index(a, line_row, c)) * a->scratch_line;
@@ -62,7 +48,7 @@ INLINE float scale_scratch_horizontally(global const int *tables, constant Filte
       part += vload4(0, from + t) * vload4(0, weights + HORIZONTAL_WEIGHT(index, t, filter->taps));
     sum += part;
   }
-  return SUM_OF_FOUR(sum);
+  return SUM_OF_VECTOR(sum);
 }
 
 INLINE void fill_line_from_scratch(constant Arguments *a, global const int *tables, global const float *scratch,

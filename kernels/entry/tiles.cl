@@ -91,7 +91,7 @@ INLINE void fill_output_lines(constant Arguments *a, global const int *tables, l
         sums[line_row][c] +=
             vload4(0, INPUT_LINE(a, lines, line_row, c) + first + t) * weights[HORIZONTAL_WEIGHT(0, t, 0) / 4];
     EACH_LINE_BETWEEN (line_row, c, from_chroma, to_chroma)
-      OUTPUT_LINE(a, lines, line_row, c)[x - samples.z] = SUM_OF_FOUR(sums[line_row][c]);
+      OUTPUT_LINE(a, lines, line_row, c)[x - samples.z] = SUM_OF_VECTOR(sums[line_row][c]);
   }
 }
 

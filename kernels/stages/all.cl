@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Everything that decides a sample's value, for the present LANE_COUNT. Every kind of lane does the same operations in
- * the same order, and so gives the same bits. */
+ * the same order, and so gives the same bits. The headers are compiled as C too, for gst/cpu/. */
+#include "filter.h"
 #include "read.cl"
+
 #include "chroma.cl"
 #if HAS_RGB_STAGES
 #include "rgb.cl"
@@ -9,6 +11,9 @@
 #if LANE_COUNT == 16
 #include "repack.cl"
 #else
+#include "matrix.h"
+#include "quantise.h"
+
 #include "matrix.cl"
 #include "quantise.cl"
 #include "write.cl"

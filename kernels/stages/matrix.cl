@@ -15,27 +15,23 @@ INLINE FloatLanes LANES(apply_matrix)(constant Arguments *a, const WindowLanes *
     return AT(&windows[o], y, x) + sum;
   UNROLLED (i, 0, 3)
     if (USES(o, i) && (part == MATRIX_WHOLE || i == 0))
-      sum += AT(&windows[i], y, x) * a->matrix.rows[i == 0 ? first : o].at[i];
+      sum = LANES(add_term)(sum, AT(&windows[i], y, x), a->matrix.rows[i == 0 ? first : o].at[i]);
   return sum;
 }
 
-/* The same in integers, with the roundings of avx2.cl. Filtering 8-bit samples is exact in floats too. The coefficients
- * fit 16 bits, and a GPU multiplies faster if it knows. */
-#define FIXED_TERM(i, o, bits) (LANES(TO_FIXED)(AT(&windows[i], y, x), bits) * (int)(short)a->fixed.rows[o].at[i])
+#define FIXED_SAMPLE(i, bits) LANES(TO_FIXED)(AT(&windows[i], y, x), bits)
 
+/* The same in integers. */
 INLINE IntLanes LANES(apply_fixed_matrix)(constant Arguments *a, const WindowLanes *windows, int o, int y, int x)
 {
   if (IN_SUBSAMPLED) {
-    int shift = 15 - (8 - FILTER_BITS); /* the product loses 15 bits once chroma has 8 after the point */
-    IntLanes sum = (FIXED_TERM(0, 0, 0) >> 8) + a->fixed.rows[0].at[3];
+    IntLanes sum = LANES(fixed_luma_share)(&a->fixed, FIXED_SAMPLE(0, 0));
     UNROLLED (i, 1, 3)
       if (USES(o, i))
-        sum += (FIXED_TERM(i, o, FILTER_BITS) + (1 << shift >> 1)) >> shift;
+        sum += LANES(fixed_chroma_share)(FIXED_SAMPLE(i, UPSAMPLED_BITS), a->fixed.rows[o].at[i]);
     return sum >> TO_RGB_BITS;
   }
   int bits = o == 0 ? 0 : FILTERED_BITS;
-  IntLanes sum = a->fixed.rows[o].at[3];
-  UNROLLED (i, 0, 3)
-    sum += FIXED_TERM(i, o, bits);
-  return sum >> (FROM_RGB_BITS + bits);
+  return LANES(fixed_from_rgb)(&a->fixed.rows[o], FIXED_SAMPLE(0, bits), FIXED_SAMPLE(1, bits), FIXED_SAMPLE(2, bits),
+                               bits);
 }

@@ -13,9 +13,11 @@ typedef enum { HORIZONTAL, VERTICAL } Axis;
 #define TAPS_PER_SUM 64
 
 /* Fixed point from RGB: coefficients have 15 bits after the point, and filtered samples 4.
- * Fixed point to RGB: terms have 6 bits after the point, and come from samples that fill 16 bits. */
+ * Fixed point to RGB: filtered chroma has 5 bits after the point. Terms have 6, and come from samples that fill 16
+ * bits. */
 #define FROM_RGB_BITS 15
 #define FILTERED_BITS 4
+#define UPSAMPLED_BITS 5
 #define TO_RGB_BITS 6
 
 /* Chroma weights are whole numbers of halves, quarters and so on: this many bits after the point, for a subsampling

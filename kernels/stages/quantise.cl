@@ -7,9 +7,6 @@ typedef struct {
   IntLanes at[4][BLOCK_H][BLOCK_W];
 } CodeLanes;
 
-/* Pixel `x` of an 8 by 8 Bayer matrix is BAYER_BITS(x) * 2 ^ BAYER_BITS(y) * 3. */
-#define BAYER_BITS(v) (((v)&1) << 4 | ((v)&2) << 1 | ((v)&4) >> 2)
-
 INLINE void LANES(quantise_fixed)(constant Arguments *a, const WindowLanes *windows, int o, CodeLanes *codes)
 {
   UNROLLED (y, 0, BLOCK_H)
@@ -36,14 +33,11 @@ INLINE void LANES(quantise)(constant Arguments *a, const WindowLanes *windows, i
       else if (!HAS_MATRIX)
         value = AT(&windows[ALPHA], y, x);
       else
-        value = a->alpha_offset + AT(&windows[ALPHA], y, x) * a->alpha_scale;
+        value = LANES(add_term)(a->alpha_offset, AT(&windows[ALPHA], y, x), a->alpha_scale);
       if (!HAS_MATRIX && filtered && (o != ALPHA || CARRIES_ALPHA))
         value += 0.5F;
-      if (ITEM(DITHERED, o)) {
-        IntLanes column = (block + LANES(LANE_INDEX)) * columns + x;
-        IntLanes level = BAYER_BITS(column) * 2 ^ BAYER_BITS(block_row * rows + y) * 3;
-        value += (LANES(TO_FLOAT)(level) + 0.5F) * 0x1p-6F - 0.5F;
-      }
+      if (ITEM(DITHERED, o))
+        value += LANES(dither_offset)((block + LANES(LANE_INDEX)) * columns + x, block_row * rows + y);
       codes->at[o][y][x] = LANES(TO_INT)(value);
     }
   }

@@ -22,8 +22,8 @@ INLINE void LANES(add_row)(constant Arguments *a, const Planes *planes, Access a
 {
   EACH_SAMPLE (c, k, from_chroma) {
     global const uchar *row = input_row(a, planes, PLANE_OF(IN, c), y);
-    FloatLanes term = LANES(TO_FLOAT)(LANES(load_for_line)(a, access, row, c, block, k)) * weight;
-    sums->at[k][c] = starts ? term : sums->at[k][c] + term;
+    FloatLanes sample = LANES(TO_FLOAT)(LANES(load_for_line)(a, access, row, c, block, k));
+    sums->at[k][c] = LANES(add_tap)(sums->at[k][c], sample, weight, starts);
   }
 }
 
@@ -61,8 +61,11 @@ INLINE FloatLanes LANES(between_filters)(constant Arguments *a, const FloatLanes
 {
   if (!MATRIX_BETWEEN_FILTERS || c == ALPHA)
     return CENTRE(c) ? pixel[c] - (float)CENTRE(c) : pixel[c];
-  constant float *row = a->matrix.rows[MIN_OF(c, 2)].at;
-  return pixel[0] * row[0] + (pixel[1] - (float)CENTRE(1)) * row[1] + (pixel[2] - (float)CENTRE(2)) * row[2];
+  FloatLanes sum = 0.0F;
+  UNROLLED (i, 0, 3)
+    sum = LANES(add_tap)(sum, CENTRE(i) ? pixel[i] - (float)CENTRE(i) : pixel[i], a->matrix.rows[MIN_OF(c, 2)].at[i],
+                         i == 0);
+  return sum;
 }
 
 /* Puts the sums at block `line_block` of the lines that need them. */
