@@ -116,6 +116,18 @@ static GstClcscMatrixPattern choose_pattern(const GstClcscAffine *matrix, const 
   return to_rgb ? GST_CLCSC_MATRIX_YUV_TO_RGB : GST_CLCSC_MATRIX_FULL;
 }
 
+static void round_to_floats(GstClcscMatrixStage *matrix, const GstVideoInfo *out)
+{
+  FloatRow *rows = matrix->floats.rows;
+
+  matrix->floats = gst_clcsc_affine_to_floats(matrix->exact, GST_CLCSC_ROUNDING);
+  matrix->shares_luma = matrix->pattern == GST_CLCSC_MATRIX_YUV_TO_RGB && code_count(out, 0) == code_count(out, 1);
+  for (gint o = 1; matrix->shares_luma && o < 3; o++) {
+    rows[o].at[0] = rows[0].at[0];
+    rows[o].at[3] = rows[0].at[3];
+  }
+}
+
 GstClcscColour gst_clcsc_colour_of(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
                                    gboolean has_rgb_stages)
 {
@@ -133,6 +145,7 @@ GstClcscColour gst_clcsc_colour_of(const GstVideoInfo *in, const GstVideoInfo *o
     *first = gst_clcsc_affine_chain(restore, *first);
   }
   colour.matrix.luma_uses_chroma = colour.matrix.exact.at[0][1] != 0 || colour.matrix.exact.at[0][2] != 0;
+  round_to_floats(&colour.matrix, out);
   return colour;
 }
 

@@ -22,6 +22,16 @@ GstClcscScan gst_clcsc_scan_of(const GstVideoInfo *info, GstBuffer *buffer)
   }
 }
 
+gint gst_clcsc_scan_count_fields(GstClcscScan scan, gint height)
+{
+  return scan == GST_CLCSC_SCAN_INTERLEAVED ? MIN(2, height) : 1;
+}
+
+GstClcscField gst_clcsc_scan_field(GstClcscScan scan, gint index)
+{
+  return scan == GST_CLCSC_SCAN_INTERLEAVED ? (GstClcscField)index : (GstClcscField)scan;
+}
+
 gint gst_clcsc_scan_rows(GstClcscScan scan, gint height, gint factor)
 {
   gint top = gst_clcsc_divide_up((height + 1) / 2, factor), bottom = gst_clcsc_divide_up(height / 2, factor);

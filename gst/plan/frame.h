@@ -46,6 +46,10 @@ typedef struct {
 
 GstClcscScan gst_clcsc_scan_of(const GstVideoInfo *info, GstBuffer *buffer);
 
+/* The fields of a buffer are converted one by one. A progressive frame counts as one, which is GST_CLCSC_FIELD_NONE. */
+gint gst_clcsc_scan_count_fields(GstClcscScan scan, gint height);
+GstClcscField gst_clcsc_scan_field(GstClcscScan scan, gint index);
+
 /* The rows that `height` rows of the whole frame come to, in a plane subsampled by `factor`. */
 gint gst_clcsc_scan_rows(GstClcscScan scan, gint height, gint factor);
 

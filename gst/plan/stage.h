@@ -5,6 +5,9 @@
 #include "affine.h"
 #include "options.h"
 
+/* Added to a code value, which is then truncated. */
+#define GST_CLCSC_ROUNDING 0.5
+
 #define GST_CLCSC_RGB_STAGE_TYPE(NAME, name, Parameters, function) GST_CLCSC_STAGE_##NAME,
 #define GST_CLCSC_RGB_STAGE_MEMBER(NAME, name, Parameters, function) Parameters name;
 
@@ -47,6 +50,8 @@ typedef enum {
 typedef struct {
   GstClcscMatrixPattern pattern;
   GstClcscAffine exact;
+  Matrix floats;             /* as it is applied: the offsets include GST_CLCSC_ROUNDING */
+  gboolean shares_luma;      /* every row of `floats` has the same first coefficient and offset */
   gboolean luma_uses_chroma; /* between equal YUV matrices it does not */
   gboolean fixed_point;      /* if so, `fixed` is what must be applied */
   FixedMatrix fixed;

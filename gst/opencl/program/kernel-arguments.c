@@ -4,14 +4,6 @@
 #include "plan/filter.h"
 #include "scaler-tables.h"
 
-/* Added before the kernels truncate. */
-#define ROUNDING 0.5
-
-static GstClcscField field_of(const GstClcscKernelArguments *all, gint index)
-{
-  return all->scan == GST_CLCSC_SCAN_INTERLEAVED ? (GstClcscField)index : (GstClcscField)all->scan;
-}
-
 #define COPY_RGB_STAGE(NAME, name, Parameters, function)                                                               \
   if (stage->type == GST_CLCSC_STAGE_##NAME)                                                                           \
     arguments->rgb.name = stage->name;
@@ -44,12 +36,12 @@ static void describe_stages(Arguments *arguments, const GstClcscPlan *plan, GstC
     if (stage->type == GST_CLCSC_STAGE_SCALE) {
       arguments->border = stage->scale.border;
     } else if (stage->type == GST_CLCSC_STAGE_MATRIX) {
-      arguments->matrix = gst_clcsc_affine_to_floats(stage->matrix.exact, ROUNDING);
+      arguments->matrix = stage->matrix.floats;
       arguments->fixed = stage->matrix.fixed;
       arguments->luma_uses_chroma = stage->matrix.luma_uses_chroma;
     } else if (stage->type == GST_CLCSC_STAGE_ALPHA) {
       arguments->alpha_scale = (gfloat)stage->alpha.scale;
-      arguments->alpha_offset = (gfloat)(stage->alpha.offset + ROUNDING);
+      arguments->alpha_offset = (gfloat)(stage->alpha.offset + GST_CLCSC_ROUNDING);
     }
   }
   arguments->whole_horizontal = in_whole_numbers(&arguments->horizontal, plan, HORIZONTAL);
@@ -60,7 +52,7 @@ static void describe_field(GstClcscKernelArguments *all, gint index)
 {
   const GstVideoInfo *out = &all->plan.out_info;
   const GstVideoRectangle *source = &all->geometry.source, *target = &all->geometry.target;
-  GstClcscField field = field_of(all, index);
+  GstClcscField field = gst_clcsc_scan_field(all->scan, index);
   gboolean interleaved = all->scan == GST_CLCSC_SCAN_INTERLEAVED;
 
   all->fields[index] = (Arguments){
@@ -94,7 +86,7 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
   all->scan = in->scan;
   all->in_rows[0] = in->planes[0].rows;
   all->in_rows[1] = chroma_rows;
-  all->n_fields = in->scan == GST_CLCSC_SCAN_INTERLEAVED ? MIN(2, plan->out_info.height) : 1;
+  all->n_fields = gst_clcsc_scan_count_fields(in->scan, plan->out_info.height);
 
   g_clear_pointer(&all->tables, g_array_unref);
   if (gst_clcsc_plan_scales(plan, geometry))
@@ -114,7 +106,7 @@ void gst_clcsc_kernel_arguments_set_plan(GstClcscKernelArguments *all, const Gst
     all->geometry = (GstClcscGeometry){0};
   all->plan = *plan;
   for (gint index = 0; index < all->n_fields; index++)
-    describe_stages(&all->fields[index], plan, field_of(all, index));
+    describe_stages(&all->fields[index], plan, gst_clcsc_scan_field(all->scan, index));
 }
 
 PlaneArguments gst_clcsc_kernel_arguments_field(const GstClcscKernelArguments *all, gint index, PlaneArguments plane,

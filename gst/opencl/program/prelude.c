@@ -70,8 +70,7 @@ static void define_matrix(GString *text, const GstClcscPlan *plan)
     define_list(text, "MATRIX_", rows[o], uses, 3);
   }
   define(text, "MATRIX_", "IS_YUV_TO_YUV", pattern == GST_CLCSC_MATRIX_YUV_TO_YUV);
-  define(text, "MATRIX_", "SHARES_LUMA",
-         pattern == GST_CLCSC_MATRIX_YUV_TO_RGB && plan->out.components[0].depth == plan->out.components[1].depth);
+  define(text, "MATRIX_", "SHARES_LUMA", stage && stage->matrix.shares_luma);
   define(text, "MATRIX_", "IS_FIXED_POINT", stage && stage->matrix.fixed_point);
 }
 
