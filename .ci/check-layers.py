@@ -19,6 +19,8 @@ LAYERS = [
     "gst/opencl/memory",
     "gst/opencl/device",
     "gst/cpu",
+    "gst/cpu/rows",
+    "gst/cpu/loops",
     "gst/plan",
     "kernels",
 ]

@@ -5,7 +5,9 @@ plan_sources = files(
   'plan/print.c', 'plan/scaling.c', 'plan/video-info.c',
 )
 cpu_sources = files(
-  'cpu/allocator.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/pixel.c', 'cpu/video-converter.c',
+  'cpu/allocator.c', 'cpu/backend.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/pixel.c', 'cpu/rows/chain.c',
+  'cpu/rows/chroma.c', 'cpu/rows/colour.c', 'cpu/rows/read.c', 'cpu/rows/samples.c', 'cpu/rows/scale.c',
+  'cpu/rows/step.c', 'cpu/rows/write.c', 'cpu/video-converter.c', 'cpu/workers.c',
 )
 opencl_sources = files(
   'opencl/backend.c', 'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c',
@@ -26,10 +28,30 @@ element_sources = files(
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 
+# The loops of the back end in C, for each instruction set. They are slow unless they are vectorised, whatever the build
+# type, and give the kernels' bits only if no product is fused with a sum.
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {'x86_64_v3': ['-march=x86-64-v3']}
+endif
+loops = []
+foreach name, options : instruction_sets
+  loops += static_library(
+    'clcsc-loops-' + name,
+    'cpu/loops/loops.c',
+    c_args: ['-DLOOPS=gst_clcsc_loops_' + name, '-O3', '-funroll-loops', '-ffp-contract=off', '-fno-trapping-math', options],
+    include_directories: includes,
+    dependencies: gst_video,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  ).extract_all_objects(recursive: false)
+endforeach
+
 # The layers below the elements, for the plugin, the device list and the tests.
 layers = static_library(
   'clcsc-layers',
   plan_sources, cpu_sources, opencl_sources, kernel_source,
+  objects: loops,
   include_directories: includes,
   dependencies: plugin_dependencies,
   gnu_symbol_visibility: 'hidden',
@@ -40,7 +62,7 @@ plugin = library(
   'gstclcsc',
   engine_sources, element_sources,
   c_args: ['-DPACKAGE="clcsc"', '-DVERSION="@0@"'.format(meson.project_version())],
-  objects: layers.extract_all_objects(recursive: false),
+  objects: layers.extract_all_objects(recursive: true),
   include_directories: includes,
   dependencies: plugin_dependencies,
   gnu_symbol_visibility: 'hidden',

@@ -41,14 +41,6 @@ gint gst_clcsc_scan_rows(GstClcscScan scan, gint height, gint factor)
   return scan == GST_CLCSC_SCAN_PROGRESSIVE ? gst_clcsc_divide_up(height, factor) : top;
 }
 
-static gint plane_factor(const GstVideoFormatInfo *format, gint plane)
-{
-  gint components[GST_VIDEO_MAX_COMPONENTS];
-
-  gst_video_format_info_component(format, (guint)plane, components);
-  return components[0] < 0 ? 1 : 1 << format->h_sub[components[0]];
-}
-
 guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane)
 {
   return plane->data + (gssize)MIN(plane->stride, 0) * (plane->rows - 1);
@@ -80,7 +72,7 @@ static gboolean measure_plane(GstClcscPlane *plane, const GstClcscFrameNeeds *ne
     plane->row_bytes = (gsize)columns * (gsize)rows * GST_VIDEO_FORMAT_INFO_TILE_SIZE(format, index);
     return TRUE;
   }
-  plane->rows = gst_clcsc_scan_rows(needs->scan, needs->height, plane_factor(format, index));
+  plane->rows = gst_clcsc_scan_rows(needs->scan, needs->height, gst_clcsc_format_plane_factor(format, index));
   plane->row_bytes = needs->layout ? gst_clcsc_layout_row_bytes(needs->layout, index, needs->width) : (gsize)usual;
   if ((gsize)ABS((gint64)plane->stride) < plane->row_bytes)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
@@ -92,7 +84,7 @@ static gboolean measure_plane(GstClcscPlane *plane, const GstClcscFrameNeeds *ne
 /* Two fields can need one chroma row more than the frame would. GStreamer allocates it; others may not. */
 static void drop_absent_field_rows(GstClcscPlane *plane, const GstClcscFrameNeeds *needs, gint index, gsize room)
 {
-  gint least = gst_clcsc_divide_up(needs->height, plane_factor(needs->info->finfo, index));
+  gint least = gst_clcsc_divide_up(needs->height, gst_clcsc_format_plane_factor(needs->info->finfo, index));
 
   while (plane->rows > least && gst_clcsc_plane_extent(plane) > room)
     plane->rows--;
@@ -287,7 +279,7 @@ void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, Gs
   for (gint i = 0; i < frame->n_planes; i++) {
     GstClcscPlane *plane = &frame->planes[i];
     gsize bytes = gst_clcsc_layout_row_bytes(layout, i, left);
-    gint rows = gst_clcsc_scan_rows(frame->scan, top, plane_factor(layout->format, i));
+    gint rows = gst_clcsc_scan_rows(frame->scan, top, gst_clcsc_format_plane_factor(layout->format, i));
     plane->data += (gssize)rows * plane->stride + (gssize)bytes;
     plane->row_bytes -= bytes;
     plane->rows -= rows;

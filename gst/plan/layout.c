@@ -245,6 +245,14 @@ gint gst_clcsc_format_chroma_factor(const GstVideoFormatInfo *format, Axis axis)
   return GST_VIDEO_FORMAT_INFO_IS_YUV(format) ? 1 << (axis == VERTICAL ? format->h_sub[1] : format->w_sub[1]) : 1;
 }
 
+gint gst_clcsc_format_plane_factor(const GstVideoFormatInfo *format, gint plane)
+{
+  gint components[GST_VIDEO_MAX_COMPONENTS];
+
+  gst_video_format_info_component(format, (guint)plane, components);
+  return components[0] < 0 ? 1 : 1 << format->h_sub[components[0]];
+}
+
 gboolean gst_clcsc_format_is_subsampled(const GstVideoFormatInfo *format)
 {
   return gst_clcsc_format_chroma_factor(format, HORIZONTAL) * gst_clcsc_format_chroma_factor(format, VERTICAL) > 1;

@@ -48,6 +48,9 @@ void gst_clcsc_layout_write(const GstClcscLayout *layout, guint8 *row, gint c, g
 /* The pixels along an axis that share a chroma sample; 1 for RGB and grey. */
 gint gst_clcsc_format_chroma_factor(const GstVideoFormatInfo *format, Axis axis);
 
+/* The rows of the picture that share a row of `plane`. */
+gint gst_clcsc_format_plane_factor(const GstVideoFormatInfo *format, gint plane);
+
 gboolean gst_clcsc_format_is_subsampled(const GstVideoFormatInfo *format);
 
 static inline gint gst_clcsc_divide_up(gint value, gint divisor)

@@ -23,12 +23,15 @@ GstClcscOptions *gst_clcsc_options_copy(const GstClcscOptions *from)
   *options = *from;
   if (from->converter_config)
     options->converter_config = gst_structure_copy(from->converter_config);
+  if (from->task_pool)
+    gst_object_ref(from->task_pool);
   return options;
 }
 
 static void clear_options(gpointer options)
 {
   gst_clear_structure(&((GstClcscOptions *)options)->converter_config);
+  gst_clear_object(&((GstClcscOptions *)options)->task_pool);
 }
 
 void gst_clcsc_options_unref(GstClcscOptions *options)

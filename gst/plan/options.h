@@ -37,11 +37,13 @@ typedef struct {
   guint border_color; /* 0xAARRGGBB */
 
   guint n_threads;
+  gboolean n_threads_given;       /* otherwise a shared task pool decides */
   GstStructure *converter_config; /* may be NULL */
 
-  /* These two are no properties. The element sets them. */
-  gboolean resizes; /* the output may have any size, and borders */
-  gboolean crops;   /* crop metas are applied */
+  /* These are no properties. The element sets them. */
+  GstTaskPool *task_pool; /* the application's, or NULL */
+  gboolean resizes;       /* the output may have any size, and borders */
+  gboolean crops;         /* crop metas are applied */
 } GstClcscOptions;
 
 /* A counted copy, for frames to hold. Once it is shared it never changes, so equal pointers mean equal options. */

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The stages chroma up and chroma down, for one component along one axis. See kernels/stages/chroma.cl. */
+#include "stages.h"
+
+enum { MAX_TAPS = 7 };
+
+typedef struct {
+  GstClcscStep parent;
+  GstClcscRows from;
+  gint factor;
+  ChromaWeights weights;
+} Chroma;
+
+/* Mixes the rows from `first` on. One that has no weight is not asked for, and so may never be made. */
+static void mix_rows(const Chroma *self, gfloat *to, gint first, const gfloat *weights, gint count)
+{
+  const gfloat *rows[MAX_TAPS];
+  gfloat used[MAX_TAPS];
+  GstClcscRowSum sum = {0, rows, used};
+
+  for (gint t = 0; t < count; t++) {
+    if (weights[t] != 0) {
+      used[sum.count] = weights[t];
+      rows[sum.count++] = gst_clcsc_rows_get(self->from, first + t);
+    }
+  }
+  self->parent.steps->loops->filter_rows(to, &sum, self->parent.widths[0]);
+}
+
+static void upsample_rows(GstClcscStep *step, gint y, gfloat *const rows[4])
+{
+  const Chroma *self = (Chroma *)step;
+
+  mix_rows(self, rows[0], y / self->factor - 1, self->weights.up[y % self->factor].at, 3);
+}
+
+static void downsample_rows(GstClcscStep *step, gint y, gfloat *const rows[4])
+{
+  const Chroma *self = (Chroma *)step;
+
+  mix_rows(self, rows[0], y * self->factor - 3, self->weights.down, MAX_TAPS);
+}
+
+static void upsample_columns(GstClcscStep *step, gint y, gfloat *const rows[4])
+{
+  const Chroma *self = (Chroma *)step;
+
+  step->steps->loops->upsample(rows[0], gst_clcsc_rows_get(self->from, y), &self->weights, self->factor,
+                               gst_clcsc_rows_width(self->from));
+}
+
+static void downsample_columns(GstClcscStep *step, gint y, gfloat *const rows[4])
+{
+  const Chroma *self = (Chroma *)step;
+
+  step->steps->loops->downsample(rows[0], gst_clcsc_rows_get(self->from, y), &self->weights, self->factor,
+                                 step->widths[0]);
+}
+
+GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Axis axis)
+{
+  const GstClcscPlan *plan = steps->plan;
+  GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->in_info, axis, steps->field);
+  gboolean vertical = axis == VERTICAL;
+
+  if (grid.factor == 1)
+    return from;
+  Chroma *self = gst_clcsc_step_new(steps, sizeof *self, vertical ? upsample_rows : upsample_columns,
+                                    vertical ? steps->in[0].rows : from.step->height);
+  self->from = gst_clcsc_rows_reserve(from, vertical ? 2 : 1);
+  self->factor = grid.factor;
+  gst_clcsc_chroma_weigh_up(&self->weights, grid,
+                            gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_CHROMA_UP)->chroma.filtered);
+  return gst_clcsc_step_add_rows(&self->parent, 0, vertical ? gst_clcsc_rows_width(from) : plan->out_info.width);
+}
+
+GstClcscRows gst_clcsc_rows_downsample(GstClcscSteps *steps, GstClcscRows from, Axis axis)
+{
+  const GstClcscPlan *plan = steps->plan;
+  GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->out_info, axis, steps->field);
+  gboolean vertical = axis == VERTICAL;
+  gint group = gst_clcsc_layout_group_width(&plan->out),
+       whole_groups = gst_clcsc_divide_up(plan->out_info.width, group) * group;
+
+  if (grid.factor == 1)
+    return from;
+  Chroma *self = gst_clcsc_step_new(steps, sizeof *self, vertical ? downsample_rows : downsample_columns,
+                                    gst_clcsc_divide_up(from.step->height, vertical ? grid.factor : 1));
+  self->from = gst_clcsc_rows_reserve(from, !vertical ? 1 : grid.phase == 0 ? 2 * grid.factor - 1 : grid.factor);
+  self->factor = grid.factor;
+  gst_clcsc_chroma_weigh_down(&self->weights, grid,
+                              gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_CHROMA_DOWN)->chroma.filtered);
+  return gst_clcsc_step_add_rows(&self->parent, 0, vertical ? gst_clcsc_rows_width(from) : whole_groups / grid.factor);
+}

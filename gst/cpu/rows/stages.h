@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The plan's stages as steps. Each function adds what it needs to `steps`, and returns the rows that come out. */
+#pragma once
+
+#include "step.h"
+
+/* read.c. The input's first `width` pixels, less `centre`. `planes` starts as NULLs, and notes the step that reads
+ * each. */
+GstClcscRows gst_clcsc_rows_read(GstClcscSteps *steps, GstClcscStep *planes[4], gint c, gint width, gint centre);
+
+/* chroma.c. Along one axis: from the input's chroma grid to the luma grid, and from there to the output's. */
+GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Axis axis);
+GstClcscRows gst_clcsc_rows_downsample(GstClcscSteps *steps, GstClcscRows from, Axis axis);
+
+/* scale.c. The rows and columns that come out count from the filter's start. `filter` must outlive the steps. */
+GstClcscRows gst_clcsc_rows_scale_vertically(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter,
+                                             gint centre);
+GstClcscRows gst_clcsc_rows_scale_second(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter);
+GstClcscRows gst_clcsc_rows_scale_first(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter,
+                                        gint centre);
+
+/* colour.c. One row of the matrix without its offset, for between the scaler's filters. */
+GstClcscRows gst_clcsc_rows_mix(GstClcscSteps *steps, const GstClcscRows from[3], const FloatRow *coefficients);
+
+/* All the R'G'B' stages. The step has three components. Those of `from` that have no step are zero. */
+GstClcscStep *gst_clcsc_step_new_for_rgb_stages(GstClcscSteps *steps, const GstClcscRows from[3]);

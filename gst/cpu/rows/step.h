@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* One step of a conversion by rows. It makes a row of floats when it is asked for one, from the rows of the steps
+ * before it, and keeps the last few. So nothing is made that no later step needs, and the rows stay in the cache.
+ *
+ * A step belongs to one chain, and so to one thread at a time. */
+#pragma once
+
+#include "cpu/loops/loops.h"
+#include "plan/frame.h"
+
+typedef struct GstClcscStep GstClcscStep;
+
+/* Fills in row `y` of each component that the step has. */
+typedef void (*GstClcscMakeRow)(GstClcscStep *step, gint y, gfloat *const rows[4]);
+
+/* What the steps of a chain share. */
+typedef struct {
+  const GstClcscPlan *plan;
+  const GstClcscLoops *loops;
+  GstClcscField field;
+  GstClcscPlane in[GST_VIDEO_MAX_PLANES]; /* the field's rows of the present frame */
+  GPtrArray *all;                         /* owns the steps */
+} GstClcscSteps;
+
+typedef struct {
+  gint y; /* or -1 */
+  gfloat *components[4];
+} GstClcscKeptRow;
+
+struct GstClcscStep {
+  const GstClcscSteps *steps;
+  GstClcscMakeRow make;
+  gint height;
+  gint widths[4]; /* by component; 0 for those that it does not make */
+
+  /* Private. */
+  gint n_kept;
+  GstClcscKeptRow *kept;
+  gfloat *storage;
+};
+
+/* One component's rows, as a step makes them. */
+typedef struct {
+  GstClcscStep *step;
+  gint c;
+} GstClcscRows;
+
+/* `size` is that of a struct which starts with a GstClcscStep. The rest of it is zero. */
+gpointer gst_clcsc_step_new(GstClcscSteps *steps, gsize size, GstClcscMakeRow make, gint height);
+void gst_clcsc_step_free(gpointer step);
+
+/* Forgets the rows that it has kept, which were another frame's. */
+void gst_clcsc_step_forget(GstClcscStep *step);
+
+/* Has the step make component `c` too. */
+GstClcscRows gst_clcsc_step_add_rows(GstClcscStep *step, gint c, gint width);
+
+/* Says that a later step will hold `count` neighbouring rows at once. Only before any row is asked for. */
+GstClcscRows gst_clcsc_rows_reserve(GstClcscRows rows, gint count);
+
+/* Beyond the top and the bottom, the nearest row stands in. So does the nearest sample, for 8 beyond each end. */
+const gfloat *gst_clcsc_rows_get(GstClcscRows rows, gint y);
+
+static inline gint gst_clcsc_rows_width(GstClcscRows rows)
+{
+  return rows.step->widths[rows.c];
+}
