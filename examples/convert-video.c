@@ -37,6 +37,7 @@ static void print_routes(const GstStructure *stats)
       {"frames-pooled", "transferred from clcsc's pinned memory"},
       {"frames-registered", "transferred from the source's memory, which clcsc pinned"},
       {"frames-copied", "copied on their way to the device"},
+      {"frames-on-cpu", "converted without OpenCL"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(routes); i++) {

@@ -99,6 +99,19 @@ static int remove_file(const char *path, const struct stat *status, int type, st
   return g_remove(path);
 }
 
+void hide_devices(void)
+{
+  static const Pose none[] = {{"Empty", NULL, 0, FALSE}};
+
+  faulty_pose(none, G_N_ELEMENTS(none));
+}
+
+static void before_each_test(void)
+{
+  if (!suite_has_device())
+    hide_devices();
+}
+
 static void after_each_test(void)
 {
   if (scratch)
@@ -154,7 +167,7 @@ int main(int argc, char **argv)
     TCase *tests = tcase_create(suites[i].name);
     suite_add_tcase(suite, tests);
     tcase_set_timeout(tests, TEST_SECONDS);
-    tcase_add_checked_fixture(tests, NULL, after_each_test);
+    tcase_add_checked_fixture(tests, before_each_test, after_each_test);
     suites[i].add_tests(tests);
     return gst_check_run_suite(suite, suites[i].name, __FILE__) != 0;
   }

@@ -70,6 +70,11 @@ foreach profile : ['', 'discrete']
        depends: common, suite: 'races', priority: 5, timeout: 900)
 endforeach
 
+foreach name : ['formats', 'options', 'pictures', 'scaling']
+  test(name + '-without-device', test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'},
+       depends: plugin, suite: 'without-device', timeout: 900)
+endforeach
+
 test('examples', find_program('examples.py'), args: examples_build_dir, env: test_environment + {'GST_CLCSC_CACHE_DIR': ''},
      depends: [plugin, examples, benchmark_program], suite: 'examples', priority: 2, timeout: 300)
 test('shipping', find_program('shipping'), args: meson.project_source_root(), suite: 'shipping', priority: 3, timeout: 600)

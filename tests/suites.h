@@ -24,6 +24,9 @@ gboolean device_transfers(void);
 /* Makes the rest of this test run as on a discrete GPU. */
 void act_discrete(void);
 
+/* Makes the rest of this test run as on a machine with no device. */
+void hide_devices(void);
+
 /* Points the kernel cache at an empty folder, which is removed after the test. */
 const char *use_empty_cache(void);
 

@@ -3,6 +3,7 @@
 
 #include "allocator.h"
 #include "plan/error.h"
+#include "workers.h"
 #include <string.h>
 
 /* GStreamer's packers may run this far past the end of a row. */
@@ -12,10 +13,9 @@ typedef struct {
   GstClcscBackend parent;
   const GstVideoInfo *in, *out;
 
-  /* Made for the first frame, and again when the geometry or the options change. */
+  /* Made for the first frame, and again when the geometry changes. */
   GstVideoConverter *converter;
   GstClcscGeometry geometry;
-  GstClcscOptions *options;
   GstVideoInfo read_info; /* the input up to the far corner of the crop */
   GstBuffer *in_copy, *out_copy;
 } Backend;
@@ -50,9 +50,8 @@ static void set_method(GstStructure *config, const GstClcscOptions *options)
     gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_MAX_TAPS, G_TYPE_INT, methods[m].max_taps, NULL);
 }
 
-static GstStructure *describe_conversion(const Backend *self)
+static GstStructure *describe_conversion(const Backend *self, const GstClcscOptions *options)
 {
-  const GstClcscOptions *options = self->options;
   const GstVideoRectangle *source = &self->geometry.source, *target = &self->geometry.target;
   gint fields = GST_VIDEO_INFO_INTERLACE_MODE(self->in) == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1;
   GstStructure *config = gst_structure_new_empty("GstVideoConverter");
@@ -76,7 +75,7 @@ static GstStructure *describe_conversion(const Backend *self)
   SET(MATRIX_MODE, GST_TYPE_VIDEO_MATRIX_MODE, options->matrix_mode);
   SET(GAMMA_MODE, GST_TYPE_VIDEO_GAMMA_MODE, options->gamma_mode);
   SET(PRIMARIES_MODE, GST_TYPE_VIDEO_PRIMARIES_MODE, options->primaries_mode);
-  SET(THREADS, G_TYPE_UINT, self->options->n_threads);
+  SET(THREADS, G_TYPE_UINT, gst_clcsc_workers_count(options));
 #undef SET
   set_method(config, options);
   return config;
@@ -103,23 +102,23 @@ static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
                         GST_VIDEO_INFO_NAME(info), info->width);
 }
 
-static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometry, GstClcscOptions *options,
+static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometry, const GstClcscOptions *options,
                                   GError **error)
 {
   const GstStructure *chosen = options->converter_config;
 
-  if (self->converter && options == self->options && gst_clcsc_geometry_equal(geometry, &self->geometry))
+  if (self->converter && gst_clcsc_geometry_equal(geometry, &self->geometry))
     return TRUE;
   if (!check_whole_tiles(self->in, error) || !check_whole_tiles(self->out, error))
     return FALSE;
   g_clear_pointer(&self->converter, gst_video_converter_free);
   self->geometry = *geometry;
-  gst_clcsc_options_replace(&self->options, options);
   self->read_info = *self->in;
   if (gst_clcsc_video_info_resize(&self->read_info, self->in->interlace_mode, geometry->source.x + geometry->source.w,
                                   geometry->source.y + geometry->source.h))
-    self->converter = gst_video_converter_new(
-        &self->read_info, self->out, chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self));
+    self->converter = gst_video_converter_new_with_pool(
+        &self->read_info, self->out,
+        chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self, options), options->task_pool);
   return self->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",
                                            GST_VIDEO_INFO_NAME(self->in), GST_VIDEO_INFO_NAME(self->out));
 }
@@ -230,22 +229,20 @@ static void reset(GstClcscBackend *backend)
   Backend *self = (Backend *)backend;
 
   g_clear_pointer(&self->converter, gst_video_converter_free);
-  g_clear_pointer(&self->options, gst_clcsc_options_unref);
   gst_clear_buffer(&self->in_copy);
   gst_clear_buffer(&self->out_copy);
 }
 
 static void free_backend(GstClcscBackend *backend)
 {
-  gst_clcsc_allocator_stop(GST_CLCSC_ALLOCATOR(backend->allocator));
   gst_object_unref(backend->allocator);
   g_free(backend);
 }
 
-GstClcscBackend *gst_clcsc_video_converter_backend_new(void)
+GstClcscBackend *gst_clcsc_video_converter_backend_new(GstAllocator *allocator)
 {
   Backend self = {{prepare, .submit = convert, .reset = reset, .free = free_backend, .name = "fallback",
-                   .allocator = GST_ALLOCATOR(gst_clcsc_allocator_new())}};
+                   .allocator = gst_object_ref(allocator)}};
 
   return g_memdup2(&self, sizeof self);
 }

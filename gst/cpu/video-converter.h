@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The back end on GstVideoConverter, for frames that no device takes. It goes by each job's options, not by the plan's
- * stages, and converts as the job is submitted. */
+/* The back end on GstVideoConverter, for the formats and options that a plan is missing. It runs no stages, and has
+ * videoconvert's errors. A job is done when it has been submitted. All jobs of one plan must have the same options. */
 #pragma once
 
 #include "plan/backend.h"
 
-GstClcscBackend *gst_clcsc_video_converter_backend_new(void);
+/* `allocator` is for the copies that it makes of some frames. */
+GstClcscBackend *gst_clcsc_video_converter_backend_new(GstAllocator *allocator);

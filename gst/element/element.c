@@ -15,7 +15,6 @@
  */
 #include "element.h"
 
-#include "cpu/video-converter.h"
 #include "negotiation.h"
 #include "opencl/backend.h"
 
@@ -37,8 +36,7 @@ static gboolean start(GstBaseTransform *transform)
   const GstClcscProperties *properties = &self->properties;
   GstClcscBackend *device =
       gst_clcsc_opencl_backend_new(GST_OBJECT(self), &properties->choice, properties->pinned_memory);
-  self->engine =
-      gst_clcsc_engine_new(device, gst_clcsc_video_converter_backend_new(), properties->fallback, &self->report);
+  self->engine = gst_clcsc_engine_new(device, properties->fallback, &self->report);
   self->max_in_flight = properties->max_in_flight;
   GST_OBJECT_UNLOCK(self);
   gst_clcsc_use_latest_options(self);

@@ -2,12 +2,14 @@
 #include "engine.h"
 
 #include "cpu/allocator.h"
+#include "cpu/backend.h"
+#include "cpu/video-converter.h"
 #include "plan/error.h"
 
 #define GST_CAT_DEFAULT gst_clcsc_debug
 
 struct GstClcscEngine {
-  GstClcscBackend *device, *fallback;
+  GstClcscBackend *device, *plain_c, *video_converter;
   gboolean may_fall_back;
   GstClcscReport *report;
   GError *device_failure; /* atomic; set once, after which the device is left alone */
@@ -16,12 +18,28 @@ struct GstClcscEngine {
   GstClcscPlan plan;
   gboolean device_took_plan;
   GstClcscRoute logged_routes[2];
+
+  /* The finishing thread's: the back end on the CPU that is prepared, or NULL, and what for. */
+  GstClcscBackend *fallback;
+  GstClcscOptions *fallback_options;
+  GstClcscPlan fallback_plan;
 };
 
-GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, GstClcscBackend *fallback, gboolean may_fall_back,
-                                     GstClcscReport *report)
+GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_back, GstClcscReport *report)
 {
-  return g_memdup2(&(GstClcscEngine){device, fallback, may_fall_back, report}, sizeof(GstClcscEngine));
+  GstClcscBackend *plain_c = gst_clcsc_c_backend_new(gst_clcsc_loops_choose());
+  GstClcscEngine engine = {device, plain_c, gst_clcsc_video_converter_backend_new(plain_c->allocator), may_fall_back,
+                           report};
+
+  return g_memdup2(&engine, sizeof engine);
+}
+
+static void reset_fallback(GstClcscEngine *engine)
+{
+  if (engine->fallback)
+    engine->fallback->reset(engine->fallback);
+  engine->fallback = NULL;
+  g_clear_pointer(&engine->fallback_options, gst_clcsc_options_unref);
 }
 
 static void reset(GstClcscEngine *engine)
@@ -29,7 +47,7 @@ static void reset(GstClcscEngine *engine)
   engine->device_took_plan = FALSE;
   engine->logged_routes[0] = GST_CLCSC_ROUTE_NONE;
   engine->device->reset(engine->device);
-  engine->fallback->reset(engine->fallback);
+  reset_fallback(engine);
 }
 
 void gst_clcsc_engine_free(GstClcscEngine *engine)
@@ -37,7 +55,8 @@ void gst_clcsc_engine_free(GstClcscEngine *engine)
   reset(engine);
   gst_clcsc_report_watch(engine->report, NULL);
   engine->device->free(engine->device);
-  engine->fallback->free(engine->fallback);
+  engine->video_converter->free(engine->video_converter);
+  engine->plain_c->free(engine->plain_c);
   g_clear_error(&engine->device_failure);
   g_free(engine);
 }
@@ -61,7 +80,7 @@ static gboolean fall_back(GstClcscEngine *engine, const GError *reason, GError *
     return FALSE;
   }
   gst_clcsc_report_warning(engine->report, reason, "Converting on the CPU instead");
-  gst_clcsc_report_backend(engine->report, engine->fallback);
+  gst_clcsc_report_backend(engine->report, engine->plain_c);
   return TRUE;
 }
 
@@ -74,7 +93,7 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   reset(engine);
   /* Spare memory of the old size would never be used again. */
   if (in->size != engine->plan.in_info.size || out->size != engine->plan.out_info.size) {
-    gst_clcsc_allocator_reset(GST_CLCSC_ALLOCATOR(engine->fallback->allocator));
+    gst_clcsc_allocator_reset(GST_CLCSC_ALLOCATOR(engine->plain_c->allocator));
     if (device->allocator)
       gst_clcsc_allocator_reset(GST_CLCSC_ALLOCATOR(device->allocator));
   }
@@ -85,17 +104,15 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   }
 
   gst_clcsc_plan_init(&engine->plan, in, out, options);
-  if (!engine->fallback->prepare(engine->fallback, &engine->plan, error))
-    return FALSE;
+  g_autofree char *text = engine->plan.missing ? NULL : gst_clcsc_plan_to_string(&engine->plan);
+  if (text)
+    GST_INFO_OBJECT(engine->report->element, "plan:\n%s", text);
   engine->device_took_plan = !device_failure(engine) && device->prepare(device, &engine->plan, &refusal);
   gst_clcsc_report_watch(engine->report, device->pinned_bytes);
   if (refusal && refusal->code != GST_CLCSC_ERROR_UNSUPPORTED)
     note_failure(engine, g_steal_pointer(&refusal));
   if (!engine->device_took_plan)
     return fall_back(engine, refusal ? refusal : device_failure(engine), error);
-
-  g_autofree char *text = gst_clcsc_plan_to_string(&engine->plan);
-  GST_INFO_OBJECT(engine->report->element, "plan:\n%s", text);
   gst_clcsc_report_backend(engine->report, device);
   return TRUE;
 }
@@ -114,7 +131,7 @@ gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, const GstClcscOptions *
 
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine)
 {
-  return (engine->device_took_plan ? engine->device : engine->fallback)->allocator;
+  return (engine->device_took_plan ? engine->device : engine->plain_c)->allocator;
 }
 
 static gboolean start_on(GstClcscEngine *engine, GstClcscBackend *backend, GstClcscJob *job, GError **error)
@@ -191,7 +208,7 @@ static gboolean finish_on_device(GstClcscEngine *engine, GstClcscJob *job)
 
 static gboolean replace_output(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  g_autoptr(GstBuffer) output = gst_clcsc_buffer_new(engine->fallback->allocator, engine->plan.out_info.size, error);
+  g_autoptr(GstBuffer) output = gst_clcsc_buffer_new(engine->plain_c->allocator, engine->plan.out_info.size, error);
 
   if (!output)
     return FALSE;
@@ -200,11 +217,29 @@ static gboolean replace_output(GstClcscEngine *engine, GstClcscJob *job, GError 
   return map_output(&engine->plan, job, output, error);
 }
 
+/* Options may have been adjusted since the engine was configured, so the fallback has a plan of its own. */
+static gboolean prepare_fallback(GstClcscEngine *engine, GstClcscOptions *options, GError **error)
+{
+  if (options == engine->fallback_options)
+    return TRUE;
+  reset_fallback(engine);
+  engine->fallback_plan = engine->plan;
+  gst_clcsc_plan_set_options(&engine->fallback_plan, options);
+  engine->fallback = engine->fallback_plan.missing ? engine->video_converter : engine->plain_c;
+  if (!engine->fallback->prepare(engine->fallback, &engine->fallback_plan, error))
+    return FALSE;
+  gst_clcsc_options_replace(&engine->fallback_options, options);
+  return TRUE;
+}
+
 static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  job->route = GST_CLCSC_ROUTE_NONE;
-  return (!engine->device_took_plan || fall_back(engine, device_failure(engine), error)) &&
-         (!job->output_lost || replace_output(engine, job, error)) && start_on(engine, engine->fallback, job, error);
+  gboolean done = (!engine->device_took_plan || fall_back(engine, device_failure(engine), error)) &&
+                  (!job->output_lost || replace_output(engine, job, error)) &&
+                  prepare_fallback(engine, job->options, error) && start_on(engine, engine->fallback, job, error);
+
+  job->route = done ? GST_CLCSC_ROUTE_ON_CPU : GST_CLCSC_ROUTE_NONE;
+  return done;
 }
 
 GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Chooses a back end for each job, and moves jobs to the fallback when the device fails. It lives from start to stop.
+/* Chooses a back end for each job, and moves jobs to the fallback when the device fails. The fallback is the back end
+ * in C, or GstVideoConverter for a plan that is missing something. The engine lives from start to stop.
  *
  * One thread at a time configures, adjusts and submits. One thread at a time, which may be another, finishes jobs in
  * order. No job may be unfinished when the engine is configured or freed.
@@ -10,10 +11,8 @@
 
 typedef struct GstClcscEngine GstClcscEngine;
 
-/* Takes both back ends; `fallback` must finish a job as it is submitted. Unless the engine `may_fall_back`, what the
- * device cannot do is an error. */
-GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, GstClcscBackend *fallback, gboolean may_fall_back,
-                                     GstClcscReport *report);
+/* Takes `device`. Unless the engine `may_fall_back`, what the device cannot do is an error. */
+GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_back, GstClcscReport *report);
 void gst_clcsc_engine_free(GstClcscEngine *engine);
 
 /* Makes a plan, and starts getting a back end ready for it. `passthrough` says that there is nothing to convert. */

@@ -3,7 +3,7 @@
  *
  * One thread at a time prepares, adjusts and submits. One thread at a time, which may be another, waits for the jobs in
  * the same order. A device's failure, other than GST_CLCSC_ERROR_UNSUPPORTED, is final: after it the back end is only
- * waited for, reset and freed. The fallback is given its jobs by the thread that waits.
+ * waited for, reset and freed. The back ends on the CPU are prepared, and given their jobs, by the thread that waits.
  */
 #pragma once
 

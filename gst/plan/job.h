@@ -5,13 +5,14 @@
 #include "frame.h"
 #include "geometry.h"
 
-/* How a frame reached a device. `stats` counts each of the four. */
+/* How a frame reached a device, if it did. `stats` counts each but the first. */
 typedef enum {
   GST_CLCSC_ROUTE_NONE,
   GST_CLCSC_ROUTE_POOLED,     /* transferred from our pinned memory */
   GST_CLCSC_ROUTE_REGISTERED, /* transferred from other memory, which we pinned */
   GST_CLCSC_ROUTE_COPIED,     /* copied on the way, by us or by the driver */
   GST_CLCSC_ROUTE_IN_PLACE,
+  GST_CLCSC_ROUTE_ON_CPU,
   GST_CLCSC_N_ROUTES,
 } GstClcscRoute;
 

@@ -78,11 +78,9 @@ GST_START_TEST(only_the_rows_of_the_crop_are_uploaded)
 }
 GST_END_TEST
 
-GST_START_TEST(the_fallback_crops_and_adds_borders_too)
+GST_START_TEST(the_video_converter_crops_and_adds_borders_too)
 {
-  static const Pose none[] = {{"Empty", NULL, 0, FALSE}};
-  faulty_pose(none, G_N_ELEMENTS(none));
-  g_autoptr(Rig) rig = start_scaler("clcscscale border-color=0xff0000ff", 64, 64, 32, 32);
+  g_autoptr(Rig) rig = start_scaler("clcscscale border-color=0xff0000ff dither-quantization=2", 64, 64, 32, 32);
   g_autoptr(Picture) picture = picture_solid(&rig->in, (double[4]){235, 128, 128});
 
   for (int i = 0; i < 64 * 16; i++)
@@ -90,7 +88,7 @@ GST_START_TEST(the_fallback_crops_and_adds_borders_too)
   GstBuffer *input = frame_of(picture, &rig->in, NULL);
   frame_crop(input, &(GstVideoRectangle){0, 16, 64, 32});
   g_autoptr(Picture) got = rig_convert(rig, input);
-  fail_unless(*plane_at(&got->c[0], 5, 7) == 0 && *plane_at(&got->c[2], 5, 7) == 255, "no blue border");
+  fail_unless(*plane_at(&got->c[0], 5, 7) == 0 && *plane_at(&got->c[2], 5, 7) >= 254, "no blue border");
   fail_unless(*plane_at(&got->c[0], 5, 8) > 250 && *plane_at(&got->c[0], 5, 23) > 250, "not cropped to the white part");
 }
 GST_END_TEST
@@ -266,7 +264,7 @@ void add_geometry_tests(TCase *tests)
   tcase_add_test(tests, the_crop_and_the_output_size_change_without_a_compile);
   tcase_add_test(tests, a_size_with_other_defaults_needs_no_compile_either);
   tcase_add_test(tests, only_the_rows_of_the_crop_are_uploaded);
-  tcase_add_test(tests, the_fallback_crops_and_adds_borders_too);
+  tcase_add_test(tests, the_video_converter_crops_and_adds_borders_too);
   tcase_add_test(tests, regions_of_interest_follow_the_picture);
   tcase_add_loop_test(tests, a_converter_config_works_inside_the_crop, 0, 2);
   tcase_add_test(tests, text_for_the_sink_to_draw_follows_the_scale_and_the_borders);

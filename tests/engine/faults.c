@@ -9,12 +9,9 @@ static guint collect_frames(Rig *rig, guint *by_fallback)
 {
   guint count = 0;
 
-  *by_fallback = 0;
-  for (GstBuffer *output; (output = gst_harness_try_pull(rig->harness)); gst_buffer_unref(output), count++) {
-    gboolean exact = rig_is_frame(rig, output, count);
-    fail_unless(exact || rig_is_fallback_frame(rig, output, count), "frame %u is wrong", count);
-    *by_fallback += !exact;
-  }
+  for (GstBuffer *output; (output = gst_harness_try_pull(rig->harness)); gst_buffer_unref(output), count++)
+    fail_unless(rig_is_frame(rig, output, count), "frame %u is wrong", count);
+  *by_fallback = (guint)element_count(rig->element, "frames-on-cpu");
   return count;
 }
 

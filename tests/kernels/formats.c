@@ -164,7 +164,9 @@ void add_formats_tests(TCase *tests)
   tcase_add_loop_test(tests, every_native_format_matches_the_reference, 0, PARTS);
   tcase_add_test(tests, yuv_changes_matrix_range_and_siting);
   tcase_add_test(tests, chroma_alone_changes_its_grid);
+  tcase_add_test(tests, the_format_table_is_true);
+  if (!suite_has_device())
+    return;
   tcase_add_test(tests, other_formats_go_through_the_fallback);
   tcase_add_test(tests, without_the_fallback_they_are_an_error);
-  tcase_add_test(tests, the_format_table_is_true);
 }

@@ -210,7 +210,10 @@ GST_START_TEST(a_property_applies_from_the_next_frame)
     gst_util_set_object_arg(G_OBJECT(rig->element), "gamma-mode", i % 2 ? "remap" : "none");
     g_autoptr(Picture) got = rig_convert(rig, frame_of(grey, &rig->in, NULL));
     fail_unless(got->c[0].at[0] == (i % 2 ? 55 : 128));
-    fail_unless(element_says(rig->element, "backend", i % 2 ? "opencl" : "passthrough"));
+    fail_unless(element_says(rig->element, "backend",
+                             i % 2 == 0           ? "passthrough"
+                             : suite_has_device() ? "opencl"
+                                                  : "fallback"));
   }
 }
 GST_END_TEST
@@ -226,6 +229,8 @@ void add_options_tests(TCase *tests)
   tcase_add_test(tests, matrix_modes_follow_videoconvert);
   tcase_add_test(tests, chroma_modes_switch_the_filters_off);
   tcase_add_test(tests, gamma_and_primaries_are_converted_when_asked);
-  tcase_add_test(tests, options_that_the_kernels_lack_fall_back_with_a_warning);
   tcase_add_test(tests, a_property_applies_from_the_next_frame);
+  if (!suite_has_device())
+    return;
+  tcase_add_test(tests, options_that_the_kernels_lack_fall_back_with_a_warning);
 }

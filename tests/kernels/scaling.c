@@ -295,10 +295,12 @@ void add_scaling_tests(TCase *tests)
   tcase_add_test(tests, extreme_ratios_work);
   tcase_add_loop_test(tests, unusual_shapes_match_the_reference, 0, G_N_ELEMENTS(pairs));
   tcase_add_test(tests, a_long_filter_on_a_large_frame_leaves_no_seam);
-  tcase_add_loop_test(tests, an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory, 0, 3);
   tcase_add_test(tests, a_whole_8k_frame_shrinks_to_its_colour);
   tcase_add_test(tests, borders_keep_the_shape_in_their_colour);
   tcase_add_test(tests, a_thin_line_keeps_its_colour_on_every_row);
   tcase_add_test(tests, chroma_mode_leaves_the_method_alone);
   tcase_add_test(tests, every_ratio_agrees_with_zimg);
+  if (!suite_has_device())
+    return;
+  tcase_add_loop_test(tests, an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory, 0, 3);
 }

@@ -81,7 +81,7 @@ GST_START_TEST(a_meta_may_map_in_its_own_way)
 }
 GST_END_TEST
 
-GST_START_TEST(misaligned_rows_work_in_the_kernels_and_the_fallback)
+GST_START_TEST(misaligned_rows_work_in_the_kernels_and_in_the_video_converter)
 {
   gboolean falls_back = __i__;
   g_autoptr(Rig) rig = rig_new(falls_back ? "clcsc converter-config=config" : KERNELS);
@@ -92,7 +92,7 @@ GST_START_TEST(misaligned_rows_work_in_the_kernels_and_the_fallback)
   g_autoptr(GstBuffer) output =
       gst_harness_push_and_pull(rig->harness, rig_draw(rig, frame_new(&rig->in, &misaligned), 0));
   fail_unless(gst_buffer_get_video_meta(output)->stride[0] == 4 * 67 + 1);
-  fail_unless(falls_back ? rig_is_fallback_frame(rig, output, 0) : rig_is_frame(rig, output, 0));
+  fail_unless(falls_back ? rig_is_videoconvert_frame(rig, output, 0) : rig_is_frame(rig, output, 0));
   fail_unless(frame_guards_intact(output, &rig->out));
 }
 GST_END_TEST
@@ -192,7 +192,7 @@ void add_buffers_tests(TCase *tests)
   tcase_add_test(tests, odd_strides_and_addresses_work);
   tcase_add_test(tests, a_plane_may_span_two_memories);
   tcase_add_test(tests, a_meta_may_map_in_its_own_way);
-  tcase_add_loop_test(tests, misaligned_rows_work_in_the_kernels_and_the_fallback, 0, 2);
+  tcase_add_loop_test(tests, misaligned_rows_work_in_the_kernels_and_in_the_video_converter, 0, 2);
   tcase_add_test(tests, a_sink_without_video_meta_gets_default_strides);
   tcase_add_loop_test(tests, a_bad_buffer_is_an_error_and_the_good_ones_before_it_arrive, 0, 9);
   tcase_add_test(tests, the_longest_sides_work_and_longer_ones_are_refused);

@@ -1,9 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "rig.h"
 
+#include "faulty.h"
+
 enum { FRAME_RATE = 25, SMALL_WIDTH = 70, SMALL_HEIGHT = 18 };
 
-Rig *rig_new(const char *launch)
+gboolean suite_has_device(void)
+{
+  return !g_getenv("CLCSC_TEST_WITHOUT_DEVICE");
+}
+
+static Rig *rig_new_full(const char *launch, gboolean has_device)
 {
   Rig *rig = g_new0(Rig, 1);
   g_autoptr(GError) error = NULL;
@@ -11,12 +18,20 @@ Rig *rig_new(const char *launch)
   rig->element = gst_parse_launch_full(launch, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
   fail_unless(rig->element, "%s: %s", launch, error ? error->message : "");
   gst_object_ref_sink(rig->element);
+  if (!has_device && g_object_class_find_property(G_OBJECT_GET_CLASS(rig->element), "fallback"))
+    g_object_set(rig->element, "fallback", TRUE, "platform", NULL, NULL);
   rig->bus = gst_bus_new();
   rig->messages = g_ptr_array_new_with_free_func((GDestroyNotify)gst_message_unref);
   gst_element_set_bus(rig->element, rig->bus);
   rig->harness = gst_harness_new_with_element(rig->element, "sink", "src");
+  gst_harness_set_live(rig->harness, FALSE);
   rig->output = gst_element_get_static_pad(rig->element, "src");
   return rig;
+}
+
+Rig *rig_new(const char *launch)
+{
+  return rig_new_full(launch, suite_has_device());
 }
 
 void rig_free(Rig *rig)
@@ -133,7 +148,7 @@ gboolean rig_is_frame(Rig *rig, GstBuffer *output, guint number)
          picture_distance(got, wanted) <= TOLERANCE;
 }
 
-gboolean rig_is_fallback_frame(Rig *rig, GstBuffer *output, guint number)
+gboolean rig_is_videoconvert_frame(Rig *rig, GstBuffer *output, guint number)
 {
   g_autoptr(GstBuffer) input = rig_frame(rig, number), converted = frame_new(&rig->out, NULL);
   GstVideoConverter *converter = gst_video_converter_new(&rig->in, &rig->out, NULL);
@@ -263,35 +278,61 @@ gboolean element_says(GstElement *element, const char *field, const char *value)
   return g_strcmp0(gst_structure_get_string(stats, field), value) == 0;
 }
 
-guint32 check_case(const Case *c)
+static Rig *start_case(const Case *c, gboolean has_device)
 {
-  g_autoptr(Rig) rig = rig_new(c->launch ? c->launch : KERNELS);
-  const GstVideoRectangle *crop = &c->recipe.source;
-  gboolean guarded = c->out_storage.guarded;
+  Rig *rig = rig_new_full(c->launch ? c->launch : KERNELS, has_device);
 
-  if (guarded)
+  if (c->out_storage.guarded)
     rig_offer_pool(rig, &c->out_storage, 0);
   rig_set_caps(rig, make_caps(c->in, c->width, c->height, c->more_caps),
                make_caps(c->out, c->out_width ? c->out_width : c->width, c->out_height ? c->out_height : c->height,
                          c->more_caps));
-  g_autoptr(Picture) picture = picture_noise(&rig->in, c->seed);
+  return rig;
+}
+
+static Picture *convert_case(Rig *rig, const Case *c, const Picture *picture)
+{
   GstBuffer *input = frame_of(picture, &rig->in, &c->in_storage);
+
   if (rig->in.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
     GST_BUFFER_FLAG_SET(input,
                         c->recipe.bottom_field ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
-  if (crop->w)
-    frame_crop(input, crop);
-
+  if (c->recipe.source.w)
+    frame_crop(input, &c->recipe.source);
   g_autoptr(GstBuffer) output = convert_buffer(rig, input);
-  g_autoptr(Picture) got = frame_read(output, &rig->out),
-                     wanted = reference_convert(picture, &rig->in, &rig->out, &c->recipe);
+  fail_unless(!c->out_storage.guarded || frame_guards_intact(output, &rig->out),
+              "%s to %s %dx%d wrote outside its rows", c->in, c->out, rig->out.width, rig->out.height);
+  return frame_read(output, &rig->out);
+}
+
+static Picture *convert_case_in_c(const Case *c, const Picture *picture)
+{
+  faulty_set((Faults){.function = "clGetPlatformIDs", .fail_at = 1});
+  g_autoptr(Rig) rig = start_case(c, FALSE);
+  g_object_set(rig->element, "n-threads", 3, NULL);
+  Picture *got = convert_case(rig, c, picture);
+
+  faulty_set((Faults){0});
+  fail_unless_equals_uint64(element_count(rig->element, "frames-on-cpu"), 1);
+  return got;
+}
+
+guint32 check_case(const Case *c)
+{
+  g_autoptr(Rig) rig = start_case(c, suite_has_device());
+  const GstVideoRectangle *crop = &c->recipe.source;
+  g_autoptr(Picture) picture = picture_noise(&rig->in, c->seed), got = convert_case(rig, c, picture);
+  g_autoptr(Picture) wanted = reference_convert(picture, &rig->in, &rig->out, &c->recipe);
+  g_autofree char *name = g_strdup_printf(
+      "%s: %s %dx%d (%dx%d at %d,%d) to %s %dx%d %s", c->launch ? c->launch : KERNELS, c->in, c->width, c->height,
+      crop->w, crop->h, crop->x, crop->y, c->out, rig->out.width, rig->out.height, c->more_caps ? c->more_caps : "");
   double distance = picture_distance(got, wanted);
-  fail_unless(distance <= (c->tolerance > 0 ? c->tolerance : TOLERANCE),
-              "%s: %s %dx%d (%dx%d at %d,%d) to %s %dx%d %s is off by %.3f", c->launch ? c->launch : KERNELS, c->in,
-              c->width, c->height, crop->w, crop->h, crop->x, crop->y, c->out, rig->out.width, rig->out.height,
-              c->more_caps ? c->more_caps : "", distance);
-  fail_unless(!guarded || frame_guards_intact(output, &rig->out), "%s to %s %dx%d wrote outside its rows", c->in,
-              c->out, rig->out.width, rig->out.height);
+
+  fail_unless(distance <= (c->tolerance > 0 ? c->tolerance : TOLERANCE), "%s is off by %.3f", name, distance);
+  if (suite_has_device() && !c->recipe.remaps_gamma) {
+    g_autoptr(Picture) in_c = convert_case_in_c(c, picture);
+    fail_unless(picture_distance(got, in_c) == 0, "%s has other bits in C", name);
+  }
   return picture_digest(got);
 }
 

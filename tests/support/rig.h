@@ -18,6 +18,10 @@ typedef struct {
   GstVideoInfo in, out;
 } Rig;
 
+/* FALSE under CLCSC_TEST_WITHOUT_DEVICE, which hides the drivers and lets every rig fall back. */
+gboolean suite_has_device(void);
+
+/* Its stream is not live, so it waits for the kernels. */
 Rig *rig_new(const char *launch);
 void rig_free(Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
@@ -45,9 +49,9 @@ GstBuffer *rig_draw(Rig *rig, GstBuffer *buffer, guint number);
 void rig_push_frames(Rig *rig, guint first, guint count);
 void rig_expect_frames(Rig *rig, guint first, guint count);
 
-/* Whether `output` is frame `number`, converted exactly, or as the fallback would. */
+/* Whether `output` is frame `number`, converted exactly, or as videoconvert would. */
 gboolean rig_is_frame(Rig *rig, GstBuffer *output, guint number);
-gboolean rig_is_fallback_frame(Rig *rig, GstBuffer *output, guint number);
+gboolean rig_is_videoconvert_frame(Rig *rig, GstBuffer *output, guint number);
 
 /* Takes `input`, and returns the picture that comes out. */
 Picture *rig_convert(Rig *rig, GstBuffer *input);
@@ -80,7 +84,7 @@ typedef struct {
   guint32 seed;
 } Case;
 
-/* Returns a digest of the output. */
+/* The back end in C must give the same bits, unless the way is through linear light. Returns a digest of the output. */
 guint32 check_case(const Case *c);
 
 Storage random_storage(GRand *random);

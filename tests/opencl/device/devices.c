@@ -115,7 +115,7 @@ GST_START_TEST(with_no_device_the_fallback_warns_once)
   for (guint i = 0; i < 4; i++) {
     rig_set_caps(rig, make_caps("BGRx", 64 + (int)i, 16, NULL), make_caps("NV12", 64 + (int)i, 16, NULL));
     g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, rig_frame(rig, i));
-    fail_unless(rig_is_fallback_frame(rig, output, i));
+    fail_unless(rig_is_frame(rig, output, i));
   }
   rig_expect_complaint(rig, GST_MESSAGE_WARNING, "pocl-opencl-icd");
   fail_unless(element_says(rig->element, "backend", "fallback") && rig_messages(rig, GST_MESSAGE_ELEMENT) == 1);
@@ -164,7 +164,7 @@ GST_START_TEST(a_frame_beyond_the_allocation_limit_falls_back_until_the_size_cha
   faulty_pose(small, G_N_ELEMENTS(small));
   g_autoptr(Rig) rig = rig_start("clcsc", "BGRx", "NV12", 200, 200);
   g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, rig_frame(rig, 0));
-  fail_unless(rig_is_fallback_frame(rig, output, 0));
+  fail_unless(rig_is_frame(rig, output, 0));
   rig_expect_complaint(rig, GST_MESSAGE_WARNING, "(CL_DEVICE_MAX_MEM_ALLOC_SIZE) is 100000");
 
   rig_set_caps(rig, make_caps("BGRx", 64, 16, NULL), make_caps("NV12", 64, 16, NULL));
@@ -206,8 +206,8 @@ GST_START_TEST(a_forked_child_falls_back)
     guint calls = faulty_calls(NULL);
     Rig *rig = rig_start_small("clcsc max-in-flight=1");
     GstBuffer *output = gst_harness_push_and_pull(rig->harness, rig_frame(rig, 1));
-    _exit(!(rig_is_fallback_frame(rig, output, 1) && rig_messages(rig, GST_MESSAGE_WARNING) == 1 &&
-            faulty_calls(NULL) == calls));
+    _exit(
+        !(rig_is_frame(rig, output, 1) && rig_messages(rig, GST_MESSAGE_WARNING) == 1 && faulty_calls(NULL) == calls));
   }
   fail_unless(waitpid(child, &status, 0) == child && status == 0);
 }

@@ -328,7 +328,7 @@ GST_START_TEST(a_marker_that_fails_loses_no_frame)
   expect_route(rig, rig_frame(rig, 0), 0, NULL);
   faulty_set((Faults){.function = "clEnqueueMarkerWithWaitList", .fail_at = 1});
   g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, rig_frame(rig, 1));
-  fail_unless(rig_is_fallback_frame(rig, output, 1));
+  fail_unless(rig_is_frame(rig, output, 1));
   rig_expect_complaint(rig, GST_MESSAGE_WARNING, "clEnqueueMarkerWithWaitList");
 }
 GST_END_TEST
