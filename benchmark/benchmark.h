@@ -26,6 +26,7 @@ typedef enum {
   LIBYUV_SINGLE, /* on one thread */
   GL,
   CUDA,
+  VIDEOCONVERT_SINGLE,
   N_CONTENDERS,
 } Contender;
 
@@ -40,7 +41,11 @@ typedef struct {
   int pipelines;      /* 0 is one */
   const char *method; /* NULL unless it scales */
   int out_width, out_height;
+  gboolean without_device; /* clcsc then converts in C, on one thread */
 } Scenario;
+
+/* Each has a list of scenarios. */
+typedef enum { TARGET_CPU_DEVICE, TARGET_GPU, TARGET_FALLBACK } Target;
 
 typedef struct {
   double fps; /* 0 if the contender could not run */
@@ -58,7 +63,7 @@ typedef struct {
 } Outcome;
 
 /* scenarios.c. `pairs` above 0 gives that many seeded format pairs instead of the usual list. */
-GArray *list_scenarios(gboolean on_gpu, int pairs);
+GArray *list_scenarios(Target target, int pairs);
 char *scenario_name(const Scenario *scenario);
 const char *contender_name(Contender contender);
 GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
@@ -85,7 +90,8 @@ GstBuffer *noise_source_last_frame(GstElement *source);
 /* libyuv.c, if libyuv is installed. */
 void register_libyuv_peer(void);
 
-/* report.c. `outcomes` is an array of Outcome. */
+/* report.c. `outcomes` is an array of Outcome. Finding a median sorts the values. */
 double median(double *values, gsize count);
 void print_outcomes(const GArray *outcomes);
+void print_spread(const GArray *outcomes, Contender peer);
 gboolean save_outcomes(const GArray *outcomes, const char *device, const char *folder, GError **error);

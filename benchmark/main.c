@@ -6,8 +6,9 @@
 static struct {
   int rounds, pairs;
   double seconds;
+  gboolean fallback;
   char *only, *folder, *cuda_prefix;
-  char *measure; /* in a child: "ON_GPU SCENARIO CONTENDER VERIFIES" */
+  char *measure; /* in a child: "TARGET SCENARIO CONTENDER VERIFIES" */
 } options = {.rounds = 3, .seconds = 0.5};
 
 static const GOptionEntry entries[] = {
@@ -15,6 +16,8 @@ static const GOptionEntry entries[] = {
     {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds, "How long to time each run (0.5)", "S"},
     {"only", 0, 0, G_OPTION_ARG_STRING, &options.only, "Only the scenarios whose names match", "REGEX"},
     {"pairs", 0, 0, G_OPTION_ARG_INT, &options.pairs, "Seeded format pairs against videoconvert instead", "N"},
+    {"fallback", 0, 0, G_OPTION_ARG_NONE, &options.fallback, "Without a device, against videoconvert on one thread",
+     NULL},
     {"output", 0, 0, G_OPTION_ARG_FILENAME, &options.folder, "Where the CSV and the chart go (.)", "FOLDER"},
     {"cuda-prefix", 0, 0, G_OPTION_ARG_STRING, &options.cuda_prefix, "Runs the CUDA peer, say with another GStreamer",
      "COMMAND"},
@@ -27,6 +30,16 @@ static const GOptionEntry entries[] = {
 /* From before the first OpenCL call: some loaders cut OCL_ICD_FILENAMES short, which hides drivers from children. */
 static GStrv child_environment;
 
+static void hide_devices(void)
+{
+  static const char *const choices[] = {"OCL_ICD_FILENAMES", "GST_CLCSC_DEVICE_TYPE", "GST_CLCSC_PLATFORM",
+                                        "GST_CLCSC_DEVICE_NAME", "GST_CLCSC_DEVICE_INDEX"};
+
+  g_setenv("OCL_ICD_VENDORS", "/nonexistent", TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+    g_unsetenv(choices[i]);
+}
+
 static gboolean measure_here(GError **error)
 {
   g_auto(GStrv) words = g_strsplit(options.measure, " ", 0);
@@ -35,11 +48,13 @@ static gboolean measure_here(GError **error)
 
   for (guint i = 0; i < G_N_ELEMENTS(numbers) && words[i]; i++)
     numbers[i] = (guint)g_ascii_strtoull(words[i], NULL, 10);
-  g_autoptr(GArray) scenarios = list_scenarios((gboolean)numbers[0], options.pairs);
+  g_autoptr(GArray) scenarios = list_scenarios((Target)numbers[0], options.pairs);
   const Scenario *scenario = &g_array_index(scenarios, Scenario, numbers[1]);
 #ifdef HAVE_LIBYUV
   register_libyuv_peer();
 #endif
+  if (scenario->without_device)
+    hide_devices();
   Contender contender = (Contender)numbers[2];
   gboolean measured;
   if (contender == LINK)
@@ -55,14 +70,14 @@ static gboolean measure_here(GError **error)
 }
 
 /* Fails with whatever the child had to say. */
-static gboolean measure_in_child(const char *program, gboolean on_gpu, guint index, Contender contender,
+static gboolean measure_in_child(const char *program, Target target, guint index, Contender contender,
                                  gboolean verifies, Figures *figures, GError **error)
 {
   g_autofree char *quoted = g_shell_quote(program), *output = NULL, *complaints = NULL;
   g_autofree char *command =
-      g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%d %u %u %d'",
+      g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%u %u %u %d'",
                       contender == CUDA && options.cuda_prefix ? options.cuda_prefix : "", quoted, options.seconds,
-                      options.pairs, on_gpu, index, contender, verifies);
+                      options.pairs, target, index, contender, verifies);
   double *fields[] = {&figures->fps,         &figures->cpu_ms,       &figures->latency_ms, &figures->first_frame_ms,
                       &figures->least_share, &figures->device_memory};
   g_auto(GStrv) arguments = NULL;
@@ -83,7 +98,7 @@ static gboolean measure_in_child(const char *program, gboolean on_gpu, guint ind
 
 /* The contenders take turns, so that a slow spell of the machine falls on all of them. A peer that fails is left out;
  * clcsc failing, or giving a wrong frame, ends the benchmark. */
-static gboolean run_scenario(const char *program, gboolean on_gpu, guint index, Outcome *outcome, GError **error)
+static gboolean run_scenario(const char *program, Target target, guint index, Outcome *outcome, GError **error)
 {
   guint contenders = outcome->scenario.contenders;
 
@@ -91,7 +106,7 @@ static gboolean run_scenario(const char *program, gboolean on_gpu, guint index, 
     for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++) {
       g_autoptr(GError) failure = NULL;
       if (!(contenders & WITH(contender)) ||
-          measure_in_child(program, on_gpu, index, contender, contender == CLCSC && round == 0,
+          measure_in_child(program, target, index, contender, contender == CLCSC && round == 0,
                            &outcome->runs[contender][round], &failure))
         continue;
       if (contender == CLCSC)
@@ -105,37 +120,50 @@ static gboolean run_scenario(const char *program, gboolean on_gpu, guint index, 
   return TRUE;
 }
 
-static gboolean run_all(const char *program, GError **error)
+/* Returns its name. */
+static char *choose_device(Target *target, GError **error)
 {
-  child_environment = g_get_environ();
   g_autoptr(GPtrArray) devices = gst_clcsc_devices_find(error);
   const GstClcscDevice *device = devices ? gst_clcsc_devices_choose(devices, &(GstClcscChoice){0}, error) : NULL;
-  g_autoptr(GRegex) only = device ? g_regex_new(options.only ? options.only : "", 0, 0, error) : NULL;
 
-  if (!only)
-    return FALSE;
+  if (!device)
+    return NULL;
   child_environment =
       g_environ_setenv(child_environment, "GST_CLCSC_DEVICE_TYPE", gst_clcsc_device_type_name(device->type), FALSE);
-  gboolean on_gpu = device->type != GST_CLCSC_DEVICE_TYPE_CPU;
-  g_autoptr(GArray) scenarios = list_scenarios(on_gpu, options.pairs),
+  *target = device->type == GST_CLCSC_DEVICE_TYPE_CPU ? TARGET_CPU_DEVICE : TARGET_GPU;
+  g_print("%s, %s driver %s, ", device->name, device->platform, device->driver_version);
+  return g_strdup(device->name);
+}
+
+static gboolean run_all(const char *program, GError **error)
+{
+  Target target = TARGET_FALLBACK;
+
+  child_environment = g_get_environ();
+  g_autoptr(GRegex) only = g_regex_new(options.only ? options.only : "", 0, 0, error);
+  g_autofree char *device = !only ? NULL : options.fallback ? g_strdup("no device") : choose_device(&target, error);
+  if (!device)
+    return FALSE;
+  g_autoptr(GArray) scenarios = list_scenarios(target, options.pairs),
                     outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
   g_autofree char *version = gst_version_string();
-  g_print("%s, %s driver %s, %u CPU threads, %s\n", device->name, device->platform, device->driver_version,
-          g_get_num_processors(), version);
+  g_print("%u CPU threads, %s\n", g_get_num_processors(), version);
   for (guint i = 0; i < scenarios->len; i++) {
     Outcome outcome = {g_array_index(scenarios, Scenario, i), options.rounds};
     g_autofree char *name = scenario_name(&outcome.scenario);
     if (!g_regex_match(only, name, 0, NULL))
       continue;
     g_printerr("[%u/%u] %s", i + 1, scenarios->len, name);
-    if (!run_scenario(program, on_gpu, i, &outcome, error))
+    if (!run_scenario(program, target, i, &outcome, error))
       return FALSE;
     g_array_append_val(outcomes, outcome);
   }
   if (outcomes->len == 0)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "No scenario's name matches \"%s\".", options.only);
   print_outcomes(outcomes);
-  return save_outcomes(outcomes, device->name, options.folder ? options.folder : ".", error);
+  if (options.pairs > 0)
+    print_spread(outcomes, options.fallback ? VIDEOCONVERT_SINGLE : VIDEOCONVERT);
+  return save_outcomes(outcomes, device, options.folder ? options.folder : ".", error);
 }
 
 int main(int argc, char **argv)

@@ -33,6 +33,8 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
     return g_strdup("identity");
   case VIDEOCONVERT:
     return g_strdup_printf("videoconvert%s n-threads=%u", scaling, g_get_num_processors());
+  case VIDEOCONVERT_SINGLE:
+    return g_strdup_printf("videoconvert%s n-threads=1", scaling);
   case LIBYUV:
     return g_strdup_printf("libyuvpeer n-threads=%u", g_get_num_processors());
   case LIBYUV_SINGLE:
@@ -45,6 +47,8 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
         "cudaupload ! queue ! cudaconvert%s ! video/x-raw(memory:CUDAMemory),format=%s ! queue ! cudadownload",
         method ? "scale" : "", out);
   default:
+    if (scenario->without_device)
+      return g_strdup_printf("clcsc%s n-threads=1", scaling);
     return g_strdup_printf("clcsc%s fallback=false %s", scaling, contender == CLCSC ? "" : contender_name(contender));
   }
 }

@@ -59,7 +59,7 @@ static void print_row(const Outcome *outcome, Contender contender)
   else if (contender != CLCSC)
     g_snprintf(lead, sizeof lead, "%.2fx", summary.lead);
   if (summary.figures.fps > 0)
-    g_print("| %-42s | %-19s | %8.0f | %8s | %6s | %10s |\n", name, contender_name(contender), summary.figures.fps,
+    g_print("| %-42s | %-24s | %8.0f | %8s | %6s | %10s |\n", name, contender_name(contender), summary.figures.fps,
             lead, cpu, latency);
 }
 
@@ -104,9 +104,23 @@ static void print_kernel_times(const GArray *outcomes)
   }
 }
 
+void print_spread(const GArray *outcomes, Contender peer)
+{
+  g_autofree double *leads = g_new(double, outcomes->len);
+  guint slower = 0;
+
+  for (guint i = 0; i < outcomes->len; i++) {
+    leads[i] = summarise(&g_array_index(outcomes, Outcome, i), peer).lead;
+    slower += leads[i] < 1;
+  }
+  double middle = median(leads, outcomes->len);
+  g_print("Against %s, clcsc is %.2fx at least, %.2fx in the median and %.2fx at most. It is slower in %u of %u.\n",
+          contender_name(peer), leads[0], middle, leads[outcomes->len - 1], slower, outcomes->len);
+}
+
 void print_outcomes(const GArray *outcomes)
 {
-  g_print("\n| %-42s | %-19s | frames/s | clcsc is | CPU ms | latency ms |\n|---|---|--:|--:|--:|--:|\n", "scenario",
+  g_print("\n| %-42s | %-24s | frames/s | clcsc is | CPU ms | latency ms |\n|---|---|--:|--:|--:|--:|\n", "scenario",
           "converter");
   for (guint i = 0; i < outcomes->len; i++)
     for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++)
@@ -133,7 +147,7 @@ static void add_to_csv(GString *csv, const Outcome *outcome)
 /* Draws the scenarios that have a peer to compare with. Returns the next free line. */
 static int add_to_chart(GString *svg, const Outcome *outcome, int y)
 {
-  static const Contender shown[] = {LINK, CLCSC, LIBYUV, LIBYUV_SINGLE, VIDEOCONVERT, GL, CUDA};
+  static const Contender shown[] = {LINK, CLCSC, LIBYUV, LIBYUV_SINGLE, VIDEOCONVERT, VIDEOCONVERT_SINGLE, GL, CUDA};
   g_autofree char *name = scenario_name(&outcome->scenario);
   double fastest = 0;
 

@@ -6,6 +6,7 @@
 
 #define UHD 3840, 2160
 #define FULL_HD 1920, 1080
+#define HD 1280, 720
 #define CPU_PEERS (WITH(VIDEOCONVERT) | WITH(LIBYUV))
 #define GPU_PEERS (WITH(GL) | WITH(CUDA))
 #define KERNEL_TIME (WITH(KERNELS) | WITH(DEVICE_COPY))
@@ -61,6 +62,21 @@ static const Scenario scaled[] = {
     {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = "lanczos", FULL_HD},
 };
 
+static const Scenario without_device[] = {
+    {"BGRx", "NV12", FULL_HD},
+    {"NV12", "BGRx", FULL_HD},
+    {"BGRx", "NV12", FULL_HD, .method = "bilinear", HD},
+    {"BGRx", "NV12", FULL_HD, .method = "lanczos", HD},
+    {"NV12", "RGBP", FULL_HD, .method = "bilinear", HD},
+    {"NV12", "RGBP", FULL_HD, .method = "lanczos", HD},
+    /* videoconvert does these in one step. */
+    {"I420", "BGRx", FULL_HD},
+    {"YUY2", "I420", FULL_HD},
+    {"RGBA", "ARGB", FULL_HD},
+    {"NV12", "NV12", FULL_HD, .method = "bilinear", HD},
+    {"NV12", "NV12", FULL_HD, .method = "lanczos", HD},
+};
+
 static void add(GArray *list, const Scenario *scenarios, gsize count, gboolean both_ways, guint more_contenders)
 {
   for (gsize i = 0; i < count; i++) {
@@ -85,29 +101,39 @@ static const char *random_native_format(GRand *random)
   return layout.format->name;
 }
 
-GArray *list_scenarios(gboolean on_gpu, int pairs)
+static void add_pairs(GArray *list, int pairs, Contender peer)
 {
-  GArray *list = g_array_new(FALSE, FALSE, sizeof(Scenario));
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
   while ((int)list->len < pairs) {
-    Scenario pair = {NULL, NULL, FULL_HD, WITH(VIDEOCONVERT)};
+    Scenario pair = {NULL, NULL, FULL_HD};
     pair.in = random_native_format(random);
     pair.out = random_native_format(random);
-    add(list, &pair, pair.in != pair.out, FALSE, 0);
+    add(list, &pair, pair.in != pair.out, FALSE, WITH(peer));
   }
-  if (pairs > 0)
-    return list;
-  if (on_gpu) {
+}
+
+GArray *list_scenarios(Target target, int pairs)
+{
+  GArray *list = g_array_new(FALSE, FALSE, sizeof(Scenario));
+
+  if (pairs > 0) {
+    add_pairs(list, pairs, target == TARGET_FALLBACK ? VIDEOCONVERT_SINGLE : VIDEOCONVERT);
+  } else if (target == TARGET_FALLBACK) {
+    ADD(without_device, FALSE, WITH(VIDEOCONVERT_SINGLE));
+  } else if (target == TARGET_GPU) {
     ADD(both_ways_on_gpu, TRUE, 0);
     ADD(sources_on_gpu, FALSE, 0);
     ADD(formats_on_gpu, FALSE, KERNEL_TIME);
+    ADD(scaled, FALSE, WITH(LINK) | KERNEL_TIME | GPU_PEERS);
   } else {
     ADD(both_ways_on_cpu, TRUE, 0);
     ADD(sources_on_cpu, FALSE, 0);
     ADD(full_hd_on_cpu, FALSE, 0);
+    ADD(scaled, FALSE, 0);
   }
-  ADD(scaled, FALSE, on_gpu ? WITH(LINK) | KERNEL_TIME | GPU_PEERS : 0);
+  for (guint i = 0; i < list->len; i++)
+    g_array_index(list, Scenario, i).without_device = target == TARGET_FALLBACK;
   return list;
 }
 
@@ -141,7 +167,8 @@ const char *contender_name(Contender contender)
                                       "libyuv",
                                       "libyuv on 1 thread",
                                       "GL",
-                                      "CUDA"};
+                                      "CUDA",
+                                      "videoconvert on 1 thread"};
 
   return names[contender];
 }
