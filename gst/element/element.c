@@ -30,6 +30,7 @@ static gboolean start(GstBaseTransform *transform)
 {
   GstClcsc *self = GST_CLCSC(transform);
 
+  gst_clcsc_task_pool_request(self);
   gst_clcsc_streaming_start(self);
   gst_clcsc_report_reset(&self->report);
   GST_OBJECT_LOCK(self);
@@ -170,6 +171,7 @@ static void finalize(GObject *object)
   gst_clcsc_report_clear(&self->report);
   gst_clcsc_choice_clear(&self->properties.choice);
   gst_clear_structure(&self->properties.options.converter_config);
+  gst_clear_object(&self->properties.options.task_pool);
   g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   g_clear_pointer(&self->in_use, gst_clcsc_options_unref);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
@@ -177,6 +179,7 @@ static void finalize(GObject *object)
 
 static void gst_clcsc_init(GstClcsc *self)
 {
+  self->properties.options.n_threads = 1;
   gst_clcsc_report_init(&self->report, GST_ELEMENT(self));
   gst_clcsc_streaming_init(self);
   gst_clcsc_converting_init(self);
@@ -205,4 +208,5 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   gst_clcsc_streaming_class_init(klass);
   gst_clcsc_allocation_class_init(klass);
   gst_clcsc_metas_class_init(klass);
+  gst_clcsc_task_pool_class_init(klass);
 }

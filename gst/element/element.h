@@ -77,6 +77,9 @@ GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean disc
 /* `flow`, or GST_FLOW_FLUSHING if a flush is what caused the failure. */
 GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow);
 
+/* Asks the application for a task pool, unless the element has one. */
+void gst_clcsc_task_pool_request(GstClcsc *self);
+
 /* Takes a navigation event from downstream, and returns it with upstream's coordinates. */
 GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event);
 
@@ -88,3 +91,4 @@ void gst_clcsc_streaming_start(GstClcsc *self);
 void gst_clcsc_converting_init(GstClcsc *self);
 void gst_clcsc_allocation_class_init(GstClcscClass *klass);
 void gst_clcsc_metas_class_init(GstClcscClass *klass);
+void gst_clcsc_task_pool_class_init(GstClcscClass *klass);

@@ -4,7 +4,8 @@
 
 #include "enums.h"
 
-/* G_PARAM_CONSTRUCT sets the default. A choice goes without, since being set at all overrides the environment. */
+/* G_PARAM_CONSTRUCT sets the default. A choice goes without, since being set at all overrides the environment.
+ * So does n-threads, which then overrides a task pool. */
 #define CHOICE (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)
 #define AT_START (CHOICE | G_PARAM_CONSTRUCT)
 #define ANY_TIME (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | G_PARAM_CONSTRUCT | GST_PARAM_MUTABLE_PLAYING)
@@ -136,11 +137,13 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   gpointer field = G_STRUCT_MEMBER_P(&self->properties, offsets[id]);
 
   GST_OBJECT_LOCK(self);
-  if ((spec->flags & GST_PARAM_MUTABLE_PLAYING) && differs(field, value))
+  if ((spec->flags & GST_PARAM_MUTABLE_PLAYING) &&
+      (differs(field, value) || (id == PROP_N_THREADS && !self->properties.options.n_threads_given)))
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   write_field(field, value);
   self->properties.choice.type_given |= id == PROP_DEVICE_TYPE;
   self->properties.choice.index_given |= id == PROP_DEVICE_INDEX;
+  self->properties.options.n_threads_given |= id == PROP_N_THREADS;
   GST_OBJECT_UNLOCK(self);
 }
 
@@ -166,10 +169,10 @@ void gst_clcsc_properties_install(GObjectClass *klass)
   install_device_properties(klass);
   install_colour_properties(klass);
   install_scaling_properties(klass);
-  INSTALL(N_THREADS, options.n_threads, uint, "n-threads", "Threads", "Threads for the fallback; 0 is one a core", 0,
-          G_MAXUINT, 1, ANY_TIME);
+  INSTALL(N_THREADS, options.n_threads, uint, "n-threads", "Threads",
+          "Threads for converting on the CPU; 0 is one a core", 0, G_MAXUINT, 1, ANY_TIME & ~G_PARAM_CONSTRUCT);
   INSTALL(CONVERTER_CONFIG, options.converter_config, boxed, "converter-config", "Converter configuration",
-          "Options for GstVideoConverter; setting them selects the fallback", GST_TYPE_STRUCTURE, ANY_TIME);
+          "Options for GstVideoConverter; setting them selects it", GST_TYPE_STRUCTURE, ANY_TIME);
   g_object_class_install_property(klass, PROP_STATS,
                                   g_param_spec_boxed("stats", "Statistics",
                                                      "The device in use, and counts since the start",
