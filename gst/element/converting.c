@@ -228,7 +228,7 @@ GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean disc
   /* Upstream made this frame in ignorance of any request that comes while it waits here. */
   gboolean must_negotiate = needs_renegotiation(self) || gst_clcsc_output_task_is_closed(self->task);
 
-  *job = (GstClcscJob){self->frames_received++, buffer, .discont = discont};
+  *job = (GstClcscJob){self->frames_received++, buffer, .discont = discont, .live = self->upstream_is_live};
   GST_LOG_OBJECT(self, "frame %u: received %" GST_PTR_FORMAT, job->number, (gpointer)buffer);
   if (gst_clcsc_output_task_try_add(self->task, job, self->max_in_flight, &flow))
     return flow;

@@ -39,6 +39,7 @@ struct _GstClcsc {
   /* The streaming thread's. */
   guint max_in_flight, frames_received;
   gboolean discont;
+  gboolean asked_upstream, upstream_is_live;
 
   /* These belong to whoever starts jobs: the streaming thread, or the output task while it is closed. */
   GstClcscEngine *engine; /* NULL while the element is stopped */

@@ -3,10 +3,23 @@
  * buffers bypass the base class, and everything serialized waits for the frames ahead of it. */
 #include "element.h"
 
+/* Asked with the first buffer, when upstream knows, and before anything that a probe on the query could upset. */
+static void ask_if_live(GstClcsc *self)
+{
+  g_autoptr(GstQuery) query = gst_query_new_latency();
+
+  self->asked_upstream = TRUE;
+  self->upstream_is_live = FALSE;
+  if (gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query))
+    gst_query_parse_latency(query, &self->upstream_is_live, NULL, NULL);
+}
+
 static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstClcsc *self = GST_CLCSC(parent);
 
+  if (!self->asked_upstream)
+    ask_if_live(self);
   if (gst_clcsc_qos_skips(&self->qos, GST_BASE_TRANSFORM(self), buffer)) {
     gst_buffer_unref(buffer);
     self->discont = TRUE;
@@ -53,6 +66,8 @@ static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
     gst_event_unref(event);
     return GST_FLOW_FLUSHING;
   }
+  if (type == GST_EVENT_CAPS || type == GST_EVENT_STREAM_START)
+    self->asked_upstream = FALSE;
   if (type == GST_EVENT_CAPS) {
     gst_clcsc_use_latest_options(self);
     return gst_clcsc_negotiate(self, event) ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);

@@ -183,6 +183,13 @@ static void release_job(GstClcscJob *job)
   job->submitted = job->output_lost = FALSE;
 }
 
+/* The fallback gives the same bits, so a live stream takes that rather than wait for a compiler. */
+static gboolean goes_to_device(GstClcscEngine *engine, const GstClcscJob *job)
+{
+  return engine->device_took_plan && !device_failure(engine) &&
+         !(job->live && engine->may_fall_back && engine->device->is_building(engine->device));
+}
+
 gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
 {
   GError *failure = NULL;
@@ -191,7 +198,7 @@ gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBu
   gst_buffer_unref(output);
   if (!job->submitted)
     release_job(job);
-  else if (engine->device_took_plan && !device_failure(engine) && start_on(engine, engine->device, job, &failure))
+  else if (goes_to_device(engine, job) && start_on(engine, engine->device, job, &failure))
     log_routes(engine, job);
   note_failure(engine, failure);
   return job->submitted;
@@ -234,7 +241,8 @@ static gboolean prepare_fallback(GstClcscEngine *engine, GstClcscOptions *option
 
 static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  gboolean done = (!engine->device_took_plan || fall_back(engine, device_failure(engine), error)) &&
+  const GError *failure = engine->device_took_plan ? device_failure(engine) : NULL;
+  gboolean done = (!failure || fall_back(engine, failure, error)) &&
                   (!job->output_lost || replace_output(engine, job, error)) &&
                   prepare_fallback(engine, job->options, error) && start_on(engine, engine->fallback, job, error);
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Chooses a back end for each job, and moves jobs to the fallback when the device fails. The fallback is the back end
- * in C, or GstVideoConverter for a plan that is missing something. The engine lives from start to stop.
+/* Chooses a back end for each job, and moves jobs to the fallback when the device fails, or would keep a live stream
+ * waiting. The fallback is the back end in C, or GstVideoConverter for a plan that is missing something. The engine
+ * lives from start to stop.
  *
  * One thread at a time configures, adjusts and submits. One thread at a time, which may be another, finishes jobs in
  * order. No job may be unfinished when the engine is configured or freed.

@@ -16,6 +16,7 @@ typedef struct {
   GstClcscPinning *pinning; /* NULL unless memory is to be pinned */
   GstClcscProgram *program; /* kept for the next plan, which it may serve too */
   gboolean program_is_news;
+  GPtrArray *earlier_programs; /* those that were still being built when the plan changed */
   GstClcscPlan plan;
   GstClcscConverter *converter; /* NULL until the program is ready */
 } Backend;
@@ -53,6 +54,24 @@ static gboolean open_device(Backend *self, GError **error)
   return TRUE;
 }
 
+/* A compiler cannot be stopped, and a change of caps must not wait for it. So the program is put aside until it is
+ * done. Returns one of those, if it serves `plan`. */
+static GstClcscProgram *exchange_program(Backend *self, const GstClcscPlan *plan)
+{
+  GPtrArray *earlier = self->earlier_programs;
+  GstClcscProgram *found = NULL;
+
+  if (self->program)
+    g_ptr_array_add(earlier, self->program);
+  for (guint i = earlier->len; i-- > 0;) {
+    if (!gst_clcsc_program_is_building(earlier->pdata[i]))
+      g_ptr_array_remove_index(earlier, i);
+    else if (gst_clcsc_program_serves(earlier->pdata[i], plan))
+      found = g_ptr_array_steal_index(earlier, i);
+  }
+  return found;
+}
+
 static gboolean prepare(GstClcscBackend *backend, const GstClcscPlan *plan, GError **error)
 {
   Backend *self = (Backend *)backend;
@@ -64,9 +83,10 @@ static gboolean prepare(GstClcscBackend *backend, const GstClcscPlan *plan, GErr
   self->plan = *plan;
   if (self->program && gst_clcsc_program_serves(self->program, plan))
     return TRUE;
-  g_clear_pointer(&self->program, gst_clcsc_program_free);
   self->program_is_news = TRUE;
-  self->program = gst_clcsc_program_request(self->context, plan, gst_clcsc_self_test, error);
+  self->program = exchange_program(self, plan);
+  if (!self->program)
+    self->program = gst_clcsc_program_request(self->context, plan, gst_clcsc_self_test, error);
   return self->program || give_up_device(self, error);
 }
 
@@ -87,6 +107,14 @@ static gboolean ready(GstClcscBackend *backend, GstClcscCodeOrigin *origin, GErr
     self->converter = gst_clcsc_converter_new(self->context, handle, &self->plan,
                                               GST_CLCSC_ALLOCATOR(backend->allocator), self->pinning, error);
   return self->converter || give_up_device(self, error);
+}
+
+static gboolean is_building(GstClcscBackend *backend)
+{
+  Backend *self = (Backend *)backend;
+
+  return (!self->converter && gst_clcsc_program_is_building(self->program)) ||
+         (!self->context->quirks.builds_aside && gst_clcsc_programs_are_building(self->context));
 }
 
 static gboolean adjust(GstClcscBackend *backend, const GstClcscPlan *plan)
@@ -127,6 +155,7 @@ static void free_backend(GstClcscBackend *backend)
   Backend *self = (Backend *)backend;
 
   g_clear_pointer(&self->program, gst_clcsc_program_free);
+  g_ptr_array_unref(self->earlier_programs);
   if (self->context)
     stop_allocating(self);
   gst_clear_object(&backend->allocator);
@@ -138,10 +167,11 @@ static void free_backend(GstClcscBackend *backend)
 
 GstClcscBackend *gst_clcsc_opencl_backend_new(GstObject *owner, const GstClcscChoice *choice, gboolean pins_memory)
 {
-  Backend self = {{prepare, ready, adjust, submit, wait_for_job, reset, free_backend, "opencl"},
+  Backend self = {{prepare, ready, is_building, adjust, submit, wait_for_job, reset, free_backend, "opencl"},
                   owner,
                   gst_clcsc_choice_copy(choice),
-                  pins_memory};
+                  pins_memory,
+                  .earlier_programs = g_ptr_array_new_with_free_func((GDestroyNotify)gst_clcsc_program_free)};
 
   return g_memdup2(&self, sizeof self);
 }

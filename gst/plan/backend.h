@@ -22,6 +22,9 @@ struct GstClcscBackend {
   /* Waits for the end of that. NULL if there is nothing to wait for. */
   gboolean (*ready)(GstClcscBackend *backend, GstClcscCodeOrigin *origin, GError **error);
 
+  /* Whether `ready`, or a job, might have to wait for a compiler. Only a device is asked. */
+  gboolean (*is_building)(GstClcscBackend *backend);
+
   /* Takes a plan with other options for the jobs to come, if that needs no preparing. Only a device is asked. */
   gboolean (*adjust)(GstClcscBackend *backend, const GstClcscPlan *plan);
 

@@ -22,6 +22,7 @@ typedef struct {
   GstBuffer *input;
   GstClcscOptions *options; /* the properties that it is converted with */
   gboolean discont, passes_through;
+  gboolean live; /* it should not wait for a compiler */
   GstClcscGeometry geometry;
 
   /* The engine's, from when it is submitted until it is finished. After a renegotiation that happens again. */

@@ -15,7 +15,9 @@ typedef struct {
 
   GMutex programs_lock;
   GCond programs_changed;
-  GHashTable *programs; /* from a prelude to a self-tested cl_program, or to NULL while one is being made */
+  GHashTable *programs;   /* from a prelude to a self-tested cl_program, or to NULL while one is being made */
+  guint builds;           /* the threads that are making or storing one */
+  gint64 builds_deadline; /* the latest of theirs */
 
   /* The importers', under their lock. */
   gconstpointer last_stream; /* which sent the latest frame */

@@ -22,7 +22,7 @@ typedef struct {
 static const Driver drivers[] = {
     /* Left to itself, its compiler gives the scaler so many registers that too few work-items run at once. */
     {NVIDIA, ANY,
-     {.scaler_options = "-cl-nv-maxrregcount=64", .pins_pool = TRUE, .registers = TRUE,
+     {.scaler_options = "-cl-nv-maxrregcount=64", .builds_aside = TRUE, .pins_pool = TRUE, .registers = TRUE,
       .least_pinned_once = LEAST_PINNED_ONCE, .transfers_any_mapping = TRUE}},
 
     /* A row for each work-item needs Clang's vector built-ins, which these three have. */
@@ -78,6 +78,7 @@ GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_dis
 
   quirks.build_options = own.build_options;
   quirks.scaler_options = own.scaler_options;
+  quirks.builds_aside = own.builds_aside;
   quirks.throttles = own.throttles && gst_clcsc_device_has(device, "cl_khr_throttle_hints") &&
                      gst_clcsc_device_has(device, "cl_khr_create_command_queue");
   return quirks;

@@ -21,6 +21,7 @@ typedef struct {
   GstClcscWorkItem work_item;
   const char *build_options;  /* beside the usual ones, and left out if the build fails; may be NULL */
   const char *scaler_options; /* the same, for a program that scales */
+  gboolean builds_aside;      /* building one program does not hold up the kernels of another */
 
   GstClcscMemoryModel memory;
   gsize alignment;         /* of a shared buffer's address and size: a power of two, or 0 for a page */

@@ -150,8 +150,11 @@ static cl_program take_turn(GstClcscProgram *program)
   g_mutex_lock(&context->programs_lock);
   while (g_hash_table_lookup_extended(context->programs, program->prelude, NULL, &handle) && !handle)
     g_cond_wait(&context->programs_changed, &context->programs_lock);
-  if (!handle)
+  if (!handle) {
     g_hash_table_insert(context->programs, g_strdup(program->prelude), NULL);
+    context->builds++;
+    context->builds_deadline = MAX(context->builds_deadline, program->deadline);
+  }
   g_mutex_unlock(&context->programs_lock);
   return handle;
 }
@@ -167,6 +170,20 @@ static void end_turn(GstClcscProgram *program, cl_program handle)
     g_hash_table_remove(context->programs, program->prelude);
   g_cond_broadcast(&context->programs_changed);
   g_mutex_unlock(&context->programs_lock);
+}
+
+static void end_build(GstClcscContext *context)
+{
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&context->programs_lock);
+
+  context->builds--;
+}
+
+gboolean gst_clcsc_programs_are_building(GstClcscContext *context)
+{
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&context->programs_lock);
+
+  return context->builds > 0 && g_get_monotonic_time() < context->builds_deadline;
 }
 
 static void program_clear(gpointer data)
@@ -187,7 +204,8 @@ static gpointer prepare(gpointer data)
 
   dump(program->prelude);
   program->handle = take_turn(program);
-  if (!program->handle) {
+  gboolean builds = !program->handle;
+  if (builds) {
     program->handle = load(program, key);
     program->compiled = !program->handle && !g_atomic_int_get(&program->context->hung);
     if (program->compiled)
@@ -197,6 +215,8 @@ static gpointer prepare(gpointer data)
   g_async_queue_push(program->steps, program); /* PROGRESS_READY */
   if (program->compiled && program->handle)
     store(program->handle, key);
+  if (builds)
+    end_build(program->context);
   g_async_queue_push(program->steps, program); /* PROGRESS_STORED */
   g_atomic_rc_box_release_full(program, program_clear);
   return NULL;
@@ -236,6 +256,13 @@ static gboolean await_progress(GstClcscProgram *program, Progress progress)
          g_async_queue_timeout_pop(program->steps, (guint64)MAX(program->deadline - g_get_monotonic_time(), 0)))
     program->progress++;
   return program->progress >= progress;
+}
+
+gboolean gst_clcsc_program_is_building(GstClcscProgram *program)
+{
+  while (program->progress < PROGRESS_STORED && g_async_queue_try_pop(program->steps))
+    program->progress++;
+  return program->progress < PROGRESS_STORED && g_get_monotonic_time() < program->deadline;
 }
 
 cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, GError **error)

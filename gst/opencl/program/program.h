@@ -17,6 +17,12 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
 /* Whether `plan` would ask for this same program. */
 gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcscPlan *plan);
 
+/* Whether its thread still uses the driver, and is within its time. */
+gboolean gst_clcsc_program_is_building(GstClcscProgram *program);
+
+/* The same for all the programs of a context, whoever asked for them. Thread-safe. */
+gboolean gst_clcsc_programs_are_building(GstClcscContext *context);
+
 /* The handle belongs to the context. `compiled` says whether this request had to run the compiler. */
 cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, GError **error);
 
