@@ -27,6 +27,7 @@ typedef enum {
   GL,
   CUDA,
   VIDEOCONVERT_SINGLE,
+  WAITING, /* clcsc with fallback=false, in a live stream */
   N_CONTENDERS,
 } Contender;
 
@@ -42,17 +43,25 @@ typedef struct {
   const char *method; /* NULL unless it scales */
   int out_width, out_height;
   gboolean without_device; /* clcsc then converts in C, on one thread */
+  gboolean cold;           /* live, with empty caches: what is measured is the longest gap */
 } Scenario;
 
 /* Each has a list of scenarios. */
 typedef enum { TARGET_CPU_DEVICE, TARGET_GPU, TARGET_FALLBACK } Target;
 
-typedef struct {
-  double fps; /* 0 if the contender could not run */
-  double cpu_ms, latency_ms, first_frame_ms;
-  double least_share;   /* the slowest pipeline's, where 1 is an even share */
-  double device_memory; /* what the kernels need, where 1 is their two frames */
+enum { N_FIGURES = 8 };
+
+typedef union {
+  struct {
+    double fps; /* 0 if the contender could not run */
+    double cpu_ms, latency_ms, first_frame_ms;
+    double least_share;   /* the slowest pipeline's, where 1 is an even share */
+    double device_memory; /* what the kernels need, where 1 is their two frames */
+    double longest_gap_ms, frames_on_cpu;
+  };
+  double all[N_FIGURES];
 } Figures;
+G_STATIC_ASSERT(sizeof(Figures) == N_FIGURES * sizeof(double));
 
 enum { MAX_ROUNDS = 15 };
 
@@ -71,6 +80,9 @@ GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
 /* pipelines.c. With `verifies`, the last frame of the run is held to the reference. */
 gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
                            Figures *figures, GError **error);
+
+/* gaps.c */
+gboolean measure_gaps(const Scenario *scenario, Contender contender, Figures *figures, GError **error);
 
 /* kernels.c */
 gboolean measure_kernels(const Scenario *scenario, gboolean only_copies, double seconds, Figures *figures,

@@ -57,15 +57,17 @@ static gboolean measure_here(GError **error)
     hide_devices();
   Contender contender = (Contender)numbers[2];
   gboolean measured;
-  if (contender == LINK)
+  if (scenario->cold)
+    measured = measure_gaps(scenario, contender, &figures, error);
+  else if (contender == LINK)
     measured = measure_link(scenario, options.seconds, &figures, error);
   else if (contender == KERNELS || contender == DEVICE_COPY)
     measured = measure_kernels(scenario, contender == DEVICE_COPY, options.seconds, &figures, error);
   else
     measured = measure_pipelines(scenario, contender, options.seconds, (gboolean)numbers[3], &figures, error);
-  if (measured)
-    g_print(RESULT_MARK " %f %f %f %f %f %f\n", figures.fps, figures.cpu_ms, figures.latency_ms, figures.first_frame_ms,
-            figures.least_share, figures.device_memory);
+  for (gsize i = 0; measured && i < N_FIGURES; i++)
+    g_print("%s %f", i == 0 ? RESULT_MARK : "", figures.all[i]);
+  g_print("\n");
   return measured;
 }
 
@@ -78,8 +80,6 @@ static gboolean measure_in_child(const char *program, Target target, guint index
       g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%u %u %u %d'",
                       contender == CUDA && options.cuda_prefix ? options.cuda_prefix : "", quoted, options.seconds,
                       options.pairs, target, index, contender, verifies);
-  double *fields[] = {&figures->fps,         &figures->cpu_ms,       &figures->latency_ms, &figures->first_frame_ms,
-                      &figures->least_share, &figures->device_memory};
   g_auto(GStrv) arguments = NULL;
 
   if (!g_shell_parse_argv(command, NULL, &arguments, error) ||
@@ -91,8 +91,8 @@ static gboolean measure_in_child(const char *program, Target target, guint index
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "%.300s",
                           *complaints ? g_strstrip(complaints) : "it crashed");
   next += strlen(RESULT_MARK);
-  for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
-    *fields[i] = g_ascii_strtod(next, &next);
+  for (gsize i = 0; i < N_FIGURES; i++)
+    figures->all[i] = g_ascii_strtod(next, &next);
   return TRUE;
 }
 

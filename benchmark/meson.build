@@ -6,7 +6,7 @@ libyuv = libyuv_header.returncode() == 0 ? cc.find_library('yuv', required: fals
 
 benchmark_program = executable(
   'clcsc-benchmark',
-  'kernels.c', 'link.c', 'main.c', 'pipelines.c', 'report.c', 'scenarios.c', 'source.c', reference_sources,
+  'gaps.c', 'kernels.c', 'link.c', 'main.c', 'pipelines.c', 'report.c', 'scenarios.c', 'source.c', reference_sources,
   libyuv.found() ? 'libyuv.c' : [],
   c_args: ['-D_GNU_SOURCE', libyuv.found() ? '-DHAVE_LIBYUV' : []],
   link_with: layers,

@@ -24,25 +24,23 @@ double median(double *values, gsize count)
 
 static Summary summarise(const Outcome *outcome, Contender contender)
 {
-  double columns[7][MAX_ROUNDS];
+  double columns[N_FIGURES][MAX_ROUNDS], leads[MAX_ROUNDS];
   gsize count = 0;
+  Summary summary;
 
   for (int round = 0; round < outcome->rounds; round++) {
-    const Figures *run = &outcome->runs[contender][round];
-    if (run->fps == 0)
+    Figures run = outcome->runs[contender][round];
+    if (run.fps == 0)
       continue;
-    columns[0][count] = run->fps;
-    columns[1][count] =
-        run->cpu_ms - (contender >= LINK && contender <= DEVICE_COPY ? 0 : outcome->runs[HARNESS][round].cpu_ms);
-    columns[2][count] = run->latency_ms;
-    columns[3][count] = run->first_frame_ms;
-    columns[4][count] = run->least_share;
-    columns[6][count] = run->device_memory;
-    columns[5][count++] = outcome->runs[CLCSC][round].fps / run->fps;
+    run.cpu_ms -= contender >= LINK && contender <= DEVICE_COPY ? 0 : outcome->runs[HARNESS][round].cpu_ms;
+    for (gsize i = 0; i < N_FIGURES; i++)
+      columns[i][count] = run.all[i];
+    leads[count++] = outcome->runs[CLCSC][round].fps / run.fps;
   }
-  return (Summary){{median(columns[0], count), median(columns[1], count), median(columns[2], count),
-                    median(columns[3], count), median(columns[4], count), median(columns[6], count)},
-                   median(columns[5], count)};
+  for (gsize i = 0; i < N_FIGURES; i++)
+    summary.figures.all[i] = median(columns[i], count);
+  summary.lead = median(leads, count);
+  return summary;
 }
 
 static void print_row(const Outcome *outcome, Contender contender)
@@ -58,7 +56,7 @@ static void print_row(const Outcome *outcome, Contender contender)
     g_snprintf(latency, sizeof latency, "%.2f", summary.figures.latency_ms);
   else if (contender != CLCSC)
     g_snprintf(lead, sizeof lead, "%.2fx", summary.lead);
-  if (summary.figures.fps > 0)
+  if (summary.figures.fps > 0 && !scenario->cold)
     g_print("| %-42s | %-24s | %8.0f | %8s | %6s | %10s |\n", name, contender_name(contender), summary.figures.fps,
             lead, cpu, latency);
 }
@@ -81,7 +79,7 @@ static void print_remarks(const Outcome *outcome)
   if (link.fps > 0 && outcome->scenario.contenders & WITH(LIBYUV))
     g_print("%s: the first frame takes %.0f ms, of which the driver's own start is %.0f.\n", name, ours.first_frame_ms,
             link.first_frame_ms);
-  if (outcome->scenario.pipelines)
+  if (outcome->scenario.pipelines && !outcome->scenario.cold)
     g_print("%s: the slowest gets %.0f%% of an even share.\n", name, 100 * ours.least_share);
 }
 
@@ -104,6 +102,28 @@ static void print_kernel_times(const GArray *outcomes)
   }
 }
 
+static void print_gaps(const GArray *outcomes)
+{
+  gboolean has_heading = FALSE;
+
+  for (guint i = 0; i < outcomes->len; i++) {
+    const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+    g_autofree char *name = scenario_name(&outcome->scenario);
+    double worst = 0;
+    if (!outcome->scenario.cold)
+      continue;
+    if (!has_heading)
+      g_print("\n| scenario | longest gap, ms | in the worst round | frames on the CPU | gap with fallback=false, ms "
+              "|\n|---|--:|--:|--:|--:|\n");
+    has_heading = TRUE;
+    for (int round = 0; round < outcome->rounds; round++)
+      worst = MAX(worst, outcome->runs[CLCSC][round].longest_gap_ms);
+    Figures ours = summarise(outcome, CLCSC).figures;
+    g_print("| %s | %.0f | %.0f | %.0f | %.0f |\n", name, ours.longest_gap_ms, worst, ours.frames_on_cpu,
+            summarise(outcome, WAITING).figures.longest_gap_ms);
+  }
+}
+
 void print_spread(const GArray *outcomes, Contender peer)
 {
   g_autofree double *leads = g_new(double, outcomes->len);
@@ -120,13 +140,19 @@ void print_spread(const GArray *outcomes, Contender peer)
 
 void print_outcomes(const GArray *outcomes)
 {
-  g_print("\n| %-42s | %-24s | frames/s | clcsc is | CPU ms | latency ms |\n|---|---|--:|--:|--:|--:|\n", "scenario",
-          "converter");
+  gboolean has_speeds = FALSE;
+
+  for (guint i = 0; i < outcomes->len; i++)
+    has_speeds |= !g_array_index(outcomes, Outcome, i).scenario.cold;
+  if (has_speeds)
+    g_print("\n| %-42s | %-24s | frames/s | clcsc is | CPU ms | latency ms |\n|---|---|--:|--:|--:|--:|\n", "scenario",
+            "converter");
   for (guint i = 0; i < outcomes->len; i++)
     for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++)
       if (contender != HARNESS && contender != KERNELS && contender != DEVICE_COPY)
         print_row(&g_array_index(outcomes, Outcome, i), contender);
   print_kernel_times(outcomes);
+  print_gaps(outcomes);
   g_print("\n");
   for (guint i = 0; i < outcomes->len; i++)
     print_remarks(&g_array_index(outcomes, Outcome, i));
@@ -139,8 +165,9 @@ static void add_to_csv(GString *csv, const Outcome *outcome)
   for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++) {
     Summary s = summarise(outcome, contender);
     if (s.figures.fps > 0)
-      g_string_append_printf(csv, "%s,%s,%.1f,%.3f,%.3f,%.3f,%.0f\n", name, contender_name(contender), s.figures.fps,
-                             s.lead, s.figures.cpu_ms, s.figures.latency_ms, s.figures.first_frame_ms);
+      g_string_append_printf(csv, "%s,%s,%.1f,%.3f,%.3f,%.3f,%.0f,%.0f\n", name, contender_name(contender),
+                             s.figures.fps, s.lead, s.figures.cpu_ms, s.figures.latency_ms, s.figures.first_frame_ms,
+                             s.figures.longest_gap_ms);
   }
 }
 
@@ -178,8 +205,8 @@ static int add_to_chart(GString *svg, const Outcome *outcome, int y)
 
 gboolean save_outcomes(const GArray *outcomes, const char *device, const char *folder, GError **error)
 {
-  g_autoptr(GString) csv =
-      g_string_new("scenario,converter,frames_per_s,clcsc_speed_ratio,cpu_ms,latency_ms,first_frame_ms\n");
+  g_autoptr(GString) csv = g_string_new(
+      "scenario,converter,frames_per_s,clcsc_speed_ratio,cpu_ms,latency_ms,first_frame_ms,longest_gap_ms\n");
   g_autoptr(GString) bars = g_string_new(NULL);
   g_autofree char *csv_path = g_build_filename(folder, "benchmark.csv", NULL),
                   *svg_path = g_build_filename(folder, "benchmark.svg", NULL);

@@ -62,6 +62,12 @@ static const Scenario scaled[] = {
     {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = "lanczos", FULL_HD},
 };
 
+static const Scenario cold[] = {
+    {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .cold = TRUE},
+    {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .method = "bilinear", HD, .cold = TRUE},
+    {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .pipelines = 2, .cold = TRUE},
+};
+
 static const Scenario without_device[] = {
     {"BGRx", "NV12", FULL_HD},
     {"NV12", "BGRx", FULL_HD},
@@ -81,7 +87,7 @@ static void add(GArray *list, const Scenario *scenarios, gsize count, gboolean b
 {
   for (gsize i = 0; i < count; i++) {
     Scenario there = scenarios[i];
-    there.contenders |= WITH(CLCSC) | WITH(HARNESS) | more_contenders;
+    there.contenders |= WITH(CLCSC) | (there.cold ? 0 : WITH(HARNESS)) | more_contenders;
     Scenario back = there;
     back.in = there.out;
     back.out = there.in;
@@ -126,11 +132,13 @@ GArray *list_scenarios(Target target, int pairs)
     ADD(sources_on_gpu, FALSE, 0);
     ADD(formats_on_gpu, FALSE, KERNEL_TIME);
     ADD(scaled, FALSE, WITH(LINK) | KERNEL_TIME | GPU_PEERS);
+    ADD(cold, FALSE, 0);
   } else {
     ADD(both_ways_on_cpu, TRUE, 0);
     ADD(sources_on_cpu, FALSE, 0);
     ADD(full_hd_on_cpu, FALSE, 0);
     ADD(scaled, FALSE, 0);
+    ADD(cold, FALSE, 0);
   }
   for (guint i = 0; i < list->len; i++)
     g_array_index(list, Scenario, i).without_device = target == TARGET_FALLBACK;
@@ -148,7 +156,7 @@ char *scenario_name(const Scenario *scenario)
   if (scenario->input != INPUT_POOL)
     g_string_append_printf(name, " %s", inputs[scenario->input]);
   if (scenario->pace)
-    g_string_append_printf(name, " paced at %d", scenario->pace);
+    g_string_append_printf(name, scenario->cold ? " live at %d with empty caches" : " paced at %d", scenario->pace);
   if (scenario->pipelines)
     g_string_append_printf(name, " in %d pipelines", scenario->pipelines);
   return g_string_free(name, FALSE);
@@ -168,7 +176,8 @@ const char *contender_name(Contender contender)
                                       "libyuv on 1 thread",
                                       "GL",
                                       "CUDA",
-                                      "videoconvert on 1 thread"};
+                                      "videoconvert on 1 thread",
+                                      "fallback=false"};
 
   return names[contender];
 }
