@@ -5,8 +5,9 @@
 #include "rows/chain.h"
 #include "workers.h"
 
-/* Each band makes the rows around its ends again, so a thin one is not worth a thread. */
-enum { LEAST_BAND_ROWS = 16 };
+/* Each band makes the rows around its ends again, so a thin one is not worth a thread. Each has memory of its own too.
+ */
+enum { LEAST_BAND_ROWS = 16, MOST_BANDS = 128 };
 
 /* What chains depend on, beside the plan. */
 typedef struct {
@@ -66,7 +67,7 @@ static gboolean convert(GstClcscBackend *backend, GstClcscJob *job, GError **err
 {
   Backend *self = (Backend *)backend;
   const GstClcscPlan *plan = self->plan;
-  guint most_bands = (guint)MAX(plan->out_info.height / LEAST_BAND_ROWS, 1);
+  guint most_bands = (guint)CLAMP(plan->out_info.height / LEAST_BAND_ROWS, 1, MOST_BANDS);
   Kind kind = {job->geometry, job->in.scan, .n_bands = (gint)MIN(gst_clcsc_workers_count(job->options), most_bands)};
   GstClcscFrame cropped = job->in;
 

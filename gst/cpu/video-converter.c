@@ -106,6 +106,8 @@ static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometr
                                   GError **error)
 {
   const GstStructure *chosen = options->converter_config;
+  /* GStreamer aborts on a pool whose tasks cannot be joined. */
+  GstTaskPool *pool = GST_IS_SHARED_TASK_POOL(options->task_pool) ? options->task_pool : NULL;
 
   if (self->converter && gst_clcsc_geometry_equal(geometry, &self->geometry))
     return TRUE;
@@ -118,7 +120,7 @@ static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometr
                                   geometry->source.y + geometry->source.h))
     self->converter = gst_video_converter_new_with_pool(
         &self->read_info, self->out,
-        chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self, options), options->task_pool);
+        chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self, options), pool);
   return self->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",
                                            GST_VIDEO_INFO_NAME(self->in), GST_VIDEO_INFO_NAME(self->out));
 }
