@@ -8,8 +8,8 @@
 // clang-format off
 #define SUITES(X) \
   X(applications) X(buffers) X(cache) X(copy) X(descriptors) X(devices) X(digests) X(faults) X(flow) X(formats) \
-  X(fresh) X(geometry) X(lifetime) X(listing) X(memory) X(monkey) X(negotiation) X(options) X(pictures) X(pipelines) \
-  X(plan) X(races) X(ram) X(recycling) X(routes) X(scaling) X(source) X(streams)
+  X(fresh) X(geometry) X(lifetime) X(listing) X(live) X(loops) X(memory) X(monkey) X(negotiation) X(options) \
+  X(pictures) X(pipelines) X(plan) X(races) X(ram) X(recycling) X(routes) X(scaling) X(source) X(streams) X(threads)
 // clang-format on
 
 #define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);

@@ -118,28 +118,45 @@ static guint number_from_environment(const char *name, guint otherwise)
   return g_getenv(name) ? (guint)g_ascii_strtoull(g_getenv(name), NULL, 10) : otherwise;
 }
 
-GST_START_TEST(every_frame_is_right_and_in_order_whatever_the_application_does)
+static void play(guint run, gboolean live)
 {
   static const guint in_flight[] = {3, 1, 8};
-  KEEP_DEVICE_OPEN;
-  g_autoptr(GRand) random = g_rand_new_with_seed(RUNS * number_from_environment("CLCSC_TEST_SEED", 0) + (guint)__i__);
-  Monkey monkey = {random, __i__ % 2, in_flight[__i__ / 2] > 1, "video/x-raw,format=NV12"};
-  g_autofree char *converter = g_strdup_printf("%s add-borders=false max-in-flight=%u",
-                                               monkey.scales ? SCALING_KERNELS : KERNELS, in_flight[__i__ / 2]);
-  PlayerSetup setup = {converter, RANDOM_ITEM(random, filters)};
+  g_autoptr(GRand) random = g_rand_new_with_seed(RUNS * number_from_environment("CLCSC_TEST_SEED", 0) + run);
+  Monkey monkey = {random, run % 2, in_flight[run / 2] > 1, "video/x-raw,format=NV12"};
+  g_autofree char *converter =
+      g_strdup_printf("clcsc%s fallback=%s add-borders=false max-in-flight=%u", monkey.scales ? "scale" : "",
+                      live ? "true" : "false", in_flight[run / 2]);
+  PlayerSetup setup = {converter, RANDOM_ITEM(random, filters), .seems_live = live};
 
   setup.source_buffers = 2 + up_to(&monkey, 3);
   setup.sink_buffers = 2 + up_to(&monkey, 3);
+  faulty_set((Faults){.building_hangs = live});
   g_autoptr(Player) player = player_new(&setup);
+  faulty_set((Faults){0});
   for (guint steps = number_from_environment("CLCSC_TEST_STEPS", STEPS); steps > 0; steps--) {
     step(player, &monkey);
     player_await_frames(player, up_to(&monkey, 2) ? 0 : up_to(&monkey, 5));
   }
   player_expect_caps(player, monkey.caps);
 }
+
+GST_START_TEST(every_frame_is_right_and_in_order_whatever_the_application_does)
+{
+  KEEP_DEVICE_OPEN;
+
+  play((guint)__i__, FALSE);
+}
+GST_END_TEST
+
+/* Nothing keeps the programs here, so each start builds them again while frames flow. */
+GST_START_TEST(so_it_is_in_a_live_stream_whose_kernels_are_being_built)
+{
+  play((guint)__i__, TRUE);
+}
 GST_END_TEST
 
 void add_monkey_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, every_frame_is_right_and_in_order_whatever_the_application_does, 0, RUNS);
+  tcase_add_loop_test(tests, so_it_is_in_a_live_stream_whose_kernels_are_being_built, 0, RUNS / 2);
 }

@@ -236,6 +236,8 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
   cl_device_id device = faulty_real_device(devices[0]);
   g_autofree char *filtered = habits_filter_options(options);
 
+  while (faulty_current().building_hangs)
+    g_usleep(200);
   return FAILS() ? CL_BUILD_PROGRAM_FAILURE : REAL(clBuildProgram)(program, count, &device, filtered, notify, data);
 }
 

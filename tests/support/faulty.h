@@ -18,6 +18,7 @@ typedef struct {
   guint delay_ms;             /* before each command */
   gboolean refuses_pinning;   /* only buffers in host memory are counted */
   gboolean registering_hangs; /* buffers around the caller's memory are not made until this is unset */
+  gboolean building_hangs;    /* no program is built until this is unset */
 } Faults;
 
 /* Replaces the faults, and counts from zero. */

@@ -113,6 +113,14 @@ static void link_branch(Player *player, const char *filter, const char *caps)
   fail_unless(gst_element_link_pads_full(player->converter, "src", player->branch, "sink", GST_PAD_LINK_CHECK_NOTHING));
 }
 
+static GstPadProbeReturn answer_live(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  if (GST_QUERY_TYPE(info->data) != GST_QUERY_LATENCY)
+    return GST_PAD_PROBE_OK;
+  gst_query_set_latency(info->data, TRUE, 0, GST_CLOCK_TIME_NONE);
+  return GST_PAD_PROBE_HANDLED;
+}
+
 Player *player_new(const PlayerSetup *setup)
 {
   Player *player = g_new0(Player, 1);
@@ -130,6 +138,9 @@ Player *player_new(const PlayerSetup *setup)
   gst_pad_add_probe(source->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, draw, player, NULL);
   gst_pad_add_probe(sink_pad(player), GST_PAD_PROBE_TYPE_BUFFER, check_frame, player, NULL);
   gst_pad_add_probe(sink_pad(player), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, note_segment, player, NULL);
+  if (setup->seems_live)
+    gst_pad_add_probe(source->srcpads->data, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH, answer_live,
+                      NULL, NULL);
   if (setup->source_buffers)
     gst_pad_add_probe(source->srcpads->data, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PULL, fix_pool,
                       GUINT_TO_POINTER(setup->source_buffers), NULL);

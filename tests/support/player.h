@@ -16,6 +16,7 @@ typedef struct {
   const char *converter;
   const char *filter;                 /* NULL is identity */
   guint source_buffers, sink_buffers; /* the sizes of fixed pools; 0 is no limit */
+  gboolean seems_live;                /* to the converter; the source still prerolls and seeks */
 } PlayerSetup;
 
 /* It plays BGRx into NV12, and the first frames have arrived. */
