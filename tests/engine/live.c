@@ -117,6 +117,18 @@ GST_START_TEST(a_stream_that_is_not_live_or_may_not_fall_back_waits)
 }
 GST_END_TEST
 
+static guint count_building_threads(void)
+{
+  g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
+  guint count = 0;
+
+  for (const char *id; (id = g_dir_read_name(threads));) {
+    g_autofree char *path = g_build_filename("/proc/self/task", id, "comm", NULL), *name = NULL;
+    count += g_file_get_contents(path, &name, NULL, NULL) && g_str_has_prefix(name, "clcsc-build");
+  }
+  return count;
+}
+
 GST_START_TEST(caps_may_change_again_and_again_during_a_build)
 {
   static const char *const formats[] = {"NV12", "RGBA"};
@@ -127,6 +139,7 @@ GST_START_TEST(caps_may_change_again_and_again_during_a_build)
     rig_set_caps(rig, make_caps("BGRx", 70 + (int)i, 18, NULL), make_caps(formats[i % 2], 70 + (int)i, 18, NULL));
     push_and_expect(rig, i, 1);
   }
+  AWAIT(count_building_threads() == G_N_ELEMENTS(formats));
   await_device(rig);
   expect_no_complaint(rig);
   gst_element_set_state(rig->element, GST_STATE_NULL);
