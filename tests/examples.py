@@ -128,5 +128,13 @@ class Examples(unittest.TestCase):
         self.assertRegex((self.folder / "benchmark.csv").read_text(), r"BGRx to NV12,clcsc,[1-9]")
         self.assertIn("libyuv", (self.folder / "benchmark.svg").read_text())
 
+    def test_the_benchmark_measures_the_fallback_and_the_gaps(self):
+        program = BUILT.parent / "benchmark/clcsc-benchmark"
+        options = ["--rounds=1", "--seconds=0.1", f"--output={self.folder}"]
+        result = run(program, "--fallback", "--pairs=2", *options)
+        self.assertRegex(result.stdout, r"videoconvert on 1 thread, clcsc is [0-9.]+x", result.stderr)
+        result = run(program, "--only=NV12 live at 60 with empty caches$", *options)
+        self.assertRegex(result.stdout, r"empty caches( \| [1-9][0-9]*){4} \|", result.stderr)
+
 
 unittest.main()
