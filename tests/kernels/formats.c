@@ -102,7 +102,7 @@ GST_START_TEST(chroma_alone_changes_its_grid)
 }
 GST_END_TEST
 
-GST_START_TEST(other_formats_go_through_the_fallback)
+GST_START_TEST(other_formats_go_through_the_video_converter)
 {
   g_autoptr(GPtrArray) names = format_names(FALSE);
 
@@ -149,9 +149,9 @@ GST_START_TEST(the_format_table_is_true)
     g_autoptr(GPtrArray) names = format_names(native);
     for (guint i = 0; i < names->len; i++) {
       g_autofree char *right =
-          g_strdup_printf("^\\| %s .*`%s`", native ? "kernels" : "fallback", (char *)names->pdata[i]);
+          g_strdup_printf("^\\| %s .*`%s`", native ? "kernels" : "GstVideoConverter", (char *)names->pdata[i]);
       g_autofree char *wrong =
-          g_strdup_printf("^\\| %s .*`%s`", native ? "fallback" : "kernels", (char *)names->pdata[i]);
+          g_strdup_printf("^\\| %s .*`%s`", native ? "GstVideoConverter" : "kernels", (char *)names->pdata[i]);
       fail_unless(minor > 28 || g_regex_match_simple(right, manual, G_REGEX_MULTILINE, 0), "no row matches %s", right);
       fail_if(g_regex_match_simple(wrong, manual, G_REGEX_MULTILINE, 0), "a row matches %s", wrong);
     }
@@ -167,6 +167,6 @@ void add_formats_tests(TCase *tests)
   tcase_add_test(tests, the_format_table_is_true);
   if (!suite_has_device())
     return;
-  tcase_add_test(tests, other_formats_go_through_the_fallback);
+  tcase_add_test(tests, other_formats_go_through_the_video_converter);
   tcase_add_test(tests, without_the_fallback_they_are_an_error);
 }
