@@ -116,7 +116,7 @@ static void disable_driver_caches(void)
 static gboolean run_streams(const Scenario *scenario, Contender contender, Figures *figures, GError **error)
 {
   static Stream streams[MAX_PIPELINES];
-  int count = MAX(scenario->pipelines, 1);
+  int count = CLAMP(scenario->pipelines, 1, MAX_PIPELINES);
 
   for (int i = 0; i < count; i++)
     if (!start_stream(&streams[i], scenario, contender, error))

@@ -63,7 +63,7 @@ GST_START_TEST(the_baseline_on_one_thread_gives_the_bytes_of_the_fastest_build_o
   for (guint32 round = 0; round < ROUNDS; round++) {
     GstClcscOptions options = {DEFAULT_OPTIONS,
                                .n_threads = 1,
-                               .resizes = round % 2,
+                               .resizes = round % 2 == 1,
                                .add_borders = round % 4 == 1,
                                .method = (GstClcscMethod)g_rand_int_range(random, 0, GST_CLCSC_METHOD_MITCHELL + 1),
                                .gamma_mode = round % 5 ? GST_VIDEO_GAMMA_MODE_NONE : GST_VIDEO_GAMMA_MODE_REMAP};

@@ -122,7 +122,7 @@ static void play(guint run, gboolean live)
 {
   static const guint in_flight[] = {3, 1, 8};
   g_autoptr(GRand) random = g_rand_new_with_seed(RUNS * number_from_environment("CLCSC_TEST_SEED", 0) + run);
-  Monkey monkey = {random, run % 2, in_flight[run / 2] > 1, "video/x-raw,format=NV12"};
+  Monkey monkey = {random, run % 2 == 1, in_flight[run / 2] > 1, "video/x-raw,format=NV12"};
   g_autofree char *converter =
       g_strdup_printf("clcsc%s fallback=%s add-borders=false max-in-flight=%u", monkey.scales ? "scale" : "",
                       live ? "true" : "false", in_flight[run / 2]);

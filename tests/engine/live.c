@@ -271,8 +271,15 @@ GST_START_TEST(a_real_live_source_is_known_for_one)
 }
 GST_END_TEST
 
+/* These tests count builds from source. */
+static void turn_cache_off(void)
+{
+  g_setenv("GST_CLCSC_CACHE_DIR", "", TRUE);
+}
+
 void add_live_tests(TCase *tests)
 {
+  tcase_add_checked_fixture(tests, turn_cache_off, NULL);
   tcase_add_loop_test(tests, frames_come_before_the_build_ends_and_no_bit_changes_when_the_device_comes_or_goes, 0, 3);
   tcase_add_loop_test(tests, a_stream_that_is_not_live_or_may_not_fall_back_waits, 0, 2);
   tcase_add_test(tests, caps_may_change_again_and_again_during_a_build);

@@ -36,7 +36,7 @@ GstClcscRows gst_clcsc_rows_reserve(GstClcscRows rows, gint count)
 
 static gsize row_floats(gint width)
 {
-  return width ? GST_ROUND_UP_N((gsize)width + 2 * MARGIN, (gsize)CACHE_LINE) : 0;
+  return width ? GST_ROUND_UP_N((gsize)width + MARGIN + MARGIN, (gsize)CACHE_LINE) : 0;
 }
 
 static void allocate(GstClcscStep *step)
