@@ -305,14 +305,24 @@ static Picture *convert_case(Rig *rig, const Case *c, const Picture *picture)
   return frame_read(output, &rig->out);
 }
 
+/* A choice of device that matches none would be an error, so those in the environment are put aside meanwhile. */
 static Picture *convert_case_in_c(const Case *c, const Picture *picture)
 {
+  static const char *const choices[] = {"GST_CLCSC_DEVICE_TYPE", "GST_CLCSC_PLATFORM", "GST_CLCSC_DEVICE_NAME",
+                                        "GST_CLCSC_DEVICE_INDEX"};
+  g_auto(GStrv) environment = g_get_environ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+    g_unsetenv(choices[i]);
   faulty_set((Faults){.function = "clGetPlatformIDs", .fail_at = 1});
   g_autoptr(Rig) rig = start_case(c, FALSE);
   g_object_set(rig->element, "n-threads", 3, NULL);
   Picture *got = convert_case(rig, c, picture);
 
   faulty_set((Faults){0});
+  for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+    if (g_environ_getenv(environment, choices[i]))
+      g_setenv(choices[i], g_environ_getenv(environment, choices[i]), TRUE);
   fail_unless_equals_uint64(element_count(rig->element, "frames-on-cpu"), 1);
   return got;
 }
