@@ -18,6 +18,9 @@
 #if HAS_SCALE
 #include "entry/horizontal-first.cl"
 #endif
+#if HAS_TURN
+#include "entry/turn.cl"
+#endif
 
 #if BY_ROWS
 #include "io/vectors.cl"

@@ -71,8 +71,8 @@ static gboolean convert(GstClcscBackend *backend, GstClcscJob *job, GError **err
   Kind kind = {job->geometry, job->in.scan, .n_bands = (gint)MIN(gst_clcsc_workers_count(job->options), most_bands)};
   GstClcscFrame cropped = job->in;
 
-  gst_clcsc_frame_crop(&cropped, &plan->in, &kind.geometry.source);
-  kind.chroma_rows = cropped.planes[plan->in.components[MIN(1, plan->in.n_components - 1)].plane].rows;
+  gst_clcsc_frame_crop(&cropped, &plan->stored, &kind.geometry.source);
+  kind.chroma_rows = gst_clcsc_frame_chroma_rows(&cropped, &plan->stored);
   if (self->chains->len == 0 || memcmp(&kind, &self->kind, sizeof kind) != 0)
     make_chains(self, &kind, &cropped);
   self->in = &cropped;

@@ -24,7 +24,7 @@ static void move_region(const GstClcscGeometry *geometry, GstBuffer *output, con
 
   if (part.w < (region->w > 0) || part.h < (region->h > 0))
     return;
-  GstVideoRectangle place = gst_clcsc_geometry_map_area(&geometry->source, &geometry->target, &part);
+  GstVideoRectangle place = gst_clcsc_geometry_map_area(geometry, &part);
   GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id(
       output, region->roi_type, (guint)place.x, (guint)place.y, (guint)place.w, (guint)place.h);
   moved->id = region->id;
@@ -81,7 +81,7 @@ GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event)
     /* Upstream counts from the corner of its crop: whoever cropped adds the offset. */
     geometry.source.x = geometry.source.y = 0;
     if (geometry.target.w > 0) {
-      gst_clcsc_geometry_map_point(&geometry.target, &geometry.source, &x, &y);
+      gst_clcsc_geometry_unmap_point(&geometry, &x, &y);
       event = gst_event_make_writable(event);
       gst_navigation_event_set_coordinates(event, x, y);
     }

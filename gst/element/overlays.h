@@ -4,6 +4,6 @@
 
 #include "plan/geometry.h"
 
-/* Adds `composition` to `output`, moved with the picture and without what the crop cuts off. */
+/* Adds `composition` to `output`, moved and turned with the picture, and without what the crop cuts off. */
 void gst_clcsc_move_overlays(const GstClcscGeometry *geometry, GstBuffer *output,
                              GstVideoOverlayComposition *composition);

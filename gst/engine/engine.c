@@ -3,7 +3,7 @@
 
 #include "cpu/allocator.h"
 #include "cpu/backend.h"
-#include "cpu/video-converter.h"
+#include "cpu/three-passes.h"
 #include "plan/error.h"
 
 #define GST_CAT_DEFAULT gst_clcsc_debug
@@ -28,7 +28,7 @@ struct GstClcscEngine {
 GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_back, GstClcscReport *report)
 {
   GstClcscBackend *plain_c = gst_clcsc_c_backend_new(gst_clcsc_loops_choose());
-  GstClcscEngine engine = {device, plain_c, gst_clcsc_video_converter_backend_new(plain_c->allocator), may_fall_back,
+  GstClcscEngine engine = {device, plain_c, gst_clcsc_three_passes_backend_new(plain_c->allocator), may_fall_back,
                            report};
 
   return g_memdup2(&engine, sizeof engine);
@@ -122,11 +122,12 @@ gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, const GstClcscOptions *
   /* A copy, because the thread that finishes jobs reads the engine's. */
   GstClcscPlan plan = engine->plan;
 
-  /* With other options, a device that refused the plan might take it. */
-  if (device_failure(engine) || !engine->device_took_plan)
-    return device_failure(engine) != NULL;
+  if (device_failure(engine))
+    return TRUE;
   gst_clcsc_plan_set_options(&plan, options);
-  return engine->device->adjust(engine->device, &plan);
+  /* A device that refused the plan refuses it again, unless something else is missing now. */
+  return engine->device_took_plan ? engine->device->adjust(engine->device, &plan)
+                                  : g_strcmp0(plan.missing, engine->plan.missing) == 0;
 }
 
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine)
@@ -161,7 +162,7 @@ static void log_routes(GstClcscEngine *engine, const GstClcscJob *job)
 static gboolean map_input(const GstClcscPlan *plan, GstClcscJob *job, GError **error)
 {
   const GstVideoRectangle *source = &job->geometry.source;
-  GstClcscFrameNeeds needs = {&plan->in_info, plan->has_in_layout ? &plan->in : NULL, source->x + source->w,
+  GstClcscFrameNeeds needs = {&plan->in_info, plan->has_in_layout ? &plan->stored : NULL, source->x + source->w,
                               source->y + source->h, gst_clcsc_scan_of(&plan->in_info, job->input)};
 
   return gst_clcsc_frame_map(&job->in, job->input, &needs, GST_MAP_READ, error);

@@ -21,6 +21,7 @@ static void slot_free(gpointer data)
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->arguments[1].handle);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->tables.handle);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->scratch.handle);
+  GST_CLCSC_RELEASE(clReleaseMemObject, slot->turned.handle);
   g_clear_pointer(&slot->uploaded_tables, g_array_unref);
   gst_clcsc_importer_unref(slot->importer);
   gst_clcsc_command_queue_clear(&slot->queue);
@@ -118,7 +119,7 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
 
   if (!slot)
     return FALSE;
-  gst_clcsc_frame_crop(&cropped, &plan->in, &geometry.source);
+  gst_clcsc_frame_crop(&cropped, &plan->stored, &geometry.source);
   gst_clcsc_kernel_arguments_update(&converter->arguments, &cropped, &geometry);
   gst_clcsc_slack_enter(&converter->tools.slack, MAX(plan->in_info.size, plan->out_info.size));
   if (!gst_clcsc_transfer_upload(&slot->in, &cropped, error) ||

@@ -45,7 +45,7 @@ static gdouble max_code(const GstClcscLayout *layout, gint c)
 
 static void paint(const Trial *trial, gint c, guint value)
 {
-  const GstClcscLayout *layout = &trial->plan.in;
+  const GstClcscLayout *layout = &trial->plan.stored;
   const GstClcscPlane *plane = &trial->job.in.planes[layout->components[c].plane];
 
   for (gssize y = 0; y < plane->rows; y++)
@@ -86,25 +86,36 @@ static gboolean converts_colour(Trial *trial, const gdouble shares[4], GError **
   return TRUE;
 }
 
+/* The sizes are those after the turn. */
+static GstClcscGeometry geometry_for(const Turn *turn, Sizes sizes)
+{
+  /* Mirrored at an odd size, the first trial would go through the scaler too. */
+  if (gst_clcsc_turn_moves(turn) && sizes.in_width == sizes.out_width)
+    sizes = (Sizes){212, 8, 212, 8};
+  GstClcscGeometry geometry = {
+      {0, 0, sizes.in_width, sizes.in_height}, {0, 0, sizes.out_width, sizes.out_height}, *turn};
+  geometry.source = gst_clcsc_geometry_turned_source(&geometry);
+  return geometry;
+}
+
 /* The second colour goes through the same memory, which shows a driver that works on a stale copy. */
 static gboolean run_trial(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, Sizes sizes,
                           GError **error)
 {
   static const gdouble colours[][4] = {{0.7, 0.4, 0.6, 0.9}, {0.3, 0.55, 0.45, 0.4}};
   g_autoptr(GstClcscAllocator) allocator = gst_clcsc_allocator_new();
-  Trial trial = {*plan,
-                 .job.geometry = {{0, 0, sizes.in_width, sizes.in_height}, {0, 0, sizes.out_width, sizes.out_height}}};
+  Trial trial = {*plan, .job.geometry = geometry_for(&plan->turn, sizes)};
+  const GstVideoRectangle *source = &trial.job.geometry.source, *target = &trial.job.geometry.target;
 
-  gst_clcsc_video_info_resize(&trial.plan.in_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, sizes.in_width,
-                              sizes.in_height);
-  gst_clcsc_video_info_resize(&trial.plan.out_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, sizes.out_width,
-                              sizes.out_height);
+  gst_clcsc_video_info_resize(&trial.plan.in_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, source->w, source->h);
+  gst_clcsc_video_info_resize(&trial.plan.out_info, GST_VIDEO_INTERLACE_MODE_PROGRESSIVE, target->w, target->h);
   /* Extreme filter settings would amplify rounding errors. */
   for (gint i = 0; i < plan->stages.count; i++)
     if (plan->stages.at[i].type == GST_CLCSC_STAGE_SCALE)
       trial.plan.stages.at[i].scale.method = GST_CLCSC_METHOD_BILINEAR;
   trial.converter = gst_clcsc_converter_new(context, program, &trial.plan, allocator, NULL, error);
-  gboolean passed = trial.converter && map_new_frame(&trial.job.in, allocator, &trial.plan.in_info, &plan->in, error) &&
+  gboolean passed = trial.converter &&
+                    map_new_frame(&trial.job.in, allocator, &trial.plan.in_info, &plan->stored, error) &&
                     map_new_frame(&trial.job.out, allocator, &trial.plan.out_info, &plan->out, error) &&
                     converts_colour(&trial, colours[0], error) && converts_colour(&trial, colours[1], error);
   g_clear_pointer(&trial.converter, gst_clcsc_converter_free);

@@ -20,14 +20,6 @@ GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, Axis axis, GstClcsc
   return (GstClcscGrid){factor, (factor - 1) / 2.0};
 }
 
-gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, Axis axis)
-{
-  GstClcscGrid one = gst_clcsc_chroma_grid(a, axis, GST_CLCSC_FIELD_NONE);
-  GstClcscGrid other = gst_clcsc_chroma_grid(b, axis, GST_CLCSC_FIELD_NONE);
-
-  return one.factor == other.factor && one.phase == other.phase;
-}
-
 static gdouble triangle(gdouble distance)
 {
   return MAX(0, 1 - fabs(distance));

@@ -24,8 +24,6 @@ gint gst_clcsc_field_rows(GstClcscField field, gint rows);
 /* A field's grid counts that field's rows. */
 GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, Axis axis, GstClcscField field);
 
-gboolean gst_clcsc_chroma_grids_match(const GstVideoInfo *a, const GstVideoInfo *b, Axis axis);
-
 /* Each fills in its half of the weights: up from a grid to luma's, or down from there to a grid. */
 void gst_clcsc_chroma_weigh_up(ChromaWeights *weights, GstClcscGrid from, gboolean filtered);
 void gst_clcsc_chroma_weigh_down(ChromaWeights *weights, GstClcscGrid to, gboolean filtered);

@@ -12,12 +12,15 @@ typedef struct {
   GstClcscGrid grid;
 } Extent;
 
-/* What every output sample of one filter has in common. */
+/* What every output sample of one filter has in common. Positions in the input are those of the stored frame, until
+ * after_turn() gives the place that the filter finds them in. */
 typedef struct {
   const GstClcscScaleStage *scale;
   Extent from, to;
   GstClcscField field;
   gint available; /* input samples that may be read, from 0 */
+  gint mirror; /* on a mirrored axis, the number of the last stored sample, which the turn makes the first; otherwise -1
+                */
   GstClcscMethod method;
   gdouble radius;        /* of the method's curve */
   gdouble reach;         /* the same in input samples: the curve is stretched to this */
@@ -76,8 +79,8 @@ static gdouble source_pixel(const Design *design, gdouble pixel)
 {
   gboolean whole = design->field == GST_CLCSC_FIELD_NONE;
   gdouble in_frame = whole ? pixel : 2 * pixel + (gint)design->field;
-  gdouble source =
-      (in_frame - design->to.start + 0.5) * design->from.length / design->to.length - 0.5 + design->from.start;
+  gdouble along = (in_frame - design->to.start + 0.5) * design->from.length / design->to.length;
+  gdouble source = (design->mirror < 0 ? along : design->from.length - along) - 0.5 + design->from.start;
 
   return whole ? source : (source - (gint)design->field) / 2;
 }
@@ -87,6 +90,11 @@ static gdouble source_sample(const Design *design, gint k)
   gdouble pixel = source_pixel(design, k * design->to.grid.factor + design->to.grid.phase);
 
   return (pixel - design->from.grid.phase) / design->from.grid.factor;
+}
+
+static gdouble after_turn(const Design *design, gdouble sample)
+{
+  return design->mirror < 0 ? sample : design->mirror - sample;
 }
 
 static gboolean widens(GstClcscMethod method)
@@ -129,9 +137,17 @@ static void choose_method(Design *design, gboolean keeps_size)
   }
   choose_reach(design, reduction);
   gst_clcsc_chroma_weigh_down(&design->chroma, to->grid, design->scale->filters_down);
-  design->high = (gst_clcsc_field_rows(design->field, from->start + from->length) - 1) / from->grid.factor;
-  design->high = CLAMP(design->high, 0, design->available - 1);
-  design->low = MIN(gst_clcsc_field_rows(design->field, from->start) / from->grid.factor, design->high);
+}
+
+static void find_ends(Design *design)
+{
+  const Extent *from = &design->from;
+  gint last = (gst_clcsc_field_rows(design->field, from->start + from->length) - 1) / from->grid.factor;
+
+  last = CLAMP(last, 0, design->available - 1);
+  gint first = MIN(gst_clcsc_field_rows(design->field, from->start) / from->grid.factor, last);
+  design->low = (gint)MIN(after_turn(design, first), after_turn(design, last));
+  design->high = (gint)MAX(after_turn(design, first), after_turn(design, last));
 }
 
 static void add_tap(GArray *taps, const Design *design, Tap tap)
@@ -141,9 +157,10 @@ static void add_tap(GArray *taps, const Design *design, Tap tap)
     g_array_append_val(taps, tap);
 }
 
-/* Adds the method's taps around `position` to output sample `k`, with weights that total `share`. */
-static void interpolate(GArray *taps, const Design *design, gint k, gdouble position, gdouble share)
+/* Adds the method's taps around `stored` to output sample `k`, with weights that total `share`. */
+static void interpolate(GArray *taps, const Design *design, gint k, gdouble stored, gdouble share)
 {
+  gdouble position = after_turn(design, stored);
   gint first = (gint)floor(position - design->reach + NEGLIGIBLE) + 1;
   gint last = (gint)floor(position + design->reach + NEGLIGIBLE);
   gdouble sum = 0, magnitude = 0;
@@ -214,29 +231,36 @@ static void write_weights(const GstClcscFilter *filter, const GArray *taps, gint
   }
 }
 
-static Extent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma,
-                     const GstClcscFilterRequest *request)
+static Extent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma, Axis axis,
+                     GstClcscField field)
 {
-  GstClcscGrid grid = chroma ? gst_clcsc_chroma_grid(info, request->axis, request->field) : (GstClcscGrid){1, 0};
+  GstClcscGrid grid = chroma ? gst_clcsc_chroma_grid(info, axis, field) : (GstClcscGrid){1, 0};
 
-  return request->axis == VERTICAL ? (Extent){area->y, area->h, grid} : (Extent){area->x, area->w, grid};
+  return axis == VERTICAL ? (Extent){area->y, area->h, grid} : (Extent){area->x, area->w, grid};
 }
 
 GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscGeometry *geometry,
                                        const GstClcscFilterRequest *request)
 {
-  const GstVideoRectangle *source = &geometry->source, *target = &geometry->target;
-  Extent from = extent(source, &plan->in_info, request->from_chroma, request);
-  Extent to = extent(target, &plan->out_info, request->to_chroma, request);
-  gint columns = GST_ROUND_UP_N(gst_clcsc_divide_up(from.start + from.length, from.grid.factor), TAP_GROUP);
-  Design design = {&gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale, from, to, request->field,
-                   request->axis == VERTICAL ? request->rows : columns};
+  const GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry), *target = &geometry->target;
+  Axis stored = gst_clcsc_turn_axis(&plan->turn, request->axis);
+  Extent from = extent(&geometry->source, &plan->in_info, request->from_chroma, stored, request->field);
+  Extent to = extent(target, &plan->out_info, request->to_chroma, request->axis, request->field);
+  gint samples =
+      request->axis == VERTICAL ? request->rows : gst_clcsc_divide_up(from.start + from.length, from.grid.factor);
+  Design design = {&gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale,
+                   from,
+                   to,
+                   request->field,
+                   GST_ROUND_UP_N(samples, request->axis == VERTICAL ? 1 : TAP_GROUP),
+                   plan->turn.mirrors[stored] ? samples - 1 : -1};
   gint start = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start), to.grid.factor);
   gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start + to.length), to.grid.factor);
   GstClcscFilter filter = {start, end - start, .firsts = g_new0(gint, (gsize)(end - start))};
   g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), (guint)filter.count + 1);
 
-  choose_method(&design, source->w == target->w && source->h == target->h);
+  choose_method(&design, turned.w == target->w && turned.h == target->h);
+  find_ends(&design);
   for (gint k = start; k < end; k++) {
     if (design.by_luma_grid)
       interpolate_by_luma_grid(taps, &design, k);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Scaling filters along one axis: for each output sample, which input samples it reads and by what weights. */
+/* Scaling filters along one axis: for each output sample, which input samples it reads and by what weights. The axes
+ * and the samples are those after the turn. */
 #pragma once
 
 #include "plan.h"
@@ -8,7 +9,7 @@ typedef struct {
   Axis axis;
   gboolean from_chroma, to_chroma; /* which grid each side's samples sit on: chroma's, or else luma's */
   GstClcscField field;             /* none, for a horizontal filter */
-  gint rows;                       /* for a vertical one: the input rows that may be read */
+  gint rows;                       /* for a vertical one: the input rows that there are, after the turn */
 } GstClcscFilterRequest;
 
 typedef struct {

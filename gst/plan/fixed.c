@@ -10,14 +10,21 @@ static gboolean is_packed_rgb(const GstClcscLayout *layout)
          layout->format->bits == 8 && layout->groups[0].pixels == 1 && layout->groups[0].bytes <= 4;
 }
 
-static gboolean is_common_yuv(const GstClcscLayout *layout, const GstVideoInfo *info)
+static GstClcscGrid yuv_grid(const GstClcscPlan *plan, Axis axis)
 {
-  GstClcscGrid horizontal = gst_clcsc_chroma_grid(info, HORIZONTAL, GST_CLCSC_FIELD_NONE);
-  GstClcscGrid vertical = gst_clcsc_chroma_grid(info, VERTICAL, GST_CLCSC_FIELD_NONE);
+  return GST_VIDEO_INFO_IS_RGB(&plan->in_info) ? gst_clcsc_chroma_grid(&plan->out_info, axis, GST_CLCSC_FIELD_NONE)
+                                               : gst_clcsc_plan_in_grid(plan, axis, GST_CLCSC_FIELD_NONE);
+}
+
+static gboolean is_common_yuv(const GstClcscLayout *layout, const GstClcscPlan *plan)
+{
+  GstClcscGrid horizontal = yuv_grid(plan, HORIZONTAL), vertical = yuv_grid(plan, VERTICAL);
+  /* The commonest siting has any phase after a turn. Elsewhere, the 16-bit lanes are faster for knowing this one. */
+  gboolean turns_chroma = layout == &plan->in && gst_clcsc_turn_moves(&plan->turn);
 
   return layout->n_components == 3 && layout->format->bits == 8 && layout->groups[0].bytes == 1 &&
          layout->groups[1].bytes == (layout->n_planes == 2 ? 2 : 1) && horizontal.factor == 2 && vertical.factor == 2 &&
-         vertical.phase > 0;
+         (vertical.phase == 0.5 || turns_chroma);
 }
 
 static gboolean applies(const GstClcscPlan *plan, const GstClcscOptions *options)
@@ -27,8 +34,8 @@ static gboolean applies(const GstClcscPlan *plan, const GstClcscOptions *options
   return plan->has_in_layout && plan->has_out_layout && !GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) &&
          options->chroma_mode == GST_VIDEO_CHROMA_MODE_FULL && options->matrix_mode == GST_VIDEO_MATRIX_MODE_FULL &&
          gst_clcsc_affine_is_identity(&primaries) &&
-         ((is_packed_rgb(&plan->in) && is_common_yuv(&plan->out, &plan->out_info)) ||
-          (is_common_yuv(&plan->in, &plan->in_info) && is_packed_rgb(&plan->out)));
+         ((is_packed_rgb(&plan->in) && is_common_yuv(&plan->out, plan)) ||
+          (is_common_yuv(&plan->in, plan) && is_packed_rgb(&plan->out)));
 }
 
 static gint to_fixed(gdouble value, gint bits)
@@ -70,6 +77,5 @@ void gst_clcsc_fixed_point_choose(GstClcscMatrixStage *matrix, const GstClcscPla
   if (!matrix->fixed_point)
     return;
   (from_rgb ? describe_from_rgb : describe_to_rgb)(&matrix->exact, matrix->fixed.rows);
-  matrix->fixed.cosited_x =
-      gst_clcsc_chroma_grid(from_rgb ? &plan->out_info : &plan->in_info, HORIZONTAL, GST_CLCSC_FIELD_NONE).phase == 0;
+  matrix->fixed.cosited_x = yuv_grid(plan, HORIZONTAL).phase == 0;
 }

@@ -288,6 +288,11 @@ void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, Gs
   source->y -= top;
 }
 
+gint gst_clcsc_frame_chroma_rows(const GstClcscFrame *frame, const GstClcscLayout *layout)
+{
+  return frame->planes[layout->components[MIN(1, layout->n_components - 1)].plane].rows;
+}
+
 GstClcscFrame gst_clcsc_frame_retain(const GstClcscFrame *frame)
 {
   GstClcscFrame copy = *frame;

@@ -64,6 +64,9 @@ void gst_clcsc_frame_unmap(GstClcscFrame *frame);
  * and moves `source` to match. */
 void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, GstVideoRectangle *source);
 
+/* The rows of the plane that holds chroma, or the only component. */
+gint gst_clcsc_frame_chroma_rows(const GstClcscFrame *frame, const GstClcscLayout *layout);
+
 /* The lowest address of a plane, and the bytes from there to its end. */
 guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane);
 gsize gst_clcsc_plane_extent(const GstClcscPlane *plane);

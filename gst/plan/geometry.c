@@ -2,7 +2,7 @@
 #include "geometry.h"
 
 #include "error.h"
-#include "layout.h"
+#include "frame.h"
 #include "video-info.h"
 #include <math.h>
 #include <string.h>
@@ -24,6 +24,54 @@ static gboolean read_crop(GstVideoRectangle *source, GstBuffer *buffer, GError *
   return TRUE;
 }
 
+static gboolean cut_sides(GstVideoRectangle *source, const GstClcscOptions *options, GError **error)
+{
+  gint left = options->crop_left, right = options->crop_right, top = options->crop_top, bottom = options->crop_bottom;
+
+  if (left >= source->w - right || top >= source->h - bottom)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS,
+                          "crop-left=%d crop-right=%d crop-top=%d crop-bottom=%d leave nothing of the %dx%d picture",
+                          left, right, top, bottom, source->w, source->h);
+  *source = (GstVideoRectangle){source->x + left, source->y + top, source->w - left - right, source->h - top - bottom};
+  return TRUE;
+}
+
+/* Each field would become columns, which no interlaced frame has. */
+static gboolean check_scan(const Turn *turn, const GstVideoInfo *in, GstBuffer *buffer, GError **error)
+{
+  return !turn->transposes || !buffer || gst_clcsc_scan_of(in, buffer) == GST_CLCSC_SCAN_PROGRESSIVE ||
+         gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS,
+                        "Interlaced frames cannot take a quarter turn (video-direction). Deinterlace them first");
+}
+
+/* The width of the turned source over its height, counted in the output's pixels. */
+static gdouble aspect_of(const GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  gdouble across = (gdouble)geometry->source.w * in->par_n, down = (gdouble)geometry->source.h * in->par_d;
+  gboolean transposes = geometry->turn.transposes;
+
+  return (transposes ? down : across) * out->par_d / ((transposes ? across : down) * out->par_n);
+}
+
+static void shorten(gint *start, gint *length, gdouble share)
+{
+  gint kept = MAX(1, (gint)lround(*length * share + 1e-9));
+
+  *start += (*length - kept) / 2;
+  *length = kept;
+}
+
+static void crop_to_fit(GstClcscGeometry *geometry, gdouble aspect)
+{
+  GstVideoRectangle *source = &geometry->source;
+  gdouble excess = aspect * geometry->target.h / geometry->target.w;
+
+  if ((excess > 1) != geometry->turn.transposes)
+    shorten(&source->x, &source->w, MIN(excess, 1 / excess));
+  else
+    shorten(&source->y, &source->h, MIN(excess, 1 / excess));
+}
+
 /* A border of one pixel looks like a fault, and a picture that is stretched by as much does not. */
 static gint fit_length(gdouble length, gint least, gint room)
 {
@@ -33,9 +81,8 @@ static gint fit_length(gdouble length, gint least, gint room)
 }
 
 /* The picture starts on a whole chroma sample, and in an interlaced frame on a row of the top field. */
-static GstVideoRectangle letterbox(const GstVideoRectangle *source, const GstVideoInfo *in, const GstVideoInfo *out)
+static GstVideoRectangle letterbox(gdouble aspect, const GstVideoInfo *out)
 {
-  gdouble aspect = (gdouble)source->w * in->par_n * out->par_d / ((gdouble)source->h * in->par_d * out->par_n);
   gint fields = GST_VIDEO_INFO_IS_INTERLACED(out) ? 2 : 1;
   GstVideoRectangle target = {.w = fit_length(out->height * aspect, 1, out->width),
                               .h = fit_length(out->width / aspect, fields, out->height)};
@@ -49,11 +96,17 @@ static GstVideoRectangle letterbox(const GstVideoRectangle *source, const GstVid
 gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
                                  const GstClcscOptions *options, GstBuffer *buffer, GError **error)
 {
-  *geometry = (GstClcscGeometry){{0, 0, in->width, in->height}, {0, 0, out->width, out->height}};
-  if (options->crops && buffer && !read_crop(&geometry->source, buffer, error))
+  *geometry = (GstClcscGeometry){
+      {0, 0, in->width, in->height}, {0, 0, out->width, out->height}, gst_clcsc_turn_of(options->direction)};
+  if ((options->crops && buffer && !read_crop(&geometry->source, buffer, error)) ||
+      !cut_sides(&geometry->source, options, error) || !check_scan(&geometry->turn, in, buffer, error))
     return FALSE;
-  if (options->add_borders && in->par_n > 0 && out->par_n > 0)
-    geometry->target = letterbox(&geometry->source, in, out);
+  if (in->par_n <= 0 || out->par_n <= 0)
+    return TRUE;
+  if (options->crop_to_fit)
+    crop_to_fit(geometry, aspect_of(geometry, in, out));
+  else if (options->add_borders)
+    geometry->target = letterbox(aspect_of(geometry, in, out), out);
   return TRUE;
 }
 
@@ -62,21 +115,45 @@ gboolean gst_clcsc_geometry_equal(const GstClcscGeometry *a, const GstClcscGeome
   return memcmp(a, b, sizeof *a) == 0;
 }
 
-void gst_clcsc_geometry_map_point(const GstVideoRectangle *from, const GstVideoRectangle *to, gdouble *x, gdouble *y)
+GstVideoRectangle gst_clcsc_geometry_turned_source(const GstClcscGeometry *geometry)
 {
-  *x = (*x - from->x) * to->w / from->w + to->x;
-  *y = (*y - from->y) * to->h / from->h + to->y;
+  GstVideoRectangle source = geometry->source;
+
+  return geometry->turn.transposes ? (GstVideoRectangle){source.y, source.x, source.h, source.w} : source;
 }
 
-GstVideoRectangle gst_clcsc_geometry_map_area(const GstVideoRectangle *from, const GstVideoRectangle *to,
-                                              const GstVideoRectangle *area)
+void gst_clcsc_geometry_map_point(const GstClcscGeometry *geometry, gdouble *x, gdouble *y)
 {
-  gdouble left = area->x, top = area->y, right = left + area->w, bottom = top + area->h;
+  const GstVideoRectangle *from = &geometry->source, *to = &geometry->target;
+  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry);
+  Turn turn = geometry->turn;
+  gdouble across = turn.mirrors[HORIZONTAL] ? from->x + from->w - *x : *x - from->x;
+  gdouble down = turn.mirrors[VERTICAL] ? from->y + from->h - *y : *y - from->y;
 
-  gst_clcsc_geometry_map_point(from, to, &left, &top);
-  gst_clcsc_geometry_map_point(from, to, &right, &bottom);
-  return (GstVideoRectangle){(gint)lround(left), (gint)lround(top), (gint)(lround(right) - lround(left)),
-                             (gint)(lround(bottom) - lround(top))};
+  *x = (turn.transposes ? down : across) * to->w / turned.w + to->x;
+  *y = (turn.transposes ? across : down) * to->h / turned.h + to->y;
+}
+
+void gst_clcsc_geometry_unmap_point(const GstClcscGeometry *geometry, gdouble *x, gdouble *y)
+{
+  const GstVideoRectangle *from = &geometry->source, *to = &geometry->target;
+  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry);
+  Turn turn = geometry->turn;
+  gdouble column = (*x - to->x) * turned.w / to->w, row = (*y - to->y) * turned.h / to->h;
+  gdouble across = turn.transposes ? row : column, down = turn.transposes ? column : row;
+
+  *x = from->x + (turn.mirrors[HORIZONTAL] ? from->w - across : across);
+  *y = from->y + (turn.mirrors[VERTICAL] ? from->h - down : down);
+}
+
+GstVideoRectangle gst_clcsc_geometry_map_area(const GstClcscGeometry *geometry, const GstVideoRectangle *area)
+{
+  gdouble x[] = {area->x, (gdouble)area->x + area->w}, y[] = {area->y, (gdouble)area->y + area->h};
+
+  gst_clcsc_geometry_map_point(geometry, &x[0], &y[0]);
+  gst_clcsc_geometry_map_point(geometry, &x[1], &y[1]);
+  gint left = (gint)lround(MIN(x[0], x[1])), top = (gint)lround(MIN(y[0], y[1]));
+  return (GstVideoRectangle){left, top, (gint)lround(MAX(x[0], x[1])) - left, (gint)lround(MAX(y[0], y[1])) - top};
 }
 
 GstVideoRectangle gst_clcsc_geometry_clip(const GstClcscGeometry *geometry, gint64 x, gint64 y, gint64 width,

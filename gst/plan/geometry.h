@@ -1,25 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Which part of an input frame goes to which part of the output. The rest of the output is border. */
+/* Which part of an input frame goes to which part of the output, and which way up. The rest of the output is border. */
 #pragma once
 
 #include "options.h"
+#include "turn.h"
 
 typedef struct {
   GstVideoRectangle source, target; /* in pixels of the whole frame, also when a buffer holds one field */
+  Turn turn;
 } GstClcscGeometry;
 
-/* `buffer` supplies the crop meta and may be NULL. Fails with GST_CLCSC_ERROR_BUFFER if the crop is not inside it. */
+/* `buffer` supplies the crop meta and may be NULL. Fails with GST_CLCSC_ERROR_BUFFER if that is not inside
+ * it, and with GST_CLCSC_ERROR_SETTINGS if the options cannot be applied to it. The geometry can be mapped through even
+ * then. */
 gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
                                  const GstClcscOptions *options, GstBuffer *buffer, GError **error);
 
 gboolean gst_clcsc_geometry_equal(const GstClcscGeometry *a, const GstClcscGeometry *b);
 
-/* Moves a point from one rectangle to the same place in another. */
-void gst_clcsc_geometry_map_point(const GstVideoRectangle *from, const GstVideoRectangle *to, gdouble *x, gdouble *y);
+/* The source's sides, in the order that they have after the turn. */
+GstVideoRectangle gst_clcsc_geometry_turned_source(const GstClcscGeometry *geometry);
 
-/* The same for an area, whose edges go to the nearest pixels. */
-GstVideoRectangle gst_clcsc_geometry_map_area(const GstVideoRectangle *from, const GstVideoRectangle *to,
-                                              const GstVideoRectangle *area);
+/* Moves a point from the source to the same place in the target, or back. */
+void gst_clcsc_geometry_map_point(const GstClcscGeometry *geometry, gdouble *x, gdouble *y);
+void gst_clcsc_geometry_unmap_point(const GstClcscGeometry *geometry, gdouble *x, gdouble *y);
+
+/* The first of those for an area, whose edges go to the nearest pixels. */
+GstVideoRectangle gst_clcsc_geometry_map_area(const GstClcscGeometry *geometry, const GstVideoRectangle *area);
 
 /* The part of an area of the input that is inside the crop. A side is below zero if they are apart. */
 GstVideoRectangle gst_clcsc_geometry_clip(const GstClcscGeometry *geometry, gint64 x, gint64 y, gint64 width,

@@ -36,6 +36,10 @@ typedef struct {
   gboolean add_borders;
   guint border_color; /* 0xAARRGGBB */
 
+  GstVideoOrientationMethod direction; /* never `auto` or `custom` in a copy */
+  gint crop_left, crop_right, crop_top, crop_bottom;
+  gboolean crop_to_fit;
+
   guint n_threads;
   gboolean n_threads_given;       /* otherwise a shared task pool decides */
   GstStructure *converter_config; /* may be NULL */
@@ -44,6 +48,7 @@ typedef struct {
   GstTaskPool *task_pool; /* the application's, or NULL */
   gboolean resizes;       /* the output may have any size, and borders */
   gboolean crops;         /* crop metas are applied */
+  gboolean animated;      /* a controller sets the crop or the direction, so no frame passes through */
 } GstClcscOptions;
 
 /* A counted copy, for frames to hold. Once it is shared it never changes, so equal pointers mean equal options. */
@@ -58,4 +63,11 @@ void gst_clcsc_options_replace(GstClcscOptions **old, GstClcscOptions *options);
 static inline gboolean gst_clcsc_options_move_picture(const GstClcscOptions *options)
 {
   return options->resizes || options->crops;
+}
+
+/* Whether the properties turn or cut every frame. */
+static inline gboolean gst_clcsc_options_turn_or_cut(const GstClcscOptions *options)
+{
+  return options->direction != GST_VIDEO_ORIENTATION_IDENTITY || options->crop_left || options->crop_right ||
+         options->crop_top || options->crop_bottom;
 }

@@ -6,7 +6,28 @@
 #include "fixed.h"
 #include "light.h"
 
-static GstClcscChromaStage chroma_stage(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
+GstClcscGrid gst_clcsc_plan_in_grid(const GstClcscPlan *plan, Axis axis, GstClcscField field)
+{
+  Axis stored = gst_clcsc_turn_axis(&plan->turn, axis);
+  GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->in_info, stored, field);
+
+  return (GstClcscGrid){grid.factor, plan->turn.mirrors[stored] ? grid.factor - 1 - grid.phase : grid.phase};
+}
+
+static GstClcscGrid grid_of(const GstClcscPlan *plan, gboolean input, Axis axis)
+{
+  return input ? gst_clcsc_plan_in_grid(plan, axis, GST_CLCSC_FIELD_NONE)
+               : gst_clcsc_chroma_grid(&plan->out_info, axis, GST_CLCSC_FIELD_NONE);
+}
+
+static gboolean grids_match(const GstClcscPlan *plan, Axis axis)
+{
+  GstClcscGrid in = grid_of(plan, TRUE, axis), out = grid_of(plan, FALSE, axis);
+
+  return in.factor == out.factor && in.phase == out.phase;
+}
+
+static GstClcscChromaStage chroma_stage(const GstClcscPlan *plan, const GstClcscOptions *options,
                                         GstClcscMatrixPattern pattern)
 {
   /* Chroma that depends on luma has to meet it on the luma grid. */
@@ -14,16 +35,17 @@ static GstClcscChromaStage chroma_stage(const GstVideoInfo *in, const GstVideoIn
     return (GstClcscChromaStage){{TRUE, TRUE}};
 
   /* The default horizontal siting goes by the height, and a new size must need nothing compiled. So where there is a
-   * scaler, a shift along that axis is left to it. */
-  gboolean moves_x = gst_clcsc_options_move_picture(options) ? in->finfo->w_sub[1] != out->finfo->w_sub[1]
-                                                             : !gst_clcsc_chroma_grids_match(in, out, HORIZONTAL);
-  return (GstClcscChromaStage){{moves_x, !gst_clcsc_chroma_grids_match(in, out, VERTICAL)}};
+   * scaler, a shift along that axis is left to it. After a turn a shift is the rule, and the scaler too slow for it. */
+  gboolean moves_x = gst_clcsc_options_move_picture(options) && !gst_clcsc_turn_moves(&plan->turn)
+                         ? plan->in_info.finfo->w_sub[1] != plan->out_info.finfo->w_sub[1]
+                         : !grids_match(plan, HORIZONTAL);
+  return (GstClcscChromaStage){{moves_x, !grids_match(plan, VERTICAL)}};
 }
 
-static gboolean resamples(GstClcscChromaStage chroma, const GstVideoInfo *info)
+static gboolean resamples(GstClcscChromaStage chroma, const GstClcscPlan *plan, gboolean input)
 {
-  return (chroma.moves[HORIZONTAL] && gst_clcsc_format_chroma_factor(info->finfo, HORIZONTAL) > 1) ||
-         (chroma.moves[VERTICAL] && gst_clcsc_format_chroma_factor(info->finfo, VERTICAL) > 1);
+  return (chroma.moves[HORIZONTAL] && grid_of(plan, input, HORIZONTAL).factor > 1) ||
+         (chroma.moves[VERTICAL] && grid_of(plan, input, VERTICAL).factor > 1);
 }
 
 static gboolean loses_depth(const GstVideoInfo *in, const GstVideoInfo *out, guint c)
@@ -46,7 +68,7 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
     ADD(&on_rgb, FROM_LIGHT, .from_light = gst_clcsc_light_to_signal(out->colorimetry.transfer));
   }
   GstClcscColour colour = gst_clcsc_colour_of(in, out, options, on_rgb.count > 0);
-  GstClcscChromaStage up = chroma_stage(in, out, options, colour.matrix.pattern), down = up;
+  GstClcscChromaStage up = chroma_stage(plan, options, colour.matrix.pattern), down = up;
   GstVideoChromaMode mode = options->chroma_mode;
   gboolean luma_may_use_chroma = colour.matrix.pattern == GST_CLCSC_MATRIX_YUV_TO_YUV;
   gboolean dithered[] = {loses_depth(in, out, 0), loses_depth(in, out, 1), loses_depth(in, out, 2)};
@@ -57,8 +79,10 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
     gst_clcsc_fixed_point_choose(&colour.matrix, plan, options);
 
   stages->count = 0;
+  if (gst_clcsc_turn_moves(&plan->turn))
+    ADD(stages, TURN);
   ADD(stages, READ, .chroma_centre = colour.chroma_centre);
-  if (resamples(up, in) || (luma_may_use_chroma && gst_clcsc_format_is_subsampled(in->finfo)))
+  if (resamples(up, plan, TRUE) || (luma_may_use_chroma && gst_clcsc_format_is_subsampled(in->finfo)))
     ADD(stages, CHROMA_UP, .chroma = up);
   if (gst_clcsc_options_move_picture(options))
     ADD(stages, SCALE,
@@ -69,7 +93,7 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
   for (gint i = 0; i < on_rgb.count; i++)
     stages->at[stages->count++] = on_rgb.at[i];
   /* The matrix is linear, so it can come after this, where there are fewer samples. */
-  if (resamples(down, out))
+  if (resamples(down, plan, FALSE))
     ADD(stages, CHROMA_DOWN, .chroma = down);
   if (colour.matrix.pattern != GST_CLCSC_MATRIX_IDENTITY)
     ADD(stages, MATRIX, .matrix = colour.matrix);
@@ -80,17 +104,19 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
   ADD(stages, WRITE);
 }
 
-static gboolean chroma_stays(const GstVideoInfo *in, const GstVideoInfo *out)
+static gboolean chroma_stays(const GstClcscPlan *plan)
 {
-  return gst_clcsc_chroma_grids_match(in, out, HORIZONTAL) && gst_clcsc_chroma_grids_match(in, out, VERTICAL);
+  return grids_match(plan, HORIZONTAL) && grids_match(plan, VERTICAL);
 }
 
 gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
   GstClcscPlan plan = {*in, *out};
 
-  if (in->finfo != out->finfo || in->width != out->width || in->height != out->height || !chroma_stays(in, out) ||
-      (options->add_borders && gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
+  if (in->finfo != out->finfo || in->width != out->width || in->height != out->height || !chroma_stays(&plan) ||
+      gst_clcsc_options_turn_or_cut(options) || options->animated ||
+      ((options->add_borders || options->crop_to_fit) &&
+       gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
     return FALSE;
   choose_stages(&plan, options);
   return !gst_clcsc_plan_find(&plan, GST_CLCSC_STAGE_TO_RGB) && gst_clcsc_colour_is_unchanged(in, out, options);
@@ -113,7 +139,7 @@ static const char *find_missing(const GstClcscPlan *plan, const GstClcscOptions 
     return "dither other than none and bayer";
   if (options->dither != GST_VIDEO_DITHER_NONE && options->dither_quantization > 1)
     return "dither-quantization above 1";
-  if (options->chroma_resampler != GST_VIDEO_RESAMPLER_METHOD_LINEAR && !chroma_stays(in, out))
+  if (options->chroma_resampler != GST_VIDEO_RESAMPLER_METHOD_LINEAR && !chroma_stays(plan))
     return "chroma-resampler other than linear";
   return NULL;
 }
@@ -122,13 +148,15 @@ void gst_clcsc_plan_init(GstClcscPlan *plan, const GstVideoInfo *in, const GstVi
                          const GstClcscOptions *options)
 {
   *plan = (GstClcscPlan){*in, *out};
-  plan->has_in_layout = gst_clcsc_layout_init(&plan->in, in->finfo);
+  plan->has_in_layout = gst_clcsc_layout_init(&plan->stored, in->finfo);
   plan->has_out_layout = gst_clcsc_layout_init(&plan->out, out->finfo);
   gst_clcsc_plan_set_options(plan, options);
 }
 
 void gst_clcsc_plan_set_options(GstClcscPlan *plan, const GstClcscOptions *options)
 {
+  plan->turn = gst_clcsc_turn_of(options->direction);
+  plan->in = plan->has_in_layout ? gst_clcsc_turn_layout(&plan->turn, &plan->stored) : plan->stored;
   choose_stages(plan, options);
   plan->missing = find_missing(plan, options);
 }
@@ -169,11 +197,22 @@ gboolean gst_clcsc_plan_uses(const GstClcscPlan *plan, gint o, gint i)
   return exists && terms[stage ? stage->matrix.pattern : GST_CLCSC_MATRIX_IDENTITY][o][i];
 }
 
+/* Whether the chroma stages can take a mirrored axis of the stored frame. They need whole samples, and reach only the
+ * nearest chroma. A field that is mirrored must also move back to its own rows. */
+static gboolean mirrors_plainly(const GstClcscPlan *plan, Axis axis, gint length)
+{
+  GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->in_info, axis, GST_CLCSC_FIELD_NONE);
+
+  return !plan->turn.mirrors[axis] || (length % grid.factor == 0 && (grid.factor <= 2 || grid.phase > 0) &&
+                                       !(axis == VERTICAL && GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info)));
+}
+
 gboolean gst_clcsc_plan_scales(const GstClcscPlan *plan, const GstClcscGeometry *geometry)
 {
   GstVideoRectangle whole = {0, 0, plan->out_info.width, plan->out_info.height};
+  GstClcscGeometry turned = {gst_clcsc_geometry_turned_source(geometry), geometry->target};
 
-  return !gst_clcsc_geometry_equal(geometry, &(GstClcscGeometry){whole, whole}) ||
-         !(gst_clcsc_plan_moves_chroma(plan, HORIZONTAL) ||
-           gst_clcsc_chroma_grids_match(&plan->in_info, &plan->out_info, HORIZONTAL));
+  return !gst_clcsc_geometry_equal(&turned, &(GstClcscGeometry){whole, whole}) ||
+         !(gst_clcsc_plan_moves_chroma(plan, HORIZONTAL) || grids_match(plan, HORIZONTAL)) ||
+         !mirrors_plainly(plan, HORIZONTAL, geometry->source.w) || !mirrors_plainly(plan, VERTICAL, geometry->source.h);
 }

@@ -11,7 +11,8 @@
 
 typedef struct {
   GstVideoInfo in_info, out_info;
-  GstClcscLayout in, out;
+  Turn turn;
+  GstClcscLayout stored, in, out; /* the input in its buffer, the input after the turn, and the output */
   gboolean has_in_layout, has_out_layout;
   GstClcscStages stages;
   const char *missing; /* a format or an option that no stage has, or NULL */
@@ -31,6 +32,9 @@ gboolean gst_clcsc_plan_check(const GstClcscPlan *plan, GError **error);
 
 /* NULL if the plan has no such stage. */
 const GstClcscStage *gst_clcsc_plan_find(const GstClcscPlan *plan, GstClcscStageType type);
+
+/* The input's chroma grid after the turn. Along a mirrored axis it holds only for a length of whole samples. */
+GstClcscGrid gst_clcsc_plan_in_grid(const GstClcscPlan *plan, Axis axis, GstClcscField field);
 
 /* Whether chroma leaves its grid along `axis`, in a frame that is not scaled. */
 gboolean gst_clcsc_plan_moves_chroma(const GstClcscPlan *plan, Axis axis);

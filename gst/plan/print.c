@@ -2,10 +2,11 @@
 /* A plan as text. */
 #include "plan.h"
 
-static void print_chroma(GString *text, const GstClcscChromaStage *chroma, const GstVideoInfo *info)
+static void print_chroma(GString *text, const GstClcscChromaStage *chroma, const GstClcscPlan *plan, gboolean of_input)
 {
   for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
-    GstClcscGrid grid = gst_clcsc_chroma_grid(info, axis, GST_CLCSC_FIELD_NONE);
+    GstClcscGrid grid = of_input ? gst_clcsc_plan_in_grid(plan, axis, GST_CLCSC_FIELD_NONE)
+                                 : gst_clcsc_chroma_grid(&plan->out_info, axis, GST_CLCSC_FIELD_NONE);
     if (grid.factor > 1)
       g_string_append_printf(text, " %c=%dk+%g%s", "xy"[axis], grid.factor, grid.phase,
                              chroma->moves[axis] ? "" : " (kept)");
@@ -25,6 +26,10 @@ static void print_parameters(GString *text, const GstClcscStage *stage, const Gs
   const GstVideoInfo *info = of_input ? &plan->in_info : &plan->out_info;
 
   switch (stage->type) {
+  case GST_CLCSC_STAGE_TURN:
+    g_string_append_printf(text, "%s%s%s", plan->turn.mirrors[HORIZONTAL] ? " mirror-x" : "",
+                           plan->turn.mirrors[VERTICAL] ? " mirror-y" : "", plan->turn.transposes ? " transpose" : "");
+    break;
   case GST_CLCSC_STAGE_READ:
   case GST_CLCSC_STAGE_WRITE:
     g_string_append_printf(text, " %s %dx%d", GST_VIDEO_INFO_NAME(info), info->width, info->height);
@@ -33,7 +38,7 @@ static void print_parameters(GString *text, const GstClcscStage *stage, const Gs
     break;
   case GST_CLCSC_STAGE_CHROMA_UP:
   case GST_CLCSC_STAGE_CHROMA_DOWN:
-    print_chroma(text, &stage->chroma, info);
+    print_chroma(text, &stage->chroma, plan, of_input);
     break;
   case GST_CLCSC_STAGE_SCALE:
     g_string_append_printf(text, " %s", gst_clcsc_methods[stage->scale.method].value_nick);
@@ -66,8 +71,8 @@ static void print_parameters(GString *text, const GstClcscStage *stage, const Gs
 char *gst_clcsc_plan_to_string(const GstClcscPlan *plan)
 {
 #define NAME_OF(NAME, name, Parameters, function) [GST_CLCSC_STAGE_##NAME] = #name,
-  static const char *const names[] = {"read",   "chroma_up", "scale",  "chroma_down",
-                                      "matrix", "alpha",     "dither", "write"};
+  static const char *const names[] = {"turn",   "read",  "chroma_up", "scale", "chroma_down",
+                                      "matrix", "alpha", "dither",    "write"};
   static const char *const rgb_names[] = { RGB_STAGES(NAME_OF) };
   GString *text = g_string_new(NULL);
 

@@ -42,7 +42,7 @@ gboolean gst_clcsc_scaling_needs(const GstClcscPlan *plan, gboolean to_chroma, g
  * The other order's is then smaller than either, so the time is always linear in the pixels. */
 Axis gst_clcsc_scaling_first_axis(const GstClcscGeometry *geometry)
 {
-  const GstVideoRectangle *in = &geometry->source, *out = &geometry->target;
+  const GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry), *in = &turned, *out = &geometry->target;
   gint64 between = (gint64)in->w * out->h, ends = (gint64)in->w * in->h + (gint64)out->w * out->h;
 
   return between > MOST_GROWTH * ends ? HORIZONTAL : VERTICAL;

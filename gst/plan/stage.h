@@ -12,6 +12,7 @@
 #define GST_CLCSC_RGB_STAGE_MEMBER(NAME, name, Parameters, function) Parameters name;
 
 typedef enum {
+  GST_CLCSC_STAGE_TURN,        /* the stored samples to their places in an upright frame; it takes the plan's `turn` */
   GST_CLCSC_STAGE_READ,        /* the input's bytes to code values */
   GST_CLCSC_STAGE_CHROMA_UP,   /* chroma to the luma grid */
   GST_CLCSC_STAGE_SCALE,       /* crop, size and borders, for the frames that need them */

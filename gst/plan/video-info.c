@@ -27,6 +27,11 @@ static void complete_colorimetry(GstVideoInfo *info, const char *text)
         yuv && info->height > STANDARD_DEFINITION_LINES ? GST_VIDEO_COLOR_MATRIX_BT709 : GST_VIDEO_COLOR_MATRIX_BT601;
 }
 
+GstVideoChromaSite gst_clcsc_default_chroma_site(gint height)
+{
+  return height > STANDARD_DEFINITION_LINES ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
+}
+
 gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps)
 {
   if (!gst_video_info_from_caps(info, caps))
@@ -37,8 +42,7 @@ gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps)
   const char *site = gst_structure_get_string(gst_caps_get_structure(caps, 0), "chroma-site");
   info->chroma_site = site ? gst_video_chroma_site_from_string(site) : GST_VIDEO_CHROMA_SITE_UNKNOWN;
   if (info->chroma_site == GST_VIDEO_CHROMA_SITE_UNKNOWN)
-    info->chroma_site =
-        info->height > STANDARD_DEFINITION_LINES ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
+    info->chroma_site = gst_clcsc_default_chroma_site(info->height);
   return TRUE;
 }
 

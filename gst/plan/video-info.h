@@ -12,3 +12,6 @@ gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps)
 
 /* Lays `info` out for another size, keeping its colorimetry and siting. FALSE if that is too large for GStreamer. */
 gboolean gst_clcsc_video_info_resize(GstVideoInfo *info, GstVideoInterlaceMode mode, gint width, gint height);
+
+/* For caps that name none. */
+GstVideoChromaSite gst_clcsc_default_chroma_site(gint height);

@@ -25,6 +25,16 @@ typedef struct {
   int row_bytes;
 } PlaneArguments;
 
+/* A row of one of the turn's tiles, and the rows of tiles that a CPU's work-item does: see entry/turn.cl. */
+#define TURN_TILE_BYTES 8
+#define TURN_STRIP 8
+
+/* The elements of the stored frame that make one plane of the turned one. */
+typedef struct {
+  ByteOffset stride;
+  int columns, rows;
+} TurnedPlane;
+
 /* ChromaWeights for lanes of integers: with UP_BITS and DOWN_BITS after the point. */
 typedef struct {
   IntRow up[4];
@@ -68,6 +78,10 @@ typedef struct {
 typedef struct {
   PlaneArguments in[4], out[4];
   int in_width, out_width, out_height;
+
+  /* If there is a turn, `in` and `in_width` describe its result. */
+  Turn turn;
+  TurnedPlane turned[4];
 
   ChromaWeights horizontal, vertical;
   WholeChromaWeights whole_horizontal, whole_vertical;

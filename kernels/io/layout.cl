@@ -21,7 +21,7 @@
 #define OUT_SUBSAMPLED (OUT_FACTOR_X * OUT_FACTOR_Y > 1)
 #define CARRIES_ALPHA (IN_COMPONENTS == 4 && OUT_COMPONENTS == 4)
 
-/* SIDE is IN or OUT. */
+/* SIDE is IN or OUT, or STORED for the input before a turn. */
 #define FACTOR_X(SIDE, c) (IS_CHROMA(c) ? SIDE##_FACTOR_X : 1)
 #define FACTOR_Y(SIDE, c) (IS_CHROMA(c) ? SIDE##_FACTOR_Y : 1)
 #define PLANE_OF(SIDE, c) ITEM(SIDE##_PLANE, c)
@@ -48,3 +48,28 @@
 /* Reverses the bytes of each `size`-byte word in 32 bits. */
 #define SWAP_PAIRS(v) (((v)&0x00ff00ffU) << 8 | ((v) >> 8 & 0x00ff00ffU))
 #define SWAP_BYTES(v, size) ((size) == 2 ? SWAP_PAIRS(v) : SWAP_PAIRS((v) << 16 | (v) >> 16))
+
+/* A quotient with its remainder makes Clang emit an instruction on which Mesa 22 exits. Exact below 2^15. */
+INLINE uint group_of(uint index, uint samples)
+{
+  return samples % 3 ? index / samples : index * ((1U << 18) / samples + 1) >> 18;
+}
+
+INLINE int bits_at(global const uchar *group, uint bit, uint word_bytes, bool big_endian)
+{
+  global const uchar *bytes = group + bit / (8 * word_bytes) * word_bytes;
+  uint word = 0;
+
+  UNROLLED (i, 0, 4)
+    if (i < word_bytes)
+      word |= (uint)bytes[i] << 8 * (big_endian ? word_bytes - 1 - i : i);
+  return (int)(word >> bit % (8 * word_bytes));
+}
+
+/* Sample `index` of a row of component `c`, byte by byte. */
+#define GROUP_OF(SIDE, c, index) group_of(index, (uint)GROUP_SAMPLES(SIDE, c))
+#define SAMPLE_AT(SIDE, row, c, index)                                                                                 \
+  (bits_at((row) + GROUP_OF(SIDE, c, index) * (uint)GROUP_BYTES(SIDE, PLANE_OF(SIDE, c)),                              \
+           (uint)BIT_IN_GROUP(SIDE, c, (index)-GROUP_OF(SIDE, c, index) * (uint)GROUP_SAMPLES(SIDE, c)),               \
+           SIDE##_WORD_BYTES, SIDE##_BIG_ENDIAN) &                                                                     \
+   MAX_CODE(SIDE, c))

@@ -91,18 +91,34 @@ INLINE short16 add_term(constant Arguments *a, short16 sum, short16 chroma, int 
 #endif
 }
 
+/* What a pixel takes from the chroma sample or row on its side, rather than from its own, in quarters. */
+#define OUTER_QUARTERS(axis, phase, bits) (a->whole_##axis.up[phase].at[2 * (phase)] >> ((bits)-2))
+
+/* The weights of its own sample and the neighbour, for an even and an odd pixel, in 64ths. */
+INLINE uint horizontal_weights(constant Arguments *a)
+{
+  uint even = (uint)OUTER_QUARTERS(horizontal, 0, UP_BITS(2, HORIZONTAL)),
+       odd = (uint)OUTER_QUARTERS(horizontal, 1, UP_BITS(2, HORIZONTAL));
+
+  if (!HAS_TURN)
+    return a->fixed.cosited_x ? 0x20200040 : 0x10301030;
+  return 16 * ((4 - even) | even << 8 | (4 - odd) << 16 | odd << 24);
+}
+
 INLINE void convert_fixed(constant Arguments *a, const Planes *planes, int x, int block_row)
 {
-  /* For an even and an odd pixel, in 256ths. The rows above and below count once and the nearest three times, which
-   * fits a signed byte only when halved. */
-  uint weights = a->fixed.cosited_x ? 0x20200040 : 0x10301030;
+  /* Chroma is summed in 256ths. Unless it has been turned, the rows above and below count once and the nearest three
+   * times, which fits a signed byte only when halved. */
+  uint weights = horizontal_weights(a);
   Bytes32 outer = AS_BYTES((uint8)weights), halved = AS_BYTES((uint8)(weights + weights / 2));
   int start = INTERLEAVED ? x : x >> 1;
   short16 nearest[3][2];
 
   UNROLLED (c, 1, 3)
     UNROLLED (part, 0, 2)
-      nearest[c][part] = (upsample_row(INPUT_ROW(c, block_row) + start, c, part, halved) - (short)0x4000) << 1;
+      nearest[c][part] = HAS_TURN
+                             ? upsample_row(INPUT_ROW(c, block_row) + start, c, part, outer)
+                             : (upsample_row(INPUT_ROW(c, block_row) + start, c, part, halved) - (short)0x4000) << 1;
   UNROLLED (turn, 0, 2) {
     int y = 1 - turn;
     uint8 in_order = *(global const LooseWords8 *)(INPUT_ROW(0, 2 * block_row + y) + x);
@@ -112,8 +128,12 @@ INLINE void convert_fixed(constant Arguments *a, const Planes *planes, int x, in
     UNROLLED (part, 0, 2) {
       Bytes32 high_bytes = part ? PICK_BYTES(zero, luma, ZIP, 1, 1) : PICK_BYTES(zero, luma, ZIP, 1, 0);
       short16 grey = __builtin_ia32_pmulhuw256(AS_SHORTS(high_bytes), (short16)(short)a->fixed.rows[0].at[0]);
-      UNROLLED (c, 1, 3)
-        chroma[c] = nearest[c][part] + upsample_row(INPUT_ROW(c, block_row + 2 * y - 1) + start, c, part, outer);
+      UNROLLED (c, 1, 3) {
+        short16 own = nearest[c][part],
+                other = upsample_row(INPUT_ROW(c, block_row + 2 * y - 1) + start, c, part, outer);
+        short quarters = (short)OUTER_QUARTERS(vertical, y, UP_BITS(2, VERTICAL));
+        chroma[c] = HAS_TURN ? (own - (short)0x2000) * (short)4 + (other - own) * quarters : own + other;
+      }
       UNROLLED (o, 0, 3) {
         rgb[o][part] = grey + (short16)(short)a->fixed.rows[0].at[3];
         UNROLLED (c, 1, 3)

@@ -27,19 +27,8 @@ typedef float Sample_x1;
 INLINE int load_by_bytes(constant Arguments *a, global const uchar *row, int c, int block, int k)
 {
   int count = (a->in_width + FACTOR_X(IN, c) - 1) / FACTOR_X(IN, c);
-  uint index = (uint)clamp_index(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count);
-  uint samples = (uint)GROUP_SAMPLES(IN, c);
 
-  /* A quotient with its remainder makes Clang emit an instruction on which Mesa 22 exits. Exact below 2^15. */
-  uint group = samples % 3 ? index / samples : index * ((1U << 18) / samples + 1) >> 18;
-  uint bit = (uint)BIT_IN_GROUP(IN, c, index - group * samples);
-  global const uchar *bytes =
-      row + group * (uint)GROUP_BYTES(IN, PLANE_OF(IN, c)) + bit / (8 * IN_WORD_BYTES) * IN_WORD_BYTES;
-  uint word = 0;
-
-  UNROLLED (i, 0, IN_WORD_BYTES)
-    word |= (uint)bytes[i] << 8 * (IN_BIG_ENDIAN ? IN_WORD_BYTES - 1 - i : i);
-  return (int)(word >> bit % (8 * IN_WORD_BYTES)) & MAX_CODE(IN, c);
+  return SAMPLE_AT(IN, row, c, (uint)clamp_index(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count));
 }
 
 /* Word `j` of a block of `size` bytes. It has 32 bits, or as many as divide the block. */

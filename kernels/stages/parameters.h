@@ -6,6 +6,13 @@
 
 typedef enum { HORIZONTAL, VERTICAL } Axis;
 
+/* Any of the eight turns and flips: the input is mirrored along some of its axes, and then its axes may change places.
+ */
+typedef struct {
+  int mirrors[2]; /* by the input's axis */
+  int transposes;
+} Turn;
+
 /* The scaler's horizontal filters have a multiple of this many taps, and keep as many running sums. */
 #define TAP_GROUP 4
 

@@ -4,6 +4,7 @@
  *   CENTRES_CHROMA         chroma is centred on zero as it is read
  *   KEEPS_CHROMA_X, _Y     along this axis chroma stays on its grid, and does not go by way of luma's
  *   DOWN_IS_COSITED_Y      the output's chroma rows sit on luma rows, so the filter reaches above its block
+ *   HAS_TURN               the program has the kernel that turns
  *   HAS_SCALE              the program has the scaler's kernels too
  *   HAS_RGB_STAGES         pixels go through R'G'B' on their way to the matrix
  *   PLANNED_RGB_STAGES     those stages, in order

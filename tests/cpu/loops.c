@@ -45,7 +45,7 @@ static GBytes *convert(const GstClcscLoops *loops, const GstClcscPlan *plan, Gst
   gsize size;
 
   fail_unless(gst_clcsc_geometry_init(&job.geometry, &plan->in_info, &plan->out_info, &options, NULL, NULL));
-  map(&job.in, input, &plan->in_info, &plan->in, GST_MAP_READ);
+  map(&job.in, input, &plan->in_info, &plan->stored, GST_MAP_READ);
   map(&job.out, output, &plan->out_info, &plan->out, GST_MAP_WRITE);
   fail_unless(backend->prepare(backend, plan, NULL) && backend->submit(backend, &job, NULL));
   gst_clcsc_frame_unmap(&job.in);

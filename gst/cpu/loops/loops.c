@@ -15,6 +15,7 @@ const GstClcscLoops LOOPS = {
     .swap_bytes = swap_bytes,
     .widen_pixels = widen_pixels,
     .narrow_pixels = narrow_pixels,
+    .reverse = reverse,
     .filter_rows = filter_rows,
     .upsample = upsample,
     .downsample = downsample,

@@ -53,6 +53,8 @@ typedef struct {
   void (*widen_pixels)(guint8 *to, const guint8 *from, gint pixels);
   void (*narrow_pixels)(guint8 *to, const guint8 *from, gint pixels);
 
+  void (*reverse)(gfloat *to, const gfloat *from, gint width);
+
   /* A filter across rows, of 1 to TAPS_PER_SUM taps. The offset is added last. */
   void (*filter_rows)(gfloat *to, const GstClcscRowSum *sum, gint width);
 

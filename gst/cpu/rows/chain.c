@@ -43,9 +43,7 @@ static gint centre_of(const GstClcscPlan *plan, gint c)
 
 static GstClcscRows read_input(Builder *builder, gint c)
 {
-  const GstVideoRectangle *source = &builder->request->geometry.source;
-
-  return gst_clcsc_rows_read(builder->steps, builder->planes, c, source->x + source->w,
+  return gst_clcsc_rows_read(builder->steps, builder->planes, c,
                              builder->scales ? 0 : centre_of(builder->steps->plan, c));
 }
 
@@ -55,7 +53,7 @@ static const GstClcscFilter *filter_for(const Builder *builder, Axis axis, gint 
   gboolean from_chroma = has_own_grid(&steps->plan->in, c);
   GstClcscFilter *filter = &builder->request->filters->at[axis][from_chroma][to_chroma];
   GstClcscFilterRequest request = {axis, from_chroma, to_chroma, axis == VERTICAL ? steps->field : GST_CLCSC_FIELD_NONE,
-                                   steps->in[steps->plan->in.components[c].plane].rows};
+                                   gst_clcsc_rows_input_height(steps, c)};
 
   if (filter->taps == 0)
     *filter = gst_clcsc_filter_design(steps->plan, &builder->request->geometry, &request);
@@ -202,7 +200,8 @@ GstClcscChain *gst_clcsc_chain_new(const GstClcscChainRequest *request, const Gs
   GstClcscOutput outputs[4];
 
   chain->steps =
-      (GstClcscSteps){plan, request->loops, field, .all = g_ptr_array_new_with_free_func(gst_clcsc_step_free)};
+      (GstClcscSteps){plan, request->loops, field, .in_width = request->geometry.source.x + request->geometry.source.w,
+                      .all = g_ptr_array_new_with_free_func(gst_clcsc_step_free)};
   chain->field_index = request->field_index;
   take_field(chain->steps.in, in, chain->field_index);
   for (gint o = 0; o < plan->out.n_components; o++)

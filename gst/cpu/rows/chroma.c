@@ -60,13 +60,13 @@ static void downsample_columns(GstClcscStep *step, gint y, gfloat *const rows[4]
 GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Axis axis)
 {
   const GstClcscPlan *plan = steps->plan;
-  GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->in_info, axis, steps->field);
+  GstClcscGrid grid = gst_clcsc_plan_in_grid(plan, axis, steps->field);
   gboolean vertical = axis == VERTICAL;
 
   if (grid.factor == 1)
     return from;
   Chroma *self = gst_clcsc_step_new(steps, sizeof *self, vertical ? upsample_rows : upsample_columns,
-                                    vertical ? steps->in[0].rows : from.step->height);
+                                    vertical ? gst_clcsc_rows_input_height(steps, 0) : from.step->height);
   self->from = gst_clcsc_rows_reserve(from, vertical ? 2 : 1);
   self->factor = grid.factor;
   gst_clcsc_chroma_weigh_up(&self->weights, grid,

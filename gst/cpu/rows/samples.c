@@ -41,6 +41,6 @@ GstClcscSampleLayout gst_clcsc_sample_layout_of(const GstClcscLayout *layout, gi
 
 void gst_clcsc_prefetch_row(const GstClcscPlane *plane, gint y)
 {
-  for (gsize at = 0; y < plane->rows && at < plane->row_bytes; at += CACHE_LINE_BYTES)
+  for (gsize at = 0; y >= 0 && y < plane->rows && at < plane->row_bytes; at += CACHE_LINE_BYTES)
     __builtin_prefetch(plane->data + (gssize)y * plane->stride + at, 0, 2);
 }

@@ -4,9 +4,9 @@
 
 #include "step.h"
 
-/* read.c. The input's first `width` pixels, less `centre`. `planes` starts as NULLs, and notes the step that reads
- * each. */
-GstClcscRows gst_clcsc_rows_read(GstClcscSteps *steps, GstClcscStep *planes[4], gint c, gint width, gint centre);
+/* read.c. The input after the turn, less `centre`. `planes` starts as NULLs, and notes the step that reads each. */
+GstClcscRows gst_clcsc_rows_read(GstClcscSteps *steps, GstClcscStep *planes[4], gint c, gint centre);
+gint gst_clcsc_rows_input_height(const GstClcscSteps *steps, gint c);
 
 /* chroma.c. Along one axis: from the input's chroma grid to the luma grid, and from there to the output's. */
 GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Axis axis);

@@ -18,7 +18,8 @@ typedef struct {
   const GstClcscPlan *plan;
   const GstClcscLoops *loops;
   GstClcscField field;
-  GstClcscPlane in[GST_VIDEO_MAX_PLANES]; /* the field's rows of the present frame */
+  GstClcscPlane in[GST_VIDEO_MAX_PLANES]; /* the field's rows of the present frame, as they are stored */
+  gint in_width;                          /* their pixels */
   GPtrArray *all;                         /* owns the steps */
 } GstClcscSteps;
 
@@ -32,6 +33,7 @@ struct GstClcscStep {
   GstClcscMakeRow make;
   gint height;
   gint widths[4]; /* by component; 0 for those that it does not make */
+  gint part;      /* for a step that holds a part of the frame itself, which one; -1 at the start of each frame */
 
   /* Private. */
   gint n_kept;

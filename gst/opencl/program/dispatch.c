@@ -6,9 +6,10 @@
 
 /* Work-group sizes never vary, because PoCL compiles a kernel again for each. */
 enum { GROUP_WIDTH = GST_CLCSC_TILE_WORKERS, GROUP_HEIGHT = 4, WORKERS_PER_CORE = 4 };
+enum { TURN_GROUP_WIDTH = 8, TURN_GROUP_HEIGHT = 8, TURNED_ROW_ALIGNMENT = 64 };
 enum { MAX_LOCAL_BYTES = 32 << 10, MAX_SCRATCH_BYTES = 64 << 20 };
 
-enum { CONVERT, HORIZONTAL_FIRST, SCALE, INTO_SCRATCH };
+enum { TURN, CONVERT, HORIZONTAL_FIRST, SCALE, INTO_SCRATCH };
 
 /* Positions among a kernel's parameters. Each kernel has the first so many. */
 enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, TABLES, SCRATCH, FIRST, LINES };
@@ -16,7 +17,7 @@ enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 
 static gboolean add_kernel(GstClcscKernels *kernels, GstClcscContext *context, cl_program program, gint index,
                            GError **error)
 {
-  static const char *const names[] = {"convert", "scale_horizontal_first", "scale", "scale_into_scratch"};
+  static const char *const names[] = {"turn", "convert", "scale_horizontal_first", "scale", "scale_into_scratch"};
   gsize limit = 1, *group = kernels->groups[index];
   cl_int result;
 
@@ -26,8 +27,10 @@ static gboolean add_kernel(GstClcscKernels *kernels, GstClcscContext *context, c
        !GST_CLCSC_CALL(error, clGetKernelWorkGroupInfo, kernels->handles[index], context->device->id,
                        CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL)))
     return FALSE;
-  group[0] = CLAMP(limit, 1, GROUP_WIDTH);
-  group[1] = index == CONVERT || index == SCALE ? CLAMP(limit / group[0], 1, GROUP_HEIGHT) : 1;
+  group[0] = CLAMP(limit, 1, index == TURN ? TURN_GROUP_WIDTH : GROUP_WIDTH);
+  group[1] = index == CONVERT || index == SCALE ? CLAMP(limit / group[0], 1, GROUP_HEIGHT)
+             : index == TURN                    ? CLAMP(limit / group[0], 1, TURN_GROUP_HEIGHT)
+                                                : 1;
   group[2] = 1;
   return TRUE;
 }
@@ -39,7 +42,7 @@ gboolean gst_clcsc_kernels_init(GstClcscKernels *kernels, GstClcscContext *conte
   gint last = !gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ? CONVERT : by_rows ? SCALE : INTO_SCRATCH;
   cl_ulong local_bytes = 0;
 
-  for (gint index = CONVERT; index <= last; index++)
+  for (gint index = gst_clcsc_turn_moves(&plan->turn) ? TURN : CONVERT; index <= last; index++)
     if (!add_kernel(kernels, context, program, index, error))
       return FALSE;
   if (last != INTO_SCRATCH)
@@ -61,7 +64,8 @@ void gst_clcsc_kernels_clear(GstClcscKernels *kernels)
 
 /* One field, or a progressive frame, on its way into a command queue. */
 typedef struct {
-  cl_long8 offsets; /* of the input's planes, then the output's */
+  cl_long8 offsets;                        /* of the input's planes, then the output's */
+  cl_mem planes[2 * GST_VIDEO_MAX_PLANES]; /* the same */
   const GstClcscKernels *kernels;
   GstClcscSlot *slot;
   const Arguments *arguments;
@@ -80,9 +84,8 @@ static gboolean launch(const Field *field, gint index, gint width, gint height, 
 
   for (gint axis = 0; axis < 2; axis++)
     global[axis] = (global[axis] + group[axis] - 1) / group[axis] * group[axis];
-  memcpy(&buffers[IN_PLANES], slot->in.buffers, sizeof slot->in.buffers);
-  memcpy(&buffers[OUT_PLANES], slot->out.buffers, sizeof slot->out.buffers);
-  for (cl_uint i = ARGUMENTS; i < (index == CONVERT ? TABLES : FIRST); i++)
+  memcpy(&buffers[IN_PLANES], field->planes, sizeof field->planes);
+  for (cl_uint i = ARGUMENTS; i < (index <= CONVERT ? TABLES : FIRST); i++)
     if (i != OFFSETS && !GST_CLCSC_CALL(error, clSetKernelArg, kernel, i, sizeof(cl_mem), &buffers[i]))
       return FALSE;
   return GST_CLCSC_CALL(error, clSetKernelArg, kernel, OFFSETS, sizeof field->offsets, &field->offsets) &&
@@ -164,8 +167,50 @@ static gboolean scale_by_tiles(Field *field, const GstClcscKernelArguments *all,
   return TRUE;
 }
 
-/* Completes a field's arguments with the slot's planes. They are uploaded only if they differ from its last job's. */
-static gboolean prepare_field(Field *field, const GstClcscKernelArguments *all, gint index, GError **error)
+/* Puts the turn between the stored planes and the other kernels. Returns the bytes of its result. */
+static gsize lay_out_turn(Arguments *arguments, Field *field, Field *turn, const GstClcscKernelArguments *all)
+{
+  const GstClcscLayout *stored = &all->plan.stored, *in = &all->plan.in;
+  const GstVideoRectangle *source = &all->geometry.source;
+  gsize size = 0;
+
+  for (gint c = 0; c < in->n_components; c++) {
+    const PlaneArguments *from = &arguments->in[stored->components[c].plane];
+    arguments->turned[in->components[c].plane] = (TurnedPlane){
+        from->stride, gst_clcsc_divide_up(source->x + source->w, stored->components[c].factor_x), from->rows};
+  }
+  for (gint i = 0; i < in->n_planes; i++) {
+    const TurnedPlane *from = &arguments->turned[i];
+    gint bytes = in->groups[i].bytes, tile = TURN_TILE_BYTES / bytes;
+    gint columns = arguments->turn.transposes ? from->rows : from->columns,
+         rows = arguments->turn.transposes ? from->columns : from->rows;
+    arguments->in[i] =
+        (PlaneArguments){0, GST_ROUND_UP_N(columns * bytes, TURNED_ROW_ALIGNMENT), rows, columns * bytes};
+    field->offsets.s[i] = turn->offsets.s[GST_VIDEO_MAX_PLANES + i] = (cl_long)size;
+    size += (gsize)arguments->in[i].stride * (gsize)rows;
+    turn->blocks = MAX(turn->blocks, gst_clcsc_divide_up(from->columns, tile));
+    turn->block_rows = MAX(turn->block_rows, gst_clcsc_divide_up(from->rows, tile));
+  }
+  return size;
+}
+
+static gboolean prepare_turn(Arguments *arguments, Field *field, Field *turn, const GstClcscKernelArguments *all,
+                             GError **error)
+{
+  GstClcscDeviceBuffer *turned = &field->slot->turned;
+
+  *turn = *field;
+  if (!gst_clcsc_device_buffer_reserve(turned, field->slot->queue.context, lay_out_turn(arguments, field, turn, all),
+                                       error))
+    return FALSE;
+  for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
+    field->planes[i] = turn->planes[GST_VIDEO_MAX_PLANES + i] = turned->handle;
+  return TRUE;
+}
+
+/* Completes a field's arguments with the slot's planes. They are uploaded only if they differ from its last job's.
+ * `turn` is the same field for the kernel that turns it, if there is one. */
+static gboolean prepare_field(Field *field, Field *turn, const GstClcscKernelArguments *all, gint index, GError **error)
 {
   GstClcscSlot *slot = field->slot;
   GstClcscDeviceBuffer *buffer = &slot->arguments[index];
@@ -174,6 +219,8 @@ static gboolean prepare_field(Field *field, const GstClcscKernelArguments *all, 
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
     arguments.in[i] = gst_clcsc_kernel_arguments_field(all, index, slot->in.planes[i], TRUE);
     arguments.out[i] = gst_clcsc_kernel_arguments_field(all, index, slot->out.planes[i], FALSE);
+    field->planes[i] = slot->in.buffers[i];
+    field->planes[GST_VIDEO_MAX_PLANES + i] = slot->out.buffers[i];
     field->offsets.s[i] = arguments.in[i].offset;
     field->offsets.s[GST_VIDEO_MAX_PLANES + i] = arguments.out[i].offset;
     arguments.in[i].offset = arguments.out[i].offset = 0;
@@ -182,6 +229,8 @@ static gboolean prepare_field(Field *field, const GstClcscKernelArguments *all, 
     return FALSE;
   field->arguments = uploaded;
   field->buffer = buffer->handle;
+  if (gst_clcsc_turn_moves(&arguments.turn) && !prepare_turn(&arguments, field, turn, all, error))
+    return FALSE;
   field->blocks = gst_clcsc_divide_up(arguments.out_width, all->tiling.block_width);
   field->block_rows = gst_clcsc_divide_up(arguments.out_height, all->tiling.block_height);
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): at worst it uploads again.
@@ -192,14 +241,20 @@ static gboolean prepare_field(Field *field, const GstClcscKernelArguments *all, 
                            uploaded);
 }
 
+static gboolean enqueue_turn(const Field *turn, const GstClcscKernelArguments *all, GError **error)
+{
+  return all->tiling.by_rows ? launch(turn, TURN, 1, gst_clcsc_divide_up(turn->block_rows, TURN_STRIP), 1, error)
+                             : launch(turn, TURN, turn->blocks, turn->block_rows, 1, error);
+}
+
 gboolean gst_clcsc_dispatch(const GstClcscKernels *kernels, const GstClcscKernelArguments *all, GstClcscSlot *slot,
                             GError **error)
 {
   gboolean enqueued = TRUE;
 
   for (gint index = 0; enqueued && index < all->n_fields; index++) {
-    Field field = {.kernels = kernels, .slot = slot};
-    if (!prepare_field(&field, all, index, error))
+    Field field = {.kernels = kernels, .slot = slot}, turn = {0};
+    if (!prepare_field(&field, &turn, all, index, error) || (turn.slot && !enqueue_turn(&turn, all, error)))
       return FALSE;
     if (all->tables)
       enqueued = upload_tables(slot, all->tables, error) &&

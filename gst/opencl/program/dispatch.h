@@ -5,7 +5,7 @@
 #include "kernel-arguments.h"
 #include "opencl/memory/transfer.h"
 
-enum { GST_CLCSC_MAX_KERNELS = 4 };
+enum { GST_CLCSC_MAX_KERNELS = 5 };
 
 /* Starts zeroed. */
 typedef struct {
@@ -23,7 +23,8 @@ typedef struct {
   Arguments uploaded_arguments[2];
   GstClcscDeviceBuffer tables, scratch; /* the scaler's */
   GArray *uploaded_tables;
-  GstClcscFrame retained[2]; /* of a job that timed out, for as long as the device might use them */
+  GstClcscDeviceBuffer turned; /* the upright input, if there is a turn */
+  GstClcscFrame retained[2];   /* of a job that timed out, for as long as the device might use them */
 } GstClcscSlot;
 
 /* `kernels` needs clearing even if this fails. */

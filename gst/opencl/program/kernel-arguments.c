@@ -27,7 +27,7 @@ static void describe_stages(Arguments *arguments, const GstClcscPlan *plan, GstC
     for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
       ChromaWeights *weights = axis == VERTICAL ? &arguments->vertical : &arguments->horizontal;
       if (stage->type == GST_CLCSC_STAGE_CHROMA_UP)
-        gst_clcsc_chroma_weigh_up(weights, gst_clcsc_chroma_grid(&plan->in_info, axis, field), stage->chroma.filtered);
+        gst_clcsc_chroma_weigh_up(weights, gst_clcsc_plan_in_grid(plan, axis, field), stage->chroma.filtered);
       if (stage->type == GST_CLCSC_STAGE_CHROMA_DOWN)
         gst_clcsc_chroma_weigh_down(weights, gst_clcsc_chroma_grid(&plan->out_info, axis, field),
                                     stage->chroma.filtered);
@@ -51,12 +51,13 @@ static void describe_stages(Arguments *arguments, const GstClcscPlan *plan, GstC
 static void describe_field(GstClcscKernelArguments *all, gint index)
 {
   const GstVideoInfo *out = &all->plan.out_info;
-  const GstVideoRectangle *source = &all->geometry.source, *target = &all->geometry.target;
+  const GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&all->geometry), *target = &all->geometry.target;
   GstClcscField field = gst_clcsc_scan_field(all->scan, index);
   gboolean interleaved = all->scan == GST_CLCSC_SCAN_INTERLEAVED;
 
   all->fields[index] = (Arguments){
-      .in_width = source->x + source->w,
+      .in_width = turned.x + turned.w,
+      .turn = all->geometry.turn,
       .out_width = out->width,
       .out_height = interleaved ? gst_clcsc_field_rows(field, out->height) : GST_VIDEO_INFO_FIELD_HEIGHT(out),
       .left = target->x,
@@ -69,7 +70,9 @@ static void describe_field(GstClcscKernelArguments *all, gint index)
     gint rows[2];
     for (gint grid = 0; grid < 2; grid++)
       rows[grid] =
-          gst_clcsc_kernel_arguments_field(all, index, (PlaneArguments){.rows = all->in_rows[grid]}, TRUE).rows;
+          all->geometry.turn.transposes
+              ? gst_clcsc_divide_up(turned.y + turned.h, grid ? all->plan.in.chroma_factor[VERTICAL] : 1)
+              : gst_clcsc_kernel_arguments_field(all, index, (PlaneArguments){.rows = all->in_rows[grid]}, TRUE).rows;
     gst_clcsc_scaler_tables_append(all, &all->fields[index], field, rows);
   }
 }
@@ -78,7 +81,7 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
                                        const GstClcscGeometry *geometry)
 {
   const GstClcscPlan *plan = &all->plan;
-  gint chroma_rows = in->planes[plan->in.components[MIN(1, plan->in.n_components - 1)].plane].rows;
+  gint chroma_rows = gst_clcsc_frame_chroma_rows(in, &plan->stored);
 
   if (gst_clcsc_geometry_equal(&all->geometry, geometry) && all->scan == in->scan && all->in_rows[1] == chroma_rows)
     return;

@@ -110,6 +110,7 @@ static void define_stages(GString *text, const GstClcscPlan *plan)
   define(text, "", "KEEPS_CHROMA_X", !gst_clcsc_plan_moves_chroma(plan, HORIZONTAL));
   define(text, "", "KEEPS_CHROMA_Y", !moves_y);
   define(text, "", "DOWN_IS_COSITED_Y", moves_y && grid.factor > 1 && grid.phase == 0);
+  define(text, "HAS_", "TURN", gst_clcsc_turn_moves(&plan->turn));
   define(text, "HAS_", "SCALE", gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) != NULL);
   define_rgb_stages(text, plan);
   define_matrix(text, plan);
@@ -131,6 +132,11 @@ char *gst_clcsc_prelude_new(const GstClcscPlan *plan, GstClcscWorkItem work_item
   define_stages(text, plan);
   if (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE))
     define_lines(text, plan);
+  if (gst_clcsc_turn_moves(&plan->turn)) {
+    g_string_append(text, "\n/* The input before the turn: see kernels/entry/turn.cl. */\n");
+    define(text, "TURN_", "KEEPS_GROUPS", gst_clcsc_turn_keeps_groups(&plan->stored));
+    define_layout(text, "STORED_", &plan->stored);
+  }
   g_string_append(text, "\n/* What the host makes of kernels/io/arguments.h. */\n");
   define(text, "", "HOST_ARGUMENTS_BYTES", sizeof(Arguments));
   return g_string_free(text, FALSE);

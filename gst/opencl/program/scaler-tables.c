@@ -98,7 +98,8 @@ static gboolean append_tiles(GstClcscKernelArguments *all, Arguments *arguments)
 {
   gint out_blocks = gst_clcsc_divide_up(arguments->out_width, all->tiling.block_width);
   gint blocks =
-      CLAMP(GST_CLCSC_TILE_WORKERS * all->geometry.target.w / all->geometry.source.w, 1, GST_CLCSC_TILE_WORKERS);
+      CLAMP(GST_CLCSC_TILE_WORKERS * all->geometry.target.w / gst_clcsc_geometry_turned_source(&all->geometry).w, 1,
+            GST_CLCSC_TILE_WORKERS);
 
   for (arguments->tile_spans = (gint)all->tables->len; blocks > 0; blocks--) {
     gint most_read = 0;

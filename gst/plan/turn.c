@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "turn.h"
+
+Turn gst_clcsc_turn_of(GstVideoOrientationMethod direction)
+{
+  static const Turn turns[] = {
+      [GST_VIDEO_ORIENTATION_IDENTITY] = {{FALSE, FALSE}, FALSE},
+      [GST_VIDEO_ORIENTATION_HORIZ] = {{TRUE, FALSE}, FALSE},
+      [GST_VIDEO_ORIENTATION_VERT] = {{FALSE, TRUE}, FALSE},
+      [GST_VIDEO_ORIENTATION_180] = {{TRUE, TRUE}, FALSE},
+      [GST_VIDEO_ORIENTATION_UL_LR] = {{FALSE, FALSE}, TRUE},
+      [GST_VIDEO_ORIENTATION_90L] = {{TRUE, FALSE}, TRUE},
+      [GST_VIDEO_ORIENTATION_90R] = {{FALSE, TRUE}, TRUE},
+      [GST_VIDEO_ORIENTATION_UR_LL] = {{TRUE, TRUE}, TRUE},
+  };
+
+  return turns[direction];
+}
+
+/* Each group must have one sample of each of its components, and divide a 64-bit word. */
+gboolean gst_clcsc_turn_keeps_groups(const GstClcscLayout *stored)
+{
+  for (gint c = 0; c < stored->n_components; c++) {
+    GstClcscGroup group = stored->groups[stored->components[c].plane];
+    if (group.pixels != stored->components[c].factor_x || group.bytes > 8 || (group.bytes & (group.bytes - 1)))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static GstClcscLayout as_planes(const GstClcscLayout *stored)
+{
+  GstClcscLayout layout = {stored->format, stored->n_components, stored->n_components,
+                           .word_bytes = stored->components[0].depth > 8 ? 2 : 1};
+
+  for (gint c = 0; c < layout.n_components; c++) {
+    layout.components[c] = (GstClcscComponent){c, stored->components[c].depth};
+    layout.groups[c].bytes = layout.word_bytes;
+  }
+  return layout;
+}
+
+GstClcscLayout gst_clcsc_turn_layout(const Turn *turn, const GstClcscLayout *stored)
+{
+  if (!gst_clcsc_turn_moves(turn))
+    return *stored;
+  GstClcscLayout layout = gst_clcsc_turn_keeps_groups(stored) ? *stored : as_planes(stored);
+
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    layout.chroma_factor[axis] = stored->chroma_factor[gst_clcsc_turn_axis(turn, axis)];
+  for (gint c = 0; c < layout.n_components; c++) {
+    GstClcscComponent *component = &layout.components[c];
+    component->factor_x = c == 1 || c == 2 ? layout.chroma_factor[HORIZONTAL] : 1;
+    layout.groups[component->plane].pixels = component->factor_x;
+  }
+  return layout;
+}

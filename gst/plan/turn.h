@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Turns and flips. The turn stage comes first, and only moves samples. To the other stages, the input is a frame that
+ * was stored upright: 4:2:2 that has had a quarter turn is subsampled down the picture, and no longer across. */
+#pragma once
+
+#include "layout.h"
+
+Turn gst_clcsc_turn_of(GstVideoOrientationMethod direction);
+
+static inline gboolean gst_clcsc_turn_moves(const Turn *turn)
+{
+  return turn->transposes || turn->mirrors[HORIZONTAL] || turn->mirrors[VERTICAL];
+}
+
+/* The axis of the stored frame that becomes `axis`, and the other way round. */
+static inline Axis gst_clcsc_turn_axis(const Turn *turn, Axis axis)
+{
+  return turn->transposes ? (Axis)!axis : axis;
+}
+
+/* Whether the turn moves whole groups of bytes. Otherwise it moves samples, each component to a plane of its own. */
+gboolean gst_clcsc_turn_keeps_groups(const GstClcscLayout *stored);
+
+/* Where the samples lie after the turn. Its `format` is still the stored one. */
+GstClcscLayout gst_clcsc_turn_layout(const Turn *turn, const GstClcscLayout *stored);
