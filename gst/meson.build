@@ -23,8 +23,9 @@ engine_sources = files(
 )
 element_sources = files(
   'element/allocation.c', 'element/converting.c', 'element/element.c', 'element/enums.c', 'element/metas.c',
-  'element/negotiation.c', 'element/output-task.c', 'element/overlays.c', 'element/plugin.c', 'element/properties.c',
-  'element/qos.c', 'element/scale-element.c', 'element/sizing.c', 'element/streaming.c', 'element/task-pool.c',
+  'element/negotiation.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c',
+  'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c',
+  'element/sizing.c', 'element/streaming.c', 'element/task-pool.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 

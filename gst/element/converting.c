@@ -10,6 +10,8 @@
  */
 #include "element.h"
 
+#include "picture-meta.h"
+
 /* A neighbour may ask for a renegotiation in the course of every one. */
 enum { MAX_CONVERSIONS = 3 };
 
@@ -74,8 +76,11 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
   gst_clcsc_options_replace(&job->options, self->in_use);
   if (!gst_clcsc_geometry_init(&job->geometry, &filter->in_info, &filter->out_info, job->options, job->input, error))
     return GST_FLOW_ERROR;
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(job->input);
   GST_OBJECT_LOCK(self);
   self->geometry = job->geometry;
+  self->upstream_x = crop ? crop->x : 0;
+  self->upstream_y = crop ? crop->y : 0;
   GST_OBJECT_UNLOCK(self);
 
   GstFlowReturn flow = take_output_buffer(self, use, &output);
@@ -85,6 +90,8 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
   if (flow != GST_FLOW_OK)
     return flow;
   gst_clcsc_inherited()->copy_metadata(GST_BASE_TRANSFORM(self), job->input, output);
+  if (self->resizes)
+    gst_clcsc_picture_meta_add(output, &job->geometry, job->options->direction);
   return gst_clcsc_engine_submit(self->engine, job, output, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 

@@ -50,6 +50,7 @@ static gboolean stop(GstBaseTransform *transform)
 
   gst_clcsc_output_task_shut_down(self->task);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
+  gst_clear_caps(&self->offers);
   gst_base_transform_set_passthrough(transform, FALSE);
   GST_VIDEO_FILTER(self)->negotiated = FALSE;
   return TRUE;
@@ -67,14 +68,18 @@ static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
 GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 {
   gboolean crops = self->resizes || has_pending_crop(self, buffer);
+  gboolean animated = self->resizes && gst_object_has_active_control_bindings(GST_OBJECT(self));
   GstClcscOptions *options = NULL;
 
   GST_OBJECT_LOCK(self);
-  if (!self->latest || self->latest->crops != crops) {
+  if (!self->latest || self->latest->crops != crops || self->latest->animated != animated) {
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
     self->latest = gst_clcsc_options_copy(&self->properties.options);
     self->latest->resizes = self->resizes;
     self->latest->crops = crops;
+    self->latest->animated = animated;
+    if (self->latest->direction == GST_VIDEO_ORIENTATION_AUTO)
+      self->latest->direction = self->tagged_direction;
     self->latest->add_borders &= self->resizes && !self->latest->converter_config;
   }
   gst_clcsc_options_replace(&options, self->latest);
@@ -86,7 +91,29 @@ static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
-  return !self->can_convert || gst_clcsc_plan_is_passthrough(&filter->in_info, &filter->out_info, options);
+  return self->can_convert ? gst_clcsc_plan_is_passthrough(&filter->in_info, &filter->out_info, options)
+                           : !gst_clcsc_options_turn_or_cut(options);
+}
+
+/* Whether a crop or a turn makes the element choose another size. That is worked out from downstream's last offers,
+ * because asking again would take a renegotiation, and a zoom changes the crop with every frame. */
+static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
+{
+  const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+  const GstClcscOptions *old = self->in_use;
+  GstVideoInfo wanted;
+
+  if (!old || !self->offers)
+    return FALSE;
+  if (gst_clcsc_turn_of(options->direction).transposes != gst_clcsc_turn_of(old->direction).transposes)
+    return TRUE;
+  if (options->crop_left - old->crop_left == old->crop_right - options->crop_right &&
+      options->crop_top - old->crop_top == old->crop_bottom - options->crop_bottom)
+    return FALSE;
+  g_autoptr(GstCaps) in = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+  g_autoptr(GstCaps) chosen = in ? gst_clcsc_caps_choose(in, self->offers, options) : NULL;
+  return chosen && gst_video_info_from_caps(&wanted, chosen) &&
+         (wanted.width != filter->out_info.width || wanted.height != filter->out_info.height);
 }
 
 gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
@@ -96,7 +123,8 @@ gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
   if (options == self->in_use)
     return TRUE;
   gboolean passthrough = passes_through(self, options);
-  if (passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) ||
+  if (needs_other_caps(self, options) || (!passthrough && !self->can_convert) ||
+      passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) ||
       (!passthrough && !gst_clcsc_engine_adjust(self->engine, options)))
     return FALSE;
   gst_clcsc_options_replace(&self->in_use, options);
@@ -106,6 +134,8 @@ gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
 void gst_clcsc_use_options(GstClcsc *self, GstClcscOptions *options)
 {
   GST_VIDEO_FILTER(self)->negotiated = gst_clcsc_adjust(self, options);
+  if (needs_other_caps(self, options))
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
   gst_clcsc_options_replace(&self->in_use, options);
 }
 
@@ -128,10 +158,17 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
   }
   GST_OBJECT_LOCK(self);
   gst_clcsc_geometry_init(&self->geometry, in, out, self->in_use, NULL, NULL);
+  self->upstream_x = self->upstream_y = 0;
   GST_OBJECT_UNLOCK(self);
 
   self->can_convert = gst_clcsc_caps_can_convert(in_caps) && GST_VIDEO_INFO_N_COMPONENTS(in) > 0;
   gboolean passthrough = passes_through(self, self->in_use);
+  if (!passthrough && !self->can_convert) {
+    g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(in_caps, 0));
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
+                          "Frames with the caps features %s can only pass through, and so cannot be turned or cropped",
+                          features);
+  }
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
   return gst_clcsc_engine_configure(self->engine, in, out, self->in_use, passthrough, error);
 }
@@ -150,17 +187,24 @@ gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCa
 
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
-  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(caps, GST_CLCSC(transform)->resizes);
+  GstClcsc *self = GST_CLCSC(transform);
+  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(caps, self->resizes);
 
+  GST_OBJECT_LOCK(self);
+  gboolean must_convert = gst_clcsc_options_turn_or_cut(&self->properties.options);
+  GST_OBJECT_UNLOCK(self);
+  /* A decoder that has the choice must not be offered memory that could only pass through. */
+  if (must_convert && direction == GST_PAD_SRC)
+    gst_clcsc_caps_keep_convertible(reachable);
   return filter ? gst_caps_intersect_full(filter, reachable, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&reachable);
 }
 
 static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *offers)
 {
-  GstCaps *chosen = gst_clcsc_caps_choose(caps, offers);
+  GstClcsc *self = GST_CLCSC(transform);
 
-  gst_caps_unref(offers);
-  return chosen;
+  gst_caps_take(&self->offers, offers);
+  return gst_clcsc_caps_choose(caps, offers, self->in_use);
 }
 
 static void finalize(GObject *object)
@@ -174,6 +218,8 @@ static void finalize(GObject *object)
   gst_clear_object(&self->properties.options.task_pool);
   g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   g_clear_pointer(&self->in_use, gst_clcsc_options_unref);
+  gst_clear_caps(&self->offers);
+  g_free(self->orientation.stream_id);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
 }
 

@@ -20,6 +20,14 @@ typedef struct {
   GstClcscOptions options; /* read before the next frame */
 } GstClcscProperties;
 
+/* What the tags have said. */
+typedef struct {
+  char *stream_id;
+  GstVideoOrientationMethod global, of_stream;
+  gboolean stream_has_tag;
+  gboolean rewrites; /* downstream has been told that the picture is upright */
+} GstClcscOrientation;
+
 /* Final to the world outside this plugin. */
 #define GST_TYPE_CLCSC (gst_clcsc_get_type())
 G_DECLARE_FINAL_TYPE(GstClcsc, gst_clcsc, GST, CLCSC, GstVideoFilter)
@@ -32,18 +40,22 @@ struct _GstClcsc {
 
   /* Under the object lock. */
   GstClcscProperties properties;
-  GstClcscOptions *latest;   /* a copy of the properties for jobs to hold; NULL after a change */
-  GstClcscGeometry geometry; /* of the latest job; whoever starts jobs writes it, and reads it unlocked */
+  GstClcscOptions *latest;      /* a copy of the properties for jobs to hold; NULL after a change */
+  GstClcscGeometry geometry;    /* of the latest job; whoever starts jobs writes it, and reads it unlocked */
+  guint upstream_x, upstream_y; /* the corner of that job's crop meta */
+  GstVideoOrientationMethod tagged_direction;
   GstClcscQos qos;
 
   /* The streaming thread's. */
   guint max_in_flight, frames_received;
   gboolean discont;
   gboolean asked_upstream, upstream_is_live;
+  GstClcscOrientation orientation;
 
   /* These belong to whoever starts jobs: the streaming thread, or the output task while it is closed. */
   GstClcscEngine *engine; /* NULL while the element is stopped */
   GstClcscOptions *in_use;
+  GstCaps *offers;      /* what the present output caps were chosen from, or NULL */
   gboolean can_convert; /* the caps' memory is such that we can read and write it */
 };
 
@@ -80,6 +92,15 @@ GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow);
 
 /* Asks the application for a task pool, unless the element has one. */
 void gst_clcsc_task_pool_request(GstClcsc *self);
+
+void gst_clcsc_orientation_reset(GstClcsc *self);
+void gst_clcsc_orientation_start_stream(GstClcsc *self, GstEvent *event);
+
+/* Takes a tag event, and returns the one for downstream. */
+GstEvent *gst_clcsc_orientation_take_tags(GstClcsc *self, GstEvent *event);
+
+/* Sends the tags again if video-direction has changed to or from `auto`. */
+void gst_clcsc_orientation_follow_property(GstClcsc *self);
 
 /* Takes a navigation event from downstream, and returns it with upstream's coordinates. */
 GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What refers to places in the picture, and so follows the crop, the scale and the borders: metas on their way down,
- * and navigation events on their way up. */
+/* What refers to places in the picture, and so follows the crop, the turn, the scale and the borders: metas on their
+ * way down, and navigation events on their way up. */
 #include "element.h"
 
 #include "overlays.h"
+#include "picture-meta.h"
 
 static gboolean survives_conversion(GType api)
 {
@@ -33,26 +34,52 @@ static void move_region(const GstClcscGeometry *geometry, GstBuffer *output, con
     gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(node->data));
 }
 
-static void scale_meta(GstClcsc *self, GstBuffer *output, GstMeta *meta, GstBuffer *input)
-{
-  GstVideoFilter *filter = GST_VIDEO_FILTER(self);
-  GstVideoMetaTransform scale = {&filter->in_info, &filter->out_info};
-
 #if GST_CHECK_VERSION(1, 28, 0)
-  GstVideoMetaTransformMatrix matrix;
-  gst_video_meta_transform_matrix_init(&matrix, &filter->in_info, &self->geometry.source, &filter->out_info,
-                                       &self->geometry.target);
-  if (meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(), &matrix))
-    return;
+/* GStreamer's matrix goes from the source's corner to the target's. */
+static gboolean move_by_matrix(GstClcsc *self, GstBuffer *output, GstMeta *meta, GstBuffer *input)
+{
+  const GstClcscGeometry *geometry = &self->geometry;
+  GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+  GstVideoMetaTransformMatrix transform;
+  gdouble x[3], y[3]; /* of a step across, a step down, and the corner */
+
+  gst_video_meta_transform_matrix_init(&transform, &filter->in_info, &geometry->source, &filter->out_info,
+                                       &geometry->target);
+  for (gint i = 0; i < 3; i++) {
+    x[i] = geometry->source.x + (i == 0);
+    y[i] = geometry->source.y + (i == 1);
+    gst_clcsc_geometry_map_point(geometry, &x[i], &y[i]);
+  }
+  for (gint i = 0; i < 3; i++) {
+    transform.matrix[0][i] = (gfloat)(x[i] - (i < 2 ? x[2] : geometry->target.x));
+    transform.matrix[1][i] = (gfloat)(y[i] - (i < 2 ? y[2] : geometry->target.y));
+  }
+  return meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(), &transform);
+}
+#else
+#define move_by_matrix(self, output, meta, input) FALSE
 #endif
-  meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
+
+/* The older transform knows only sizes. A meta that cannot follow a turn is dropped, rather than point elsewhere. */
+static void move_meta(GstClcsc *self, GstBuffer *output, GstMeta *meta, GstBuffer *input)
+{
+  GstVideoMetaTransform scale = {&GST_VIDEO_FILTER(self)->in_info, &GST_VIDEO_FILTER(self)->out_info};
+
+  if (!move_by_matrix(self, output, meta, input) && !gst_clcsc_turn_moves(&self->geometry.turn))
+    meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
+}
+
+static gboolean has_tag(GType api, const char *tag)
+{
+  return gst_meta_api_type_has_tag(api, g_quark_from_static_string(tag));
 }
 
 static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, GstMeta *meta, GstBuffer *input)
 {
   GstClcsc *self = GST_CLCSC(transform);
   GType api = meta->info->api;
-  gboolean has_size = gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR));
+  gboolean must_move = has_tag(api, GST_META_TAG_VIDEO_SIZE_STR) ||
+                       (has_tag(api, GST_META_TAG_VIDEO_ORIENTATION_STR) && gst_clcsc_turn_moves(&self->geometry.turn));
 
   if (!survives_conversion(api))
     return FALSE;
@@ -62,10 +89,10 @@ static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, G
     move_region(&self->geometry, output, (const GstVideoRegionOfInterestMeta *)meta);
   else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
     gst_clcsc_move_overlays(&self->geometry, output, ((GstVideoOverlayCompositionMeta *)meta)->overlay);
-  else if (!has_size)
+  else if (!must_move)
     return TRUE;
-  else if (api != GST_VIDEO_CROP_META_API_TYPE && meta->info->transform_func)
-    scale_meta(self, output, meta, input);
+  else if (api != GST_VIDEO_CROP_META_API_TYPE && !gst_clcsc_meta_is_picture(meta) && meta->info->transform_func)
+    move_meta(self, output, meta, input);
   return FALSE;
 }
 
@@ -76,10 +103,11 @@ GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event)
   if (self->resizes && gst_navigation_event_get_coordinates(event, &x, &y)) {
     GST_OBJECT_LOCK(self);
     GstClcscGeometry geometry = self->geometry;
+    /* Upstream counts from the corner of its crop meta: whoever cropped adds the offset. */
+    geometry.source.x -= (gint)self->upstream_x;
+    geometry.source.y -= (gint)self->upstream_y;
     GST_OBJECT_UNLOCK(self);
 
-    /* Upstream counts from the corner of its crop: whoever cropped adds the offset. */
-    geometry.source.x = geometry.source.y = 0;
     if (geometry.target.w > 0) {
       gst_clcsc_geometry_unmap_point(&geometry, &x, &y);
       event = gst_event_make_writable(event);

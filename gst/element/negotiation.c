@@ -45,6 +45,13 @@ gboolean gst_clcsc_caps_can_convert(const GstCaps *caps)
   return can_convert(gst_caps_get_features(caps, 0));
 }
 
+void gst_clcsc_caps_keep_convertible(GstCaps *caps)
+{
+  for (guint i = gst_caps_get_size(caps); i-- > 0;)
+    if (!gst_caps_features_is_any(gst_caps_get_features(caps, i)) && !can_convert(gst_caps_get_features(caps, i)))
+      gst_caps_remove_structure(caps, i);
+}
+
 GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes)
 {
   GstCaps *reachable = gst_caps_new_empty();
@@ -178,13 +185,14 @@ static void choose_listed_siting(GstStructure *colour, GstCaps *input, const Gst
 }
 
 /* The colour fields for `format`: what `offer` asks for, and otherwise the input's. */
-static GstStructure *choose_colour(GstCaps *input, const GstStructure *offer, const GstVideoFormatInfo *format)
+static GstStructure *choose_colour(GstCaps *stored, GstCaps *input, const GstStructure *offer,
+                                   const GstVideoFormatInfo *format)
 {
   const GstStructure *in = gst_caps_get_structure(input, 0);
   const GstVideoFormatInfo *from = format_named(gst_structure_get_string(in, "format"));
   GstStructure *colour = gst_structure_copy(offer);
 
-  choose_listed_siting(colour, input, format);
+  choose_listed_siting(colour, stored, format);
   gst_structure_fixate(colour);
   gst_structure_set(colour, "format", G_TYPE_STRING, format->name, NULL);
   if (!gst_structure_has_field(colour, "colorimetry") && gst_structure_has_field(in, "colorimetry"))
@@ -195,48 +203,62 @@ static GstStructure *choose_colour(GstCaps *input, const GstStructure *offer, co
 }
 
 /* Downstream should not have to guess where we put the chroma. Caps that would pass through stay as they are. */
-static void name_siting(GstCaps *chosen, GstCaps *input)
+static void name_siting(GstCaps *chosen, GstCaps *input, const GstClcscOptions *options)
 {
   static const GstClcscOptions plain = {0};
   GstVideoInfo in, out;
 
-  if (gst_structure_has_field(gst_caps_get_structure(chosen, 0), "chroma-site") || gst_caps_is_equal(chosen, input) ||
-      !gst_clcsc_video_info_from_caps(&in, input) || !gst_clcsc_video_info_from_caps(&out, chosen) ||
-      !gst_clcsc_format_is_subsampled(out.finfo) || gst_clcsc_plan_is_passthrough(&in, &out, &plain))
+  if (gst_structure_has_field(gst_caps_get_structure(chosen, 0), "chroma-site") ||
+      !gst_clcsc_caps_can_convert(chosen) || !gst_clcsc_video_info_from_caps(&in, input) ||
+      !gst_clcsc_video_info_from_caps(&out, chosen) || !gst_clcsc_format_is_subsampled(out.finfo))
     return;
+  if (!gst_clcsc_options_turn_or_cut(options) && !options->animated &&
+      (gst_caps_is_equal(chosen, input) || gst_clcsc_plan_is_passthrough(&in, &out, &plain)))
+    return;
+  /* A turn does not change which siting is chosen. */
+  if (gst_clcsc_turn_of(options->direction).transposes)
+    out.chroma_site = gst_clcsc_default_chroma_site(out.width);
   guint kept = kept_axes(in.finfo, out.finfo);
   guint cosited = ((in.chroma_site & kept) | (out.chroma_site & ~kept)) & GST_VIDEO_CHROMA_SITE_COSITED;
   g_autofree char *site = gst_video_chroma_site_to_string(cosited ? cosited : GST_VIDEO_CHROMA_SITE_JPEG);
   gst_caps_set_simple(chosen, "chroma-site", G_TYPE_STRING, site, NULL);
 }
 
-static GstCaps *fix_offer(GstCaps *input, const GstCaps *offers, guint index, const GstStructure *colour_offer,
+/* The input as it comes, and as it is after the crop and the turn. */
+typedef struct {
+  GstCaps *stored, *upright;
+  const GstClcscOptions *options;
+} Input;
+
+static GstCaps *fix_offer(const Input *input, const GstCaps *offers, guint index, const GstStructure *colour_offer,
                           const GstVideoFormatInfo *format)
 {
   GstCaps *chosen = gst_caps_copy_nth(offers, index);
   GstStructure *structure = gst_caps_get_structure(chosen, 0);
-  g_autoptr(GstStructure) colour = format ? choose_colour(input, colour_offer, format) : NULL;
+  g_autoptr(GstStructure) colour = format ? choose_colour(input->stored, input->upright, colour_offer, format) : NULL;
 
-  gst_clcsc_caps_choose_size(gst_caps_get_structure(input, 0), structure);
+  gst_clcsc_caps_choose_size(gst_caps_get_structure(input->upright, 0), structure);
   for (gsize f = 0; colour && f < G_N_ELEMENTS(colour_fields); f++)
     copy_field(structure, colour, colour_fields[f]);
   chosen = gst_caps_fixate(chosen);
-  name_siting(chosen, input);
+  name_siting(chosen, input->stored, input->options);
   return chosen;
 }
 
-GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers)
+GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers, const GstClcscOptions *options)
 {
+  g_autoptr(GstCaps) upright = gst_clcsc_caps_crop_and_turn(input, options);
+  Input both = {input, upright, options};
   const GstVideoFormatInfo *from = format_named(gst_structure_get_string(gst_caps_get_structure(input, 0), "format"));
-  g_autoptr(GstCaps) unchanged = gst_caps_intersect(offers, input);
+  g_autoptr(GstCaps) unchanged = gst_caps_intersect(offers, upright);
   GstCaps *candidates = gst_caps_is_empty(unchanged) ? offers : unchanged;
   guint index = 0;
   const GstVideoFormatInfo *format = best_format(from, candidates, &index);
 
   /* The best format wins wherever it is offered, and the first offer decides the rest, if downstream takes the mix. */
-  GstCaps *chosen = fix_offer(input, offers, 0, gst_caps_get_structure(candidates, 0), format);
+  GstCaps *chosen = fix_offer(&both, offers, 0, gst_caps_get_structure(candidates, 0), format);
   if (gst_caps_is_subset(chosen, offers))
     return chosen;
   gst_caps_unref(chosen);
-  return fix_offer(input, candidates, index, gst_caps_get_structure(candidates, index), format);
+  return fix_offer(&both, candidates, index, gst_caps_get_structure(candidates, index), format);
 }

@@ -2,7 +2,7 @@
 /* Which caps the elements accept, and which they choose. The choices are those that videoconvertscale makes. */
 #pragma once
 
-#include <gst/video/video.h>
+#include "plan/options.h"
 
 /* Every raw format of the GStreamer that is running. */
 GstCaps *gst_clcsc_caps_template(void);
@@ -10,11 +10,17 @@ GstCaps *gst_clcsc_caps_template(void);
 /* FALSE if frames with these fixed caps can only pass through. */
 gboolean gst_clcsc_caps_can_convert(const GstCaps *caps);
 
+/* Removes the structures that name memory which can only pass through. `caps` must be writable. */
+void gst_clcsc_caps_keep_convertible(GstCaps *caps);
+
 /* What `caps` can be converted to, or from. */
 GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes);
 
-/* The fixed caps among `offers` that lose least of the fixed `input`. */
-GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers);
+/* The fixed caps among `offers` that lose least of the fixed `input`, once `options` have cropped and turned it. */
+GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers, const GstClcscOptions *options);
+
+/* The fixed `input` as it is after the crop and the turn. */
+GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *options);
 
 /* Fixes the width, height and pixel aspect ratio of `offer`, keeping the display aspect ratio of `input` if it can. */
 void gst_clcsc_caps_choose_size(const GstStructure *input, GstStructure *offer);

@@ -9,6 +9,7 @@
 #define CHOICE (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)
 #define AT_START (CHOICE | G_PARAM_CONSTRUCT)
 #define ANY_TIME (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | G_PARAM_CONSTRUCT | GST_PARAM_MUTABLE_PLAYING)
+#define ANIMATED (ANY_TIME | GST_PARAM_CONTROLLABLE)
 
 enum { MOST_IN_FLIGHT = 8 };
 
@@ -18,7 +19,8 @@ enum {
   PROP_MAX_IN_FLIGHT, PROP_FALLBACK, PROP_DITHER, PROP_DITHER_QUANTIZATION, PROP_CHROMA_RESAMPLER, PROP_ALPHA_MODE,
   PROP_ALPHA_VALUE, PROP_CHROMA_MODE, PROP_MATRIX_MODE, PROP_GAMMA_MODE, PROP_PRIMARIES_MODE, PROP_METHOD,
   PROP_ADD_BORDERS, PROP_ENVELOPE, PROP_SHARPNESS, PROP_SHARPEN, PROP_N_THREADS, PROP_CONVERTER_CONFIG, PROP_STATS,
-  PROP_BORDER_COLOR, N_PROPERTIES,
+  PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
+  PROP_CROP_TO_FIT, N_PROPERTIES,
 };
 // clang-format on
 
@@ -93,6 +95,8 @@ static void read_field(gconstpointer field, GValue *value)
     g_value_set_enum(value, *(const gint *)field);
   else if (G_VALUE_HOLDS_BOOLEAN(value))
     g_value_set_boolean(value, *(const gboolean *)field);
+  else if (G_VALUE_HOLDS_INT(value))
+    g_value_set_int(value, *(const gint *)field);
   else if (G_VALUE_HOLDS_UINT(value))
     g_value_set_uint(value, *(const guint *)field);
   else if (G_VALUE_HOLDS_DOUBLE(value))
@@ -109,6 +113,8 @@ static void write_field(gpointer field, const GValue *value)
     *(gint *)field = g_value_get_enum(value);
   } else if (G_VALUE_HOLDS_BOOLEAN(value)) {
     *(gboolean *)field = g_value_get_boolean(value);
+  } else if (G_VALUE_HOLDS_INT(value)) {
+    *(gint *)field = g_value_get_int(value);
   } else if (G_VALUE_HOLDS_UINT(value)) {
     *(guint *)field = g_value_get_uint(value);
   } else if (G_VALUE_HOLDS_DOUBLE(value)) {
@@ -136,6 +142,11 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   GstClcsc *self = GST_CLCSC(object);
   gpointer field = G_STRUCT_MEMBER_P(&self->properties, offsets[id]);
 
+  /* The enum has it for sinks that take a matrix. videoflip refuses it in the same way. */
+  if (id == PROP_VIDEO_DIRECTION && g_value_get_enum(value) == GST_VIDEO_ORIENTATION_CUSTOM) {
+    GST_WARNING_OBJECT(self, "video-direction=custom is not supported, and is ignored");
+    return;
+  }
   GST_OBJECT_LOCK(self);
   if ((spec->flags & GST_PARAM_MUTABLE_PLAYING) &&
       (differs(field, value) || (id == PROP_N_THREADS && !self->properties.options.n_threads_given)))
@@ -185,4 +196,17 @@ void gst_clcsc_properties_install_for_scaler(GObjectClass *klass)
   klass->get_property = get_property;
   INSTALL(BORDER_COLOR, options.border_color, uint, "border-color", "Border colour",
           "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32, 0xff000000, ANY_TIME);
+  INSTALL(VIDEO_DIRECTION, options.direction, enum, "video-direction", "Video direction",
+          "How to turn or flip the picture; auto follows the image-orientation tag", GST_TYPE_VIDEO_ORIENTATION_METHOD,
+          GST_VIDEO_ORIENTATION_IDENTITY, ANIMATED);
+  INSTALL(CROP_LEFT, options.crop_left, int, "crop-left", "Crop left",
+          "Pixels to cut from the left of the input, before it is turned", 0, G_MAXINT, 0, ANIMATED);
+  INSTALL(CROP_RIGHT, options.crop_right, int, "crop-right", "Crop right",
+          "Pixels to cut from the right of the input, before it is turned", 0, G_MAXINT, 0, ANIMATED);
+  INSTALL(CROP_TOP, options.crop_top, int, "crop-top", "Crop top",
+          "Pixels to cut from the top of the input, before it is turned", 0, G_MAXINT, 0, ANIMATED);
+  INSTALL(CROP_BOTTOM, options.crop_bottom, int, "crop-bottom", "Crop bottom",
+          "Pixels to cut from the bottom of the input, before it is turned", 0, G_MAXINT, 0, ANIMATED);
+  INSTALL(CROP_TO_FIT, options.crop_to_fit, boolean, "crop-to-fit", "Crop to fit",
+          "Keep the display aspect ratio by cutting from two sides, instead of adding borders", FALSE, ANY_TIME);
 }

@@ -4,8 +4,8 @@
  * @title: clcscscale
  * @see_also: clcsc, videoconvertscale
  *
- * Does what clcsc does, and in the same pass crops, scales and adds borders. It has the properties of
- * videoconvertscale, and applies crop metas.
+ * Does what clcsc does, and in the same pass crops, turns, scales and adds borders. It has the properties of
+ * videoconvertscale, applies crop metas, and says where the picture is in a GstClcscPictureMeta.
  *
  * ## Example launch line
  *
@@ -15,13 +15,16 @@
  */
 #include "element.h"
 
+#include "picture-meta.h"
+
 G_DECLARE_FINAL_TYPE(GstClcscScale, gst_clcsc_scale, GST, CLCSC_SCALE, GstClcsc)
 
 struct _GstClcscScale {
   GstClcsc parent;
 };
 
-G_DEFINE_TYPE(GstClcscScale, gst_clcsc_scale, GST_TYPE_CLCSC)
+G_DEFINE_TYPE_WITH_CODE(GstClcscScale, gst_clcsc_scale, GST_TYPE_CLCSC,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE(clcscscale, "clcscscale", GST_RANK_NONE, gst_clcsc_scale_get_type())
 
 static void gst_clcsc_scale_init(GstClcscScale *self)
@@ -31,8 +34,9 @@ static void gst_clcsc_scale_init(GstClcscScale *self)
 
 static void gst_clcsc_scale_class_init(GstClcscScaleClass *klass)
 {
+  gst_clcsc_picture_meta_register();
   gst_clcsc_properties_install_for_scaler(G_OBJECT_CLASS(klass));
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "OpenCL colour converter and scaler", "Filter/Converter/Video/Scaler/Colorspace",
-      "Converts, crops, scales and letterboxes video on an OpenCL device", GST_CLCSC_AUTHORS);
+      "Converts, crops, turns, scales and letterboxes video on an OpenCL device", GST_CLCSC_AUTHORS);
 }

@@ -2,6 +2,9 @@
 /* Chooses the output's size and pixel aspect ratio. */
 #include "negotiation.h"
 
+#include "plan/turn.h"
+#include "plan/video-info.h"
+
 #define PAR "pixel-aspect-ratio"
 
 typedef struct {
@@ -94,4 +97,29 @@ void gst_clcsc_caps_choose_size(const GstStructure *input, GstStructure *offer)
     fit_aspect(offer, multiply(display, multiplies ? chosen : inverse(chosen)), pixel_was_fixed, &width, &height);
   }
   gst_structure_set(offer, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL);
+}
+
+GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *options)
+{
+  GstCaps *caps = gst_caps_copy(input);
+  GstStructure *fields = gst_caps_get_structure(caps, 0);
+  gboolean transposes = gst_clcsc_turn_of(options->direction).transposes;
+  GstVideoInfo before, after;
+
+  if (!gst_clcsc_options_turn_or_cut(options) || !gst_clcsc_video_info_from_caps(&before, input))
+    return caps;
+  /* A crop that leaves nothing is reported with the first frame. */
+  gint width = (gint)MAX((gint64)before.width - options->crop_left - options->crop_right, 1);
+  gint height = (gint)MAX((gint64)before.height - options->crop_top - options->crop_bottom, 1);
+  gst_structure_set(fields, "width", G_TYPE_INT, transposes ? height : width, "height", G_TYPE_INT,
+                    transposes ? width : height, NULL);
+  if (transposes && before.par_n > 0 && gst_structure_has_field(fields, PAR))
+    gst_structure_set(fields, PAR, GST_TYPE_FRACTION, before.par_d, before.par_n, NULL);
+
+  /* The default colorimetry goes by the height, and a new height is no reason to convert. */
+  if (gst_clcsc_video_info_from_caps(&after, caps) && after.colorimetry.matrix != before.colorimetry.matrix) {
+    g_autofree char *colorimetry = gst_video_colorimetry_to_string(&before.colorimetry);
+    gst_structure_set(fields, "colorimetry", G_TYPE_STRING, colorimetry, NULL);
+  }
+  return caps;
 }

@@ -14,6 +14,17 @@ static void ask_if_live(GstClcsc *self)
     gst_query_parse_latency(query, &self->upstream_is_live, NULL, NULL);
 }
 
+static void sync_controlled_properties(GstClcsc *self, GstBuffer *buffer)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
+  GstClockTime time = segment->format == GST_FORMAT_TIME
+                          ? gst_segment_to_stream_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer))
+                          : GST_CLOCK_TIME_NONE;
+
+  if (GST_CLOCK_TIME_IS_VALID(time))
+    gst_object_sync_values(GST_OBJECT(self), time);
+}
+
 static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstClcsc *self = GST_CLCSC(parent);
@@ -25,6 +36,8 @@ static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
     self->discont = TRUE;
     return GST_FLOW_OK;
   }
+  sync_controlled_properties(self, buffer);
+  gst_clcsc_orientation_follow_property(self);
   gboolean discont = self->discont;
   self->discont = FALSE;
   return gst_clcsc_convert(self, buffer, discont);
@@ -74,6 +87,10 @@ static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
   }
   if (type == GST_EVENT_SEGMENT || type == GST_EVENT_STREAM_START)
     gst_clcsc_output_task_forget_flow(self->task);
+  if (type == GST_EVENT_STREAM_START)
+    gst_clcsc_orientation_start_stream(self, event);
+  if (type == GST_EVENT_TAG)
+    event = gst_clcsc_orientation_take_tags(self, event);
   if (type == GST_EVENT_EOS)
     post_unreported_failure(self);
   gboolean handled = gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), event);
@@ -127,6 +144,7 @@ void gst_clcsc_streaming_start(GstClcsc *self)
 {
   gst_clcsc_output_task_stop_flush(self->task);
   forget_stream(self);
+  gst_clcsc_orientation_reset(self);
 }
 
 void gst_clcsc_streaming_init(GstClcsc *self)
