@@ -18,6 +18,7 @@ typedef enum {
   LINK,        /* an upload and a download at once, with no kernel */
   HARNESS,     /* no converter at all */
   KERNELS,     /* clcsc's alone, on frames that are already on the device */
+  UNTURNED,    /* the same for the scenario without its turn */
   DEVICE_COPY, /* a copy there that touches as many bytes */
   SYNCHRONOUS,
   UNPINNED,
@@ -42,6 +43,7 @@ typedef struct {
   int pipelines;      /* 0 is one */
   const char *method; /* NULL unless it scales */
   int out_width, out_height;
+  gboolean turns;          /* by 90r, at the same size */
   gboolean without_device; /* clcsc then converts in C, on one thread */
   gboolean cold;           /* live, with empty caches: what is measured is the longest gap */
 } Scenario;

@@ -22,7 +22,8 @@ static GstClcscPlan plan_of(const Scenario *scenario, GstClcscGeometry *geometry
   GstVideoInfo in, out;
   GstClcscPlan plan;
 
-  options.resizes = options.add_borders = scenario->method != NULL;
+  options.resizes = options.add_borders = scenario->method || scenario->turns;
+  options.direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY;
   while (scenario->method && !g_str_equal(gst_clcsc_methods[options.method].value_nick, scenario->method))
     options.method++;
   gst_clcsc_video_info_from_caps(&in, in_caps);
@@ -65,7 +66,7 @@ static gboolean open_slot(GstClcscSlot *slot, GstClcscContext *context, const Gs
 
   if (!out || !gst_clcsc_command_queue_init(&slot->queue, context, error))
     return FALSE;
-  place_frame(&slot->in, in, &plan->in_info, &plan->in);
+  place_frame(&slot->in, in, &plan->in_info, &plan->stored);
   place_frame(&slot->out, out, &plan->out_info, &plan->out);
   slot->queue.handle = clCreateCommandQueue(context->handle, context->device->id, CL_QUEUE_PROFILING_ENABLE, &result);
   return gst_clcsc_check(result, "clCreateCommandQueue", error);
@@ -135,8 +136,8 @@ gboolean measure_kernels(const Scenario *scenario, gboolean only_copies, double 
       return FALSE;
   }
   figures->fps = 1 / median(times, runs);
-  figures->device_memory =
-      (double)(frame_bytes + slots[0].arguments[0].size + slots[0].tables.size + slots[0].scratch.size) /
-      (double)frame_bytes;
+  figures->device_memory = (double)(frame_bytes + slots[0].arguments[0].size + slots[0].tables.size +
+                                    slots[0].scratch.size + slots[0].turned.size) /
+                           (double)frame_bytes;
   return TRUE;
 }

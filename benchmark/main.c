@@ -49,7 +49,7 @@ static gboolean measure_here(GError **error)
   for (guint i = 0; i < G_N_ELEMENTS(numbers) && words[i]; i++)
     numbers[i] = (guint)g_ascii_strtoull(words[i], NULL, 10);
   g_autoptr(GArray) scenarios = list_scenarios((Target)numbers[0], options.pairs);
-  const Scenario *scenario = &g_array_index(scenarios, Scenario, numbers[1]);
+  Scenario *scenario = &g_array_index(scenarios, Scenario, numbers[1]);
 #ifdef HAVE_LIBYUV
   register_libyuv_peer();
 #endif
@@ -57,11 +57,12 @@ static gboolean measure_here(GError **error)
     hide_devices();
   Contender contender = (Contender)numbers[2];
   gboolean measured;
+  scenario->turns &= contender != UNTURNED;
   if (scenario->cold)
     measured = measure_gaps(scenario, contender, &figures, error);
   else if (contender == LINK)
     measured = measure_link(scenario, options.seconds, &figures, error);
-  else if (contender == KERNELS || contender == DEVICE_COPY)
+  else if (contender >= KERNELS && contender <= DEVICE_COPY)
     measured = measure_kernels(scenario, contender == DEVICE_COPY, options.seconds, &figures, error);
   else
     measured = measure_pipelines(scenario, contender, options.seconds, (gboolean)numbers[3], &figures, error);

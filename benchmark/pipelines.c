@@ -28,11 +28,14 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
   const char *method = scenario->method, *out = scenario->out;
   g_autofree char *scaling = method ? g_strconcat("scale method=", method, NULL) : g_strdup("");
 
+  if (scenario->turns && contender == CLCSC)
+    return g_strdup("clcscscale fallback=false video-direction=90r");
   switch (contender) {
   case HARNESS:
     return g_strdup("identity");
   case VIDEOCONVERT:
-    return g_strdup_printf("videoconvert%s n-threads=%u", scaling, g_get_num_processors());
+    return g_strdup_printf("%svideoconvert%s n-threads=%u", scenario->turns ? "videoflip video-direction=90r ! " : "",
+                           scaling, g_get_num_processors());
   case VIDEOCONVERT_SINGLE:
     return g_strdup_printf("videoconvert%s n-threads=1", scaling);
   case LIBYUV:
@@ -183,8 +186,10 @@ static gboolean verify(const Stream *stream, const Scenario *scenario, GError **
 {
   g_autoptr(GstCaps) in_caps = scenario_caps(scenario, FALSE), out_caps = scenario_caps(scenario, TRUE);
   GstVideoInfo in = info_of(in_caps), out = info_of(out_caps);
-  int height = out.width * in.height / in.width;
-  Recipe recipe = {scenario->method, .target = {0, (out.height - height) / 2, out.width, height}, .border = 0xff000000};
+  int height = scenario->turns ? out.height : out.width * in.height / in.width;
+  Recipe recipe = {scenario->method, .target = {0, (out.height - height) / 2, out.width, height},
+                   .direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY,
+                   .border = 0xff000000};
   g_autoptr(Picture) input = frame_read(noise_source_last_frame(stream->source), &in),
                      got = frame_read(stream->last_frame, &out);
   g_autoptr(Picture) wanted = reference_convert(input, &in, &out, &recipe);

@@ -79,6 +79,10 @@ static void print_remarks(const Outcome *outcome)
   if (link.fps > 0 && outcome->scenario.contenders & WITH(LIBYUV))
     g_print("%s: the first frame takes %.0f ms, of which the driver's own start is %.0f.\n", name, ours.first_frame_ms,
             link.first_frame_ms);
+  Figures turned = summarise(outcome, KERNELS).figures, unturned = summarise(outcome, UNTURNED).figures;
+  if (turned.fps > 0 && unturned.fps > 0)
+    g_print("%s: the kernels take %.2f times the %.1f us that they take without the turn.\n", name,
+            unturned.fps / turned.fps, 1e6 / unturned.fps);
   if (outcome->scenario.pipelines && !outcome->scenario.cold)
     g_print("%s: the slowest gets %.0f%% of an even share.\n", name, 100 * ours.least_share);
 }
@@ -149,7 +153,7 @@ void print_outcomes(const GArray *outcomes)
             "converter");
   for (guint i = 0; i < outcomes->len; i++)
     for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++)
-      if (contender != HARNESS && contender != KERNELS && contender != DEVICE_COPY)
+      if (contender < HARNESS || contender > DEVICE_COPY)
         print_row(&g_array_index(outcomes, Outcome, i), contender);
   print_kernel_times(outcomes);
   print_gaps(outcomes);

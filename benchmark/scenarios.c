@@ -62,6 +62,15 @@ static const Scenario scaled[] = {
     {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = "lanczos", FULL_HD},
 };
 
+static const Scenario turned_on_gpu[] = {
+    {"NV12", "BGRx", UHD, WITH(LINK) | KERNEL_TIME | WITH(UNTURNED) | WITH(VIDEOCONVERT), .turns = TRUE},
+    {"NV12", "I420", UHD, WITH(LINK) | KERNEL_TIME | WITH(UNTURNED), .turns = TRUE},
+};
+
+static const Scenario turned_on_cpu[] = {
+    {"I420", "BGRx", FULL_HD, WITH(VIDEOCONVERT), .turns = TRUE},
+};
+
 static const Scenario cold[] = {
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .cold = TRUE},
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .method = "bilinear", HD, .cold = TRUE},
@@ -132,12 +141,14 @@ GArray *list_scenarios(Target target, int pairs)
     ADD(sources_on_gpu, FALSE, 0);
     ADD(formats_on_gpu, FALSE, KERNEL_TIME);
     ADD(scaled, FALSE, WITH(LINK) | KERNEL_TIME | GPU_PEERS);
+    ADD(turned_on_gpu, FALSE, 0);
     ADD(cold, FALSE, 0);
   } else {
     ADD(both_ways_on_cpu, TRUE, 0);
     ADD(sources_on_cpu, FALSE, 0);
     ADD(full_hd_on_cpu, FALSE, 0);
     ADD(scaled, FALSE, 0);
+    ADD(turned_on_cpu, FALSE, 0);
     ADD(cold, FALSE, 0);
   }
   for (guint i = 0; i < list->len; i++)
@@ -153,6 +164,8 @@ char *scenario_name(const Scenario *scenario)
   g_string_printf(name, "%dx%d %s to %s", scenario->width, scenario->height, scenario->in, scenario->out);
   if (scenario->method)
     g_string_append_printf(name, " %dx%d %s", scenario->out_width, scenario->out_height, scenario->method);
+  if (scenario->turns)
+    g_string_append(name, " turned");
   if (scenario->input != INPUT_POOL)
     g_string_append_printf(name, " %s", inputs[scenario->input]);
   if (scenario->pace)
@@ -168,6 +181,7 @@ const char *contender_name(Contender contender)
                                       "link",
                                       "harness",
                                       "kernels",
+                                      "kernels without the turn",
                                       "device copy",
                                       "max-in-flight=1",
                                       "pinned-memory=false",
@@ -184,8 +198,10 @@ const char *contender_name(Contender contender)
 
 GstCaps *scenario_caps(const Scenario *scenario, gboolean output)
 {
-  gboolean resized = output && scenario->method;
+  gboolean resized = output && scenario->method, turned = output && scenario->turns;
+  int width = resized ? scenario->out_width : scenario->width,
+      height = resized ? scenario->out_height : scenario->height;
 
-  return make_caps(output ? scenario->out : scenario->in, resized ? scenario->out_width : scenario->width,
-                   resized ? scenario->out_height : scenario->height, "pixel-aspect-ratio=1/1");
+  return make_caps(output ? scenario->out : scenario->in, turned ? height : width, turned ? width : height,
+                   "pixel-aspect-ratio=1/1");
 }
