@@ -7,6 +7,7 @@ import os
 import re
 import signal
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
@@ -96,6 +97,26 @@ class Examples(unittest.TestCase):
         self.assertEqual(len(lines), 5)
         self.assertIn("(3, 640, 640) corner [114 114 114]", lines[-1])
         self.assertTrue(is_near([int(n) for n in re.findall(r"\d+", lines[-1])[-3:]], PURPLE), lines[-1])
+
+    def test_a_phone_clip_is_turned_upright_and_its_boxes_map_back(self):
+        white = (200, 100, 400, 160)  # in the stored 1280x720 frame
+        for cosine, sine, upright in ((0, 1, (370, 100, 80, 200)), (-1, 0, (340, 370, 200, 80))):
+            path = self.folder / f"{sine}.mp4"
+            text = (
+                "videotestsrc pattern=white num-buffers=2 ! video/x-raw,format=I420,width=400,height=160"
+                " ! videobox left=-200 top=-100 right=-680 bottom=-460 ! x264enc ! mp4mux ! filesink"
+            )
+            self.assertEqual(run("gst-launch-1.0", *text.split(), f"location={path}").returncode, 0)
+            # A phone gives the rotation as a matrix in the track's header, which mp4mux does not write.
+            clip = bytearray(path.read_bytes())
+            matrix = (cosine << 16, sine << 16, 0, -sine << 16, cosine << 16)
+            struct.pack_into(">5i", clip, clip.index(b"tkhd") + 44, *matrix)
+            path.write_bytes(clip)
+            result = run(SOURCES / "inference_frames.py", path)
+            numbers = [int(n) for n in re.findall(r"=(\d+)", result.stdout.splitlines()[-1])]
+            self.assertEqual(len(numbers), 8, result.stdout + result.stderr)
+            for got, wanted in zip(numbers, upright + white):
+                self.assertAlmostEqual(got, wanted, delta=4, msg=result.stdout)
 
     def test_a_video_is_converted_to_a_picture(self):
         for video, frames in (([], 1000), ([self.make_clip()], 5)):

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 gst_check = dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system', required: get_option('tests'))
+gst_controller = dependency('gstreamer-controller-1.0', version: gst_version, include_type: 'system')
 zimg = dependency('zimg', include_type: 'system', required: get_option('tests'))
 if not gst_check.found() or not zimg.found() or get_option('default_library') == 'static'
   subdir_done()
@@ -11,7 +12,7 @@ suites = [
   ['tools/listing', false, 0],
   ['element/applications', true, 2], ['element/geometry', true, 1], ['element/lifetime', true, 5],
   ['element/monkey', true, 4], ['element/negotiation', false, 0], ['element/pipelines', true, 2],
-  ['element/flow', true, 1], ['element/streams', true, 2],
+  ['element/flow', true, 1], ['element/streams', true, 2], ['element/turning', false, 1],
   ['engine/faults', true, 8], ['engine/live', true, 3],
   ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
@@ -20,7 +21,7 @@ suites = [
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
   ['plan/buffers', true, 1], ['plan/plan', false, 0],
   ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
-  ['kernels/pictures', true, 6], ['kernels/scaling', true, 7],
+  ['kernels/pictures', true, 6], ['kernels/scaling', true, 7], ['kernels/turns', true, 8],
 ]
 suite_sources = ['kernels/races.c']
 foreach suite : suites
@@ -36,7 +37,7 @@ test_program = executable(
   c_args: '-D_GNU_SOURCE',
   link_with: layers,
   include_directories: includes,
-  dependencies: [plugin_dependencies, gst_check, zimg, cc.find_library('dl', required: false)],
+  dependencies: [plugin_dependencies, gst_check, gst_controller, zimg, cc.find_library('dl', required: false)],
   # The plugin finds the faulty driver's functions here, ahead of the loader's.
   export_dynamic: true,
   link_args: '-Wl,--no-as-needed',
@@ -70,7 +71,7 @@ foreach profile : ['', 'discrete']
        depends: common, suite: 'races', priority: 5, timeout: 900)
 endforeach
 
-foreach name : ['formats', 'options', 'pictures', 'scaling']
+foreach name : ['formats', 'options', 'pictures', 'scaling', 'turns']
   test(name + '-without-device', test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'},
        depends: plugin, suite: 'without-device', timeout: 900)
 endforeach

@@ -16,6 +16,8 @@ static const Case cases[] = {
     {SCALED, "NV12", "RGBP", 1500, 11, 40, 23, .recipe = {"lanczos"}},
     {SCALED, "BGRx", "NV12", 700, 24, 330, 14, .recipe = {"lanczos"}},
     {SCALED, "NV12", "RGBP", 500, 6, 14, 300, .recipe = {"lanczos"}},
+    {SCALED, "NV12/bt709/mpeg2", "BGRx", 52, 172, 172, 52,
+     .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_90L}},
 };
 
 static guint32 digest_on(const char *platform, const char *profile, Case c)

@@ -15,6 +15,8 @@ static const Case cases[] = {
     {SCALED, "BGRx", "NV12", 300, 10, 150, 12, .recipe = {"lanczos"}}, /* several tiles and work-groups */
     {SCALED, "BGRx", "NV12", 300, 4, 6, 4, .recipe = {"lanczos"}},     /* a long filter */
     {SCALED, "NV12", "RGBP", 90, 2, 3, 60, .recipe = {"lanczos"}},     /* the horizontal filter first */
+    {SCALED, "NV12", "RGBP", 45, 19, 19, 45, .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_UR_LL}},
+    {SCALED, "YUY2", "RGBP", 40, 16, 16, 40, .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_90L}},
 };
 
 GST_START_TEST(the_kernels_stay_in_their_buffers_and_out_of_each_others_way)

@@ -19,17 +19,6 @@ static char *sited(GRand *random, const char *format)
              : g_strdup(format);
 }
 
-static GstVideoRectangle random_crop(GRand *random, int width, int height, int least_height)
-{
-  GstVideoRectangle crop;
-
-  crop.w = g_rand_int_range(random, 1, width + 1);
-  crop.h = g_rand_int_range(random, least_height, height + 1);
-  crop.x = g_rand_int_range(random, 0, width - crop.w + 1);
-  crop.y = g_rand_int_range(random, 0, height - crop.h + 1);
-  return crop;
-}
-
 static Case random_case(GRand *random, guint round)
 {
   static const char *const scans[] = {NULL, NULL, NULL, "interlace-mode=interleaved", "interlace-mode=alternate"};

@@ -9,9 +9,10 @@
 
 /* All zero is a plain conversion with the default properties. */
 typedef struct {
-  const char *method;                    /* a nick of the `method` property; NULL is bilinear */
-  double envelope, sharpness, sharpen;   /* 0 is the default */
-  GstVideoRectangle source, target;      /* empty is the whole frame */
+  const char *method;                  /* a nick of the `method` property; NULL is bilinear */
+  double envelope, sharpness, sharpen; /* 0 is the default */
+  GstVideoRectangle source, target;    /* empty is the whole frame */
+  GstVideoOrientationMethod direction;
   guint32 border;                        /* 0xAARRGGBB */
   gboolean bottom_field;                 /* for alternate frames */
   gboolean repeats_chroma, skips_chroma; /* instead of filtering up, and down */

@@ -22,8 +22,9 @@ typedef struct {
   Side from, to;
   int field; /* -1 if there are none */
   const Recipe *recipe;
-  GArray *taps;        /* of the output sample in hand */
-  gboolean keeps_size; /* on both axes */
+  GArray *taps;         /* of the output sample in hand */
+  gboolean keeps_size;  /* on both axes */
+  gboolean upside_down; /* a field that is flipped */
 } Line;
 
 static Side side_of(const GstVideoInfo *info, gboolean chroma, gboolean vertical, int field,
@@ -67,7 +68,7 @@ static double input_pixel(const Line *line, double pixel)
   double fields = line->field < 0 ? 1 : 2, field = MAX(line->field, 0);
   double centre = (pixel * fields + field + 0.5 - line->to.start) / line->to.length;
 
-  return (line->from.start + centre * line->from.length - 0.5 - field) / fields;
+  return (line->from.start + (line->upside_down ? 1 - centre : centre) * line->from.length - 0.5 - field) / fields;
 }
 
 static double input_position(const Line *line, int k)
@@ -200,16 +201,79 @@ static double weighted_mean(const GArray *taps, const double *samples, gssize st
   return sum / total;
 }
 
-Plane resample(const Plane *plane, const GstVideoInfo *in, gboolean from_chroma, const GstVideoInfo *out,
+/* Every direction is some quarter turns to the right, after a flip from side to side or none. */
+static int quarter_turns(GstVideoOrientationMethod direction, gboolean *flips)
+{
+  *flips = direction >= GST_VIDEO_ORIENTATION_HORIZ;
+  switch (direction) {
+  case GST_VIDEO_ORIENTATION_90R:
+  case GST_VIDEO_ORIENTATION_UR_LL:
+    return 1;
+  case GST_VIDEO_ORIENTATION_180:
+  case GST_VIDEO_ORIENTATION_VERT:
+    return 2;
+  case GST_VIDEO_ORIENTATION_90L:
+  case GST_VIDEO_ORIENTATION_UL_LR:
+    return 3;
+  default:
+    return 0;
+  }
+}
+
+/* A plane, with where its samples sit across and down. */
+typedef struct {
+  Plane plane;
+  Side across, down;
+} Placed;
+
+static Side mirror(Side side, int samples)
+{
+  return (Side){side.factor, side.factor - 1 - side.phase, samples * side.factor - side.start - side.length,
+                side.length};
+}
+
+/* Flips it from side to side, after exchanging rows and columns if it `transposes`. Both together are a right turn. */
+static void flip(Placed *placed, gboolean transposes)
+{
+  Plane from = placed->plane, to = transposes ? plane_new(from.height, from.width) : plane_new(from.width, from.height);
+
+  for (int y = 0; y < to.height; y++)
+    for (int x = 0; x < to.width; x++)
+      *plane_at(&to, to.width - 1 - x, y) = transposes ? *plane_at(&from, y, x) : *plane_at(&from, x, y);
+  *placed = (Placed){to, mirror(transposes ? placed->down : placed->across, to.width),
+                     transposes ? placed->across : placed->down};
+  g_free(from.at);
+}
+
+/* Fields keep their rows, so an interlaced frame is not turned over here. Its lines are read upside down instead. */
+static Placed turn(const Plane *plane, const GstVideoInfo *in, gboolean chroma, const Recipe *recipe,
+                   gboolean *upside_down)
+{
+  Placed placed = {*plane, side_of(in, chroma, FALSE, -1, &recipe->source),
+                   side_of(in, chroma, TRUE, -1, &recipe->source)};
+  gboolean flips;
+  int turns = quarter_turns(recipe->direction, &flips);
+
+  *upside_down = turns == 2 && GST_VIDEO_INFO_IS_INTERLACED(in);
+  placed.plane.at = g_memdup2(plane->at, (gsize)plane->width * (gsize)plane->height * sizeof(double));
+  if (flips != *upside_down)
+    flip(&placed, FALSE);
+  for (int i = 0; i < turns && !*upside_down; i++)
+    flip(&placed, TRUE);
+  return placed;
+}
+
+Plane resample(const Plane *stored, const GstVideoInfo *in, gboolean from_chroma, const GstVideoInfo *out,
                gboolean to_chroma, const Recipe *recipe)
 {
   g_autoptr(Picture) shapes = picture_new(out);
-  const Plane *size = &shapes->c[to_chroma && GST_VIDEO_INFO_IS_YUV(out)];
+  gboolean upside_down;
+  Placed turned = turn(stored, in, from_chroma, recipe, &upside_down);
+  const Plane *plane = &turned.plane, *size = &shapes->c[to_chroma && GST_VIDEO_INFO_IS_YUV(out)];
   Plane across = plane_new(size->width, plane->height), result = plane_new(size->width, size->height);
-  Line rows = {plane->width, side_of(in, from_chroma, FALSE, -1, &recipe->source),
-               side_of(out, to_chroma, FALSE, -1, &recipe->target), -1, recipe};
-  gboolean keeps_size = rows.from.length == rows.to.length && side_of(in, FALSE, TRUE, -1, &recipe->source).length ==
-                                                                  side_of(out, FALSE, TRUE, -1, &recipe->target).length;
+  Line rows = {plane->width, turned.across, side_of(out, to_chroma, FALSE, -1, &recipe->target), -1, recipe};
+  gboolean keeps_size =
+      rows.from.length == rows.to.length && turned.down.length == side_of(out, FALSE, TRUE, -1, &recipe->target).length;
   int fields = in->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ? 2 : 1;
   g_autoptr(GPtrArray) by_column = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 
@@ -224,12 +288,17 @@ Plane resample(const Plane *plane, const GstVideoInfo *in, gboolean from_chroma,
                 : in->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? recipe->bottom_field
                                                                            : -1;
     int first = MIN(y % fields, across.height - 1);
-    Line columns = {divide_up(across.height - first, fields), side_of(in, from_chroma, TRUE, field, &recipe->source),
-                    side_of(out, to_chroma, TRUE, field, &recipe->target), field, recipe};
+    Line columns = {divide_up(across.height - first, fields),
+                    field < 0 ? turned.down : side_of(in, from_chroma, TRUE, field, &recipe->source),
+                    side_of(out, to_chroma, TRUE, field, &recipe->target),
+                    field,
+                    recipe,
+                    .upside_down = upside_down};
     g_autoptr(GArray) taps = find_taps(columns, y / fields, keeps_size);
     for (int x = 0; x < result.width; x++)
       *plane_at(&result, x, y) = weighted_mean(taps, plane_at(&across, x, first), (gssize)across.width * fields);
   }
   g_free(across.at);
+  g_free(turned.plane.at);
   return result;
 }

@@ -15,7 +15,8 @@ static Rig *rig_new_full(const char *launch, gboolean has_device)
   Rig *rig = g_new0(Rig, 1);
   g_autoptr(GError) error = NULL;
 
-  rig->element = gst_parse_launch_full(launch, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
+  rig->element = gst_parse_bin_from_description_full(
+      launch, TRUE, NULL, GST_PARSE_FLAG_FATAL_ERRORS | GST_PARSE_FLAG_NO_SINGLE_ELEMENT_BINS, &error);
   fail_unless(rig->element, "%s: %s", launch, error ? error->message : "");
   gst_object_ref_sink(rig->element);
   if (!has_device && g_object_class_find_property(G_OBJECT_GET_CLASS(rig->element), "fallback"))
@@ -281,7 +282,13 @@ gboolean element_says(GstElement *element, const char *field, const char *value)
 static Rig *start_case(const Case *c, gboolean has_device)
 {
   Rig *rig = rig_new_full(c->launch ? c->launch : KERNELS, has_device);
+  const GstVideoRectangle *crop = &c->recipe.source;
 
+  if (c->recipe.direction)
+    g_object_set(rig->element, "video-direction", c->recipe.direction, NULL);
+  if (c->crops_by_properties && crop->w)
+    g_object_set(rig->element, "crop-left", crop->x, "crop-right", c->width - crop->x - crop->w, "crop-top", crop->y,
+                 "crop-bottom", c->height - crop->y - crop->h, NULL);
   if (c->out_storage.guarded)
     rig_offer_pool(rig, &c->out_storage, 0);
   rig_set_caps(rig, make_caps(c->in, c->width, c->height, c->more_caps),
@@ -297,7 +304,7 @@ static Picture *convert_case(Rig *rig, const Case *c, const Picture *picture)
   if (rig->in.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
     GST_BUFFER_FLAG_SET(input,
                         c->recipe.bottom_field ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
-  if (c->recipe.source.w)
+  if (c->recipe.source.w && !c->crops_by_properties)
     frame_crop(input, &c->recipe.source);
   g_autoptr(GstBuffer) output = convert_buffer(rig, input);
   fail_unless(!c->out_storage.guarded || frame_guards_intact(output, &rig->out),
@@ -333,9 +340,10 @@ guint32 check_case(const Case *c)
   const GstVideoRectangle *crop = &c->recipe.source;
   g_autoptr(Picture) picture = picture_noise(&rig->in, c->seed), got = convert_case(rig, c, picture);
   g_autoptr(Picture) wanted = reference_convert(picture, &rig->in, &rig->out, &c->recipe);
-  g_autofree char *name = g_strdup_printf(
-      "%s: %s %dx%d (%dx%d at %d,%d) to %s %dx%d %s", c->launch ? c->launch : KERNELS, c->in, c->width, c->height,
-      crop->w, crop->h, crop->x, crop->y, c->out, rig->out.width, rig->out.height, c->more_caps ? c->more_caps : "");
+  g_autofree char *name =
+      g_strdup_printf("%s: %s %dx%d (%dx%d at %d,%d, direction %d) to %s %dx%d %s", c->launch ? c->launch : KERNELS,
+                      c->in, c->width, c->height, crop->w, crop->h, crop->x, crop->y, c->recipe.direction, c->out,
+                      rig->out.width, rig->out.height, c->more_caps ? c->more_caps : "");
   double distance = picture_distance(got, wanted);
 
   fail_unless(distance <= (c->tolerance > 0 ? c->tolerance : TOLERANCE), "%s is off by %.3f", name, distance);
@@ -356,6 +364,17 @@ Storage random_storage(GRand *random)
   storage.bottom_up = g_rand_int_range(random, 0, 5) == 0;
   storage.memory_per_plane = g_rand_boolean(random);
   return storage;
+}
+
+GstVideoRectangle random_crop(GRand *random, int width, int height, int least_height)
+{
+  GstVideoRectangle crop;
+
+  crop.w = g_rand_int_range(random, 1, width + 1);
+  crop.h = g_rand_int_range(random, least_height, height + 1);
+  crop.x = g_rand_int_range(random, 0, width - crop.w + 1);
+  crop.y = g_rand_int_range(random, 0, height - crop.h + 1);
+  return crop;
 }
 
 const char *random_site(GRand *random)

@@ -80,7 +80,8 @@ typedef struct {
   const char *more_caps;
   Storage in_storage, out_storage;
   Recipe recipe;
-  double tolerance; /* 0 is TOLERANCE */
+  gboolean crops_by_properties; /* and not by a meta */
+  double tolerance;             /* 0 is TOLERANCE */
   guint32 seed;
 } Case;
 
@@ -88,6 +89,7 @@ typedef struct {
 guint32 check_case(const Case *c);
 
 Storage random_storage(GRand *random);
+GstVideoRectangle random_crop(GRand *random, int width, int height, int least_height);
 const char *random_site(GRand *random);
 #define RANDOM_ITEM(random, array) (array)[g_rand_int_range(random, 0, G_N_ELEMENTS(array))]
 
