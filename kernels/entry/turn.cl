@@ -12,51 +12,55 @@
 #define ELEMENT_BYTES(plane) GROUP_BYTES(IN, plane)
 #define TILE_SIDE(plane) (TURN_TILE_BYTES / ELEMENT_BYTES(plane))
 
-/* An element that is not loaded as part of a word. */
-INLINE ulong load_element(global const uchar *row, int plane, int x)
-{
-  ulong element = 0;
+/* What is not loaded as a word is loaded in units: bytes of a group, or samples. */
+#define UNIT_BYTES(plane) (TURN_KEEPS_GROUPS ? 1 : ELEMENT_BYTES(plane))
+#define ELEMENT_UNITS(plane) (ELEMENT_BYTES(plane) / UNIT_BYTES(plane))
 
-  if (!TURN_KEEPS_GROUPS)
-    return (ulong)SAMPLE_AT(STORED, row, plane, (uint)x);
-  UNROLLED (i, 0, 8)
-    if (i < ELEMENT_BYTES(plane))
-      element |= (ulong)row[x * ELEMENT_BYTES(plane) + i] << 8 * i;
-  return element;
+INLINE uint load_unit(global const uchar *row, int plane, int index)
+{
+  return TURN_KEEPS_GROUPS ? row[index] : (uint)SAMPLE_AT(STORED, row, plane, (uint)index);
 }
 
-/* A GPU loads a word at once only from a multiple of its size. A CPU does not mind. */
+/* A word is two halves, because some GPUs emulate 64-bit integers. A GPU loads it at once only from a multiple of its
+ * size. A CPU does not mind. */
 #if BY_ROWS
-typedef ulong __attribute__((aligned(1), may_alias)) StoredWord;
+typedef uint2 __attribute__((aligned(1), may_alias)) StoredWord;
 #else
-typedef ulong StoredWord;
+typedef uint2 StoredWord;
 #endif
 
-/* Of each two runs of `bytes` in a word, the first. */
-#define FIRST_RUNS(bytes) ((bytes) == 1 ? 0x00ff00ff00ff00ffUL : (bytes) == 2 ? 0x0000ffff0000ffffUL : 0xffffffffUL)
-
-/* Exchanges neighbouring elements, then neighbouring pairs, and so on. */
-INLINE ulong reverse_elements(ulong word, int plane)
+INLINE uint load_half_in_units(global const uchar *row, int plane, int first)
 {
-  UNROLLED (level, 0, 3) {
-    int run = 1 << level;
-    if (run >= ELEMENT_BYTES(plane))
-      word = (word >> 8 * run & FIRST_RUNS(run)) | (word & FIRST_RUNS(run)) << 8 * run;
-  }
-  return word;
+  uint bits = 0;
+
+  UNROLLED (i, 0, 4)
+    if (i * UNIT_BYTES(plane) < 4)
+      bits |= load_unit(row, plane, first + i) << 8 * i * UNIT_BYTES(plane);
+  return bits;
 }
 
-/* Transposes each square of 2 by 2 elements, then each of 2 by 2 such squares, and so on. */
-INLINE void transpose_tile(ulong *rows, int plane)
+INLINE uint2 reverse_elements(uint2 word, int plane)
+{
+  if (ELEMENT_BYTES(plane) == 1)
+    return as_uint2(as_uchar8(word).s76543210);
+  if (ELEMENT_BYTES(plane) == 2)
+    return as_uint2(as_ushort4(word).s3210);
+  return ELEMENT_BYTES(plane) == 4 ? word.yx : word;
+}
+
+/* Transposes each square of 2 by 2 elements, then each of 2 by 2 such squares, and so on. A run is a square's side. */
+INLINE void transpose_tile(uint2 *rows, int plane)
 {
   UNROLLED (level, 0, 3) {
-    int run = 1 << level, apart = run / ELEMENT_BYTES(plane);
+    int run_bytes = 1 << level, apart = run_bytes / ELEMENT_BYTES(plane);
+    uint first_runs = run_bytes == 1 ? 0x00ff00ff : 0x0000ffff, shift = 8 * run_bytes;
     UNROLLED (i, 0, TURN_TILE_BYTES) {
       if (apart == 0 || i >= TILE_SIDE(plane) || (i & apart))
         continue;
-      ulong upper = rows[i], lower = rows[i + apart];
-      rows[i] = (upper & FIRST_RUNS(run)) | (lower & FIRST_RUNS(run)) << 8 * run;
-      rows[i + apart] = (upper >> 8 * run & FIRST_RUNS(run)) | (lower & ~FIRST_RUNS(run));
+      uint2 upper = rows[i], lower = rows[i + apart];
+      rows[i] = run_bytes == 4 ? (uint2)(upper.x, lower.x) : (upper & first_runs) | (lower & first_runs) << shift;
+      rows[i + apart] =
+          run_bytes == 4 ? (uint2)(upper.y, lower.y) : (upper >> shift & first_runs) | (lower & ~first_runs);
     }
   }
 }
@@ -90,17 +94,16 @@ INLINE void turn_whole_tile(constant Arguments *a, const Planes *planes, int pla
        stride = a->in[plane].stride;
   int first = a->turn.mirrors[HORIZONTAL] ? a->turned[plane].columns - TILE_SIDE(plane) - x : x;
   global const uchar *corner = first_row + first * ELEMENT_BYTES(plane);
-  ulong rows[TURN_TILE_BYTES];
+  uint2 rows[TURN_TILE_BYTES];
 
   if (TURN_KEEPS_GROUPS && (BY_ROWS || ((uint)(size_t)corner | (uint)step) % TURN_TILE_BYTES == 0)) {
     EACH_IN_TILE (i, plane)
       rows[i] = *(global const StoredWord *)(corner + i * step);
   } else {
-    EACH_IN_TILE (i, plane) {
-      rows[i] = 0;
-      EACH_IN_TILE (k, plane)
-        rows[i] |= load_element(first_row + i * step, plane, first + k) << 8 * k * ELEMENT_BYTES(plane);
-    }
+    int unit = first * ELEMENT_UNITS(plane);
+    EACH_IN_TILE (i, plane)
+      rows[i] = (uint2)(load_half_in_units(first_row + i * step, plane, unit),
+                        load_half_in_units(first_row + i * step, plane, unit + 4 / UNIT_BYTES(plane)));
   }
   if (a->turn.mirrors[HORIZONTAL]) {
     EACH_IN_TILE (i, plane)
@@ -109,7 +112,7 @@ INLINE void turn_whole_tile(constant Arguments *a, const Planes *planes, int pla
   if (a->turn.transposes)
     transpose_tile(rows, plane);
   EACH_IN_TILE (i, plane)
-    *(global ulong *)(to + i * stride) = rows[i];
+    *(global uint2 *)(to + i * stride) = rows[i];
 }
 
 INLINE void turn_cut_tile(constant Arguments *a, const Planes *planes, int plane, int left, int top)
@@ -121,11 +124,12 @@ INLINE void turn_cut_tile(constant Arguments *a, const Planes *planes, int plane
   for (int y = top; y < min(top + side, from.rows); y++) {
     ROLLED
     for (int x = left; x < min(left + side, from.columns); x++) {
-      ulong element =
-          load_element(stored_row(a, planes, plane, y), plane, a->turn.mirrors[HORIZONTAL] ? from.columns - 1 - x : x);
+      int unit = (a->turn.mirrors[HORIZONTAL] ? from.columns - 1 - x : x) * ELEMENT_UNITS(plane);
       UNROLLED (i, 0, 8)
         if (i < ELEMENT_BYTES(plane))
-          upright_place(a, planes, plane, x, y)[i] = (uchar)(element >> 8 * i);
+          upright_place(a, planes, plane, x, y)[i] =
+              (uchar)(load_unit(stored_row(a, planes, plane, y), plane, unit + i / UNIT_BYTES(plane)) >>
+                      8 * (i % UNIT_BYTES(plane)));
     }
   }
 }
@@ -142,20 +146,30 @@ INLINE void turn_tile(constant Arguments *a, const Planes *planes, int plane, in
 
 /* A GPU's work-item does one tile of each plane. A CPU's does TURN_STRIP rows of tiles, column by column, so that it
  * writes whole cache lines. */
+INLINE void turn_plane(constant Arguments *a, const Planes *planes, int plane)
+{
+  int column = (int)get_global_id(0), row = (int)get_global_id(1);
+
+  if (plane >= IN_PLANES)
+    return;
+#if BY_ROWS
+  for (column = 0; column * TILE_SIDE(plane) < a->turned[plane].columns; column++) {
+    ROLLED
+    for (int i = 0; i < TURN_STRIP; i++)
+      turn_tile(a, planes, plane, column, row * TURN_STRIP + i);
+  }
+#else
+  turn_tile(a, planes, plane, column, row);
+#endif
+}
+
+/* Intel's compiler would not unroll a loop this large, and would then keep the tile in scratch memory. */
 kernel void turn(FRAME_PARAMETERS)
 {
   Planes planes = PLANES_FROM_PARAMETERS;
-  int column = (int)get_global_id(0), row = (int)get_global_id(1);
 
-  UNROLLED (plane, 0, IN_PLANES) {
-#if BY_ROWS
-    for (column = 0; column * TILE_SIDE(plane) < a->turned[plane].columns; column++) {
-      ROLLED
-      for (int i = 0; i < TURN_STRIP; i++)
-        turn_tile(a, &planes, plane, column, row * TURN_STRIP + i);
-    }
-#else
-    turn_tile(a, &planes, plane, column, row);
-#endif
-  }
+  turn_plane(a, &planes, 0);
+  turn_plane(a, &planes, 1);
+  turn_plane(a, &planes, 2);
+  turn_plane(a, &planes, 3);
 }
