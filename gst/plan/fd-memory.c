@@ -63,7 +63,7 @@ gboolean gst_clcsc_fd_memory_check(GstMemory *memory, gsize bytes, GError **erro
   gboolean stale =
       twin && (!known || file.st_dev != twin->device || file.st_ino != twin->inode || (gsize)file.st_size < twin->size);
   if (stale)
-    gst_mini_object_steal_qdata(root, twin_quark());
+    twin = gst_mini_object_steal_qdata(root, twin_quark());
   g_mutex_unlock(&lock);
   if (stale)
     twin_unref(twin);
