@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 plan_sources = files(
   'plan/affine.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
-  'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c', 'plan/plan.c',
-  'plan/print.c', 'plan/scaling.c', 'plan/turn.c', 'plan/video-info.c',
+  'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/hdr.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c',
+  'plan/plan.c', 'plan/print.c', 'plan/scaling.c', 'plan/turn.c', 'plan/video-info.c',
 )
 cpu_sources = files(
   'cpu/allocator.c', 'cpu/backend.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/pixel.c', 'cpu/rows/chain.c',
@@ -22,8 +22,8 @@ engine_sources = files(
   'engine/engine.c', 'engine/report.c',
 )
 element_sources = files(
-  'element/allocation.c', 'element/converting.c', 'element/element.c', 'element/enums.c', 'element/metas.c',
-  'element/negotiation.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c',
+  'element/allocation.c', 'element/converting.c', 'element/element.c', 'element/enums.c',
+  'element/metas.c', 'element/negotiation.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c',
   'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c',
   'element/sizing.c', 'element/streaming.c', 'element/task-pool.c',
 )
@@ -40,7 +40,8 @@ foreach name, options : instruction_sets
   loops += static_library(
     'clcsc-loops-' + name,
     'cpu/loops/loops.c',
-    c_args: ['-DLOOPS=gst_clcsc_loops_' + name, '-O3', '-funroll-loops', '-ffp-contract=off', '-fno-trapping-math', options],
+    c_args: ['-DLOOPS=gst_clcsc_loops_' + name, '-O3', '-funroll-loops', '-ffp-contract=off', '-fno-trapping-math',
+             '-fno-math-errno', options],
     include_directories: includes,
     dependencies: gst_video,
     gnu_symbol_visibility: 'hidden',

@@ -49,3 +49,7 @@
 #include "entry/tiles.cl"
 #endif
 #endif
+
+#if HAS_SCALE && HAS_RGB_STAGES
+#include "entry/float-planes.cl"
+#endif

@@ -4,16 +4,17 @@
 #include "allocator.h"
 #include "backend.h"
 #include "plan/error.h"
+#include "plan/hdr.h"
 #include "video-converter.h"
 
-enum { UNPACK, TURN, FINISH, N_PASSES };
+enum { UNPACK, IN_C, FINISH, N_PASSES };
 
 typedef struct {
   GstClcscBackend *backend;
   GstClcscPlan plan;
   GstClcscOptions options; /* borrows what the job's own point to */
   GstClcscGeometry geometry;
-  GstClcscFrame output; /* of all but the last */
+  GstClcscFrame output; /* unless it writes the job's own */
 } Pass;
 
 typedef struct {
@@ -23,15 +24,16 @@ typedef struct {
 
   /* Made for the first job that needs them, and again when its geometry or its scan changes. */
   Pass passes[N_PASSES];
+  gint n_passes; /* 0 until then */
   GstClcscGeometry geometry;
 } Backend;
 
-static gboolean takes_one_pass(const GstClcscPlan *plan, const GstClcscGeometry *geometry)
+static gboolean takes_one_pass(const GstClcscPlan *plan, const GstClcscJob *job)
 {
-  const GstVideoRectangle *source = &geometry->source;
+  const GstVideoRectangle *source = &job->geometry.source;
   gint fields = GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) ? 2 : 1;
 
-  if (gst_clcsc_turn_moves(&geometry->turn))
+  if (gst_clcsc_turn_moves(&job->geometry.turn) || gst_clcsc_hdr_maps(&plan->in_info, &plan->out_info, job->options))
     return FALSE;
   return plan->has_in_layout ? source->x % gst_clcsc_layout_group_width(&plan->stored) == 0 &&
                                    source->y % (fields * plan->stored.chroma_factor[VERTICAL]) == 0
@@ -40,20 +42,38 @@ static gboolean takes_one_pass(const GstClcscPlan *plan, const GstClcscGeometry 
 
 static void forget_passes(Backend *self)
 {
+  self->n_passes = 0;
   for (Pass *pass = self->passes; pass < self->passes + N_PASSES; pass++) {
     pass->backend->reset(pass->backend);
     gst_clcsc_frame_unmap(&pass->output);
   }
 }
 
-static gboolean describe_unpacked(GstVideoInfo *info, const GstVideoInfo *in, const GstVideoRectangle *size,
-                                  GError **error)
+/* A format that holds the same samples, and has a layout. Unpacking to 16 bits would repeat the top bits of each, which
+ * is a tenth of a per cent too much in limited range. */
+static GstVideoFormat lossless_format(const GstClcscPlan *plan)
 {
-  *info = *in;
-  info->finfo = gst_video_format_get_info(in->finfo->unpack_format);
-  return gst_clcsc_video_info_resize(info, in->interlace_mode, size->w, size->h) ||
-         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "A %dx%d %s frame is too large to turn or crop", size->w,
-                        size->h, GST_VIDEO_INFO_NAME(in));
+  static const GstVideoFormat planar[] = {GST_VIDEO_FORMAT_I420, GST_VIDEO_FORMAT_I420_10LE,
+                                          GST_VIDEO_FORMAT_I422_10LE};
+  const GstVideoFormatInfo *in = plan->in_info.finfo;
+
+  for (gsize i = 0; !plan->has_in_layout && i < G_N_ELEMENTS(planar); i++) {
+    const GstVideoFormatInfo *twin = gst_video_format_get_info(planar[i]);
+    if (twin->depth[0] == in->depth[0] && twin->w_sub[1] == in->w_sub[1] && twin->h_sub[1] == in->h_sub[1])
+      return planar[i];
+  }
+  return plan->has_in_layout ? in->format : in->unpack_format;
+}
+
+/* `like` in another format and size. */
+static gboolean describe_between(GstVideoInfo *info, const GstVideoInfo *like, GstVideoFormat format,
+                                 const GstVideoRectangle *size, GError **error)
+{
+  *info = *like;
+  info->finfo = gst_video_format_get_info(format);
+  return gst_clcsc_video_info_resize(info, like->interlace_mode, size->w, size->h) ||
+         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "A %dx%d %s frame is too large to unpack", size->w, size->h,
+                        GST_VIDEO_INFO_NAME(like));
 }
 
 /* Options that change no colour, and leave the chroma's filter as the user chose it. */
@@ -87,47 +107,83 @@ static gboolean make_output(Pass *pass, GstAllocator *allocator, GstClcscScan sc
   return buffer && gst_clcsc_frame_map(&pass->output, buffer, &needs, GST_MAP_READWRITE, error);
 }
 
+/* Where only the input's format is missing, the back end in C can do all the rest, and exactly. */
+static gboolean finishes_in_c(Backend *self, const GstClcscJob *job, const GstVideoInfo *unpacked)
+{
+  Pass *pass = &self->passes[IN_C];
+
+  pass->options = *job->options;
+  pass->geometry = job->geometry;
+  return prepare_pass(pass, unpacked, &self->plan->out_info, NULL);
+}
+
+/* Otherwise it leaves an upright picture of the source's size, which has the output's colours if it was mapped. */
+static gboolean finish_in_video_converter(Backend *self, const GstClcscJob *job, const GstVideoInfo *unpacked,
+                                          gboolean maps, GError **error)
+{
+  const GstVideoInfo *in = &self->plan->in_info, *out = &self->plan->out_info;
+  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&job->geometry), upright = {0, 0, turned.w, turned.h};
+  GstVideoFormat deep = GST_VIDEO_INFO_IS_RGB(out) ? GST_VIDEO_FORMAT_ARGB64 : GST_VIDEO_FORMAT_AYUV64;
+  Pass *in_c = &self->passes[IN_C], *finish = &self->passes[FINISH];
+  GstVideoInfo between;
+
+  in_c->geometry = (GstClcscGeometry){job->geometry.source, upright, job->geometry.turn};
+  in_c->options = only_moving(job->options);
+  in_c->options.direction = job->options->direction;
+  in_c->options.hdr_tone_mapping = maps;
+  in_c->options.hdr_peak = job->options->hdr_peak;
+  in_c->options.peak_in_caps = job->options->peak_in_caps;
+  finish->geometry = (GstClcscGeometry){upright, job->geometry.target};
+  finish->options = *job->options;
+  /* It now has an alpha that it did not have. */
+  if (in->finfo->n_components <= GST_CLCSC_ALPHA && !GST_VIDEO_FORMAT_INFO_HAS_PALETTE(in->finfo))
+    finish->options.alpha_mode = GST_VIDEO_ALPHA_MODE_SET;
+  return describe_between(&between, maps ? out : in, maps ? deep : in->finfo->unpack_format, &upright, error) &&
+         prepare_pass(in_c, unpacked, &between, error) &&
+         make_output(in_c, self->parent.allocator, job->in.scan, error) && prepare_pass(finish, &between, out, error);
+}
+
 static gboolean make_passes(Backend *self, const GstClcscJob *job, GError **error)
 {
   const GstVideoInfo *in = &self->plan->in_info;
-  const GstVideoRectangle *source = &job->geometry.source, turned = gst_clcsc_geometry_turned_source(&job->geometry);
-  GstVideoRectangle needed = {0, 0, source->x + source->w, source->y + source->h}, upright = {0, 0, turned.w, turned.h};
-  Pass *passes = self->passes;
-  GstVideoInfo unpacked, moved;
+  const GstVideoRectangle *source = &job->geometry.source,
+                          needed = {0, 0, source->x + source->w, source->y + source->h};
+  gboolean maps = gst_clcsc_hdr_maps(in, &self->plan->out_info, job->options);
+  Pass *unpack = &self->passes[UNPACK];
+  GstVideoInfo unpacked;
 
   forget_passes(self);
   self->geometry = job->geometry;
-  passes[UNPACK].geometry = (GstClcscGeometry){needed, needed};
-  passes[TURN].geometry = (GstClcscGeometry){*source, upright, job->geometry.turn};
-  passes[FINISH].geometry = (GstClcscGeometry){upright, job->geometry.target};
-  passes[UNPACK].options = passes[TURN].options = only_moving(job->options);
-  passes[TURN].options.direction = job->options->direction;
-  passes[FINISH].options = *job->options;
-  /* Unpacking has given it an alpha that it did not have. */
-  if (in->finfo->n_components <= GST_CLCSC_ALPHA && !GST_VIDEO_FORMAT_INFO_HAS_PALETTE(in->finfo))
-    passes[FINISH].options.alpha_mode = GST_VIDEO_ALPHA_MODE_SET;
-  return describe_unpacked(&unpacked, in, &needed, error) && describe_unpacked(&moved, in, &upright, error) &&
-         prepare_pass(&passes[UNPACK], in, &unpacked, error) && prepare_pass(&passes[TURN], &unpacked, &moved, error) &&
-         prepare_pass(&passes[FINISH], &moved, &self->plan->out_info, error) &&
-         make_output(&passes[UNPACK], self->parent.allocator, job->in.scan, error) &&
-         make_output(&passes[TURN], self->parent.allocator, job->in.scan, error);
+  unpack->geometry = (GstClcscGeometry){needed, needed};
+  unpack->options = only_moving(job->options);
+  /* A chroma filter that only GstVideoConverter has applies only if that takes the chroma up. */
+  if (!describe_between(&unpacked, in,
+                        maps || !self->plan->has_in_layout ? lossless_format(self->plan) : in->finfo->unpack_format,
+                        &needed, error) ||
+      !prepare_pass(unpack, in, &unpacked, error) || !make_output(unpack, self->parent.allocator, job->in.scan, error))
+    return FALSE;
+  if (!self->plan->has_in_layout && finishes_in_c(self, job, &unpacked))
+    self->n_passes = IN_C + 1;
+  else if (finish_in_video_converter(self, job, &unpacked, maps, error))
+    self->n_passes = FINISH + 1;
+  return self->n_passes > 0;
 }
 
 static gboolean convert(GstClcscBackend *backend, GstClcscJob *job, GError **error)
 {
   Backend *self = (Backend *)backend;
-  const GstClcscFrame *between = &self->passes[TURN].output;
+  gboolean made = self->n_passes > 0 && self->passes[UNPACK].output.scan == job->in.scan &&
+                  gst_clcsc_geometry_equal(&job->geometry, &self->geometry);
 
-  if (takes_one_pass(self->plan, &job->geometry))
+  if (takes_one_pass(self->plan, job))
     return self->direct->submit(self->direct, job, error);
-  if (!(between->buffer && between->scan == job->in.scan &&
-        gst_clcsc_geometry_equal(&job->geometry, &self->geometry)) &&
-      !make_passes(self, job, error))
+  if (!made && !make_passes(self, job, error))
     return FALSE;
-  for (gint i = 0; i < N_PASSES; i++) {
+  for (gint i = 0; i < self->n_passes; i++) {
     Pass *pass = &self->passes[i];
     GstClcscJob part = {job->number, .options = &pass->options, .geometry = pass->geometry,
-                        .in = i == UNPACK ? job->in : pass[-1].output, .out = i == FINISH ? job->out : pass->output};
+                        .in = i == UNPACK ? job->in : pass[-1].output,
+                        .out = i + 1 == self->n_passes ? job->out : pass->output};
     if (!pass->backend->submit(pass->backend, &part, error))
       return FALSE;
   }
@@ -173,7 +229,7 @@ GstClcscBackend *gst_clcsc_three_passes_backend_new(GstAllocator *allocator)
                                    .allocator = gst_object_ref(allocator)};
   self->direct = gst_clcsc_video_converter_backend_new(allocator);
   self->passes[UNPACK].backend = gst_clcsc_video_converter_backend_new(allocator);
-  self->passes[TURN].backend = gst_clcsc_c_backend_new(gst_clcsc_loops_choose());
+  self->passes[IN_C].backend = gst_clcsc_c_backend_new(gst_clcsc_loops_choose());
   self->passes[FINISH].backend = gst_clcsc_video_converter_backend_new(allocator);
   return &self->parent;
 }

@@ -17,8 +17,9 @@ static void slot_free(gpointer data)
 
   gst_clcsc_transfer_clear(&slot->in);
   gst_clcsc_transfer_clear(&slot->out);
-  GST_CLCSC_RELEASE(clReleaseMemObject, slot->arguments[0].handle);
-  GST_CLCSC_RELEASE(clReleaseMemObject, slot->arguments[1].handle);
+  for (gsize i = 0; i < G_N_ELEMENTS(slot->arguments); i++)
+    GST_CLCSC_RELEASE(clReleaseMemObject, slot->arguments[i].handle);
+  GST_CLCSC_RELEASE(clReleaseMemObject, slot->floats.handle);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->tables.handle);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->scratch.handle);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->turned.handle);

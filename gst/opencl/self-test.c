@@ -12,9 +12,10 @@ typedef struct {
 /* These reach every kernel, so a driver that compiles each at its first launch has none left to compile. */
 static const Sizes trials[] = {
     {211, 5, 211, 5}, /* wide enough for the vectors of any block, and odd for the edges */
-    {211, 5, 197, 4},
-    {211, 1, 3, 21}, /* the horizontal filter comes first */
-    {8400, 1, 4, 1}, /* a GPU's tile does not fit local memory */
+    {211, 5, 197, 4}, /* the usual scaler */
+    {211, 1, 3, 21},  /* the horizontal filter comes first */
+    {8400, 1, 4, 1},  /* a GPU's tile does not fit local memory */
+    {9, 3, 20, 7},    /* R'G'B' stages, if there are any, come before the scaling */
 };
 
 /* Rounding or dither, and the slack that gamma is allowed at 16 bits. */
@@ -126,7 +127,9 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, const Gs
 
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error)
 {
-  for (gsize i = 0; i < (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ? G_N_ELEMENTS(trials) : 1); i++)
+  gsize scaled = G_N_ELEMENTS(trials) - !gst_clcsc_plan_has_rgb_stages(plan);
+
+  for (gsize i = 0; i < (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ? scaled : 1); i++)
     if (!run_trial(context, program, plan, trials[i], error))
       return FALSE;
   return TRUE;

@@ -243,7 +243,7 @@ GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscG
                                        const GstClcscFilterRequest *request)
 {
   const GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry), *target = &geometry->target;
-  Axis stored = gst_clcsc_turn_axis(&plan->turn, request->axis);
+  Axis stored = gst_clcsc_turn_axis(&geometry->turn, request->axis);
   Extent from = extent(&geometry->source, &plan->in_info, request->from_chroma, stored, request->field);
   Extent to = extent(target, &plan->out_info, request->to_chroma, request->axis, request->field);
   gint samples =
@@ -253,7 +253,7 @@ GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscG
                    to,
                    request->field,
                    GST_ROUND_UP_N(samples, request->axis == VERTICAL ? 1 : TAP_GROUP),
-                   plan->turn.mirrors[stored] ? samples - 1 : -1};
+                   geometry->turn.mirrors[stored] ? samples - 1 : -1};
   gint start = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start), to.grid.factor);
   gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start + to.length), to.grid.factor);
   GstClcscFilter filter = {start, end - start, .firsts = g_new0(gint, (gsize)(end - start))};
@@ -283,5 +283,6 @@ void gst_clcsc_filter_clear(GstClcscFilter *filter)
 gboolean gst_clcsc_filters_alike(const GstClcscScaleStage *a, const GstClcscScaleStage *b)
 {
   return a->method == b->method && a->envelope == b->envelope && a->sharpness == b->sharpness &&
-         a->sharpen == b->sharpen && a->filters_up == b->filters_up && a->filters_down == b->filters_down;
+         a->sharpen == b->sharpen && a->filters_up == b->filters_up && a->filters_down == b->filters_down &&
+         a->in_light == b->in_light;
 }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "light.h"
 
+#include "hdr.h"
+#include "turn.h"
+
 /* signal = light < light_knee ? slope * light : (1 + lift) * light ^ (1 / gamma) - lift */
 typedef struct {
   GstVideoTransferFunction transfer;
@@ -69,7 +72,7 @@ gboolean gst_clcsc_light_changes_primaries(const GstVideoInfo *in, const GstVide
          to != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN && !gst_video_color_primaries_is_equivalent(from, to);
 }
 
-gboolean gst_clcsc_light_is_needed(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+static gboolean remaps_colours(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
   return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP &&
          (gst_clcsc_light_changes_primaries(in, out, options) ||
@@ -77,7 +80,33 @@ gboolean gst_clcsc_light_is_needed(const GstVideoInfo *in, const GstVideoInfo *o
                                                      out->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(out, 0)));
 }
 
-static GstClcscAffine rgb_to_xyz(GstVideoColorPrimaries primaries)
+/* A frame that keeps its size is spared the way through light, and stays exact. */
+static gboolean scales_in_light(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  gboolean transposes = gst_clcsc_turn_of(options->direction).transposes;
+  gint64 width = (gint64)in->width - options->crop_left - options->crop_right,
+         height = (gint64)in->height - options->crop_top - options->crop_bottom;
+  gboolean same_size = out->width == (transposes ? height : width) && out->height == (transposes ? width : height);
+  gboolean same_pixels = (gint64)out->par_n * (transposes ? in->par_n : in->par_d) ==
+                         (gint64)out->par_d * (transposes ? in->par_d : in->par_n);
+
+  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP && options->resizes &&
+         (!same_size || options->animated || (!same_pixels && (options->add_borders || options->crop_to_fit)));
+}
+
+gboolean gst_clcsc_light_is_hdr(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  return gst_clcsc_hdr_maps(in, out, options) ||
+         (gst_clcsc_is_hdr(in) && scales_in_light(in, out, options) && !remaps_colours(in, out, options));
+}
+
+gboolean gst_clcsc_light_is_needed(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  return gst_clcsc_light_is_hdr(in, out, options) || remaps_colours(in, out, options) ||
+         (scales_in_light(in, out, options) && gst_clcsc_light_has_curve(in->colorimetry.transfer));
+}
+
+GstClcscAffine gst_clcsc_light_to_xyz(GstVideoColorPrimaries primaries)
 {
   const GstVideoColorPrimariesInfo *p = gst_video_color_primaries_get_info(primaries);
   GstClcscAffine chromaticities = {{{p->Rx, p->Gx, p->Bx, 0},
@@ -98,6 +127,10 @@ GstClcscAffine gst_clcsc_light_primaries(const GstVideoInfo *in, const GstVideoI
 {
   if (!gst_clcsc_light_changes_primaries(in, out, options))
     return GST_CLCSC_AFFINE_IDENTITY;
-  return gst_clcsc_affine_chain(rgb_to_xyz(in->colorimetry.primaries),
-                                gst_clcsc_affine_invert(rgb_to_xyz(out->colorimetry.primaries)));
+  return gst_clcsc_light_between(in->colorimetry.primaries, out->colorimetry.primaries);
+}
+
+GstClcscAffine gst_clcsc_light_between(GstVideoColorPrimaries from, GstVideoColorPrimaries to)
+{
+  return gst_clcsc_affine_chain(gst_clcsc_light_to_xyz(from), gst_clcsc_affine_invert(gst_clcsc_light_to_xyz(to)));
 }

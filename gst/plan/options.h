@@ -31,6 +31,9 @@ typedef struct {
   GstVideoGammaMode gamma_mode;
   GstVideoPrimariesMode primaries_mode;
 
+  gboolean hdr_tone_mapping;
+  gdouble hdr_peak; /* in cd/m2; 0 takes `peak_in_caps` */
+
   GstClcscMethod method;
   gdouble envelope, sharpness, sharpen;
   gboolean add_borders;
@@ -46,6 +49,7 @@ typedef struct {
 
   /* These are no properties. The element sets them. */
   GstTaskPool *task_pool; /* the application's, or NULL */
+  gdouble peak_in_caps;   /* what the input's HDR metadata says, or 0 */
   gboolean resizes;       /* the output may have any size, and borders */
   gboolean crops;         /* crop metas are applied */
   gboolean animated;      /* a controller sets the crop or the direction, so no frame passes through */

@@ -4,6 +4,7 @@
 #include "colour.h"
 #include "error.h"
 #include "fixed.h"
+#include "hdr.h"
 #include "light.h"
 
 GstClcscGrid gst_clcsc_plan_in_grid(const GstClcscPlan *plan, Axis axis, GstClcscField field)
@@ -53,7 +54,7 @@ static gboolean loses_depth(const GstVideoInfo *in, const GstVideoInfo *out, gui
   return c < out->finfo->n_components && out->finfo->depth[c] < in->finfo->depth[MIN(c, in->finfo->n_components - 1)];
 }
 
-#define ADD(stages, TYPE, ...) ((stages)->at[(stages)->count++] = (GstClcscStage){GST_CLCSC_STAGE_##TYPE, __VA_ARGS__})
+#define ADD GST_CLCSC_ADD_STAGE
 
 /* Decides which stages run, and in what order. */
 static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
@@ -62,7 +63,9 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
   GstClcscStages *stages = &plan->stages, on_rgb = {0};
 
   /* The R'G'B' stages are chosen first, because the others depend on whether there are any. */
-  if (gst_clcsc_light_is_needed(in, out, options)) {
+  if (gst_clcsc_light_is_hdr(in, out, options)) {
+    gst_clcsc_hdr_add_stages(&on_rgb, in, out, options);
+  } else if (gst_clcsc_light_is_needed(in, out, options)) {
     ADD(&on_rgb, TO_LIGHT, .to_light = gst_clcsc_light_from_signal(in->colorimetry.transfer));
     ADD(&on_rgb, PRIMARIES, .primaries = gst_clcsc_affine_to_floats(gst_clcsc_light_primaries(in, out, options), 0));
     ADD(&on_rgb, FROM_LIGHT, .from_light = gst_clcsc_light_to_signal(out->colorimetry.transfer));
@@ -75,6 +78,14 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
 
   up.filtered = mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_UPSAMPLE_ONLY;
   down.filtered = mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_DOWNSAMPLE_ONLY;
+  GstClcscScaleStage scale = {options->method,
+                              options->envelope,
+                              options->sharpness,
+                              options->sharpen,
+                              up.filtered,
+                              down.filtered,
+                              .in_light = on_rgb.count > 0 && options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP,
+                              .border = gst_clcsc_colour_encode(out, options->border_color)};
   if (on_rgb.count == 0)
     gst_clcsc_fixed_point_choose(&colour.matrix, plan, options);
 
@@ -84,14 +95,15 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
   ADD(stages, READ, .chroma_centre = colour.chroma_centre);
   if (resamples(up, plan, TRUE) || (luma_may_use_chroma && gst_clcsc_format_is_subsampled(in->finfo)))
     ADD(stages, CHROMA_UP, .chroma = up);
-  if (gst_clcsc_options_move_picture(options))
-    ADD(stages, SCALE,
-        .scale = {options->method, options->envelope, options->sharpness, options->sharpen, up.filtered, down.filtered,
-                  gst_clcsc_colour_encode(out, options->border_color)});
+  if (gst_clcsc_options_move_picture(options) && !scale.in_light)
+    ADD(stages, SCALE, .scale = scale);
   if (on_rgb.count > 0)
     ADD(stages, TO_RGB, .to_rgb = gst_clcsc_affine_to_floats(colour.to_rgb, 0));
-  for (gint i = 0; i < on_rgb.count; i++)
+  for (gint i = 0; i < on_rgb.count; i++) {
     stages->at[stages->count++] = on_rgb.at[i];
+    if (gst_clcsc_options_move_picture(options) && scale.in_light && i == 0)
+      ADD(stages, SCALE, .scale = scale);
+  }
   /* The matrix is linear, so it can come after this, where there are fewer samples. */
   if (resamples(down, plan, FALSE))
     ADD(stages, CHROMA_DOWN, .chroma = down);
@@ -119,7 +131,7 @@ gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInf
        gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
     return FALSE;
   choose_stages(&plan, options);
-  return !gst_clcsc_plan_find(&plan, GST_CLCSC_STAGE_TO_RGB) && gst_clcsc_colour_is_unchanged(in, out, options);
+  return !gst_clcsc_plan_has_rgb_stages(&plan) && gst_clcsc_colour_is_unchanged(in, out, options);
 }
 
 static const char *find_missing(const GstClcscPlan *plan, const GstClcscOptions *options)
@@ -132,7 +144,7 @@ static const char *find_missing(const GstClcscPlan *plan, const GstClcscOptions 
     g_autofree char *format = g_strconcat("format ", GST_VIDEO_INFO_NAME(plan->has_in_layout ? out : in), NULL);
     return g_intern_string(format);
   }
-  if (gst_clcsc_light_is_needed(in, out, options) &&
+  if (gst_clcsc_light_is_needed(in, out, options) && !gst_clcsc_light_is_hdr(in, out, options) &&
       !(gst_clcsc_light_has_curve(in->colorimetry.transfer) && gst_clcsc_light_has_curve(out->colorimetry.transfer)))
     return "gamma-mode=remap for PQ, HLG or logarithmic transfer functions";
   if (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_DITHER) && options->dither != GST_VIDEO_DITHER_BAYER)
@@ -192,7 +204,7 @@ gboolean gst_clcsc_plan_uses(const GstClcscPlan *plan, gint o, gint i)
       [GST_CLCSC_MATRIX_FULL] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}},
   };
   const GstClcscStage *stage = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_MATRIX);
-  gboolean exists = i < plan->in.n_components || gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB);
+  gboolean exists = i < plan->in.n_components || gst_clcsc_plan_has_rgb_stages(plan);
 
   return exists && terms[stage ? stage->matrix.pattern : GST_CLCSC_MATRIX_IDENTITY][o][i];
 }

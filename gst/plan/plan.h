@@ -33,6 +33,11 @@ gboolean gst_clcsc_plan_check(const GstClcscPlan *plan, GError **error);
 /* NULL if the plan has no such stage. */
 const GstClcscStage *gst_clcsc_plan_find(const GstClcscPlan *plan, GstClcscStageType type);
 
+static inline gboolean gst_clcsc_plan_has_rgb_stages(const GstClcscPlan *plan)
+{
+  return gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB) != NULL;
+}
+
 /* The input's chroma grid after the turn. Along a mirrored axis it holds only for a length of whole samples. */
 GstClcscGrid gst_clcsc_plan_in_grid(const GstClcscPlan *plan, Axis axis, GstClcscField field);
 

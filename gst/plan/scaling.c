@@ -14,7 +14,7 @@ static GstClcscMatrixPattern pattern_of(const GstClcscPlan *plan)
 gboolean gst_clcsc_scaling_has_matrix_between(const GstClcscPlan *plan)
 {
   return pattern_of(plan) == GST_CLCSC_MATRIX_FULL && plan->in.n_components > 1 &&
-         !gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB) && !gst_clcsc_format_is_subsampled(plan->in.format) &&
+         !gst_clcsc_plan_has_rgb_stages(plan) && !gst_clcsc_format_is_subsampled(plan->in.format) &&
          gst_clcsc_format_is_subsampled(plan->out.format);
 }
 
@@ -26,8 +26,8 @@ gboolean gst_clcsc_scaling_needs(const GstClcscPlan *plan, gboolean to_chroma, g
     return FALSE;
   if (c == GST_CLCSC_ALPHA)
     return !to_chroma && plan->out.n_components > GST_CLCSC_ALPHA;
-  if (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB))
-    return TRUE;
+  if (gst_clcsc_plan_has_rgb_stages(plan))
+    return !to_chroma;
   if (gst_clcsc_scaling_has_matrix_between(plan))
     return to_chroma == (c > 0);
 
@@ -46,4 +46,26 @@ Axis gst_clcsc_scaling_first_axis(const GstClcscGeometry *geometry)
   gint64 between = (gint64)in->w * out->h, ends = (gint64)in->w * in->h + (gint64)out->w * out->h;
 
   return between > MOST_GROWTH * ends ? HORIZONTAL : VERTICAL;
+}
+
+GstClcscScalingOrder gst_clcsc_scaling_order(const GstClcscPlan *plan, const GstClcscGeometry *geometry)
+{
+  /* The stage to R'G'B', and the one to light. */
+  enum { UP_TO_LIGHT = 2 };
+  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry);
+  GstVideoRectangle before = {0, 0, turned.w, turned.h}, after = {0, 0, geometry->target.w, geometry->target.h};
+
+  if (!gst_clcsc_plan_has_rgb_stages(plan))
+    return (GstClcscScalingOrder){*geometry};
+
+  /* Outside linear light, the stages run wherever there are fewer pixels. */
+  gboolean in_light = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale.in_light;
+  if ((before.w == after.w && before.h == after.h) ||
+      (!in_light && (gint64)after.w * after.h < (gint64)before.w * before.h))
+    return (GstClcscScalingOrder){{geometry->source, after, geometry->turn}};
+
+  /* Each field needs a row. */
+  before.h = MAX(before.h, GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) ? 2 : 1);
+  return (GstClcscScalingOrder){
+      {geometry->source, before, geometry->turn}, {before, after}, in_light ? UP_TO_LIGHT : GST_CLCSC_N_STAGE_TYPES};
 }

@@ -35,6 +35,7 @@ typedef struct {
   GstClcscMethod method;
   gdouble envelope, sharpness, sharpen;
   gboolean filters_up, filters_down; /* chroma, as those stages would */
+  gboolean in_light;                 /* it comes after the stage to linear light */
   IntRow border;                     /* output code values */
 } GstClcscScaleStage;
 
@@ -80,3 +81,6 @@ typedef struct {
   gint count;
   GstClcscStage at[GST_CLCSC_N_STAGE_TYPES];
 } GstClcscStages;
+
+#define GST_CLCSC_ADD_STAGE(stages, TYPE, ...)                                                                         \
+  ((stages)->at[(stages)->count++] = (GstClcscStage){GST_CLCSC_STAGE_##TYPE, __VA_ARGS__})

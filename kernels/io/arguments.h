@@ -70,6 +70,12 @@ typedef struct {
 #define SWEEP_GROUP 2
 #define SWEEP_ENTRY_WORDS(line_rows) (((line_rows) + 4) / 4 * 4)
 
+/* A plane for each component, one after another in a buffer. All is counted in floats. */
+typedef struct {
+  ByteOffset first;
+  int pitch, columns, rows, unused;
+} FloatPlanes;
+
 #define RGB_STAGE_MEMBER(NAME, name, Parameters, function) Parameters name;
 typedef struct {
   RGB_STAGES(RGB_STAGE_MEMBER)
@@ -106,6 +112,10 @@ typedef struct {
   int tile_spans; /* where the tables have, for each tile, the first block of input that it reads and their count */
   int left, right, top, bottom;
   IntRow border;
+
+  /* The scaler together with R'G'B' stages: see entry/float-planes.cl. */
+  FloatPlanes floats[3];
+  int stages_before_scaling;
 } Arguments;
 
 #ifdef __OPENCL_C_VERSION__

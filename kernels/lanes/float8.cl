@@ -7,6 +7,12 @@ typedef uint8 Uint_x8;
 #define TO_FLOAT_x8(v) __builtin_convertvector(v, float8)
 #define TO_INT_x8(v) __builtin_convertvector(v, int8)
 #define AS_UINT_x8(v) as_uint8(v)
+#define BITS_OF_x8 as_int8
+#define FROM_BITS_x8 as_float8
+#define GATHER_x8(row, x)                                                                                              \
+  ((float8)(row[x.s0], row[x.s1], row[x.s2], row[x.s3], row[x.s4], row[x.s5], row[x.s6], row[x.s7]))
+#define LOAD_RUN_x8 vload8
+#define STORE_RUN_x8 vstore8
 #define TO_SAMPLE_x8 TO_FLOAT_x8
 #define WEIGHT_x8(weight) (a->weight)
 #define TO_FIXED_x8(sample, bits) TO_INT_x8((sample) * (float)(1 << (bits)))

@@ -7,6 +7,11 @@ typedef uint Uint_x1;
 #define TO_FLOAT_x1(v) ((float)(v))
 #define TO_INT_x1(v) ((int)(v))
 #define AS_UINT_x1(v) ((uint)(v))
+#define BITS_OF_x1 as_int
+#define FROM_BITS_x1 as_float
+#define GATHER_x1(row, x) (row)[x]
+#define LOAD_RUN_x1(i, from) (from)[i]
+#define STORE_RUN_x1(v, i, to) ((to)[i] = (v))
 #define LANE_INDEX_x1 0
 
 /* A fixed-point matrix takes integers, so the filters stay in them: converting is slow on a GPU, and an integer product

@@ -23,9 +23,7 @@ INLINE void LANES(convert_block)(constant Arguments *a, const Planes *planes, in
       LANES(upsample_columns)(a, room_x, &on_luma[c]);
   }
 #if HAS_RGB_STAGES
-  UNROLLED (y, -DOWN_TOP, BLOCK_H)
-    UNROLLED (x, -DOWN_LEFT, BLOCK_W)
-      LANES(run_rgb_stages)(a, on_luma, y, x);
+  LANES(run_rgb_stages_on_block)(a, on_luma);
 #endif
 
   /* An axis on which both sides share a grid is left alone. That is never so when chroma depends on luma. */

@@ -61,13 +61,35 @@ typedef struct {
   float knee, slope, scale, bias, exponent, gain, offset;
 } Curve;
 
+/* The gains go from the standard's light, whose peak is 1, to the stages', or back. */
+typedef struct {
+  float gain;
+} Exposure;
+
+typedef struct {
+  FloatRow luminance; /* the shares of R, G and B in it */
+  float gain;
+} Hlg;
+
+/* All but the first are in PQ's signal. Above the knee, it becomes output_peak - bend * (source_peak - signal) ^ 2. */
+typedef struct {
+  float to_pq_light;
+  float source_peak, output_peak, knee, bend;
+} ToneCurve;
+
 /* The R'G'B' stages, which change one pixel's colour and look at no other pixel. Each has its name twice, a type for
- * its parameters that holds only floats, and its function in rgb.h. The plan decides which of them run, and in what
- * order. */
+ * its parameters that holds only floats, and its function in rgb.h or hdr.h. The plan decides which of them run, and in
+ * what order. */
 #define RGB_STAGES(STAGE)                                                                                              \
   STAGE(TO_RGB, to_rgb, Matrix, transform)                                                                             \
   STAGE(TO_LIGHT, to_light, Curve, apply_curve)                                                                        \
+  STAGE(FROM_PQ, from_pq, Exposure, decode_pq)                                                                         \
+  STAGE(FROM_HLG, from_hlg, Hlg, decode_hlg)                                                                           \
   STAGE(PRIMARIES, primaries, Matrix, transform)                                                                       \
+  STAGE(TONE_CURVE, tone_curve, ToneCurve, apply_tone_curve)                                                           \
+  STAGE(TO_PQ, to_pq, Exposure, encode_pq)                                                                             \
+  STAGE(TO_HLG, to_hlg, Hlg, encode_hlg)                                                                               \
+  STAGE(TO_BT1886, to_bt1886, Exposure, encode_bt1886)                                                                 \
   STAGE(FROM_LIGHT, from_light, Curve, apply_curve)
 
 #endif

@@ -16,17 +16,11 @@ INLINE void LANES(transform)(CONSTANT Matrix *matrix, FloatLanes *rgb)
   }
 }
 
-/* The library functions are large. */
-CALLED_ON_CPUS FloatLanes LANES(power)(FloatLanes base, float exponent)
-{
-  return exp2(log2(base) * exponent);
-}
-
 INLINE void LANES(apply_curve)(CONSTANT Curve *curve, FloatLanes *rgb)
 {
   UNROLLED (c, 0, 3) {
-    FloatLanes x = clamp(rgb[c], 0.0F, 1.0F);
-    FloatLanes base = fmax(curve->bias + x * curve->scale, 1e-20F);
-    rgb[c] = x < curve->knee ? x * curve->slope : curve->offset + LANES(power)(base, curve->exponent) * curve->gain;
+    FloatLanes x = LANES(saturate)(rgb[c]);
+    FloatLanes curved = curve->offset + LANES(power)(curve->bias + x * curve->scale, curve->exponent) * curve->gain;
+    rgb[c] = x < curve->knee ? x * curve->slope : curved;
   }
 }

@@ -86,6 +86,9 @@ INLINE void LANES(paint_borders)(constant Arguments *a, int block, int block_row
 {
   int left = a->left, right = a->right, top = a->top, bottom = a->bottom;
 
+  if (block * BLOCK_W >= left && (block + LANE_COUNT) * BLOCK_W <= right && block_row * BLOCK_H >= top &&
+      (block_row + 1) * BLOCK_H <= bottom)
+    return;
   UNROLLED (o, 0, OUT_COMPONENTS) {
     IntLanes border = a->border.at[o];
     UNROLLED (y, 0, BLOCK_H) {
@@ -99,6 +102,9 @@ INLINE void LANES(paint_borders)(constant Arguments *a, int block, int block_row
   }
 }
 
+#if HAS_RGB_STAGES
+#include "float-planes.cl"
+#else
 /* The block's samples are at block `line_block` of the lines. Outside the picture those hold any old value. */
 INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *planes, LINE_SPACE float *lines,
                                        int line_block, int block, int block_row)
@@ -117,9 +123,6 @@ INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *plan
             needs_line(a, line_row, c)
                 ? LANES(load_from_line)(OUTPUT_LINE(a, lines, line_row, c) + line_block * columns, columns, x)
                 : (FloatLanes)0.0F;
-#if HAS_RGB_STAGES
-      LANES(run_rgb_stages)(a, windows, y, x);
-#endif
     }
   }
 
@@ -128,8 +131,7 @@ INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *plan
     MatrixPart part = MATRIX_BETWEEN_FILTERS ? MATRIX_OFFSETS_ONLY : MATRIX_WHOLE;
     LANES(quantise)(a, windows, o, part, true, block, block_row, &codes);
   }
-  if (block * BLOCK_W < a->left || (block + LANE_COUNT) * BLOCK_W > a->right || block_row * BLOCK_H < a->top ||
-      (block_row + 1) * BLOCK_H > a->bottom)
-    LANES(paint_borders)(a, block, block_row, &codes);
+  LANES(paint_borders)(a, block, block_row, &codes);
   LANES(write_block)(a, planes, block, block_row, &codes);
 }
+#endif

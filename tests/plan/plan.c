@@ -51,9 +51,9 @@ static const struct {
      "RGB16/1:1:1:1",
      {DEFAULTS, .gamma_mode = GST_VIDEO_GAMMA_MODE_REMAP, .resizes = TRUE, .method = GST_CLCSC_METHOD_LANCZOS},
      "read         RGB 1280x720\n"
-     "scale        lanczos\n"
      "to_rgb       0.003922 0 0 0 0 0.003922 0 0 0 0 0.003922 0\n"
      "to_light     0 1 1 0 2.2 1 0\n"
+     "scale        lanczos\n"
      "primaries    1 0 0 0 0 1 0 0 0 0 1 0\n"
      "from_light   0 1 1 0 1 1 0\n"
      "matrix       [31.0000 0.0000 0.0000 0.00] [0.0000 63.0000 0.0000 0.00] [0.0000 0.0000 31.0000 0.00]\n"

@@ -5,7 +5,10 @@
 #include "kernels/lanes/c.h"
 #include "kernels/stages/parameters.h"
 
+#include "kernels/stages/maths.h"
+
 #include "kernels/stages/filter.h"
+#include "kernels/stages/hdr.h"
 #include "kernels/stages/matrix.h"
 #include "kernels/stages/quantise.h"
 #include "kernels/stages/rgb.h"

@@ -66,7 +66,7 @@ typedef struct {
   void (*scale_second)(gfloat *to, const gfloat *from, const GstClcscFilter *filter);
   void (*scale_first)(gfloat *to, const gfloat *from, const GstClcscFilter *filter, gfloat offset);
 
-  /* In place. It does nothing for a stage that is not an R'G'B' stage. */
+  /* In place. */
   void (*run_rgb_stage)(gfloat *const rgb[3], const GstClcscStage *stage, gint width);
 
   /* A row of the matrix, of up to three terms, which start from the offset. `dither` may be NULL. */

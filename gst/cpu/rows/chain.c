@@ -2,9 +2,10 @@
 /* The chain is built backwards: each component of the output asks for what it needs, on its own grid.
  *
  *   plain    read -> chroma up -> R'G'B' stages -> chroma down -> write
- *   scaled   read -> first filter -> (matrix) -> second filter -> R'G'B' stages -> write
+ *   scaled   read -> first filter -> (matrix) -> second filter -> write
+ *   both     read -> scale -> (R'G'B' stages -> scale) -> R'G'B' stages -> chroma down -> write
  *
- * Those are the orders of kernels/stages/convert.cl and scale.cl, which the bits depend on. */
+ * Those are the orders of kernels/stages/convert.cl, scale.cl and float-planes.cl, which the bits depend on. */
 #include "chain.h"
 
 #include "plan/scaling.h"
@@ -22,8 +23,9 @@ typedef struct {
   GstClcscSteps *steps;
   const GstClcscChainRequest *request;
   gboolean scales;
-  GstClcscStep *planes[4], *rgb_stages[2];
-  GstClcscRows half_scaled[2][4], resampled[2][4], downsampled[4];
+  GstClcscScalingOrder order;
+  GstClcscStep *planes[4];
+  GstClcscRows half_scaled[2][4], resampled[2][4], pixels[3], downsampled[4];
 } Builder;
 
 static gboolean is_chroma(gint c)
@@ -56,7 +58,7 @@ static const GstClcscFilter *filter_for(const Builder *builder, Axis axis, gint 
                                    gst_clcsc_rows_input_height(steps, c)};
 
   if (filter->taps == 0)
-    *filter = gst_clcsc_filter_design(steps->plan, &builder->request->geometry, &request);
+    *filter = gst_clcsc_filter_design(steps->plan, &builder->order.first, &request);
   return filter;
 }
 
@@ -74,7 +76,7 @@ static GstClcscRows first_filter(Builder *builder, Axis axis, gint c, gboolean t
 static GstClcscRows scale(Builder *builder, gint c, gboolean to_chroma)
 {
   const GstClcscPlan *plan = builder->steps->plan;
-  Axis first = gst_clcsc_scaling_first_axis(&builder->request->geometry);
+  Axis first = gst_clcsc_scaling_first_axis(&builder->order.first);
   GstClcscRows rows = first_filter(builder, first, c, to_chroma), all[3];
 
   if (gst_clcsc_scaling_has_matrix_between(plan) && c != GST_CLCSC_ALPHA) {
@@ -108,19 +110,44 @@ static GstClcscRows resample(Builder *builder, gint c, gboolean to_chroma)
   return *rows;
 }
 
+static GstClcscRows scale_again(Builder *builder, GstClcscRows rows)
+{
+  GstClcscSteps *steps = builder->steps;
+  GstClcscFilter *filters = builder->request->filters->second;
+
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    if (filters[axis].taps == 0)
+      filters[axis] = gst_clcsc_filter_design(
+          steps->plan, &builder->order.second,
+          &(GstClcscFilterRequest){axis, .field = axis == VERTICAL ? steps->field : GST_CLCSC_FIELD_NONE,
+                                   .rows = rows.step->height});
+  if (gst_clcsc_scaling_first_axis(&builder->order.second) == VERTICAL)
+    return gst_clcsc_rows_scale_second(steps, gst_clcsc_rows_scale_vertically(steps, rows, &filters[VERTICAL], 0),
+                                       &filters[HORIZONTAL]);
+  return gst_clcsc_rows_scale_vertically(steps, gst_clcsc_rows_scale_second(steps, rows, &filters[HORIZONTAL]),
+                                         &filters[VERTICAL], 0);
+}
+
+/* On the luma grid, whatever `to_chroma` says, if there are such stages. */
 static GstClcscRows through_rgb_stages(Builder *builder, gint c, gboolean to_chroma)
 {
-  GstClcscStep **step = &builder->rgb_stages[to_chroma];
-  GstClcscRows all[3];
+  GstClcscRows *pixels = builder->pixels;
+  gint before = builder->order.stages_before;
 
-  if (c == GST_CLCSC_ALPHA || !gst_clcsc_plan_find(builder->steps->plan, GST_CLCSC_STAGE_TO_RGB))
+  if (!gst_clcsc_plan_has_rgb_stages(builder->steps->plan))
     return resample(builder, c, to_chroma);
-  if (!*step) {
-    for (gint i = 0; i < 3; i++)
-      all[i] = resample(builder, i, to_chroma);
-    *step = gst_clcsc_step_new_for_rgb_stages(builder->steps, all);
-  }
-  return (GstClcscRows){*step, c};
+  if (c == GST_CLCSC_ALPHA)
+    return before > 0 ? scale_again(builder, resample(builder, c, FALSE)) : resample(builder, c, FALSE);
+  if (pixels[c].step)
+    return pixels[c];
+  for (gint i = 0; i < 3; i++)
+    pixels[i] = resample(builder, i, FALSE);
+  if (before > 0)
+    gst_clcsc_rows_run_rgb_stages(builder->steps, pixels, 0, before);
+  for (gint i = 0; before > 0 && i < 3; i++)
+    pixels[i] = scale_again(builder, pixels[i]);
+  gst_clcsc_rows_run_rgb_stages(builder->steps, pixels, before, GST_CLCSC_N_STAGE_TYPES);
+  return pixels[c];
 }
 
 /* Component `c` as the matrix takes it, on one of the output's grids. */
@@ -130,7 +157,7 @@ static GstClcscRows on_grid(Builder *builder, gint c, gboolean to_chroma)
   gboolean by_luma_grid = gst_clcsc_plan_moves_chroma(plan, HORIZONTAL) && gst_clcsc_plan_moves_chroma(plan, VERTICAL);
   GstClcscRows *rows = &builder->downsampled[c];
 
-  if (builder->scales || !to_chroma)
+  if ((builder->scales && !gst_clcsc_plan_has_rgb_stages(builder->steps->plan)) || !to_chroma)
     return through_rgb_stages(builder, c, to_chroma);
   if (rows->step)
     return *rows;
@@ -203,6 +230,8 @@ GstClcscChain *gst_clcsc_chain_new(const GstClcscChainRequest *request, const Gs
       (GstClcscSteps){plan, request->loops, field, .in_width = request->geometry.source.x + request->geometry.source.w,
                       .all = g_ptr_array_new_with_free_func(gst_clcsc_step_free)};
   chain->field_index = request->field_index;
+  if (builder.scales)
+    builder.order = gst_clcsc_scaling_order(plan, &request->geometry);
   take_field(chain->steps.in, in, chain->field_index);
   for (gint o = 0; o < plan->out.n_components; o++)
     outputs[o] = o == GST_CLCSC_ALPHA ? describe_alpha(&builder) : describe_colour(&builder, o);
@@ -236,5 +265,7 @@ void gst_clcsc_filters_clear(GstClcscFilters *filters)
 {
   for (gint i = 0; i < 8; i++)
     gst_clcsc_filter_clear(&filters->at[i / 4][i / 2 % 2][i % 2]);
+  gst_clcsc_filter_clear(&filters->second[HORIZONTAL]);
+  gst_clcsc_filter_clear(&filters->second[VERTICAL]);
   *filters = (GstClcscFilters){0};
 }

@@ -11,6 +11,7 @@
  * design those that they need when they are made, and afterwards only read them. */
 typedef struct {
   GstClcscFilter at[2][2][2];
+  GstClcscFilter second[2]; /* by axis, for scaling after R'G'B' stages */
 } GstClcscFilters;
 
 void gst_clcsc_filters_clear(GstClcscFilters *filters);

@@ -80,7 +80,7 @@ GstClcscRows gst_clcsc_rows_downsample(GstClcscSteps *steps, GstClcscRows from, 
   GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->out_info, axis, steps->field);
   gboolean vertical = axis == VERTICAL;
   gint group = gst_clcsc_layout_group_width(&plan->out),
-       whole_groups = gst_clcsc_divide_up(plan->out_info.width, group) * group;
+       whole_groups = gst_clcsc_divide_up(gst_clcsc_rows_width(from), group) * group;
 
   if (grid.factor == 1)
     return from;

@@ -8,6 +8,7 @@ typedef struct {
   GstClcscStep parent;
   GstClcscRows from[3];
   FloatRow coefficients;
+  gint first, end; /* among the R'G'B' stages */
 } Colour;
 
 static Colour *colour_new(GstClcscSteps *steps, GstClcscMakeRow make, const GstClcscRows from[3], gint components)
@@ -52,11 +53,21 @@ static void run_rgb_stages(GstClcscStep *step, gint y, gfloat *const rows[4])
     else
       memset(rows[c], 0, size);
   }
-  for (gint i = 0; i < stages->count; i++)
-    step->steps->loops->run_rgb_stage(rows, &stages->at[i], step->widths[0]);
+  for (gint i = 0, number = 0; i < stages->count; i++) {
+    if (stages->at[i].type <= GST_CLCSC_STAGE_WRITE)
+      continue;
+    if (number >= self->first && number < self->end)
+      step->steps->loops->run_rgb_stage(rows, &stages->at[i], step->widths[0]);
+    number++;
+  }
 }
 
-GstClcscStep *gst_clcsc_step_new_for_rgb_stages(GstClcscSteps *steps, const GstClcscRows from[3])
+void gst_clcsc_rows_run_rgb_stages(GstClcscSteps *steps, GstClcscRows rows[3], gint first, gint end)
 {
-  return &colour_new(steps, run_rgb_stages, from, 3)->parent;
+  Colour *self = colour_new(steps, run_rgb_stages, rows, 3);
+
+  self->first = first;
+  self->end = end;
+  for (gint c = 0; c < 3; c++)
+    rows[c] = (GstClcscRows){&self->parent, c};
 }

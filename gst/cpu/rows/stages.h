@@ -22,5 +22,5 @@ GstClcscRows gst_clcsc_rows_scale_first(GstClcscSteps *steps, GstClcscRows from,
 /* colour.c. One row of the matrix without its offset, for between the scaler's filters. */
 GstClcscRows gst_clcsc_rows_mix(GstClcscSteps *steps, const GstClcscRows from[3], const FloatRow *coefficients);
 
-/* All the R'G'B' stages. The step has three components. Those of `from` that have no step are zero. */
-GstClcscStep *gst_clcsc_step_new_for_rgb_stages(GstClcscSteps *steps, const GstClcscRows from[3]);
+/* The R'G'B' stages from the plan's `first` to before its `end`, on three components. One that has no step is zero. */
+void gst_clcsc_rows_run_rgb_stages(GstClcscSteps *steps, GstClcscRows rows[3], gint first, gint end);

@@ -9,7 +9,8 @@ enum { GROUP_WIDTH = GST_CLCSC_TILE_WORKERS, GROUP_HEIGHT = 4, WORKERS_PER_CORE 
 enum { TURN_GROUP_WIDTH = 8, TURN_GROUP_HEIGHT = 8, TURNED_ROW_ALIGNMENT = 64 };
 enum { MAX_LOCAL_BYTES = 32 << 10, MAX_SCRATCH_BYTES = 64 << 20 };
 
-enum { TURN, CONVERT, HORIZONTAL_FIRST, SCALE, INTO_SCRATCH };
+/* By how many parameters they have. */
+enum { TURN, CONVERT, FINISH_PLANES, HORIZONTAL_FIRST, SCALE, MAP_PLANES, SCALE_PLANES, INTO_SCRATCH };
 
 /* Positions among a kernel's parameters. Each kernel has the first so many. */
 enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, TABLES, SCRATCH, FIRST, LINES };
@@ -17,7 +18,8 @@ enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 
 static gboolean add_kernel(GstClcscKernels *kernels, GstClcscContext *context, cl_program program, gint index,
                            GError **error)
 {
-  static const char *const names[] = {"turn", "convert", "scale_horizontal_first", "scale", "scale_into_scratch"};
+  static const char *const names[] = {"turn",  "convert",    "finish_planes", "scale_horizontal_first",
+                                      "scale", "map_planes", "scale_planes",  "scale_into_scratch"};
   gsize limit = 1, *group = kernels->groups[index];
   cl_int result;
 
@@ -35,17 +37,27 @@ static gboolean add_kernel(GstClcscKernels *kernels, GstClcscContext *context, c
   return TRUE;
 }
 
+static gboolean has_kernel(const GstClcscPlan *plan, gboolean by_rows, gint index)
+{
+  gboolean scales = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) != NULL;
+
+  if (index == MAP_PLANES || index == FINISH_PLANES || index == SCALE_PLANES)
+    return scales && gst_clcsc_plan_has_rgb_stages(plan);
+  if (index == TURN)
+    return gst_clcsc_turn_moves(&plan->turn);
+  return index == CONVERT || (scales && !(by_rows && index == INTO_SCRATCH));
+}
+
 gboolean gst_clcsc_kernels_init(GstClcscKernels *kernels, GstClcscContext *context, cl_program program,
                                 const GstClcscPlan *plan, GError **error)
 {
   gboolean by_rows = context->quirks.work_item == GST_CLCSC_WORK_ITEM_ROW;
-  gint last = !gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) ? CONVERT : by_rows ? SCALE : INTO_SCRATCH;
   cl_ulong local_bytes = 0;
 
-  for (gint index = gst_clcsc_turn_moves(&plan->turn) ? TURN : CONVERT; index <= last; index++)
-    if (!add_kernel(kernels, context, program, index, error))
+  for (gint index = 0; index < GST_CLCSC_MAX_KERNELS; index++)
+    if (has_kernel(plan, by_rows, index) && !add_kernel(kernels, context, program, index, error))
       return FALSE;
-  if (last != INTO_SCRATCH)
+  if (!has_kernel(plan, by_rows, INTO_SCRATCH))
     return TRUE;
   if (!GST_CLCSC_CALL(error, clGetDeviceInfo, context->device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes,
                       &local_bytes, NULL))
@@ -85,7 +97,7 @@ static gboolean launch(const Field *field, gint index, gint width, gint height, 
   for (gint axis = 0; axis < 2; axis++)
     global[axis] = (global[axis] + group[axis] - 1) / group[axis] * group[axis];
   memcpy(&buffers[IN_PLANES], field->planes, sizeof field->planes);
-  for (cl_uint i = ARGUMENTS; i < (index <= CONVERT ? TABLES : FIRST); i++)
+  for (cl_uint i = ARGUMENTS; i < (index < HORIZONTAL_FIRST ? TABLES : FIRST); i++)
     if (i != OFFSETS && !GST_CLCSC_CALL(error, clSetKernelArg, kernel, i, sizeof(cl_mem), &buffers[i]))
       return FALSE;
   return GST_CLCSC_CALL(error, clSetKernelArg, kernel, OFFSETS, sizeof field->offsets, &field->offsets) &&
@@ -200,6 +212,7 @@ static gboolean prepare_turn(Arguments *arguments, Field *field, Field *turn, co
   GstClcscDeviceBuffer *turned = &field->slot->turned;
 
   *turn = *field;
+  turn->blocks = turn->block_rows = 0;
   if (!gst_clcsc_device_buffer_reserve(turned, field->slot->queue.context, lay_out_turn(arguments, field, turn, all),
                                        error))
     return FALSE;
@@ -208,36 +221,40 @@ static gboolean prepare_turn(Arguments *arguments, Field *field, Field *turn, co
   return TRUE;
 }
 
-/* Completes a field's arguments with the slot's planes. They are uploaded only if they differ from its last job's.
- * `turn` is the same field for the kernel that turns it, if there is one. */
-static gboolean prepare_field(Field *field, Field *turn, const GstClcscKernelArguments *all, gint index, GError **error)
+/* Completes a field's arguments with the slot's planes. */
+static void take_planes(Field *field, Arguments *arguments, const GstClcscKernelArguments *all, gint index)
 {
-  GstClcscSlot *slot = field->slot;
-  GstClcscDeviceBuffer *buffer = &slot->arguments[index];
-  Arguments arguments = all->fields[index], *uploaded = &slot->uploaded_arguments[index];
+  const GstClcscSlot *slot = field->slot;
 
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
-    arguments.in[i] = gst_clcsc_kernel_arguments_field(all, index, slot->in.planes[i], TRUE);
-    arguments.out[i] = gst_clcsc_kernel_arguments_field(all, index, slot->out.planes[i], FALSE);
+    arguments->in[i] = gst_clcsc_kernel_arguments_field(all, index, slot->in.planes[i], TRUE);
+    arguments->out[i] = gst_clcsc_kernel_arguments_field(all, index, slot->out.planes[i], FALSE);
     field->planes[i] = slot->in.buffers[i];
     field->planes[GST_VIDEO_MAX_PLANES + i] = slot->out.buffers[i];
-    field->offsets.s[i] = arguments.in[i].offset;
-    field->offsets.s[GST_VIDEO_MAX_PLANES + i] = arguments.out[i].offset;
-    arguments.in[i].offset = arguments.out[i].offset = 0;
+    field->offsets.s[i] = arguments->in[i].offset;
+    field->offsets.s[GST_VIDEO_MAX_PLANES + i] = arguments->out[i].offset;
+    arguments->in[i].offset = arguments->out[i].offset = 0;
   }
-  if (!gst_clcsc_device_buffer_reserve(buffer, slot->queue.context, sizeof arguments, error))
+  field->blocks = gst_clcsc_divide_up(arguments->out_width, all->tiling.block_width);
+  field->block_rows = gst_clcsc_divide_up(arguments->out_height, all->tiling.block_height);
+}
+
+/* Into the slot's buffer number `place`, unless its last job had the same. */
+static gboolean upload_arguments(Field *field, const Arguments *arguments, gint place, GError **error)
+{
+  GstClcscSlot *slot = field->slot;
+  GstClcscDeviceBuffer *buffer = &slot->arguments[place];
+  Arguments *uploaded = &slot->uploaded_arguments[place];
+
+  if (!gst_clcsc_device_buffer_reserve(buffer, slot->queue.context, sizeof *arguments, error))
     return FALSE;
   field->arguments = uploaded;
   field->buffer = buffer->handle;
-  if (gst_clcsc_turn_moves(&arguments.turn) && !prepare_turn(&arguments, field, turn, all, error))
-    return FALSE;
-  field->blocks = gst_clcsc_divide_up(arguments.out_width, all->tiling.block_width);
-  field->block_rows = gst_clcsc_divide_up(arguments.out_height, all->tiling.block_height);
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): at worst it uploads again.
-  if (memcmp(uploaded, &arguments, sizeof arguments) == 0)
+  if (memcmp(uploaded, arguments, sizeof *arguments) == 0)
     return TRUE;
-  memcpy(uploaded, &arguments, sizeof arguments);
-  return GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueWriteBuffer, buffer->handle, CL_FALSE, 0, sizeof arguments,
+  memcpy(uploaded, arguments, sizeof *arguments);
+  return GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueWriteBuffer, buffer->handle, CL_FALSE, 0, sizeof *arguments,
                            uploaded);
 }
 
@@ -247,22 +264,79 @@ static gboolean enqueue_turn(const Field *turn, const GstClcscKernelArguments *a
                              : launch(turn, TURN, turn->blocks, turn->block_rows, 1, error);
 }
 
+/* Puts the planes of floats in the place of the first plane of the input, or of the output. */
+static void use_floats(Field *field, gboolean as_input)
+{
+  gint place = as_input ? 0 : GST_VIDEO_MAX_PLANES;
+
+  field->planes[place] = field->slot->floats.handle;
+  field->offsets.s[place] = 0;
+}
+
+static gboolean map_planes(Field *field, gint pass, gboolean by_rows, GError **error)
+{
+  const FloatPlanes *floats = &field->arguments->floats[pass];
+
+  field->first = pass;
+  return launch(field, MAP_PLANES, by_rows ? 1 : floats->columns, floats->rows, 1, error);
+}
+
+/* From the scaler's planes of floats to the output: see kernels/entry/float-planes.cl. */
+static gboolean finish_planes(Field *field, const GstClcscKernelArguments *all, gint index, GError **error)
+{
+  Arguments arguments = all->finishes[index];
+  const FloatPlanes *floats = arguments.floats;
+  gboolean by_rows = all->tiling.by_rows, scales_again = arguments.stages_before_scaling > 0;
+
+  take_planes(field, &arguments, all, index);
+  use_floats(field, TRUE);
+  if (!upload_arguments(field, &arguments, 2 + index, error))
+    return FALSE;
+  Field between = *field;
+  use_floats(&between, FALSE);
+  if (scales_again && !map_planes(&between, 0, by_rows, error))
+    return FALSE;
+  /* A field may have no row of the picture. */
+  for (between.first = 0; scales_again && arguments.bottom > arguments.top && between.first < 2; between.first++) {
+    const FloatPlanes *to = &floats[between.first + 1];
+    if (!launch(&between, SCALE_PLANES, by_rows ? 1 : to->columns, to->rows,
+                gst_clcsc_kernel_arguments_float_planes(all), error))
+      return FALSE;
+  }
+  return (arguments.stages_before_scaling == GST_CLCSC_N_STAGE_TYPES || map_planes(&between, 2, by_rows, error)) &&
+         launch(field, FINISH_PLANES, by_rows ? 1 : field->blocks, field->block_rows, 1, error);
+}
+
+static gboolean dispatch_field(Field *field, const GstClcscKernelArguments *all, gint index, GError **error)
+{
+  Arguments arguments = all->fields[index];
+  gboolean turns = gst_clcsc_turn_moves(&arguments.turn), by_rows = all->tiling.by_rows;
+  Field turn;
+
+  take_planes(field, &arguments, all, index);
+  if ((turns && !prepare_turn(&arguments, field, &turn, all, error)) ||
+      !upload_arguments(field, &arguments, index, error))
+    return FALSE;
+  turn.buffer = field->buffer;
+  if (turns && !enqueue_turn(&turn, all, error))
+    return FALSE;
+  if (!all->tables)
+    return by_rows ? launch(field, CONVERT, field->block_rows, 1, 1, error)
+                   : launch(field, CONVERT, field->blocks, field->block_rows, 1, error);
+  if (all->floats > 0)
+    use_floats(field, FALSE);
+  return (by_rows ? scale_by_rows : scale_by_tiles)(field, all, error) &&
+         (all->floats == 0 || finish_planes(field, all, index, error));
+}
+
 gboolean gst_clcsc_dispatch(const GstClcscKernels *kernels, const GstClcscKernelArguments *all, GstClcscSlot *slot,
                             GError **error)
 {
-  gboolean enqueued = TRUE;
+  gboolean enqueued = (!all->tables || upload_tables(slot, all->tables, error)) &&
+                      (all->floats == 0 || gst_clcsc_device_buffer_reserve(&slot->floats, slot->queue.context,
+                                                                           all->floats * sizeof(gfloat), error));
 
-  for (gint index = 0; enqueued && index < all->n_fields; index++) {
-    Field field = {.kernels = kernels, .slot = slot}, turn = {0};
-    if (!prepare_field(&field, &turn, all, index, error) || (turn.slot && !enqueue_turn(&turn, all, error)))
-      return FALSE;
-    if (all->tables)
-      enqueued = upload_tables(slot, all->tables, error) &&
-                 (all->tiling.by_rows ? scale_by_rows : scale_by_tiles)(&field, all, error);
-    else if (all->tiling.by_rows)
-      enqueued = launch(&field, CONVERT, field.block_rows, 1, 1, error);
-    else
-      enqueued = launch(&field, CONVERT, field.blocks, field.block_rows, 1, error);
-  }
+  for (gint index = 0; enqueued && index < all->n_fields; index++)
+    enqueued = dispatch_field(&(Field){.kernels = kernels, .slot = slot}, all, index, error);
   return enqueued;
 }

@@ -5,7 +5,7 @@
 #include "kernel-arguments.h"
 #include "opencl/memory/transfer.h"
 
-enum { GST_CLCSC_MAX_KERNELS = 5 };
+enum { GST_CLCSC_MAX_KERNELS = 8 };
 
 /* Starts zeroed. */
 typedef struct {
@@ -19,9 +19,9 @@ typedef struct {
   GstClcscCommandQueue queue;
   GstClcscTransfer in, out;
   GstClcscImporter *importer;        /* a reference, because an abandoned slot outlives its converter */
-  GstClcscDeviceBuffer arguments[2]; /* by field */
-  Arguments uploaded_arguments[2];
-  GstClcscDeviceBuffer tables, scratch; /* the scaler's */
+  GstClcscDeviceBuffer arguments[4]; /* by field, and again for the kernels after the planes of floats */
+  Arguments uploaded_arguments[4];
+  GstClcscDeviceBuffer tables, scratch, floats; /* the scaler's */
   GArray *uploaded_tables;
   GstClcscDeviceBuffer turned; /* the upright input, if there is a turn */
   GstClcscFrame retained[2];   /* of a job that timed out, for as long as the device might use them */

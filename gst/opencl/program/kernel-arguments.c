@@ -48,33 +48,80 @@ static void describe_stages(Arguments *arguments, const GstClcscPlan *plan, GstC
   arguments->whole_vertical = in_whole_numbers(&arguments->vertical, plan, VERTICAL);
 }
 
-static void describe_field(GstClcscKernelArguments *all, gint index)
+/* For a picture at `target` in an output of this size. */
+static Arguments describe_output(const GstClcscKernelArguments *all, gint index, gint width, gint height,
+                                 const GstVideoRectangle *target)
 {
-  const GstVideoInfo *out = &all->plan.out_info;
-  const GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&all->geometry), *target = &all->geometry.target;
   GstClcscField field = gst_clcsc_scan_field(all->scan, index);
-  gboolean interleaved = all->scan == GST_CLCSC_SCAN_INTERLEAVED;
-
-  all->fields[index] = (Arguments){
-      .in_width = turned.x + turned.w,
-      .turn = all->geometry.turn,
-      .out_width = out->width,
-      .out_height = interleaved ? gst_clcsc_field_rows(field, out->height) : GST_VIDEO_INFO_FIELD_HEIGHT(out),
+  Arguments arguments = {
+      .out_width = width,
+      .out_height = all->scan == GST_CLCSC_SCAN_INTERLEAVED ? MAX(gst_clcsc_field_rows(field, height), 1)
+                                                            : gst_clcsc_scan_rows(all->scan, height, 1),
       .left = target->x,
       .right = target->x + target->w,
       .top = gst_clcsc_field_rows(field, target->y),
       .bottom = gst_clcsc_field_rows(field, target->y + target->h),
   };
-  describe_stages(&all->fields[index], &all->plan, field);
-  if (all->tables) {
-    gint rows[2];
-    for (gint grid = 0; grid < 2; grid++)
-      rows[grid] =
-          all->geometry.turn.transposes
-              ? gst_clcsc_divide_up(turned.y + turned.h, grid ? all->plan.in.chroma_factor[VERTICAL] : 1)
-              : gst_clcsc_kernel_arguments_field(all, index, (PlaneArguments){.rows = all->in_rows[grid]}, TRUE).rows;
-    gst_clcsc_scaler_tables_append(all, &all->fields[index], field, rows);
+
+  describe_stages(&arguments, &all->plan, field);
+  return arguments;
+}
+
+/* Lays out the planes of floats: see kernels/entry/float-planes.cl. Both fields use the same memory. */
+static void describe_finish(GstClcscKernelArguments *all, gint index)
+{
+  const GstClcscScalingOrder *order = &all->order;
+  GstClcscField field = gst_clcsc_scan_field(all->scan, index);
+  Arguments *finish = &all->finishes[index];
+  gboolean horizontal_first = order->stages_before > 0 && gst_clcsc_scaling_first_axis(&order->second) == HORIZONTAL;
+  GstVideoRectangle before = order->first.target, after = order->second.target;
+  GstVideoRectangle sizes[] = {
+      before, {0, 0, horizontal_first ? after.w : before.w, horizontal_first ? before.h : after.h}, after};
+  gsize floats = 0;
+
+  *finish = describe_output(all, index, all->plan.out_info.width, all->plan.out_info.height, &all->geometry.target);
+  finish->stages_before_scaling = order->stages_before;
+  finish->scaling = horizontal_first ? SCALING_HORIZONTAL_FIRST : SCALING_IN_ONE_KERNEL;
+  for (gint i = 0; i < (order->stages_before > 0 ? 3 : 1); i++) {
+    /* The scaler writes whole blocks, and a CPU's kernels whole vectors. */
+    gint pitch = GST_ROUND_UP_16(sizes[i].w + all->tiling.block_width),
+         rows = MAX(gst_clcsc_field_rows(field, sizes[i].h), 1);
+    finish->floats[2] = finish->floats[i] = (FloatPlanes){(ByteOffset)floats, pitch, sizes[i].w, rows};
+    floats += (gsize)pitch * (gsize)rows * (gsize)gst_clcsc_kernel_arguments_float_planes(all);
   }
+  all->floats = MAX(all->floats, floats);
+  all->fields[index].floats[0] = finish->floats[0];
+  if (order->stages_before > 0)
+    gst_clcsc_scaler_tables_append_second(all, finish, field);
+}
+
+static void describe_field(GstClcscKernelArguments *all, gint index)
+{
+  const GstVideoInfo *out = &all->plan.out_info;
+  const GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&all->geometry), *target = &all->order.first.target;
+  gboolean to_floats = all->tables && gst_clcsc_plan_has_rgb_stages(&all->plan);
+  Arguments *arguments = &all->fields[index];
+  gint rows[2];
+
+  *arguments =
+      describe_output(all, index, to_floats ? target->w : out->width, to_floats ? target->h : out->height, target);
+  arguments->in_width = turned.x + turned.w;
+  arguments->turn = all->geometry.turn;
+  if (!all->tables)
+    return;
+  for (gint grid = 0; grid < 2; grid++)
+    rows[grid] =
+        all->geometry.turn.transposes
+            ? gst_clcsc_divide_up(turned.y + turned.h, grid ? all->plan.in.chroma_factor[VERTICAL] : 1)
+            : gst_clcsc_kernel_arguments_field(all, index, (PlaneArguments){.rows = all->in_rows[grid]}, TRUE).rows;
+  gst_clcsc_scaler_tables_append(all, arguments, gst_clcsc_scan_field(all->scan, index), rows);
+  if (to_floats)
+    describe_finish(all, index);
+}
+
+gint gst_clcsc_kernel_arguments_float_planes(const GstClcscKernelArguments *all)
+{
+  return MAX(3, MIN(all->plan.in.n_components, all->plan.out.n_components));
 }
 
 void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstClcscFrame *in,
@@ -92,8 +139,12 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
   all->n_fields = gst_clcsc_scan_count_fields(in->scan, plan->out_info.height);
 
   g_clear_pointer(&all->tables, g_array_unref);
-  if (gst_clcsc_plan_scales(plan, geometry))
+  all->order = (GstClcscScalingOrder){*geometry};
+  all->floats = 0;
+  if (gst_clcsc_plan_scales(plan, geometry)) {
     all->tables = g_array_new(FALSE, TRUE, sizeof(gint32));
+    all->order = gst_clcsc_scaling_order(plan, geometry);
+  }
   for (gint index = 0; index < all->n_fields; index++)
     describe_field(all, index);
 }
@@ -108,8 +159,10 @@ void gst_clcsc_kernel_arguments_set_plan(GstClcscKernelArguments *all, const Gst
                  (matrix && matrix->matrix.luma_uses_chroma != all->fields[0].luma_uses_chroma)))
     all->geometry = (GstClcscGeometry){0};
   all->plan = *plan;
-  for (gint index = 0; index < all->n_fields; index++)
+  for (gint index = 0; index < all->n_fields; index++) {
     describe_stages(&all->fields[index], plan, gst_clcsc_scan_field(all->scan, index));
+    describe_stages(&all->finishes[index], plan, gst_clcsc_scan_field(all->scan, index));
+  }
 }
 
 PlaneArguments gst_clcsc_kernel_arguments_field(const GstClcscKernelArguments *all, gint index, PlaneArguments plane,

@@ -4,7 +4,7 @@
 
 #include "kernels/io/arguments.h"
 #include "plan/frame.h"
-#include "plan/geometry.h"
+#include "plan/scaling.h"
 #include "tiling.h"
 
 /* Starts zeroed but for the first three. */
@@ -18,9 +18,14 @@ typedef struct {
   GstClcscScan scan;
   gint in_rows[2]; /* of the input's luma and chroma */
 
-  gint n_fields;       /* the kernels run once for each; a progressive frame counts as one */
-  Arguments fields[2]; /* all but the planes */
-  GArray *tables;      /* of 32-bit words; NULL if the frame needs no scaler. The owner unrefs it. */
+  GstClcscScalingOrder order; /* if it is scaled */
+  gint n_fields;              /* the kernels run once for each; a progressive frame counts as one */
+  Arguments fields[2];        /* all but the planes */
+  GArray *tables;             /* of 32-bit words; NULL if the frame needs no scaler. The owner unrefs it. */
+
+  /* If it is scaled and has R'G'B' stages, `fields` lead to planes of floats, and these from there to the output. */
+  Arguments finishes[2];
+  gsize floats; /* that those planes take; otherwise 0 */
 } GstClcscKernelArguments;
 
 /* Makes the arguments describe a frame. It costs nothing if they already do.
@@ -30,6 +35,9 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
 
 /* Follows a change of plan that keeps the program. The tables stay, unless the filters are others. */
 void gst_clcsc_kernel_arguments_set_plan(GstClcscKernelArguments *all, const GstClcscPlan *plan);
+
+/* Three planes of floats, and a fourth if alpha is carried. */
+gint gst_clcsc_kernel_arguments_float_planes(const GstClcscKernelArguments *all);
 
 /* The rows of a whole plane that belong to `fields[index]`. */
 PlaneArguments gst_clcsc_kernel_arguments_field(const GstClcscKernelArguments *all, gint index, PlaneArguments plane,

@@ -79,7 +79,7 @@ static void define_rgb_stages(GString *text, const GstClcscPlan *plan)
 #define CALL(NAME, name, Parameters, function) [GST_CLCSC_STAGE_##NAME] = #name ", " #function,
   static const char *const calls[GST_CLCSC_N_STAGE_TYPES] = { RGB_STAGES(CALL) };
 
-  define(text, "HAS_", "RGB_STAGES", gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB) != NULL);
+  define(text, "HAS_", "RGB_STAGES", gst_clcsc_plan_has_rgb_stages(plan));
   g_string_append(text, "#define PLANNED_RGB_STAGES(RUN)");
   for (gint i = 0; i < plan->stages.count; i++)
     if (calls[plan->stages.at[i].type])

@@ -9,9 +9,10 @@
 enum { MAX_LINE_ROWS = 8 };
 
 /* Appends a filter to the tables, padded to whole vectors with samples that have no weight. */
-static FilterArguments append_filter(GstClcscKernelArguments *all, const GstClcscFilterRequest *request)
+static FilterArguments append_filter(GstClcscKernelArguments *all, const GstClcscGeometry *geometry,
+                                     const GstClcscFilterRequest *request)
 {
-  g_auto(GstClcscFilter) filter = gst_clcsc_filter_design(&all->plan, &all->geometry, request);
+  g_auto(GstClcscFilter) filter = gst_clcsc_filter_design(&all->plan, geometry, request);
   gint start = GST_ROUND_DOWN_N(filter.start, FLOAT_LANES), used = (gint)all->tables->len;
   gint count = filter.count ? GST_ROUND_UP_N(filter.start + filter.count, FLOAT_LANES) - start : 0;
 
@@ -38,9 +39,9 @@ static void describe_grid(GstClcscKernelArguments *all, Arguments *arguments, gb
     if (!needed || arguments->horizontal_filters[from].at[to].taps)
       continue;
     arguments->horizontal_filters[from].at[to] =
-        append_filter(all, &(GstClcscFilterRequest){HORIZONTAL, from, to, GST_CLCSC_FIELD_NONE});
+        append_filter(all, &all->order.first, &(GstClcscFilterRequest){HORIZONTAL, from, to, GST_CLCSC_FIELD_NONE});
     arguments->vertical_filters[from].at[to] =
-        append_filter(all, &(GstClcscFilterRequest){VERTICAL, from, to, field, rows[from]});
+        append_filter(all, &all->order.first, &(GstClcscFilterRequest){VERTICAL, from, to, field, rows[from]});
   }
 }
 
@@ -98,8 +99,8 @@ static gboolean append_tiles(GstClcscKernelArguments *all, Arguments *arguments)
 {
   gint out_blocks = gst_clcsc_divide_up(arguments->out_width, all->tiling.block_width);
   gint blocks =
-      CLAMP(GST_CLCSC_TILE_WORKERS * all->geometry.target.w / gst_clcsc_geometry_turned_source(&all->geometry).w, 1,
-            GST_CLCSC_TILE_WORKERS);
+      CLAMP(GST_CLCSC_TILE_WORKERS * all->order.first.target.w / gst_clcsc_geometry_turned_source(&all->order.first).w,
+            1, GST_CLCSC_TILE_WORKERS);
 
   for (arguments->tile_spans = (gint)all->tables->len; blocks > 0; blocks--) {
     gint most_read = 0;
@@ -177,7 +178,7 @@ void gst_clcsc_scaler_tables_append(GstClcscKernelArguments *all, Arguments *arg
 {
   gint factor = all->plan.in.chroma_factor[HORIZONTAL], width = all->tiling.block_width;
   gint read_width = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, factor), TAP_GROUP) * factor;
-  gboolean horizontal_first = gst_clcsc_scaling_first_axis(&all->geometry) == HORIZONTAL;
+  gboolean horizontal_first = gst_clcsc_scaling_first_axis(&all->order.first) == HORIZONTAL;
 
   /* Weights are loaded as vectors, and the last field's spans may have left the tables at any length. */
   g_array_set_size(all->tables, GST_ROUND_UP_N(all->tables->len, (guint)FLOAT_LANES));
@@ -200,4 +201,12 @@ void gst_clcsc_scaler_tables_append(GstClcscKernelArguments *all, Arguments *arg
     arguments->scaling = SCALING_THROUGH_SCRATCH;
   for (gint blocks = GST_CLCSC_TILE_WORKERS / width; !size_tiles(all, arguments, blocks, 0) && blocks > 1;)
     blocks /= 2;
+}
+
+void gst_clcsc_scaler_tables_append_second(GstClcscKernelArguments *all, Arguments *finish, GstClcscField field)
+{
+  finish->horizontal_filters[0].at[0] =
+      append_filter(all, &all->order.second, &(GstClcscFilterRequest){HORIZONTAL, .field = GST_CLCSC_FIELD_NONE});
+  finish->vertical_filters[0].at[0] = append_filter(
+      all, &all->order.second, &(GstClcscFilterRequest){VERTICAL, .field = field, .rows = finish->floats[0].rows});
 }

@@ -12,6 +12,9 @@ enum { GST_CLCSC_TILE_WORKERS = 64 };
 void gst_clcsc_scaler_tables_append(GstClcscKernelArguments *all, Arguments *arguments, GstClcscField field,
                                     const gint rows[2]);
 
+/* The same for the second scaling of planes of floats, which must have been laid out. */
+void gst_clcsc_scaler_tables_append_second(GstClcscKernelArguments *all, Arguments *finish, GstClcscField field);
+
 /* The rows of output that one row of blocks has, on both grids, and their lines. */
 gint gst_clcsc_scaler_count_rows(const GstClcscKernelArguments *all);
 gint gst_clcsc_scaler_count_lines(const GstClcscKernelArguments *all, const Arguments *arguments);

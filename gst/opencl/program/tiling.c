@@ -67,6 +67,9 @@ GstClcscTiling gst_clcsc_tiling_of(const GstClcscPlan *plan, GstClcscWorkItem wo
 
   /* A GPU loads whole words. A CPU's vertical filter has a loop for each plane, and it must do enough in each turn. */
   gint least = !by_rows || (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE) && in->n_planes > 1) ? WORD_OF_LUMA : 1;
+  /* R'G'B' stages also run on the pixels left of a block, and a wider one has fewer of those to each of its own. */
+  if (gst_clcsc_plan_has_rgb_stages(plan) && out->chroma_factor[HORIZONTAL] > 1)
+    least = WORD_OF_LUMA;
   while (width < least || (by_rows && (is_too_narrow(in, width, repacks) || is_too_narrow(out, width, repacks))))
     width *= 2;
   for (gint plane = 0; plane < out->n_planes; plane++)
