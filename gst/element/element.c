@@ -17,6 +17,7 @@
 
 #include "negotiation.h"
 #include "opencl/backend.h"
+#include "plan/hdr.h"
 
 G_DEFINE_TYPE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER)
 GST_ELEMENT_REGISTER_DEFINE(clcsc, "clcsc", GST_RANK_NONE, GST_TYPE_CLCSC)
@@ -95,7 +96,7 @@ static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
                            : !gst_clcsc_options_turn_or_cut(options);
 }
 
-/* Whether a crop or a turn makes the element choose another size. That is worked out from downstream's last offers,
+/* Whether the options make the element choose other caps. For a crop, that is worked out from downstream's last offers,
  * because asking again would take a renegotiation, and a zoom changes the crop with every frame. */
 static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
 {
@@ -105,7 +106,8 @@ static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
 
   if (!old || !self->offers)
     return FALSE;
-  if (gst_clcsc_turn_of(options->direction).transposes != gst_clcsc_turn_of(old->direction).transposes)
+  if (gst_clcsc_turn_of(options->direction).transposes != gst_clcsc_turn_of(old->direction).transposes ||
+      options->hdr_tone_mapping != old->hdr_tone_mapping)
     return TRUE;
   if (options->crop_left - old->crop_left == old->crop_right - options->crop_right &&
       options->crop_top - old->crop_top == old->crop_bottom - options->crop_bottom)
@@ -146,6 +148,30 @@ void gst_clcsc_use_latest_options(GstClcsc *self)
   gst_clcsc_use_options(self, options);
 }
 
+void gst_clcsc_note_hdr_peak(GstClcsc *self, GstEvent *caps_event)
+{
+  GstCaps *caps;
+
+  gst_event_parse_caps(caps_event, &caps);
+  gdouble peak = gst_clcsc_hdr_peak_of(caps);
+  GST_OBJECT_LOCK(self);
+  if (peak != self->properties.options.peak_in_caps)
+    g_clear_pointer(&self->latest, gst_clcsc_options_unref);
+  self->properties.options.peak_in_caps = peak;
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void warn_if_hdr_is_relabelled(GstClcsc *self, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  g_autoptr(GError) reason = NULL;
+
+  if (!gst_clcsc_is_hdr(in) || gst_clcsc_is_hdr(out) || self->in_use->hdr_tone_mapping ||
+      self->in_use->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP)
+    return;
+  gst_clcsc_fail(&reason, GST_CLCSC_ERROR_UNSUPPORTED, "HDR video is being labelled as SDR, and will look washed out");
+  gst_clcsc_report_warning(&self->report, reason, "Set hdr-tone-mapping=true to convert it");
+}
+
 static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
   GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
@@ -169,6 +195,7 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
                           "Frames with the caps features %s can only pass through, and so cannot be turned or cropped",
                           features);
   }
+  warn_if_hdr_is_relabelled(self, in, out);
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
   return gst_clcsc_engine_configure(self->engine, in, out, self->in_use, passthrough, error);
 }
@@ -188,11 +215,13 @@ gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCa
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
   GstClcsc *self = GST_CLCSC(transform);
-  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(caps, self->resizes);
 
   GST_OBJECT_LOCK(self);
-  gboolean must_convert = gst_clcsc_options_turn_or_cut(&self->properties.options);
+  gboolean maps_hdr = self->properties.options.hdr_tone_mapping;
+  gboolean must_convert = maps_hdr || gst_clcsc_options_turn_or_cut(&self->properties.options);
   GST_OBJECT_UNLOCK(self);
+  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(caps, self->resizes, maps_hdr);
+
   /* A decoder that has the choice must not be offered memory that could only pass through. */
   if (must_convert && direction == GST_PAD_SRC)
     gst_clcsc_caps_keep_convertible(reachable);

@@ -75,6 +75,9 @@ gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options);
 void gst_clcsc_use_options(GstClcsc *self, GstClcscOptions *options);
 void gst_clcsc_use_latest_options(GstClcsc *self);
 
+/* Makes the peak that the input's caps give a part of the latest options. */
+void gst_clcsc_note_hdr_peak(GstClcsc *self, GstEvent *caps_event);
+
 /* Configures for the caps and the options in use. Nothing may be in flight. Posts its own errors. */
 gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps);
 

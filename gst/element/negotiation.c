@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "negotiation.h"
 
+#include "hdr-caps.h"
+#include "plan/hdr.h"
 #include "plan/plan.h"
 
 static const char *const colour_fields[] = {"format", "colorimetry", "chroma-site"};
@@ -52,7 +54,7 @@ void gst_clcsc_caps_keep_convertible(GstCaps *caps)
       gst_caps_remove_structure(caps, i);
 }
 
-GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes)
+GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes, gboolean maps_hdr)
 {
   GstCaps *reachable = gst_caps_new_empty();
 
@@ -62,6 +64,8 @@ GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes)
     gboolean converts = can_convert(features);
     for (gsize f = 0; converts && f < G_N_ELEMENTS(colour_fields); f++)
       gst_structure_remove_field(structure, colour_fields[f]);
+    if (converts && maps_hdr)
+      gst_clcsc_hdr_caps_strip(structure);
     if (converts && resizes)
       open_size(structure);
     if (converts && resizes && gst_structure_has_field(structure, "pixel-aspect-ratio"))
@@ -184,19 +188,29 @@ static void choose_listed_siting(GstStructure *colour, GstCaps *input, const Gst
   }
 }
 
+/* The input as it comes, and as the element would have it: cropped, turned, and perhaps SDR. */
+typedef struct {
+  GstCaps *stored, *wanted;
+  const GstClcscOptions *options;
+  gboolean to_sdr;
+} Input;
+
 /* The colour fields for `format`: what `offer` asks for, and otherwise the input's. */
-static GstStructure *choose_colour(GstCaps *stored, GstCaps *input, const GstStructure *offer,
-                                   const GstVideoFormatInfo *format)
+static GstStructure *choose_colour(const Input *input, const GstStructure *offer, const GstVideoFormatInfo *format)
 {
-  const GstStructure *in = gst_caps_get_structure(input, 0);
+  const GstStructure *in = gst_caps_get_structure(input->wanted, 0);
   const GstVideoFormatInfo *from = format_named(gst_structure_get_string(in, "format"));
   GstStructure *colour = gst_structure_copy(offer);
 
-  choose_listed_siting(colour, stored, format);
+  choose_listed_siting(colour, input->stored, format);
+  if (input->to_sdr && gst_structure_has_field(colour, "colorimetry"))
+    gst_structure_fixate_field_string(colour, "colorimetry", gst_clcsc_hdr_caps_sdr_colorimetry(format));
+  else if (input->to_sdr && !GST_VIDEO_FORMAT_INFO_IS_GRAY(format))
+    gst_structure_set(colour, "colorimetry", G_TYPE_STRING, gst_clcsc_hdr_caps_sdr_colorimetry(format), NULL);
   gst_structure_fixate(colour);
   gst_structure_set(colour, "format", G_TYPE_STRING, format->name, NULL);
   if (!gst_structure_has_field(colour, "colorimetry") && gst_structure_has_field(in, "colorimetry"))
-    inherit_colorimetry(colour, input, format);
+    inherit_colorimetry(colour, input->wanted, format);
   if (!gst_structure_has_field(colour, "chroma-site") && subsampled_alike(from, format))
     copy_field(colour, in, "chroma-site");
   return colour;
@@ -212,7 +226,7 @@ static void name_siting(GstCaps *chosen, GstCaps *input, const GstClcscOptions *
       !gst_clcsc_caps_can_convert(chosen) || !gst_clcsc_video_info_from_caps(&in, input) ||
       !gst_clcsc_video_info_from_caps(&out, chosen) || !gst_clcsc_format_is_subsampled(out.finfo))
     return;
-  if (!gst_clcsc_options_turn_or_cut(options) && !options->animated &&
+  if (!gst_clcsc_options_turn_or_cut(options) && !options->animated && !gst_clcsc_hdr_maps(&in, &out, options) &&
       (gst_caps_is_equal(chosen, input) || gst_clcsc_plan_is_passthrough(&in, &out, &plain)))
     return;
   /* A turn does not change which siting is chosen. */
@@ -224,20 +238,14 @@ static void name_siting(GstCaps *chosen, GstCaps *input, const GstClcscOptions *
   gst_caps_set_simple(chosen, "chroma-site", G_TYPE_STRING, site, NULL);
 }
 
-/* The input as it comes, and as it is after the crop and the turn. */
-typedef struct {
-  GstCaps *stored, *upright;
-  const GstClcscOptions *options;
-} Input;
-
 static GstCaps *fix_offer(const Input *input, const GstCaps *offers, guint index, const GstStructure *colour_offer,
                           const GstVideoFormatInfo *format)
 {
   GstCaps *chosen = gst_caps_copy_nth(offers, index);
   GstStructure *structure = gst_caps_get_structure(chosen, 0);
-  g_autoptr(GstStructure) colour = format ? choose_colour(input->stored, input->upright, colour_offer, format) : NULL;
+  g_autoptr(GstStructure) colour = format ? choose_colour(input, colour_offer, format) : NULL;
 
-  gst_clcsc_caps_choose_size(gst_caps_get_structure(input->upright, 0), structure);
+  gst_clcsc_caps_choose_size(gst_caps_get_structure(input->wanted, 0), structure);
   for (gsize f = 0; colour && f < G_N_ELEMENTS(colour_fields); f++)
     copy_field(structure, colour, colour_fields[f]);
   chosen = gst_caps_fixate(chosen);
@@ -245,20 +253,38 @@ static GstCaps *fix_offer(const Input *input, const GstCaps *offers, guint index
   return chosen;
 }
 
-GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers, const GstClcscOptions *options)
+static GstCaps *choose_among(const Input *input, GstCaps *offers)
 {
-  g_autoptr(GstCaps) upright = gst_clcsc_caps_crop_and_turn(input, options);
-  Input both = {input, upright, options};
-  const GstVideoFormatInfo *from = format_named(gst_structure_get_string(gst_caps_get_structure(input, 0), "format"));
-  g_autoptr(GstCaps) unchanged = gst_caps_intersect(offers, upright);
+  const GstVideoFormatInfo *from =
+      format_named(gst_structure_get_string(gst_caps_get_structure(input->stored, 0), "format"));
+  g_autoptr(GstCaps) unchanged = gst_caps_intersect(offers, input->wanted);
   GstCaps *candidates = gst_caps_is_empty(unchanged) ? offers : unchanged;
   guint index = 0;
   const GstVideoFormatInfo *format = best_format(from, candidates, &index);
 
   /* The best format wins wherever it is offered, and the first offer decides the rest, if downstream takes the mix. */
-  GstCaps *chosen = fix_offer(&both, offers, 0, gst_caps_get_structure(candidates, 0), format);
+  GstCaps *chosen = fix_offer(input, offers, 0, gst_caps_get_structure(candidates, 0), format);
   if (gst_caps_is_subset(chosen, offers))
     return chosen;
   gst_caps_unref(chosen);
-  return fix_offer(&both, candidates, index, gst_caps_get_structure(candidates, index), format);
+  return fix_offer(input, candidates, index, gst_caps_get_structure(candidates, index), format);
+}
+
+GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers, const GstClcscOptions *options)
+{
+  const GstVideoFormatInfo *from = format_named(gst_structure_get_string(gst_caps_get_structure(input, 0), "format"));
+  g_autoptr(GstCaps) wanted = gst_clcsc_caps_crop_and_turn(input, options);
+  gboolean converts = from && gst_clcsc_caps_can_convert(input);
+  Input both = {input, wanted, options, converts && gst_clcsc_hdr_caps_want_sdr(input, options)};
+
+  /* With tone mapping, HDR is chosen only if downstream takes nothing else, whatever the input is. */
+  g_autoptr(GstCaps) preferred =
+      converts && options->hdr_tone_mapping ? gst_clcsc_hdr_caps_prefer_sdr(offers) : gst_caps_ref(offers);
+  if (both.to_sdr) {
+    gst_caps_set_simple(wanted, "colorimetry", G_TYPE_STRING, gst_clcsc_hdr_caps_sdr_colorimetry(from), NULL);
+    gst_clcsc_hdr_caps_strip(gst_caps_get_structure(wanted, 0));
+  }
+  GstCaps *chosen = gst_caps_make_writable(choose_among(&both, preferred));
+  gst_clcsc_hdr_caps_settle(chosen, input, options);
+  return chosen;
 }

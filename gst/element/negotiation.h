@@ -14,7 +14,7 @@ gboolean gst_clcsc_caps_can_convert(const GstCaps *caps);
 void gst_clcsc_caps_keep_convertible(GstCaps *caps);
 
 /* What `caps` can be converted to, or from. */
-GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes);
+GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes, gboolean maps_hdr);
 
 /* The fixed caps among `offers` that lose least of the fixed `input`, once `options` have cropped and turned it. */
 GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers, const GstClcscOptions *options);

@@ -20,7 +20,7 @@ enum {
   PROP_ALPHA_VALUE, PROP_CHROMA_MODE, PROP_MATRIX_MODE, PROP_GAMMA_MODE, PROP_PRIMARIES_MODE, PROP_METHOD,
   PROP_ADD_BORDERS, PROP_ENVELOPE, PROP_SHARPNESS, PROP_SHARPEN, PROP_N_THREADS, PROP_CONVERTER_CONFIG, PROP_STATS,
   PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
-  PROP_CROP_TO_FIT, N_PROPERTIES,
+  PROP_CROP_TO_FIT, PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK, N_PROPERTIES,
 };
 // clang-format on
 
@@ -71,6 +71,11 @@ static void install_colour_properties(GObjectClass *klass)
           "Whether the transfer function is converted", GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME);
   INSTALL(PRIMARIES_MODE, options.primaries_mode, enum, "primaries-mode", "Primaries mode",
           "Whether the primaries are converted", GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE,
+          ANY_TIME);
+  INSTALL(HDR_TONE_MAPPING, options.hdr_tone_mapping, boolean, "hdr-tone-mapping", "HDR tone mapping",
+          "Convert light and primaries wherever either side is PQ or HLG, and prefer SDR output", FALSE, ANY_TIME);
+  INSTALL(HDR_PEAK, options.hdr_peak, double, "hdr-peak", "HDR peak",
+          "The peak of PQ input in cd/m2, for wrong or missing metadata; 0 takes it from the caps", 0, 10000, 0,
           ANY_TIME);
 }
 

@@ -82,6 +82,7 @@ static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
   if (type == GST_EVENT_CAPS || type == GST_EVENT_STREAM_START)
     self->asked_upstream = FALSE;
   if (type == GST_EVENT_CAPS) {
+    gst_clcsc_note_hdr_peak(self, event);
     gst_clcsc_use_latest_options(self);
     return gst_clcsc_negotiate(self, event) ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
   }

@@ -90,6 +90,11 @@ static GstCaps *negotiate(const char *element, GstCaps *input, GstCaps *offers)
   return chosen;
 }
 
+static gboolean is_pq(GstCaps *caps)
+{
+  return info_of(caps).colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084;
+}
+
 /* Where no offer keeps the picture's shape, later versions of GStreamer settle for other sizes than 1.22 and clcsc. */
 static gboolean size_depends_on_version(GstCaps *input, GstCaps *theirs)
 {
@@ -120,6 +125,9 @@ GST_START_TEST(caps_are_chosen_as_gstreamer_chooses_them)
     g_autoptr(GstCaps) input = random_input(random), offers = random_offers(random, __i__);
     g_autoptr(GstCaps) ours = negotiate(twins[__i__][0], input, offers),
                        theirs = negotiate(twins[__i__][1], input, offers);
+    /* videoconvert keeps the light level on PQ that it has labelled as SDR, where it is false. */
+    if (theirs && is_pq(input) && !is_pq(theirs))
+      gst_structure_remove_field(gst_caps_get_structure(theirs, 0), "content-light-level");
     if (!ours || (theirs && !(size_depends_on_version(input, theirs) ? equal_but_for_size(ours, theirs)
                                                                      : gst_caps_is_equal(ours, theirs))))
       fail("from %s\nwith %s\nwe chose %s\nand not %s", gst_caps_to_string(input), gst_caps_to_string(offers),

@@ -192,7 +192,7 @@ GST_START_TEST(options_that_the_kernels_lack_fall_back_with_a_warning)
 
   for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
     g_autofree char *launch = g_strconcat("clcsc ", options[i][0], NULL);
-    g_autoptr(Rig) rig = rig_start(launch, "P010_10LE/bt2100-pq", "BGRx/sRGB", 64, 16);
+    g_autoptr(Rig) rig = rig_start(launch, "P010_10LE/bt2100-pq", "Y444/bt2100-hlg", 64, 16);
     rig_push_frames(rig, 0, 2);
     rig_drain(rig);
     fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 2);
