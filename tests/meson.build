@@ -13,6 +13,7 @@ suites = [
   ['element/applications', true, 2], ['element/geometry', true, 1], ['element/lifetime', true, 5],
   ['element/monkey', true, 4], ['element/negotiation', false, 0], ['element/pipelines', true, 2],
   ['element/flow', true, 1], ['element/streams', true, 2], ['element/turning', false, 1],
+  ['element/tone-mapping', false, 2],
   ['engine/faults', true, 8], ['engine/live', true, 3],
   ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
@@ -21,7 +22,7 @@ suites = [
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
   ['plan/buffers', true, 1], ['plan/plan', false, 0],
   ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
-  ['kernels/pictures', true, 6], ['kernels/scaling', true, 7], ['kernels/turns', true, 8],
+  ['kernels/pictures', true, 6], ['kernels/scaling', true, 7], ['kernels/turns', true, 8], ['kernels/hdr', true, 7],
 ]
 suite_sources = ['kernels/races.c']
 foreach suite : suites
@@ -63,15 +64,15 @@ foreach profile : ['', 'discrete']
   foreach suite : suites
     if profile == '' or suite[1]
       name = suite[0].split('/')[-1]
-      test(name + label, test_program, args: name, env: settings, depends: common, suite: name, priority: suite[2],
-           timeout: 900)
+      test(name + label, test_program, args: name.underscorify(), env: settings, depends: common, suite: name,
+           priority: suite[2], timeout: 900)
     endif
   endforeach
   test('races' + label, find_program('kernels/under-oclgrind'), args: [test_program, 'races'], env: settings,
        depends: common, suite: 'races', priority: 5, timeout: 900)
 endforeach
 
-foreach name : ['formats', 'options', 'pictures', 'scaling', 'turns']
+foreach name : ['formats', 'hdr', 'options', 'pictures', 'scaling', 'turns']
   test(name + '-without-device', test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'},
        depends: plugin, suite: 'without-device', timeout: 900)
 endforeach

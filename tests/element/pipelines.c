@@ -15,13 +15,6 @@ typedef struct {
   double worst;
 } Audit;
 
-static GstVideoInfo pad_info(GstPad *pad)
-{
-  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
-
-  return info_of(caps);
-}
-
 static GstPadProbeReturn record_input(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   GstVideoInfo in = pad_info(pad);

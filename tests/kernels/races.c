@@ -2,6 +2,8 @@
 /* Small frames that reach every part of the kernels, for running under Oclgrind. */
 #include "suites.h"
 
+#include "support/hdr.h"
+
 #define SCALED SCALING_KERNELS " add-borders=false method=lanczos"
 
 static const Case cases[] = {
@@ -17,6 +19,8 @@ static const Case cases[] = {
     {SCALED, "NV12", "RGBP", 90, 2, 3, 60, .recipe = {"lanczos"}},     /* the horizontal filter first */
     {SCALED, "NV12", "RGBP", 45, 19, 19, 45, .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_UR_LL}},
     {SCALED, "YUY2", "RGBP", 40, 16, 16, 40, .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_90L}},
+    {SCALED " hdr-tone-mapping=true dither=none", "P010_10LE/bt2100-pq", "NV12/bt709", 21, 5, 45, 9,
+     .recipe = {"lanczos", .maps_hdr = TRUE, .primaries = bt2020_to_bt709}, .tolerance = 1}, /* planes of floats */
 };
 
 GST_START_TEST(the_kernels_stay_in_their_buffers_and_out_of_each_others_way)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "reference.h"
 
+#include "hdr.h"
 #include "resample.h"
 #include <math.h>
 #include <string.h>
@@ -62,43 +63,99 @@ static void from_rgb(const GstVideoInfo *info, double v[3])
     memcpy(v, (double[]){luma, (v[2] - luma) / (2 * (1 - k[1])), (v[0] - luma) / (2 * (1 - k[0]))}, 3 * sizeof *v);
 }
 
-static void change_light(const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe, double v[3])
-{
-  double light[3];
+/* The steps from the input's code values to the output's signals. */
+typedef enum { TO_LIGHT = 1, FROM_LIGHT = 2, ALL_STEPS = TO_LIGHT | FROM_LIGHT } Steps;
 
-  for (int c = 0; c < 3; c++)
-    light[c] =
-        recipe->remaps_gamma ? gst_video_transfer_function_decode(in->colorimetry.transfer, CLAMP(v[c], 0, 1)) : v[c];
+static void to_light(const GstVideoInfo *in, const Recipe *recipe, double v[4])
+{
+  for (int c = 0; c < 4; c++)
+    v[c] = c < (int)in->finfo->n_components ? (v[c] - levels(in, c).offset) / levels(in, c).scale : c == ALPHA;
+  to_rgb(in, v);
+  if (recipe->maps_hdr)
+    hdr_to_light(in, v);
+  for (int c = 0; c < 3 && recipe->remaps_gamma && !recipe->maps_hdr; c++)
+    v[c] = gst_video_transfer_function_decode(in->colorimetry.transfer, CLAMP(v[c], 0, 1));
+}
+
+static void from_light(const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe, double v[3])
+{
+  double light[] = {v[0], v[1], v[2]};
+
   for (int c = 0; c < 3; c++) {
     const double *row = recipe->primaries ? recipe->primaries[c] : NULL;
     v[c] = row ? row[0] * light[0] + row[1] * light[1] + row[2] * light[2] : light[c];
-    if (recipe->remaps_gamma)
+    if (recipe->remaps_gamma && !recipe->maps_hdr)
       v[c] = gst_video_transfer_function_encode(out->colorimetry.transfer, CLAMP(v[c], 0, 1));
+  }
+  if (recipe->maps_hdr) {
+    hdr_tone_curve(in, out, recipe->peak > 0 ? recipe->peak : 1000, v);
+    hdr_from_light(out, v);
+  }
+  from_rgb(out, v);
+}
+
+static void run_steps(Picture *picture, Steps steps, const GstVideoInfo *in, const GstVideoInfo *out,
+                      const Recipe *recipe)
+{
+  for (int i = 0; i < picture->c[0].width * picture->c[0].height; i++) {
+    double v[] = {picture->c[0].at[i], picture->c[1].at[i], picture->c[2].at[i], picture->c[3].at[i]};
+    if (steps & TO_LIGHT)
+      to_light(in, recipe, v);
+    if (steps & FROM_LIGHT)
+      from_light(in, out, recipe, v);
+    for (int c = 0; c < 4; c++)
+      picture->c[c].at[i] = v[c];
   }
 }
 
-/* The output's signals, with all four components on the output's luma grid or on its chroma grid. */
-static Picture *signals_on_grid(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
-                                const Recipe *recipe, gboolean chroma)
+/* All four components, on the output's luma grid or on its chroma grid. */
+static Picture *resample_all(const Picture *picture, const GstVideoInfo *in, gboolean from_chroma,
+                             const GstVideoInfo *out, gboolean to_chroma, const Recipe *recipe)
 {
   Picture *result = g_new0(Picture, 1);
 
   for (int c = 0; c < 4; c++) {
     if (picture->c[c].at)
-      result->c[c] = resample(&picture->c[c], in, is_chroma(c), out, chroma, recipe);
+      result->c[c] = resample(&picture->c[c], in, from_chroma && is_chroma(c), out, to_chroma, recipe);
     else
       result->c[c] = plane_new(result->c[0].width, result->c[0].height);
   }
-  for (int i = 0; i < result->c[0].width * result->c[0].height; i++) {
-    double v[4] = {0, 0, 0, 1};
-    for (int c = 0; c < (int)in->finfo->n_components; c++)
-      v[c] = (result->c[c].at[i] - levels(in, c).offset) / levels(in, c).scale;
-    to_rgb(in, v);
-    change_light(in, out, recipe, v);
-    from_rgb(out, v);
-    for (int c = 0; c < 4; c++)
-      result->c[c].at[i] = v[c];
-  }
+  return result;
+}
+
+static Picture *signals_on_grid(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                                const Recipe *recipe, gboolean chroma)
+{
+  Picture *result = resample_all(picture, in, TRUE, out, chroma, recipe);
+
+  run_steps(result, ALL_STEPS, in, out, recipe);
+  return result;
+}
+
+/* The output's signals on its luma grid, where some steps may come before the scaling. */
+static Picture *signals_through_light(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                                      const Recipe *recipe)
+{
+  GstVideoInfo upright = *out;
+  GstVideoOrientationMethod direction = recipe->direction;
+  gboolean quarter = direction == GST_VIDEO_ORIENTATION_90R || direction == GST_VIDEO_ORIENTATION_90L ||
+                     direction >= GST_VIDEO_ORIENTATION_UL_LR;
+  int width = recipe->source.w ? recipe->source.w : in->width,
+      height = recipe->source.w ? recipe->source.h : in->height;
+  int pixels = recipe->target.w ? recipe->target.w * recipe->target.h : out->width * out->height;
+  Steps before = recipe->remaps_gamma ? TO_LIGHT : ALL_STEPS;
+  Recipe first = *recipe, second = *recipe;
+
+  if (!recipe->remaps_gamma && pixels < width * height)
+    return signals_on_grid(picture, in, out, recipe, FALSE);
+  upright.width = quarter ? height : width;
+  upright.height = quarter ? width : height;
+  first.target = second.source = (GstVideoRectangle){0};
+  second.direction = GST_VIDEO_ORIENTATION_IDENTITY;
+  g_autoptr(Picture) unscaled = resample_all(picture, in, TRUE, &upright, FALSE, &first);
+  run_steps(unscaled, before, in, out, recipe);
+  Picture *result = resample_all(unscaled, &upright, FALSE, out, FALSE, &second);
+  run_steps(result, ALL_STEPS & ~before, in, out, recipe);
   return result;
 }
 
@@ -138,14 +195,19 @@ Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const
   static const Recipe plain = {0};
   const Recipe *how = recipe ? recipe : &plain;
   Picture *result = picture_new(out);
-  g_autoptr(Picture) on_luma = signals_on_grid(picture, in, out, how, FALSE);
-  g_autoptr(Picture) on_chroma = GST_VIDEO_INFO_IS_YUV(out) ? signals_on_grid(picture, in, out, how, TRUE) : NULL;
+  gboolean through_light = how->remaps_gamma || how->maps_hdr;
+  g_autoptr(Picture) on_luma =
+      through_light ? signals_through_light(picture, in, out, how) : signals_on_grid(picture, in, out, how, FALSE);
+  g_autoptr(Picture) on_chroma = NULL;
+  Recipe down = {.source = how->target,
+                 .target = how->target,
+                 .bottom_field = how->bottom_field,
+                 .skips_chroma = how->skips_chroma};
 
   /* Light is not linear in the samples, so there the chroma is filtered down last. */
-  for (int c = 1; on_chroma && how->remaps_gamma && in->width == out->width && c < 3; c++) {
-    g_free(on_chroma->c[c].at);
-    on_chroma->c[c] = resample(&on_luma->c[c], out, FALSE, out, TRUE, how);
-  }
+  if (GST_VIDEO_INFO_IS_YUV(out))
+    on_chroma = through_light ? resample_all(on_luma, out, FALSE, out, TRUE, &down)
+                              : signals_on_grid(picture, in, out, how, TRUE);
   for (int c = 0; c < (int)out->finfo->n_components; c++)
     quantise(&result->c[c], &(on_chroma && is_chroma(c) ? on_chroma : on_luma)->c[c], out, c, how);
   return result;

@@ -17,6 +17,8 @@ typedef struct {
   gboolean bottom_field;                 /* for alternate frames */
   gboolean repeats_chroma, skips_chroma; /* instead of filtering up, and down */
   gboolean remaps_gamma;
+  gboolean maps_hdr;            /* with `primaries`, where they differ */
+  double peak;                  /* of PQ input, in cd/m2; 0 is 1000 */
   const double (*primaries)[3]; /* from the input's RGB to the output's */
 } Recipe;
 

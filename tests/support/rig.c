@@ -261,6 +261,13 @@ Picture *rig_convert(Rig *rig, GstBuffer *input)
   return frame_read(output, &rig->out);
 }
 
+GstVideoInfo pad_info(GstPad *pad)
+{
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+
+  return info_of(caps);
+}
+
 guint64 element_count(GstElement *element, const char *field)
 {
   g_autoptr(GstStructure) stats = NULL;
@@ -347,7 +354,7 @@ guint32 check_case(const Case *c)
   double distance = picture_distance(got, wanted);
 
   fail_unless(distance <= (c->tolerance > 0 ? c->tolerance : TOLERANCE), "%s is off by %.3f", name, distance);
-  if (suite_has_device() && !c->recipe.remaps_gamma) {
+  if (suite_has_device() && !c->recipe.remaps_gamma && !c->recipe.maps_hdr) {
     g_autoptr(Picture) in_c = convert_case_in_c(c, picture);
     fail_unless(picture_distance(got, in_c) == 0, "%s has other bits in C", name);
   }

@@ -59,6 +59,7 @@ Picture *rig_convert(Rig *rig, GstBuffer *input);
 void rig_drain(Rig *rig);
 void rig_flush(Rig *rig);
 
+GstVideoInfo pad_info(GstPad *pad);
 guint64 element_count(GstElement *element, const char *field);
 gboolean element_says(GstElement *element, const char *field, const char *value);
 
