@@ -28,6 +28,7 @@ typedef enum {
   GL,
   CUDA,
   VIDEOCONVERT_SINGLE,
+  FFMPEG,  /* its zscale and tonemap filters, on as many threads as clcsc has */
   WAITING, /* clcsc with fallback=false, in a live stream */
   N_CONTENDERS,
 } Contender;
@@ -44,6 +45,7 @@ typedef struct {
   const char *method; /* NULL unless it scales */
   int out_width, out_height;
   gboolean turns;          /* by 90r, at the same size */
+  gboolean maps_hdr;       /* from PQ to BT.709 */
   gboolean without_device; /* clcsc then converts in C, on one thread */
   gboolean cold;           /* live, with empty caches: what is measured is the longest gap */
 } Scenario;
@@ -82,6 +84,9 @@ GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
 /* pipelines.c. With `verifies`, the last frame of the run is held to the reference. */
 gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
                            Figures *figures, GError **error);
+
+/* ffmpeg.c */
+gboolean measure_ffmpeg(const Scenario *scenario, Figures *figures, GError **error);
 
 /* gaps.c */
 gboolean measure_gaps(const Scenario *scenario, Contender contender, Figures *figures, GError **error);

@@ -23,6 +23,7 @@ static GstClcscPlan plan_of(const Scenario *scenario, GstClcscGeometry *geometry
   GstClcscPlan plan;
 
   options.resizes = options.add_borders = scenario->method || scenario->turns;
+  options.hdr_tone_mapping = scenario->maps_hdr;
   options.direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY;
   while (scenario->method && !g_str_equal(gst_clcsc_methods[options.method].value_nick, scenario->method))
     options.method++;
@@ -137,7 +138,7 @@ gboolean measure_kernels(const Scenario *scenario, gboolean only_copies, double 
   }
   figures->fps = 1 / median(times, runs);
   figures->device_memory = (double)(frame_bytes + slots[0].arguments[0].size + slots[0].tables.size +
-                                    slots[0].scratch.size + slots[0].turned.size) /
+                                    slots[0].scratch.size + slots[0].turned.size + slots[0].floats.size) /
                            (double)frame_bytes;
   return TRUE;
 }

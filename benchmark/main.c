@@ -60,6 +60,8 @@ static gboolean measure_here(GError **error)
   scenario->turns &= contender != UNTURNED;
   if (scenario->cold)
     measured = measure_gaps(scenario, contender, &figures, error);
+  else if (contender == FFMPEG)
+    measured = measure_ffmpeg(scenario, &figures, error);
   else if (contender == LINK)
     measured = measure_link(scenario, options.seconds, &figures, error);
   else if (contender >= KERNELS && contender <= DEVICE_COPY)

@@ -2,6 +2,7 @@
 /* Runs one contender's pipelines, and times a stretch in the middle. */
 #include "benchmark.h"
 
+#include "tests/support/hdr.h"
 #include "tests/support/reference.h"
 #include <time.h>
 
@@ -26,6 +27,7 @@ typedef struct {
 static char *describe_converter(const Scenario *scenario, Contender contender)
 {
   const char *method = scenario->method, *out = scenario->out;
+  const char *mapping = scenario->maps_hdr ? "hdr-tone-mapping=true" : "";
   g_autofree char *scaling = method ? g_strconcat("scale method=", method, NULL) : g_strdup("");
 
   if (scenario->turns && contender == CLCSC)
@@ -51,8 +53,9 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
         method ? "scale" : "", out);
   default:
     if (scenario->without_device)
-      return g_strdup_printf("clcsc%s n-threads=1", scaling);
-    return g_strdup_printf("clcsc%s fallback=false %s", scaling, contender == CLCSC ? "" : contender_name(contender));
+      return g_strdup_printf("clcsc%s %s n-threads=1", scaling, mapping);
+    return g_strdup_printf("clcsc%s %s fallback=false %s", scaling, mapping,
+                           contender == CLCSC ? "" : contender_name(contender));
   }
 }
 
@@ -187,16 +190,19 @@ static gboolean verify(const Stream *stream, const Scenario *scenario, GError **
   g_autoptr(GstCaps) in_caps = scenario_caps(scenario, FALSE), out_caps = scenario_caps(scenario, TRUE);
   GstVideoInfo in = info_of(in_caps), out = info_of(out_caps);
   int height = scenario->turns ? out.height : out.width * in.height / in.width;
-  Recipe recipe = {scenario->method, .target = {0, (out.height - height) / 2, out.width, height},
+  Recipe recipe = {scenario->method,
+                   .target = {0, (out.height - height) / 2, out.width, height},
                    .direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY,
-                   .border = 0xff000000};
+                   .border = 0xff000000,
+                   .maps_hdr = scenario->maps_hdr,
+                   .primaries = scenario->maps_hdr ? bt2020_to_bt709 : NULL};
   g_autoptr(Picture) input = frame_read(noise_source_last_frame(stream->source), &in),
                      got = frame_read(stream->last_frame, &out);
   g_autoptr(Picture) wanted = reference_convert(input, &in, &out, &recipe);
   double distance = picture_distance(got, wanted);
   gboolean dithered = out.finfo->depth[0] < in.finfo->depth[0];
 
-  if (distance > TOLERANCE + (dithered ? 0.5 : 0))
+  if (distance > (scenario->maps_hdr ? 1 : TOLERANCE) + (dithered ? 0.5 : 0))
     g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, "the output is wrong by %.2f code values", distance);
   return !*error;
 }

@@ -22,6 +22,11 @@ double median(double *values, gsize count)
   return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : 0;
 }
 
+static gboolean is_in_pipeline(Contender contender)
+{
+  return (contender < LINK || contender > DEVICE_COPY) && contender != FFMPEG;
+}
+
 static Summary summarise(const Outcome *outcome, Contender contender)
 {
   double columns[N_FIGURES][MAX_ROUNDS], leads[MAX_ROUNDS];
@@ -32,7 +37,7 @@ static Summary summarise(const Outcome *outcome, Contender contender)
     Figures run = outcome->runs[contender][round];
     if (run.fps == 0)
       continue;
-    run.cpu_ms -= contender >= LINK && contender <= DEVICE_COPY ? 0 : outcome->runs[HARNESS][round].cpu_ms;
+    run.cpu_ms -= is_in_pipeline(contender) ? outcome->runs[HARNESS][round].cpu_ms : 0;
     for (gsize i = 0; i < N_FIGURES; i++)
       columns[i][count] = run.all[i];
     leads[count++] = outcome->runs[CLCSC][round].fps / run.fps;
@@ -178,7 +183,8 @@ static void add_to_csv(GString *csv, const Outcome *outcome)
 /* Draws the scenarios that have a peer to compare with. Returns the next free line. */
 static int add_to_chart(GString *svg, const Outcome *outcome, int y)
 {
-  static const Contender shown[] = {LINK, CLCSC, LIBYUV, LIBYUV_SINGLE, VIDEOCONVERT, VIDEOCONVERT_SINGLE, GL, CUDA};
+  static const Contender shown[] = {LINK, CLCSC, LIBYUV, LIBYUV_SINGLE, VIDEOCONVERT, VIDEOCONVERT_SINGLE,
+                                    GL,   CUDA,  FFMPEG};
   g_autofree char *name = scenario_name(&outcome->scenario);
   double fastest = 0;
 

@@ -71,6 +71,16 @@ static const Scenario turned_on_cpu[] = {
     {"I420", "BGRx", FULL_HD, WITH(VIDEOCONVERT), .turns = TRUE},
 };
 
+static const Scenario hdr_on_gpu[] = {
+    {"P010_10LE", "NV12", UHD},
+    {"P010_10LE", "NV12", UHD, .maps_hdr = TRUE},
+    {"P010_10LE", "NV12", UHD, .method = "bilinear", FULL_HD, .maps_hdr = TRUE},
+};
+
+static const Scenario hdr_on_cpu[] = {
+    {"I420_10LE", "I420", FULL_HD, WITH(FFMPEG), .maps_hdr = TRUE},
+};
+
 static const Scenario cold[] = {
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .cold = TRUE},
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .method = "bilinear", HD, .cold = TRUE},
@@ -136,12 +146,14 @@ GArray *list_scenarios(Target target, int pairs)
     add_pairs(list, pairs, target == TARGET_FALLBACK ? VIDEOCONVERT_SINGLE : VIDEOCONVERT);
   } else if (target == TARGET_FALLBACK) {
     ADD(without_device, FALSE, WITH(VIDEOCONVERT_SINGLE));
+    ADD(hdr_on_cpu, FALSE, 0);
   } else if (target == TARGET_GPU) {
     ADD(both_ways_on_gpu, TRUE, 0);
     ADD(sources_on_gpu, FALSE, 0);
     ADD(formats_on_gpu, FALSE, KERNEL_TIME);
     ADD(scaled, FALSE, WITH(LINK) | KERNEL_TIME | GPU_PEERS);
     ADD(turned_on_gpu, FALSE, 0);
+    ADD(hdr_on_gpu, FALSE, WITH(LINK) | KERNEL_TIME);
     ADD(cold, FALSE, 0);
   } else {
     ADD(both_ways_on_cpu, TRUE, 0);
@@ -149,6 +161,7 @@ GArray *list_scenarios(Target target, int pairs)
     ADD(full_hd_on_cpu, FALSE, 0);
     ADD(scaled, FALSE, 0);
     ADD(turned_on_cpu, FALSE, 0);
+    ADD(hdr_on_cpu, FALSE, 0);
     ADD(cold, FALSE, 0);
   }
   for (guint i = 0; i < list->len; i++)
@@ -166,6 +179,8 @@ char *scenario_name(const Scenario *scenario)
     g_string_append_printf(name, " %dx%d %s", scenario->out_width, scenario->out_height, scenario->method);
   if (scenario->turns)
     g_string_append(name, " turned");
+  if (scenario->maps_hdr)
+    g_string_append(name, " tone-mapped");
   if (scenario->input != INPUT_POOL)
     g_string_append_printf(name, " %s", inputs[scenario->input]);
   if (scenario->pace)
@@ -191,6 +206,7 @@ const char *contender_name(Contender contender)
                                       "GL",
                                       "CUDA",
                                       "videoconvert on 1 thread",
+                                      "ffmpeg",
                                       "fallback=false"};
 
   return names[contender];
@@ -201,7 +217,8 @@ GstCaps *scenario_caps(const Scenario *scenario, gboolean output)
   gboolean resized = output && scenario->method, turned = output && scenario->turns;
   int width = resized ? scenario->out_width : scenario->width,
       height = resized ? scenario->out_height : scenario->height;
+  const char *colorimetry = !scenario->maps_hdr ? "" : output ? "/bt709" : "/bt2100-pq";
+  g_autofree char *format = g_strconcat(output ? scenario->out : scenario->in, colorimetry, NULL);
 
-  return make_caps(output ? scenario->out : scenario->in, turned ? height : width, turned ? width : height,
-                   "pixel-aspect-ratio=1/1");
+  return make_caps(format, turned ? height : width, turned ? width : height, "pixel-aspect-ratio=1/1");
 }
