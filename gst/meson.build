@@ -25,7 +25,7 @@ element_sources = files(
   'element/allocation.c', 'element/converting.c', 'element/element.c', 'element/enums.c', 'element/hdr-caps.c',
   'element/metas.c', 'element/negotiation.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c',
   'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c',
-  'element/sizing.c', 'element/streaming.c', 'element/task-pool.c',
+  'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 

@@ -74,8 +74,11 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 
   GST_OBJECT_LOCK(self);
   if (!self->latest || self->latest->crops != crops || self->latest->animated != animated) {
+    GstClcscProperties applied = self->properties;
+    if (self->keeps_colour)
+      gst_clcsc_properties_reset_colour(&applied);
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
-    self->latest = gst_clcsc_options_copy(&self->properties.options);
+    self->latest = gst_clcsc_options_copy(&applied.options);
     self->latest->resizes = self->resizes;
     self->latest->crops = crops;
     self->latest->animated = animated;
@@ -217,10 +220,11 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
   GstClcsc *self = GST_CLCSC(transform);
 
   GST_OBJECT_LOCK(self);
-  gboolean maps_hdr = self->properties.options.hdr_tone_mapping;
+  gboolean maps_hdr = self->properties.options.hdr_tone_mapping && !self->keeps_colour;
   gboolean must_convert = maps_hdr || gst_clcsc_options_turn_or_cut(&self->properties.options);
   GST_OBJECT_UNLOCK(self);
-  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(caps, self->resizes, maps_hdr);
+  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(
+      caps, (GstClcscChanges){.colour = !self->keeps_colour, .size = self->resizes, .hdr = maps_hdr});
 
   /* A decoder that has the choice must not be offered memory that could only pass through. */
   if (must_convert && direction == GST_PAD_SRC)
@@ -254,7 +258,7 @@ static void finalize(GObject *object)
 
 static void gst_clcsc_init(GstClcsc *self)
 {
-  self->properties.options.n_threads = 1;
+  gst_clcsc_properties_init(&self->properties);
   gst_clcsc_report_init(&self->report, GST_ELEMENT(self));
   gst_clcsc_streaming_init(self);
   gst_clcsc_converting_init(self);

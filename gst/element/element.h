@@ -34,7 +34,8 @@ G_DECLARE_FINAL_TYPE(GstClcsc, gst_clcsc, GST, CLCSC, GstVideoFilter)
 
 struct _GstClcsc {
   GstVideoFilter parent;
-  gboolean resizes; /* set once, by clcscscale */
+  gboolean resizes;      /* set once, by clcscscale */
+  gboolean keeps_colour; /* set once, by the stand-in for videoscale */
   GstClcscReport report;
   GstClcscOutputTask *task;
 
@@ -57,6 +58,13 @@ struct _GstClcsc {
   GstClcscOptions *in_use;
   GstCaps *offers;      /* what the present output caps were chosen from, or NULL */
   gboolean can_convert; /* the caps' memory is such that we can read and write it */
+};
+
+#define GST_TYPE_CLCSC_SCALE (gst_clcsc_scale_get_type())
+G_DECLARE_FINAL_TYPE(GstClcscScale, gst_clcsc_scale, GST, CLCSC_SCALE, GstClcsc)
+
+struct _GstClcscScale {
+  GstClcsc parent;
 };
 
 GST_ELEMENT_REGISTER_DECLARE(clcsc)
@@ -108,6 +116,11 @@ void gst_clcsc_orientation_follow_property(GstClcsc *self);
 /* Takes a navigation event from downstream, and returns it with upstream's coordinates. */
 GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event);
 
+/* Gives the properties that only matter to colour their defaults again. */
+void gst_clcsc_properties_reset_colour(GstClcscProperties *properties);
+
+void gst_clcsc_properties_init(GstClcscProperties *properties);
+void gst_clcsc_properties_init_for_scaler(GstClcscProperties *properties);
 void gst_clcsc_properties_install(GObjectClass *klass);
 void gst_clcsc_properties_install_for_scaler(GObjectClass *klass);
 void gst_clcsc_streaming_class_init(GstClcscClass *klass);

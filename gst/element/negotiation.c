@@ -54,7 +54,7 @@ void gst_clcsc_caps_keep_convertible(GstCaps *caps)
       gst_caps_remove_structure(caps, i);
 }
 
-GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes, gboolean maps_hdr)
+GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, GstClcscChanges changes)
 {
   GstCaps *reachable = gst_caps_new_empty();
 
@@ -62,13 +62,13 @@ GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes, gboolea
     GstStructure *structure = gst_structure_copy(gst_caps_get_structure(caps, i));
     GstCapsFeatures *features = gst_caps_features_copy(gst_caps_get_features(caps, i));
     gboolean converts = can_convert(features);
-    for (gsize f = 0; converts && f < G_N_ELEMENTS(colour_fields); f++)
+    for (gsize f = 0; converts && changes.colour && f < G_N_ELEMENTS(colour_fields); f++)
       gst_structure_remove_field(structure, colour_fields[f]);
-    if (converts && maps_hdr)
+    if (converts && changes.hdr)
       gst_clcsc_hdr_caps_strip(structure);
-    if (converts && resizes)
+    if (converts && changes.size)
       open_size(structure);
-    if (converts && resizes && gst_structure_has_field(structure, "pixel-aspect-ratio"))
+    if (converts && changes.size && gst_structure_has_field(structure, "pixel-aspect-ratio"))
       gst_structure_set(structure, "pixel-aspect-ratio", GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, NULL);
     reachable = gst_caps_merge_structure_full(reachable, structure, features);
   }
@@ -249,7 +249,8 @@ static GstCaps *fix_offer(const Input *input, const GstCaps *offers, guint index
   for (gsize f = 0; colour && f < G_N_ELEMENTS(colour_fields); f++)
     copy_field(structure, colour, colour_fields[f]);
   chosen = gst_caps_fixate(chosen);
-  name_siting(chosen, input->stored, input->options);
+  if (!input->options->stands_in)
+    name_siting(chosen, input->stored, input->options);
   return chosen;
 }
 

@@ -13,8 +13,13 @@ gboolean gst_clcsc_caps_can_convert(const GstCaps *caps);
 /* Removes the structures that name memory which can only pass through. `caps` must be writable. */
 void gst_clcsc_caps_keep_convertible(GstCaps *caps);
 
+/* What may differ between an element's input and its output. */
+typedef struct {
+  gboolean colour, size, hdr;
+} GstClcscChanges;
+
 /* What `caps` can be converted to, or from. */
-GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, gboolean resizes, gboolean maps_hdr);
+GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, GstClcscChanges changes);
 
 /* The fixed caps among `offers` that lose least of the fixed `input`, once `options` have cropped and turned it. */
 GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers, const GstClcscOptions *options);

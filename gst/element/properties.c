@@ -4,44 +4,52 @@
 
 #include "enums.h"
 
-/* G_PARAM_CONSTRUCT sets the default. A choice goes without, since being set at all overrides the environment.
- * So does n-threads, which then overrides a task pool. */
-#define CHOICE (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)
-#define AT_START (CHOICE | G_PARAM_CONSTRUCT)
-#define ANY_TIME (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | G_PARAM_CONSTRUCT | GST_PARAM_MUTABLE_PLAYING)
+/* No property has G_PARAM_CONSTRUCT. It would overwrite what a stand-in has set, and some properties override the
+ * environment or a task pool merely by being set. */
+#define AT_START (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)
+#define ANY_TIME (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
 #define ANIMATED (ANY_TIME | GST_PARAM_CONTROLLABLE)
+
+#define LEAVES_DEVICE "leaves the device, for GstVideoConverter on the CPU"
+#define SCALER_ONLY ". For clcscscale; clcsc ignores it"
 
 enum { MOST_IN_FLIGHT = 8 };
 
 // clang-format off
 enum {
-  PROP_0, PROP_DEVICE_TYPE, PROP_PLATFORM, PROP_DEVICE_NAME, PROP_DEVICE_INDEX, PROP_PINNED_MEMORY,
-  PROP_MAX_IN_FLIGHT, PROP_FALLBACK, PROP_DITHER, PROP_DITHER_QUANTIZATION, PROP_CHROMA_RESAMPLER, PROP_ALPHA_MODE,
-  PROP_ALPHA_VALUE, PROP_CHROMA_MODE, PROP_MATRIX_MODE, PROP_GAMMA_MODE, PROP_PRIMARIES_MODE, PROP_METHOD,
-  PROP_ADD_BORDERS, PROP_ENVELOPE, PROP_SHARPNESS, PROP_SHARPEN, PROP_N_THREADS, PROP_CONVERTER_CONFIG, PROP_STATS,
+  PROP_DEVICE_TYPE = 1, PROP_PLATFORM, PROP_DEVICE_NAME, PROP_DEVICE_INDEX, PROP_PINNED_MEMORY, PROP_MAX_IN_FLIGHT,
+  PROP_FALLBACK, PROP_N_THREADS, PROP_CONVERTER_CONFIG,
+  PROP_METHOD, PROP_ADD_BORDERS, PROP_ENVELOPE, PROP_SHARPNESS, PROP_SHARPEN, PROP_GAMMA_MODE,
+  /* Those that only matter to colour. gamma-mode matters to scaling too. */
+  PROP_DITHER, PROP_DITHER_QUANTIZATION, PROP_CHROMA_RESAMPLER, PROP_ALPHA_MODE, PROP_ALPHA_VALUE, PROP_CHROMA_MODE,
+  PROP_MATRIX_MODE, PROP_PRIMARIES_MODE, PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK,
+  /* Those that clcscscale adds. */
   PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
-  PROP_CROP_TO_FIT, PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK, N_PROPERTIES,
+  PROP_CROP_TO_FIT,
+  /* The only one that has no field. */
+  PROP_STATS,
 };
 // clang-format on
 
-/* Where each property's value lies in GstClcscProperties. */
-static gsize offsets[N_PROPERTIES];
+/* Each property's description, and where its value lies in GstClcscProperties. */
+static GParamSpec *specs[PROP_STATS];
+static gsize offsets[PROP_STATS];
 
 /* `type` and what follows it are those of g_param_spec_TYPE(). */
 #define INSTALL(ID, field, type, ...)                                                                                  \
-  (offsets[PROP_##ID] = offsetof(GstClcscProperties, field),                                                           \
-   g_object_class_install_property(klass, PROP_##ID, g_param_spec_##type(__VA_ARGS__)))
+  (offsets[PROP_##ID] = offsetof(GstClcscProperties, field), specs[PROP_##ID] = g_param_spec_##type(__VA_ARGS__),      \
+   g_object_class_install_property(klass, PROP_##ID, specs[PROP_##ID]))
 
 static void install_device_properties(GObjectClass *klass)
 {
   INSTALL(DEVICE_TYPE, choice.type, enum, "device-type", "Device type", "The kind of OpenCL device to use",
-          gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, CHOICE);
+          gst_clcsc_device_type_get_type(), GST_CLCSC_DEVICE_TYPE_AUTO, AT_START);
   INSTALL(PLATFORM, choice.platform, string, "platform", "Platform", "Part of the OpenCL platform's name or vendor",
-          NULL, CHOICE);
+          NULL, AT_START);
   INSTALL(DEVICE_NAME, choice.name, string, "device-name", "Device name", "Part of the OpenCL device's name", NULL,
-          CHOICE);
+          AT_START);
   INSTALL(DEVICE_INDEX, choice.index, uint, "device-index", "Device index", "Which of the matching devices to use", 0,
-          G_MAXINT, 0, CHOICE);
+          G_MAXINT, 0, AT_START);
   INSTALL(PINNED_MEMORY, pinned_memory, boolean, "pinned-memory", "Pinned memory",
           "Pin the memory that frames are transferred from and to", TRUE, AT_START);
   INSTALL(MAX_IN_FLIGHT, max_in_flight, uint, "max-in-flight", "Frames in flight",
@@ -52,12 +60,14 @@ static void install_device_properties(GObjectClass *klass)
 
 static void install_colour_properties(GObjectClass *klass)
 {
-  INSTALL(DITHER, options.dither, enum, "dither", "Dither", "How to dither where depth is lost",
+  INSTALL(DITHER, options.dither, enum, "dither", "Dither",
+          "How to dither where depth is lost. Any value but none and bayer " LEAVES_DEVICE,
           GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_BAYER, ANY_TIME);
   INSTALL(DITHER_QUANTIZATION, options.dither_quantization, uint, "dither-quantization", "Dither quantization",
-          "The step between dithered values", 0, G_MAXUINT, 1, ANY_TIME);
+          "The step between dithered values. A value above 1 " LEAVES_DEVICE, 0, G_MAXUINT, 1, ANY_TIME);
   INSTALL(CHROMA_RESAMPLER, options.chroma_resampler, enum, "chroma-resampler", "Chroma resampler",
-          "The filter for chroma", GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, ANY_TIME);
+          "The filter for chroma. Any value but linear " LEAVES_DEVICE, GST_TYPE_VIDEO_RESAMPLER_METHOD,
+          GST_VIDEO_RESAMPLER_METHOD_LINEAR, ANY_TIME);
   INSTALL(ALPHA_MODE, options.alpha_mode, enum, "alpha-mode", "Alpha mode",
           "Whether alpha is copied, set to alpha-value or multiplied by it", GST_TYPE_VIDEO_ALPHA_MODE,
           GST_VIDEO_ALPHA_MODE_COPY, ANY_TIME);
@@ -68,7 +78,9 @@ static void install_colour_properties(GObjectClass *klass)
   INSTALL(MATRIX_MODE, options.matrix_mode, enum, "matrix-mode", "Matrix mode", "Which side's colour matrix is used",
           GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME);
   INSTALL(GAMMA_MODE, options.gamma_mode, enum, "gamma-mode", "Gamma mode",
-          "Whether the transfer function is converted", GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME);
+          "Whether the transfer function is converted, and scaling is done in linear light. With a logarithmic one, or "
+          "with PQ or HLG and no hdr-tone-mapping, remap " LEAVES_DEVICE,
+          GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME);
   INSTALL(PRIMARIES_MODE, options.primaries_mode, enum, "primaries-mode", "Primaries mode",
           "Whether the primaries are converted", GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE,
           ANY_TIME);
@@ -82,16 +94,16 @@ static void install_colour_properties(GObjectClass *klass)
 /* videoconvert has these too, without using them, so pipelines that name them must keep parsing. */
 static void install_scaling_properties(GObjectClass *klass)
 {
-  INSTALL(METHOD, options.method, enum, "method", "Method", "The filter for scaling", gst_clcsc_method_get_type(),
-          GST_CLCSC_METHOD_BILINEAR, ANY_TIME);
+  INSTALL(METHOD, options.method, enum, "method", "Method", "The filter for scaling" SCALER_ONLY,
+          gst_clcsc_method_get_type(), GST_CLCSC_METHOD_BILINEAR, ANY_TIME);
   INSTALL(ADD_BORDERS, options.add_borders, boolean, "add-borders", "Add borders",
-          "When scaling, keep the display aspect ratio with borders", TRUE, ANY_TIME);
+          "When scaling, keep the display aspect ratio with borders" SCALER_ONLY, TRUE, ANY_TIME);
   INSTALL(ENVELOPE, options.envelope, double, "envelope", "Envelope",
-          "The lobes on each side of a sinc or Lanczos filter", 1, 5, 2, ANY_TIME);
+          "The lobes on each side of a sinc or Lanczos filter" SCALER_ONLY, 1, 5, 2, ANY_TIME);
   INSTALL(SHARPNESS, options.sharpness, double, "sharpness", "Sharpness",
-          "Narrows a multi-tap filter above 1 and widens it below", 0.5, 1.5, 1, ANY_TIME);
-  INSTALL(SHARPEN, options.sharpen, double, "sharpen", "Sharpen", "Extra sharpening for the Lanczos filter", 0, 1, 0,
-          ANY_TIME);
+          "Narrows a multi-tap filter above 1 and widens it below" SCALER_ONLY, 0.5, 1.5, 1, ANY_TIME);
+  INSTALL(SHARPEN, options.sharpen, double, "sharpen", "Sharpen", "Extra sharpening for the Lanczos filter" SCALER_ONLY,
+          0, 1, 0, ANY_TIME);
 }
 
 static void read_field(gconstpointer field, GValue *value)
@@ -130,6 +142,27 @@ static void write_field(gpointer field, const GValue *value)
   } else {
     gst_structure_take(field, g_value_dup_boxed(value));
   }
+}
+
+static void write_defaults(GstClcscProperties *properties, guint first, guint last)
+{
+  for (guint id = first; id <= last; id++)
+    write_field(G_STRUCT_MEMBER_P(properties, offsets[id]), g_param_spec_get_default_value(specs[id]));
+}
+
+void gst_clcsc_properties_init(GstClcscProperties *properties)
+{
+  write_defaults(properties, PROP_DEVICE_TYPE, PROP_HDR_PEAK);
+}
+
+void gst_clcsc_properties_init_for_scaler(GstClcscProperties *properties)
+{
+  write_defaults(properties, PROP_BORDER_COLOR, PROP_CROP_TO_FIT);
+}
+
+void gst_clcsc_properties_reset_colour(GstClcscProperties *properties)
+{
+  write_defaults(properties, PROP_DITHER, PROP_HDR_PEAK);
 }
 
 static gboolean differs(gconstpointer field, const GValue *value)
@@ -186,9 +219,10 @@ void gst_clcsc_properties_install(GObjectClass *klass)
   install_colour_properties(klass);
   install_scaling_properties(klass);
   INSTALL(N_THREADS, options.n_threads, uint, "n-threads", "Threads",
-          "Threads for converting on the CPU; 0 is one a core", 0, G_MAXUINT, 1, ANY_TIME & ~G_PARAM_CONSTRUCT);
+          "Threads for converting on the CPU; 0 is one a core", 0, G_MAXUINT, 1, ANY_TIME);
   INSTALL(CONVERTER_CONFIG, options.converter_config, boxed, "converter-config", "Converter configuration",
-          "Options for GstVideoConverter; setting them selects it", GST_TYPE_STRUCTURE, ANY_TIME);
+          "Options for the conversion, in place of the other properties. Setting any " LEAVES_DEVICE,
+          GST_TYPE_STRUCTURE, ANY_TIME);
   g_object_class_install_property(klass, PROP_STATS,
                                   g_param_spec_boxed("stats", "Statistics",
                                                      "The device in use, and counts since the start",

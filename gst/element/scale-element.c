@@ -17,19 +17,14 @@
 
 #include "picture-meta.h"
 
-G_DECLARE_FINAL_TYPE(GstClcscScale, gst_clcsc_scale, GST, CLCSC_SCALE, GstClcsc)
-
-struct _GstClcscScale {
-  GstClcsc parent;
-};
-
 G_DEFINE_TYPE_WITH_CODE(GstClcscScale, gst_clcsc_scale, GST_TYPE_CLCSC,
                         G_IMPLEMENT_INTERFACE(GST_TYPE_VIDEO_DIRECTION, NULL))
-GST_ELEMENT_REGISTER_DEFINE(clcscscale, "clcscscale", GST_RANK_NONE, gst_clcsc_scale_get_type())
+GST_ELEMENT_REGISTER_DEFINE(clcscscale, "clcscscale", GST_RANK_NONE, GST_TYPE_CLCSC_SCALE)
 
 static void gst_clcsc_scale_init(GstClcscScale *self)
 {
   self->parent.resizes = TRUE;
+  gst_clcsc_properties_init_for_scaler(&self->parent.properties);
 }
 
 static void gst_clcsc_scale_class_init(GstClcscScaleClass *klass)

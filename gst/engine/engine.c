@@ -73,13 +73,14 @@ static void note_failure(GstClcscEngine *engine, GError *failure)
     g_error_free(failure);
 }
 
-static gboolean fall_back(GstClcscEngine *engine, const GError *reason, GError **error)
+static gboolean fall_back(GstClcscEngine *engine, const GError *reason, gboolean warns, GError **error)
 {
   if (!engine->may_fall_back || reason->code == GST_CLCSC_ERROR_SETTINGS) {
     g_propagate_error(error, g_error_copy(reason));
     return FALSE;
   }
-  gst_clcsc_report_warning(engine->report, reason, "Converting on the CPU instead");
+  if (warns)
+    gst_clcsc_report_warning(engine->report, reason, "Converting on the CPU instead");
   gst_clcsc_report_backend(engine->report, engine->plain_c);
   return TRUE;
 }
@@ -112,7 +113,8 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   if (refusal && refusal->code != GST_CLCSC_ERROR_UNSUPPORTED)
     note_failure(engine, g_steal_pointer(&refusal));
   if (!engine->device_took_plan)
-    return fall_back(engine, refusal ? refusal : device_failure(engine), error);
+    return fall_back(engine, refusal ? refusal : device_failure(engine), !(options->stands_in && engine->plan.missing),
+                     error);
   gst_clcsc_report_backend(engine->report, device);
   return TRUE;
 }
@@ -243,7 +245,7 @@ static gboolean prepare_fallback(GstClcscEngine *engine, GstClcscOptions *option
 static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
   const GError *failure = engine->device_took_plan ? device_failure(engine) : NULL;
-  gboolean done = (!failure || fall_back(engine, failure, error)) &&
+  gboolean done = (!failure || fall_back(engine, failure, TRUE, error)) &&
                   (!job->output_lost || replace_output(engine, job, error)) &&
                   prepare_fallback(engine, job->options, error) && start_on(engine, engine->fallback, job, error);
 
