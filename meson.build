@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 project(
   'clcsc', 'c',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
   default_options: ['c_std=gnu11', 'buildtype=debugoptimized', 'warning_level=2'],
@@ -32,8 +32,10 @@ includes = include_directories('gst', '.')
 subdir('kernels')
 subdir('gst')
 if not meson.is_subproject()
-  subdir('examples')
   subdir('tests/support')
-  subdir('benchmark')
-  subdir('tests')
+  foreach part : ['examples', 'benchmark', 'tests']
+    if get_option(part).allowed()
+      subdir(part)
+    endif
+  endforeach
 endif

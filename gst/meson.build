@@ -1,4 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
+build_info = configuration_data()
+build_info.set_quoted('PACKAGE', meson.project_name())
+build_info.set_quoted('PACKAGE_ORIGIN', get_option('package-origin'))
+build_info.set_quoted('VERSION', meson.project_version())
+configure_file(output: 'build-info.h', configuration: build_info)
+
 plan_sources = files(
   'plan/affine.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
   'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/hdr.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c',
@@ -63,7 +69,6 @@ layers = static_library(
 plugin = library(
   'gstclcsc',
   engine_sources, element_sources,
-  c_args: ['-DPACKAGE="clcsc"', '-DVERSION="@0@"'.format(meson.project_version())],
   objects: layers.extract_all_objects(recursive: true),
   include_directories: includes,
   dependencies: plugin_dependencies,
@@ -74,14 +79,17 @@ plugin = library(
 clcsc_dep = declare_dependency(link_with: plugin, dependencies: plugin_dependencies)
 meson.override_dependency('gstclcsc', clcsc_dep)
 
-list_devices = executable(
-  'clcsc-devices',
-  'tools/list-devices.c',
-  link_with: layers,
-  include_directories: includes,
-  dependencies: plugin_dependencies,
-  install: true,
-)
+if get_option('tools').allowed()
+  list_devices = executable(
+    'clcsc-devices',
+    'tools/list-devices.c',
+    link_with: layers,
+    include_directories: includes,
+    dependencies: plugin_dependencies,
+    install: true,
+  )
+  install_man('tools/clcsc-devices.1')
+endif
 plugin_build_dir = meson.current_build_dir()
 
 if get_option('default_library') != 'shared'

@@ -22,12 +22,15 @@ PURPLE_SOURCE = "videotestsrc pattern=solid-color foreground-color=0xffbf00bf"
 
 
 def run(*command, **settings):
-    return subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=120)
+    result = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=120)
+    assert "warning" not in (result.stdout + result.stderr).lower(), result
+    return result
 
 
 @contextlib.contextmanager
 def running(*command, **settings):
-    with subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.PIPE, text=True) as process:
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, env=os.environ | settings, **options) as process:
         try:
             yield process
         finally:
@@ -59,12 +62,14 @@ class Examples(unittest.TestCase):
     def check_stream(self, display, width, colour):
         port = free_port()
         sink = f"video/x-raw,format=RGB ! multifilesink max-files=3 location={self.folder}/%06d.rgb".split()
-        with running(SOURCES / "screen-receiver", port, *sink):
+        with running(SOURCES / "screen-receiver", port, *sink) as receiver:
             with running(BUILT / "screen-streamer", "127.0.0.1", port, DISPLAY=display) as streamer:
                 self.await_colour(3 * (20 * width + 20), colour)
                 time.sleep(1.2)
                 streamer.send_signal(signal.SIGINT)
                 output = streamer.communicate(timeout=20)[0]
+            receiver.terminate()
+            self.assertNotIn("warning", (output + receiver.communicate(timeout=20)[0]).lower())
         self.assertEqual(streamer.returncode, 0)
         self.assertRegex(output, r"(?s)Converting with opencl: \S.*[1-9]\d* frames/s.*Stopped")
 
@@ -140,7 +145,6 @@ class Examples(unittest.TestCase):
         for start, rest in lines:
             result = run(*start.split(), "num-buffers=2", *rest.split())
             self.assertEqual(result.returncode, 0, result.stderr)
-            self.assertNotIn("WARNING", result.stdout + result.stderr)
 
     def test_the_benchmark_runs_and_checks_its_frames(self):
         options = ["--only=1920x1080 BGRx to NV12$", "--rounds=1", "--seconds=0.1", f"--output={self.folder}"]

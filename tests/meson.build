@@ -1,4 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
+# The tests run the examples, the benchmark and clcsc-devices too.
+has_all_parts = get_option('examples').allowed() and get_option('benchmark').allowed() and get_option('tools').allowed()
+if not get_option('tests').require(has_all_parts, error_message: 'they need the examples, the benchmark and the tools').allowed()
+  subdir_done()
+endif
+
 gst_check = dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system', required: get_option('tests'))
 gst_controller = dependency('gstreamer-controller-1.0', version: gst_version, include_type: 'system')
 zimg = dependency('zimg', include_type: 'system', required: get_option('tests'))

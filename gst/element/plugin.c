@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Loading the plugin and creating its elements make no OpenCL call: a broken driver must not break the registry. */
+#include "build-info.h"
 #include "element.h"
 #include "tracer.h"
 
@@ -12,4 +13,4 @@ static gboolean plugin_init(GstPlugin *plugin)
 }
 
 GST_PLUGIN_DEFINE(1, 22, clcsc, "Converts and scales video on OpenCL devices", plugin_init, VERSION, "LGPL", PACKAGE,
-                  "Unknown package origin")
+                  PACKAGE_ORIGIN)

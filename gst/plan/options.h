@@ -53,7 +53,7 @@ typedef struct {
   gboolean resizes;       /* the output may have any size, and borders */
   gboolean crops;         /* crop metas are applied */
   gboolean animated;      /* a controller sets the crop or the direction, so no frame passes through */
-  gboolean stands_in;     /* for a stock element: the program did not ask for OpenCL, and expects that element's caps */
+  gboolean stands_in;     /* for a stock element: the program asked for no device, and expects that element's caps */
 } GstClcscOptions;
 
 /* A counted copy, for frames to hold. Once it is shared it never changes, so equal pointers mean equal options. */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* clcsc-devices: lists the OpenCL devices, with the property values that select each. */
+#include "build-info.h"
 #include "opencl/device/quirks.h"
 
 #include <locale.h>
@@ -45,17 +46,34 @@ static void print_advice(const GPtrArray *devices)
   }
 }
 
+static const char summary[] =
+    "Lists the OpenCL devices. Under each that clcsc can use, it prints the properties that select it.\n"
+    "A star marks the one that clcsc picks when no property is set.";
+
+static const char description[] =
+    "GST_CLCSC_DEVICE_TYPE, GST_CLCSC_PLATFORM, GST_CLCSC_DEVICE_NAME and GST_CLCSC_DEVICE_INDEX move the star.\n"
+    "The exit status is 0 if there is a device to use, 1 if there is none, and 2 after a mistake in the command.\n"
+    "See also: man clcsc-devices";
+
 int main(int argc, char **argv)
 {
+  gboolean wants_version = FALSE;
+  const GOptionEntry entries[] = {{"version", 0, 0, G_OPTION_ARG_NONE, &wants_version, "Print the version", NULL}, {0}};
   g_autoptr(GOptionContext) options = g_option_context_new(NULL);
   g_autoptr(GError) error = NULL;
 
   (void)setlocale(LC_ALL, "");
-  g_option_context_set_summary(options, "Lists the OpenCL devices, with the clcsc properties that select each.");
+  g_option_context_set_summary(options, summary);
+  g_option_context_set_description(options, description);
+  g_option_context_add_main_entries(options, entries, NULL);
   g_option_context_add_group(options, gst_init_get_option_group());
   if (!g_option_context_parse(options, &argc, &argv, &error) || argc > 1) {
-    g_printerr("%s\n", error ? error->message : "This command takes no arguments.");
+    g_printerr("%s. Try --help.\n", error ? error->message : "This command takes no arguments");
     return 2;
+  }
+  if (wants_version) {
+    g_print("clcsc-devices " VERSION "\n");
+    return 0;
   }
   gst_clcsc_driver_init_debug();
 

@@ -34,8 +34,23 @@ GST_START_TEST(rusticl_is_explained_when_it_has_no_devices)
 }
 GST_END_TEST
 
+GST_START_TEST(it_explains_itself)
+{
+  gboolean succeeded;
+  g_autoptr(GstPlugin) plugin = gst_registry_find_plugin(gst_registry_get(), "clcsc");
+  g_autofree char *help = run_command("clcsc-devices --help", NULL, &succeeded);
+
+  fail_unless(succeeded && strstr(help, "GST_CLCSC_DEVICE_TYPE") && strstr(help, "exit status"), "%s", help);
+  g_autofree char *version = run_command("clcsc-devices --version", NULL, &succeeded);
+  fail_unless(succeeded && strstr(version, gst_plugin_get_version(plugin)), "%s", version);
+  g_autofree char *refusal = run_command("clcsc-devices --gpu", NULL, &succeeded);
+  fail_unless(!succeeded && strstr(refusal, "--gpu") && strstr(refusal, "--help"), "%s", refusal);
+}
+GST_END_TEST
+
 void add_listing_tests(TCase *tests)
 {
+  tcase_add_test(tests, it_explains_itself);
   tcase_add_test(tests, the_listed_properties_select_their_device);
   tcase_add_test(tests, rusticl_is_explained_when_it_has_no_devices);
 }
