@@ -61,13 +61,15 @@ static gboolean on_interrupt(gpointer data)
 static GstElement *make_pipeline(const char *host, int port, GError **error)
 {
   const char *display = g_getenv("DISPLAY");
-  g_autofree char *text = g_strdup_printf(
-      "%s ! video/x-raw,format=BGRx,framerate=30/1 ! clcsc name=converter ! video/x-raw,format=NV12,colorimetry=bt709 "
-      "! queue max-size-buffers=2 ! "
-      "x264enc tune=zerolatency speed-preset=ultrafast bitrate=8000 key-int-max=30 ! rtph264pay config-interval=-1 ! "
-      "udpsink name=sink",
-      display && *display ? "ximagesrc use-damage=false"
-                          : "videotestsrc is-live=true ! video/x-raw,width=1280,height=720");
+  const char *source = display && *display ? "ximagesrc use-damage=false ! video/x-raw"
+                                           : "videotestsrc is-live=true ! video/x-raw,width=1280,height=720";
+  g_autofree char *text =
+      g_strdup_printf("%s,format=BGRx,framerate=30/1"
+                      " ! clcsc name=converter ! video/x-raw,format=NV12,colorimetry=bt709"
+                      " ! queue max-size-buffers=2"
+                      " ! x264enc tune=zerolatency speed-preset=ultrafast bitrate=8000 key-int-max=30"
+                      " ! rtph264pay config-interval=-1 ! udpsink name=sink",
+                      source);
   GstElement *pipeline = gst_parse_launch_full(text, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
 
   if (pipeline)
