@@ -200,7 +200,7 @@ GstBuffer *gst_clcsc_buffer_new(GstAllocator *allocator, gsize size, GError **er
   GstBuffer *buffer = gst_buffer_new_allocate(allocator, size, NULL);
 
   if (!buffer)
-    gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes", size);
+    gst_clcsc_fail_for_memory(error, size);
   return buffer;
 }
 

@@ -85,8 +85,7 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
 
   GstFlowReturn flow = take_output_buffer(self, use, &output);
   if (flow == GST_FLOW_ERROR)
-    gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes",
-                   filter->out_info.size);
+    gst_clcsc_fail_for_memory(error, filter->out_info.size);
   if (flow != GST_FLOW_OK)
     return flow;
   gst_clcsc_inherited()->copy_metadata(GST_BASE_TRANSFORM(self), job->input, output);

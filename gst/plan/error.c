@@ -14,3 +14,9 @@ gboolean gst_clcsc_fail(GError **error, GstClcscError code, const char *format, 
   va_end(arguments);
   return FALSE;
 }
+
+gboolean gst_clcsc_fail_for_memory(GError **error, gsize size)
+{
+  return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "There is no memory for a frame of %" G_GSIZE_FORMAT " bytes",
+                        size);
+}

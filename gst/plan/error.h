@@ -18,3 +18,6 @@ typedef enum {
 
 /* Sets `error` and returns FALSE. */
 gboolean gst_clcsc_fail(GError **error, GstClcscError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The same, with GST_CLCSC_ERROR_BUFFER, for a frame of `size` bytes that could not be allocated. */
+gboolean gst_clcsc_fail_for_memory(GError **error, gsize size);
