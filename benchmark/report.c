@@ -180,36 +180,51 @@ static void add_to_csv(GString *csv, const Outcome *outcome)
   }
 }
 
+/* A paced stream has the same speed whatever converts it, so its bars show the CPU time. */
+static double charted_figure(const Outcome *outcome, Contender contender)
+{
+  Figures figures = summarise(outcome, contender).figures;
+
+  return outcome->scenario.pace ? figures.cpu_ms : figures.fps;
+}
+
+static void add_bar(GString *svg, const Outcome *outcome, Contender contender, double largest, int y)
+{
+  Figures figures = summarise(outcome, contender).figures;
+  int length = (int)(LONGEST_BAR * MAX(charted_figure(outcome, contender), 0) / largest);
+  const char *colour = contender == CLCSC ? "#1565c0" : contender == LINK ? "#d5dde2" : "#8d9ba3";
+
+  g_string_append_printf(svg, "<text x='%d' y='%d' text-anchor='end'>%s</text>", BAR_LEFT - 8, y,
+                         contender == LINK ? "link (transfers alone)" : contender_name(contender));
+  g_string_append_printf(svg, "<rect x='%d' y='%d' width='%d' height='14' fill='%s'/><text x='%d' y='%d'>", BAR_LEFT,
+                         y - 12, length, colour, BAR_LEFT + length + 6, y);
+  if (outcome->scenario.pace)
+    g_string_append_printf(svg, "%.1f ms", figures.cpu_ms);
+  else if (contender == LINK)
+    g_string_append_printf(svg, "%.0f", figures.fps);
+  else
+    g_string_append_printf(svg, "%.0f (%.2f ms of CPU)", figures.fps, figures.cpu_ms);
+  g_string_append(svg, "</text>\n");
+}
+
 /* Draws the scenarios that have a peer to compare with. Returns the next free line. */
 static int add_to_chart(GString *svg, const Outcome *outcome, int y)
 {
-  static const Contender shown[] = {LINK, CLCSC, LIBYUV, LIBYUV_SINGLE, VIDEOCONVERT, VIDEOCONVERT_SINGLE,
-                                    GL,   CUDA,  FFMPEG};
+  static const Contender shown[] = {LINK,  CLCSC, CUDA, GL, LIBYUV, LIBYUV_SINGLE, VIDEOCONVERT, VIDEOCONVERT_SINGLE,
+                                    FFMPEG};
   g_autofree char *name = scenario_name(&outcome->scenario);
-  double fastest = 0;
+  double largest = G_MINDOUBLE;
 
-  if (outcome->scenario.pace || outcome->scenario.contenders < WITH(VIDEOCONVERT))
+  if (outcome->scenario.cold || outcome->scenario.contenders < WITH(VIDEOCONVERT))
     return y;
   for (gsize i = 0; i < G_N_ELEMENTS(shown); i++)
-    fastest = MAX(fastest, summarise(outcome, shown[i]).figures.fps);
-  g_string_append_printf(svg, "<text x='10' y='%d' font-weight='bold'>%s</text>\n", y += LINE * 3 / 2, name);
-  for (gsize i = 0; i < G_N_ELEMENTS(shown); i++) {
-    Figures figures = summarise(outcome, shown[i]).figures;
-    if (figures.fps == 0)
-      continue;
-    int length = (int)(LONGEST_BAR * figures.fps / fastest);
-    y += LINE;
-    g_string_append_printf(svg, "<text x='%d' y='%d' text-anchor='end'>%s</text>", BAR_LEFT - 8, y,
-                           contender_name(shown[i]));
-    g_string_append_printf(svg, "<rect x='%d' y='%d' width='%d' height='14' fill='%s'/>", BAR_LEFT, y - 12, length,
-                           shown[i] == CLCSC  ? "#1565c0"
-                           : shown[i] == LINK ? "#d5dde2"
-                                              : "#8d9ba3");
-    g_string_append_printf(svg, "<text x='%d' y='%d'>%.0f", BAR_LEFT + length + 6, y, figures.fps);
-    if (shown[i] != LINK)
-      g_string_append_printf(svg, " (%.2f ms of CPU)", figures.cpu_ms);
-    g_string_append(svg, "</text>\n");
-  }
+    largest = MAX(largest, charted_figure(outcome, shown[i]));
+  g_string_append_printf(
+      svg, "<text x='10' y='%d'><tspan font-weight='bold'>%s:</tspan> %s</text>\n", y += LINE * 3 / 2, name,
+      outcome->scenario.pace ? "CPU time for a frame, less is better" : "frames a second, more is better");
+  for (gsize i = 0; i < G_N_ELEMENTS(shown); i++)
+    if (summarise(outcome, shown[i]).figures.fps > 0)
+      add_bar(svg, outcome, shown[i], largest, y += LINE);
   return y;
 }
 
@@ -230,7 +245,7 @@ gboolean save_outcomes(const GArray *outcomes, const char *device, const char *f
   g_autofree char *svg = g_strdup_printf(
       "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='13'>\n"
       "<rect width='100%%' height='100%%' fill='white'/>\n"
-      "<text x='10' y='22' font-size='16'>Frames a second, host memory to host memory: %s</text>\n%s</svg>\n",
+      "<text x='10' y='22' font-size='16'>From host memory to host memory: %s</text>\n%s</svg>\n",
       CHART_WIDTH, y + LINE, title, bars->str);
   g_mkdir_with_parents(folder, 0777);
   if (!g_file_set_contents(csv_path, csv->str, -1, error) || !g_file_set_contents(svg_path, svg, -1, error))
