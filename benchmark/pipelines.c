@@ -185,6 +185,21 @@ static gboolean time_streams(Stream *streams, int count, double seconds, Figures
   return TRUE;
 }
 
+/* Among millions of pixels of noise, some have a channel that is too sensitive for the plain bound on tone mapping.
+ * docs/hdr.md lets its light be off by a thousandth of the pixel's largest, and this check by a twentieth of that. */
+static double distance_from_reference(const Picture *got, const Picture *input, const GstVideoInfo *in,
+                                      const GstVideoInfo *out, Recipe recipe)
+{
+  recipe.nudge = 0.00005;
+  g_autoptr(Picture) wanted = reference_convert(input, in, out, &recipe);
+
+  if (!recipe.maps_hdr)
+    return picture_distance(got, wanted);
+  recipe.nudge = -recipe.nudge;
+  g_autoptr(Picture) other_end = reference_convert(input, in, out, &recipe);
+  return picture_distance_from_range(got, wanted, other_end);
+}
+
 static gboolean verify(const Stream *stream, const Scenario *scenario, GError **error)
 {
   g_autoptr(GstCaps) in_caps = scenario_caps(scenario, FALSE), out_caps = scenario_caps(scenario, TRUE);
@@ -198,8 +213,7 @@ static gboolean verify(const Stream *stream, const Scenario *scenario, GError **
                    .primaries = scenario->maps_hdr ? bt2020_to_bt709 : NULL};
   g_autoptr(Picture) input = frame_read(noise_source_last_frame(stream->source), &in),
                      got = frame_read(stream->last_frame, &out);
-  g_autoptr(Picture) wanted = reference_convert(input, &in, &out, &recipe);
-  double distance = picture_distance(got, wanted);
+  double distance = distance_from_reference(got, input, &in, &out, recipe);
   gboolean dithered = out.finfo->depth[0] < in.finfo->depth[0];
 
   if (distance > (scenario->maps_hdr ? 1 : TOLERANCE) + (dithered ? 0.5 : 0))

@@ -58,6 +58,14 @@ void hdr_to_light(const GstVideoInfo *in, double v[3])
     v[c] *= gain;
 }
 
+void hdr_nudge(double share, double v[3])
+{
+  double largest = fmax(v[0], fmax(v[1], v[2]));
+
+  for (int c = 0; c < 3; c++)
+    v[c] += v[c] < largest / 100 ? share * largest : 0;
+}
+
 void hdr_tone_curve(const GstVideoInfo *in, const GstVideoInfo *out, double peak, double v[3])
 {
   double from = in->colorimetry.transfer == PQ ? peak : peak_of(in), largest = fmax(v[0], fmax(v[1], v[2]));

@@ -13,3 +13,6 @@ double light_of_pq(double signal);
 void hdr_to_light(const GstVideoInfo *in, double v[3]);
 void hdr_tone_curve(const GstVideoInfo *in, const GstVideoInfo *out, double peak, double v[3]);
 void hdr_from_light(const GstVideoInfo *out, double v[3]);
+
+/* Adds a `share` of the largest channel to each that is under a hundredth of it, and so sensitive. */
+void hdr_nudge(double share, double v[3]);

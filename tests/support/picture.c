@@ -109,6 +109,19 @@ double picture_distance(const Picture *a, const Picture *b)
   return worst;
 }
 
+double picture_distance_from_range(const Picture *picture, const Picture *one_end, const Picture *other_end)
+{
+  double worst = 0;
+
+  for (int c = 0; c < 4; c++) {
+    for (gsize i = 0; i < plane_samples(&picture->c[c]); i++) {
+      double value = picture->c[c].at[i], a = one_end->c[c].at[i], b = other_end->c[c].at[i];
+      worst = MAX(worst, fabs(value - CLAMP(value, MIN(a, b), MAX(a, b))));
+    }
+  }
+  return worst;
+}
+
 guint32 picture_digest(const Picture *picture)
 {
   guint32 digest = 0;

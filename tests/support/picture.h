@@ -66,4 +66,7 @@ gboolean frame_guards_intact(GstBuffer *buffer, const GstVideoInfo *info);
 GstBufferPool *storage_pool_new(const Storage *storage);
 
 double picture_distance(const Picture *a, const Picture *b);
+
+/* The same from the values between two pictures. All three must have one size. */
+double picture_distance_from_range(const Picture *picture, const Picture *one_end, const Picture *other_end);
 guint32 picture_digest(const Picture *picture);

@@ -88,6 +88,7 @@ static void from_light(const GstVideoInfo *in, const GstVideoInfo *out, const Re
       v[c] = gst_video_transfer_function_encode(out->colorimetry.transfer, CLAMP(v[c], 0, 1));
   }
   if (recipe->maps_hdr) {
+    hdr_nudge(recipe->nudge, v);
     hdr_tone_curve(in, out, recipe->peak > 0 ? recipe->peak : 1000, v);
     hdr_from_light(out, v);
   }

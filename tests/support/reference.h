@@ -19,6 +19,7 @@ typedef struct {
   gboolean remaps_gamma;
   gboolean maps_hdr;            /* with `primaries`, where they differ */
   double peak;                  /* of PQ input, in cd/m2; 0 is 1000 */
+  double nudge;                 /* added to each sensitive channel of HDR, as a share of its pixel's largest */
   const double (*primaries)[3]; /* from the input's RGB to the output's */
 } Recipe;
 
