@@ -143,10 +143,10 @@ static GstMemory *device_memory_new(gsize size, gboolean wrapped)
   GstMapInfo map;
 
   fail_unless(gst_memory_map(memory, &map, GST_MAP_READWRITE));
-  faulty_mark_device_pages(map.data, size);
+  guint8 *pages = map.data;
   gst_memory_unmap(memory, &map);
-  return wrapped ? gst_memory_new_wrapped(0, map.data, size, 0, size, memory, (GDestroyNotify)gst_memory_unref)
-                 : memory;
+  faulty_mark_device_pages(pages, size);
+  return wrapped ? gst_memory_new_wrapped(0, pages, size, 0, size, memory, (GDestroyNotify)gst_memory_unref) : memory;
 }
 
 typedef GstAllocator Encoder;
