@@ -3,38 +3,18 @@
 """Runs the examples as a user would.   usage: examples.py BUILT_EXAMPLES_DIR"""
 
 import contextlib
-import os
 import re
 import signal
 import socket
-import struct
-import subprocess
 import sys
-import tempfile
 import time
 import unittest
 from pathlib import Path
 
+from support.programs import PURPLE, PURPLE_SOURCE, InScratchFolder, is_near, purple_screen, run, running, tag_rotation
+
 BUILT = Path(sys.argv.pop(1))
 SOURCES = Path(__file__).resolve().parent.parent / "examples"
-PURPLE = (191, 0, 191)
-PURPLE_SOURCE = "videotestsrc pattern=solid-color foreground-color=0xffbf00bf"
-
-
-def run(*command, **settings):
-    result = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=120)
-    assert "warning" not in (result.stdout + result.stderr).lower(), result
-    return result
-
-
-@contextlib.contextmanager
-def running(*command, **settings):
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, env=os.environ | settings, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
 
 
 def free_port():
@@ -43,16 +23,7 @@ def free_port():
         return str(probe.getsockname()[1])
 
 
-def is_near(pixel, colour):
-    return len(pixel) == 3 and all(abs(a - b) <= 3 for a, b in zip(pixel, colour))
-
-
-class Examples(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
+class Examples(InScratchFolder):
     def make_clip(self):
         path = str(self.folder / "a clip.mp4")
         text = f"{PURPLE_SOURCE} num-buffers=5 ! video/x-raw,format=I420,width=1280,height=720 ! x264enc ! mp4mux"
@@ -82,10 +53,8 @@ class Examples(unittest.TestCase):
                 pixel = sorted(self.folder.glob("*.rgb"))[-2].read_bytes()[offset : offset + 3]
 
     def test_the_screen_arrives_in_its_colours(self):
-        with running("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "640x480x24") as server:
-            display = ":" + server.stdout.readline().strip()
-            with running("gst-launch-1.0", "-q", *PURPLE_SOURCE.split(), "!", "ximagesink", DISPLAY=display):
-                self.check_stream(display, 640, PURPLE)
+        with purple_screen() as display:
+            self.check_stream(display, 640, PURPLE)
 
     def test_without_a_display_a_pattern_arrives(self):
         self.check_stream("", 1280, (255, 255, 255))
@@ -112,11 +81,7 @@ class Examples(unittest.TestCase):
                 " ! videobox left=-200 top=-100 right=-680 bottom=-460 ! x264enc ! mp4mux ! filesink"
             )
             self.assertEqual(run("gst-launch-1.0", *text.split(), f"location={path}").returncode, 0)
-            # A phone gives the rotation as a matrix in the track's header, which mp4mux does not write.
-            clip = bytearray(path.read_bytes())
-            matrix = (cosine << 16, sine << 16, 0, -sine << 16, cosine << 16)
-            struct.pack_into(">5i", clip, clip.index(b"tkhd") + 44, *matrix)
-            path.write_bytes(clip)
+            tag_rotation(path, cosine, sine)
             result = run(SOURCES / "inference_frames.py", path)
             numbers = [int(n) for n in re.findall(r"=(\d+)", result.stdout.splitlines()[-1])]
             self.assertEqual(len(numbers), 8, result.stdout + result.stderr)

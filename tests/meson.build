@@ -83,6 +83,9 @@ foreach name : ['formats', 'hdr', 'options', 'pictures', 'scaling', 'turns']
        depends: plugin, suite: 'without-device', timeout: 900)
 endforeach
 
-test('examples', find_program('examples.py'), args: examples_build_dir, env: test_environment + {'GST_CLCSC_CACHE_DIR': ''},
+program_environment = test_environment + {'GST_CLCSC_CACHE_DIR': '', 'PYTHONDONTWRITEBYTECODE': '1'}
+test('recipes', find_program('recipes.py'), env: program_environment, depends: plugin, suite: 'recipes', priority: 2,
+     timeout: 300)
+test('examples', find_program('examples.py'), args: examples_build_dir, env: program_environment,
      depends: [plugin, examples, benchmark_program], suite: 'examples', priority: 2, timeout: 300)
 test('shipping', find_program('shipping'), args: meson.project_source_root(), suite: 'shipping', priority: 3, timeout: 600)
