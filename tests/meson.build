@@ -30,6 +30,12 @@ suites = [
   ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
   ['kernels/pictures', true, 6], ['kernels/scaling', true, 7], ['kernels/turns', true, 8], ['kernels/hdr', true, 7],
 ]
+# These spend minutes in the driver's compiler, so they run only when they are asked for. CI asks.
+long_tests = [
+  'digests', 'formats', 'formats-discrete', 'hdr-discrete', 'pictures-discrete', 'scaling-discrete', 'turns',
+  'turns-discrete',
+]
+
 suite_sources = ['kernels/races.c']
 foreach suite : suites
   suite_sources += suite[0] + '.c'
@@ -70,12 +76,12 @@ foreach profile : ['', 'discrete']
   foreach suite : suites
     if profile == '' or suite[1]
       name = suite[0].split('/')[-1]
-      test(name + label, test_program, args: name.underscorify(), env: settings, depends: common, suite: name,
-           priority: suite[2], timeout: 900)
+      test(name + label, test_program, args: name.underscorify(), env: settings, depends: common,
+           suite: name + label in long_tests ? [name, 'long'] : name, priority: suite[2], timeout: 900)
     endif
   endforeach
   test('races' + label, find_program('kernels/under-oclgrind'), args: [test_program, 'races'], env: settings,
-       depends: common, suite: 'races', priority: 5, timeout: 900)
+       depends: common, suite: ['races', 'long'], priority: 5, timeout: 900)
 endforeach
 
 foreach name : ['formats', 'hdr', 'options', 'pictures', 'scaling', 'turns']
