@@ -64,6 +64,16 @@ char *run_command(const char *command_line, const char *const *settings, gboolea
   return g_strconcat(output, errors, NULL);
 }
 
+void record_clip(const char *source, const char *encoder)
+{
+  g_autofree char *command =
+      g_strdup_printf("gst-launch-1.0 %s ! %s ! filesink location=%s/clip", source, encoder, scratch_folder());
+  gboolean succeeded;
+  g_autofree char *output = run_command(command, NULL, &succeeded);
+
+  fail_unless(succeeded, "%s", output);
+}
+
 GstElement *pipeline_new(const char *format, ...)
 {
   g_autoptr(GError) error = NULL;

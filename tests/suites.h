@@ -37,6 +37,9 @@ const char *scratch_folder(void);
 /* Runs a command line with further "NAME=value" settings, and returns all that it printed. */
 char *run_command(const char *command_line, const char *const *settings, gboolean *succeeded);
 
+/* Encodes into the file `clip` in the scratch folder. Another process does it, because some encoders leak. */
+void record_clip(const char *source, const char *encoder);
+
 /* Awaiting the end of a pipeline asserts EOS without errors or warnings. */
 GstElement *pipeline_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void pipeline_await_end(GstElement *pipeline);

@@ -102,21 +102,17 @@ static const Codec libav_codecs[] = {
 };
 static const Codec other_codecs[] = {{"vp8enc deadline=1", "vp8dec"}, {"jpegenc", "jpegdec"}};
 
-/* In another process, because some encoders leak. */
-static void record_clip(const Codec *codec)
+static void record_in_matroska(const Codec *codec)
 {
-  g_autofree char *command = g_strdup_printf(
-      "gst-launch-1.0 " CLIP " ! %s ! matroskamux ! filesink location=%s/clip.mkv", codec->encoder, scratch_folder());
-  gboolean succeeded;
-  g_autofree char *output = run_command(command, NULL, &succeeded);
+  g_autofree char *encoder = g_strconcat(codec->encoder, " ! matroskamux", NULL);
 
-  fail_unless(succeeded, "%s", output);
+  record_clip(CLIP, encoder);
 }
 
 static Copies audit_decoding(const Codec *codec, const char *rest)
 {
   GstElement *pipeline =
-      pipeline_new("filesrc location=%s/clip.mkv ! matroskademux ! %s ! %s", scratch_folder(), codec->decoder, rest);
+      pipeline_new("filesrc location=%s/clip ! matroskademux ! %s ! %s", scratch_folder(), codec->decoder, rest);
   g_autoptr(GstElement) converter = gst_bin_get_by_name(GST_BIN(pipeline), "converter");
 
   return audit_run(pipeline, converter, DECODED_FRAMES);
@@ -124,7 +120,7 @@ static Copies audit_decoding(const Codec *codec, const char *rest)
 
 static void check_decoder(const Codec *codec)
 {
-  record_clip(codec);
+  record_in_matroska(codec);
   Copies copies = audit_decoding(codec, CONVERTER TO_RGB);
 
   fail_unless(copies.all < 10 && copies.in_second_half == 0, "%s: %" G_GUINT64_FORMAT " frames were copied",
@@ -149,7 +145,7 @@ GST_START_TEST(vp9_frames_come_round_again_if_each_is_let_go_at_once)
 {
   const Codec vp9 = {"vp9enc deadline=1", "vp9dec"};
 
-  record_clip(&vp9);
+  record_in_matroska(&vp9);
   Copies copies = audit_decoding(&vp9, CONVERTER " max-in-flight=1" TO_RGB);
 
   fail_unless(copies.all < 10, "%" G_GUINT64_FORMAT " frames were copied", copies.all);
@@ -184,17 +180,10 @@ GST_END_TEST
 
 GST_START_TEST(it_works_as_playbins_video_filter)
 {
-  GstElement *recorder =
-      pipeline_new(SOURCE("I420") " ! jpegenc ! avimux ! filesink location=%s/clip.avi", scratch_folder());
-
-  gst_element_set_state(recorder, GST_STATE_PLAYING);
-  pipeline_await_end(recorder);
-  pipeline_free(recorder);
-
-  GstElement *player =
-      pipeline_new("playbin flags=video+native-video uri=file://%s/clip.avi video-filter=\"" KERNELS "\" "
-                   "video-sink=\"appsink sync=false wait-on-eos=false caps=video/x-raw,format=BGRx\"",
-                   scratch_folder());
+  record_clip(SOURCE("I420"), "jpegenc ! avimux");
+  GstElement *player = pipeline_new("playbin flags=video+native-video uri=file://%s/clip video-filter=\"" KERNELS "\" "
+                                    "video-sink=\"appsink sync=false wait-on-eos=false caps=video/x-raw,format=BGRx\"",
+                                    scratch_folder());
   g_autoptr(GstElement) converter = NULL;
   g_object_get(player, "video-filter", &converter, NULL);
   audit_run(player, converter, FRAMES);

@@ -150,18 +150,14 @@ static GstPadProbeReturn keep_input(GstPad *pad, GstPadProbeInfo *info, gpointer
 GST_START_TEST(hevc_streams_come_out_as_sdr)
 {
   static const char *const kinds[] = {"bt2100-pq" DISPLAY(4000) LEVEL(2500), "bt2100-hlg"};
-  GstElement *encoding = pipeline_new("videotestsrc pattern=smpte100 num-buffers=3 ! video/x-raw,format=I420_10LE,"
-                                      "width=320,height=192,colorimetry=%s ! x265enc speed-preset=ultrafast "
-                                      "option-string=pools=none ! filesink location=%s/clip.h265",
-                                      kinds[__i__], scratch_folder());
+  g_autofree char *source = g_strconcat("videotestsrc pattern=smpte100 num-buffers=3 ! video/x-raw,format=I420_10LE,"
+                                        "width=320,height=192,colorimetry=",
+                                        kinds[__i__], NULL);
   g_autoptr(GstBuffer) decoded = NULL;
   g_autoptr(GstSample) last = NULL;
 
-  gst_element_set_state(encoding, GST_STATE_PLAYING);
-  pipeline_await_end(encoding);
-  pipeline_free(encoding);
-
-  GstElement *pipeline = pipeline_new("filesrc location=%s/clip.h265 ! h265parse ! avdec_h265 ! " MAPPING
+  record_clip(source, "x265enc speed-preset=ultrafast option-string=pools=none");
+  GstElement *pipeline = pipeline_new("filesrc location=%s/clip ! h265parse ! avdec_h265 ! " MAPPING
                                       " fallback=false name=converter ! video/x-raw,format=I420 ! fakesink name=sink",
                                       scratch_folder());
   g_autoptr(GstElement) converter = gst_bin_get_by_name(GST_BIN(pipeline), "converter");
