@@ -97,11 +97,11 @@ INLINE short16 add_term(constant Arguments *a, short16 sum, short16 chroma, int 
 /* The weights of its own sample and the neighbour, for an even and an odd pixel, in 64ths. */
 INLINE uint horizontal_weights(constant Arguments *a)
 {
-  uint even = (uint)OUTER_QUARTERS(horizontal, 0, UP_BITS(2, HORIZONTAL)),
-       odd = (uint)OUTER_QUARTERS(horizontal, 1, UP_BITS(2, HORIZONTAL));
-
   if (!HAS_TURN)
     return a->fixed.cosited_x ? 0x20200040 : 0x10301030;
+
+  uint even = (uint)OUTER_QUARTERS(horizontal, 0, UP_BITS(2, HORIZONTAL)),
+       odd = (uint)OUTER_QUARTERS(horizontal, 1, UP_BITS(2, HORIZONTAL));
   return 16 * ((4 - even) | even << 8 | (4 - odd) << 16 | odd << 24);
 }
 
@@ -131,8 +131,12 @@ INLINE void convert_fixed(constant Arguments *a, const Planes *planes, int x, in
       UNROLLED (c, 1, 3) {
         short16 own = nearest[c][part],
                 other = upsample_row(INPUT_ROW(c, block_row + 2 * y - 1) + start, c, part, outer);
-        short quarters = (short)OUTER_QUARTERS(vertical, y, UP_BITS(2, VERTICAL));
-        chroma[c] = HAS_TURN ? (own - (short)0x2000) * (short)4 + (other - own) * quarters : own + other;
+        if (HAS_TURN) {
+          short quarters = (short)OUTER_QUARTERS(vertical, y, UP_BITS(2, VERTICAL));
+          chroma[c] = (own - (short)0x2000) * (short)4 + (other - own) * quarters;
+        } else {
+          chroma[c] = own + other;
+        }
       }
       UNROLLED (o, 0, 3) {
         rgb[o][part] = grey + (short16)(short)a->fixed.rows[0].at[3];

@@ -160,7 +160,7 @@ GST_START_TEST(only_the_rows_that_the_crop_leaves_are_uploaded)
   gst_buffer_unref(pass(rig, rig_frame(rig, 0)));
   gsize before = faulty_uploaded_bytes();
   gst_buffer_unref(pass(rig, rig_frame(rig, 1)));
-  fail_unless_equals_uint64(faulty_uploaded_bytes() - before, 640 * 40 * 4);
+  fail_unless_equals_uint64(faulty_uploaded_bytes() - before, (gsize)640 * 40 * 4);
 }
 GST_END_TEST
 

@@ -81,8 +81,8 @@ typedef struct {
   const char *more_caps;
   Storage in_storage, out_storage;
   Recipe recipe;
-  gboolean crops_by_properties; /* and not by a meta */
   double tolerance;             /* 0 is TOLERANCE */
+  gboolean crops_by_properties; /* and not by a meta */
   guint32 seed;
 } Case;
 
