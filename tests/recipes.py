@@ -56,7 +56,8 @@ class Recipes(InScratchFolder):
     def make_phone_clip(self):
         """HLG with sound. Its left half is grey at 75%, which is 203 cd/m2, and is the top once it is upright."""
         picture = "color=size=320x180,format=yuv420p10le,geq=64+657*lt(X\\,160):512:512"
-        colour = "-color_primaries bt2020 -color_trc arib-std-b67 -colorspace bt2020nc"
+        # Newer versions of ffmpeg believe the frames, not the encoder's options.
+        colour = "-vf setparams=color_primaries=bt2020:color_trc=arib-std-b67:colorspace=bt2020nc"
         sound = "-f lavfi -i sine"
         self.ffmpeg(f"-f lavfi -i {picture} {sound} -t 0.4 {colour} -c:v libx265 -x265-params log-level=0 phone.mp4")
         tag_rotation(self.folder / "phone.mp4", 0, 1)
