@@ -32,8 +32,8 @@ suites = [
 ]
 # These spend minutes in the driver's compiler, so they run only when they are asked for. CI asks.
 long_tests = [
-  'digests', 'formats', 'formats-discrete', 'hdr-discrete', 'pictures-discrete', 'scaling-discrete', 'turns',
-  'turns-discrete',
+  'digests', 'formats', 'formats-discrete', 'hdr', 'hdr-discrete', 'pictures-discrete', 'scaling', 'scaling-discrete',
+  'turns', 'turns-discrete',
 ]
 
 suite_sources = ['kernels/races.c']
