@@ -87,6 +87,13 @@ static gpointer taken_over(gpointer item)
   return item;
 }
 
+gpointer g_async_queue_pop(GAsyncQueue *queue)
+{
+  static void *cached;
+
+  return taken_over(REAL(g_async_queue_pop)(queue));
+}
+
 gpointer g_async_queue_try_pop(GAsyncQueue *queue)
 {
   static void *cached;
