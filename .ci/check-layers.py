@@ -34,7 +34,7 @@ UNKNOWN = [
     ("gst/engine", f"{OPENCL}|{PADS}"),
     ("gst/opencl", PADS),
     ("gst/cpu", f"{OPENCL}|{PADS}"),
-    ("gst/plan", f"{OPENCL}|{PADS}" + r'|#include "kernels/(?!stages/parameters\.h)'),
+    ("gst/plan", f"{OPENCL}|{PADS}" + r'|#include "kernels/(?!stages/parameters\.h|arithmetic\.h)'),
     ("kernels", r"#include <(gst|glib)"),
 ]
 

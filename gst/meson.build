@@ -8,10 +8,10 @@ configure_file(output: 'build-info.h', configuration: build_info)
 plan_sources = files(
   'plan/affine.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
   'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/hdr.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c',
-  'plan/plan.c', 'plan/print.c', 'plan/scaling.c', 'plan/turn.c', 'plan/video-info.c',
+  'plan/pixel.c', 'plan/plan.c', 'plan/print.c', 'plan/scaling.c', 'plan/turn.c', 'plan/video-info.c',
 )
 cpu_sources = files(
-  'cpu/allocator.c', 'cpu/backend.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/pixel.c', 'cpu/rows/chain.c',
+  'cpu/allocator.c', 'cpu/backend.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/rows/chain.c',
   'cpu/rows/chroma.c', 'cpu/rows/colour.c', 'cpu/rows/read.c', 'cpu/rows/samples.c', 'cpu/rows/scale.c',
   'cpu/rows/step.c', 'cpu/rows/write.c', 'cpu/three-passes.c', 'cpu/video-converter.c', 'cpu/workers.c',
 )

@@ -2,7 +2,7 @@
 #include "self-test.h"
 
 #include "converter.h"
-#include "cpu/pixel.h"
+#include "plan/pixel.h"
 #include <math.h>
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "suites.h"
 
 #include "cpu/backend.h"
-#include "cpu/pixel.h"
+#include "plan/pixel.h"
 #include <math.h>
 
 enum { ROUNDS = 600 };

@@ -2,7 +2,7 @@
 /* The values of tone mapping, and of scaling in linear light. */
 #include "suites.h"
 
-#include "cpu/pixel.h"
+#include "plan/pixel.h"
 #include "support/hdr.h"
 #include <math.h>
 

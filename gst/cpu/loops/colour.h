@@ -4,7 +4,7 @@
 
 #include "loops.h"
 
-#include "arithmetic.h"
+#include "kernels/arithmetic.h"
 
 #define RUN_ON_ROWS(NAME, name, Parameters, function)                                                                  \
   if (stage->type == GST_CLCSC_STAGE_##NAME) {                                                                         \

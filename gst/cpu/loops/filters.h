@@ -4,7 +4,7 @@
 
 #include "loops.h"
 
-#include "arithmetic.h"
+#include "kernels/arithmetic.h"
 
 enum { ROWS_AT_ONCE = 4, SAMPLES_AT_ONCE = 64 };
 

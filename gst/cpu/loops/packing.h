@@ -4,7 +4,7 @@
 
 #include "loops.h"
 
-#include "arithmetic.h"
+#include "kernels/arithmetic.h"
 #include <string.h>
 
 /* A little-endian word of 1, 2, 4 or 8 bytes, at any address. */

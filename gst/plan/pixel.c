@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "pixel.h"
 
-#include "loops/arithmetic.h"
+#include "kernels/arithmetic.h"
 
 #define RUN_RGB_STAGE(NAME, name, Parameters, function)                                                                \
   if (stage->type == GST_CLCSC_STAGE_##NAME)                                                                           \

@@ -2,7 +2,7 @@
 /* Runs a plan's stages on one pixel, with the arithmetic that the kernels use. */
 #pragma once
 
-#include "plan/plan.h"
+#include "plan.h"
 
 /* From the code values of a picture in one flat colour to the output's, without rounding or clamping. */
 void gst_clcsc_convert_pixel(const GstClcscPlan *plan, gfloat values[4]);
