@@ -23,7 +23,7 @@ static GstClcscPlan plan_of(const Scenario *scenario, GstClcscGeometry *geometry
   GstClcscPlan plan;
 
   options.resizes = options.add_borders = scenario->method || scenario->turns;
-  options.hdr_tone_mapping = scenario->maps_hdr;
+  options.sdr_white = GST_CLCSC_SDR_WHITE;
   options.direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY;
   while (scenario->method && !g_str_equal(gst_clcsc_methods[options.method].value_nick, scenario->method))
     options.method++;

@@ -27,7 +27,6 @@ typedef struct {
 static char *describe_converter(const Scenario *scenario, Contender contender)
 {
   const char *method = scenario->method, *out = scenario->out;
-  const char *mapping = scenario->maps_hdr ? "hdr-tone-mapping=true" : "";
   g_autofree char *scaling = method ? g_strconcat("scale method=", method, NULL) : g_strdup("");
 
   if (scenario->turns && contender == CLCSC)
@@ -53,9 +52,8 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
         method ? "scale" : "", out);
   default:
     if (scenario->without_device)
-      return g_strdup_printf("clcsc%s %s n-threads=1", scaling, mapping);
-    return g_strdup_printf("clcsc%s %s fallback=false %s", scaling, mapping,
-                           contender == CLCSC ? "" : contender_name(contender));
+      return g_strdup_printf("clcsc%s n-threads=1", scaling);
+    return g_strdup_printf("clcsc%s fallback=false %s", scaling, contender == CLCSC ? "" : contender_name(contender));
   }
 }
 
@@ -187,18 +185,7 @@ static gboolean time_streams(Stream *streams, int count, double seconds, Figures
 
 /* Among millions of pixels of noise, some have a channel that is too sensitive for the plain bound on tone mapping.
  * docs/hdr.md lets its light be off by a thousandth of the pixel's largest, and this check by a twentieth of that. */
-static double distance_from_reference(const Picture *got, const Picture *input, const GstVideoInfo *in,
-                                      const GstVideoInfo *out, Recipe recipe)
-{
-  recipe.nudge = 0.00005;
-  g_autoptr(Picture) wanted = reference_convert(input, in, out, &recipe);
-
-  if (!recipe.maps_hdr)
-    return picture_distance(got, wanted);
-  recipe.nudge = -recipe.nudge;
-  g_autoptr(Picture) other_end = reference_convert(input, in, out, &recipe);
-  return picture_distance_from_range(got, wanted, other_end);
-}
+#define LEEWAY 0.00005
 
 static gboolean verify(const Stream *stream, const Scenario *scenario, GError **error)
 {
@@ -210,10 +197,11 @@ static gboolean verify(const Stream *stream, const Scenario *scenario, GError **
                    .direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY,
                    .border = 0xff000000,
                    .maps_hdr = scenario->maps_hdr,
+                   .nudge = scenario->maps_hdr ? LEEWAY : 0,
                    .primaries = scenario->maps_hdr ? bt2020_to_bt709 : NULL};
   g_autoptr(Picture) input = frame_read(noise_source_last_frame(stream->source), &in),
                      got = frame_read(stream->last_frame, &out);
-  double distance = distance_from_reference(got, input, &in, &out, recipe);
+  double distance = reference_distance(got, input, &in, &out, &recipe);
   gboolean dithered = out.finfo->depth[0] < in.finfo->depth[0];
 
   if (distance > (scenario->maps_hdr ? 1 : TOLERANCE) + (dithered ? 0.5 : 0))

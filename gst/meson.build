@@ -6,7 +6,7 @@ build_info.set_quoted('VERSION', meson.project_version())
 configure_file(output: 'build-info.h', configuration: build_info)
 
 plan_sources = files(
-  'plan/affine.c', 'plan/chroma.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
+  'plan/affine.c', 'plan/chroma.c', 'plan/colorimetry.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
   'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/hdr.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c',
   'plan/pixel.c', 'plan/plan.c', 'plan/print.c', 'plan/scaling.c', 'plan/turn.c', 'plan/video-info.c',
 )
@@ -28,7 +28,7 @@ engine_sources = files(
   'engine/engine.c', 'engine/report.c',
 )
 element_sources = files(
-  'element/allocation.c', 'element/converting.c', 'element/element.c', 'element/enums.c', 'element/hdr-caps.c',
+  'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/consumer.c', 'element/converting.c', 'element/element.c', 'element/enums.c',
   'element/metas.c', 'element/negotiation.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c',
   'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c',
   'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',

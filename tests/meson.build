@@ -19,7 +19,7 @@ suites = [
   ['element/applications', true, 2], ['element/geometry', true, 1], ['element/lifetime', true, 5],
   ['element/monkey', true, 4], ['element/negotiation', false, 0], ['element/pipelines', true, 2],
   ['element/flow', true, 1], ['element/streams', true, 2], ['element/turning', false, 1],
-  ['element/tone-mapping', false, 2], ['element/tracer', false, 2],
+  ['element/colorimetry', false, 2], ['element/tracer', false, 2],
   ['engine/faults', true, 8], ['engine/live', true, 3],
   ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
@@ -29,6 +29,7 @@ suites = [
   ['plan/buffers', true, 1], ['plan/plan', false, 0],
   ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
   ['kernels/pictures', true, 6], ['kernels/scaling', true, 7], ['kernels/turns', true, 8], ['kernels/hdr', true, 7],
+  ['kernels/gamuts', false, 2],
 ]
 # These spend minutes in the driver's compiler, so they run only when they are asked for. CI asks.
 long_tests = [
@@ -84,7 +85,7 @@ foreach profile : ['', 'discrete']
        depends: common, suite: ['races', 'long'], priority: 5, timeout: 900)
 endforeach
 
-foreach name : ['formats', 'hdr', 'options', 'pictures', 'scaling', 'turns']
+foreach name : ['formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
   test(name + '-without-device', test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'},
        depends: plugin, suite: 'without-device', timeout: 900)
 endforeach

@@ -8,9 +8,9 @@
 // clang-format off
 #define SUITES(X) \
   X(applications) X(buffers) X(cache) X(copy) X(descriptors) X(devices) X(digests) X(faults) X(flow) X(formats) \
-  X(fresh) X(geometry) X(lifetime) X(listing) X(live) X(loops) X(memory) X(monkey) X(negotiation) X(options) \
-  X(pictures) X(pipelines) X(plan) X(races) X(ram) X(recycling) X(routes) X(scaling) X(source) X(streams) X(threads) \
-  X(turning) X(turns) X(hdr) X(tone_mapping) X(tracer)
+  X(fresh) X(gamuts) X(geometry) X(lifetime) X(listing) X(live) X(loops) X(memory) X(monkey) X(negotiation) \
+  X(options) X(pictures) X(pipelines) X(plan) X(races) X(ram) X(recycling) X(routes) X(scaling) X(source) \
+  X(streams) X(threads) X(turning) X(turns) X(hdr) X(colorimetry) X(tracer)
 // clang-format on
 
 #define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);

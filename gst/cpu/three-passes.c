@@ -3,8 +3,9 @@
 
 #include "allocator.h"
 #include "backend.h"
+#include "plan/colorimetry.h"
 #include "plan/error.h"
-#include "plan/hdr.h"
+#include "plan/light.h"
 #include "video-converter.h"
 
 enum { UNPACK, IN_C, FINISH, N_PASSES };
@@ -28,12 +29,23 @@ typedef struct {
   GstClcscGeometry geometry;
 } Backend;
 
+/* Whether GstVideoConverter would get the colours wrong: those of the picture, or of the borders, which are sRGB. */
+static gboolean needs_our_colours(const GstClcscPlan *plan, const GstClcscJob *job)
+{
+  static const GstVideoColorimetry srgb = {.transfer = GST_VIDEO_TRANSFER_SRGB};
+  const GstVideoInfo *in = &plan->in_info, *out = &plan->out_info;
+  gboolean has_borders = job->geometry.target.w < out->width || job->geometry.target.h < out->height;
+
+  return gst_clcsc_kinds_differ(&in->colorimetry, &out->colorimetry) ||
+         (has_borders && gst_clcsc_kinds_differ(&srgb, &out->colorimetry));
+}
+
 static gboolean takes_one_pass(const GstClcscPlan *plan, const GstClcscJob *job)
 {
   const GstVideoRectangle *source = &job->geometry.source;
   gint fields = GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) ? 2 : 1;
 
-  if (gst_clcsc_turn_moves(&job->geometry.turn) || gst_clcsc_hdr_maps(&plan->in_info, &plan->out_info, job->options))
+  if (gst_clcsc_turn_moves(&job->geometry.turn) || needs_our_colours(plan, job))
     return FALSE;
   return plan->has_in_layout ? source->x % gst_clcsc_layout_group_width(&plan->stored) == 0 &&
                                    source->y % (fields * plan->stored.chroma_factor[VERTICAL]) == 0
@@ -86,6 +98,7 @@ static GstClcscOptions only_moving(const GstClcscOptions *chosen)
                            .method = GST_CLCSC_METHOD_BILINEAR,
                            .envelope = 2,
                            .sharpness = 1,
+                           .sdr_white = chosen->sdr_white,
                            .n_threads = chosen->n_threads,
                            .n_threads_given = chosen->n_threads_given,
                            .task_pool = chosen->task_pool,
@@ -117,30 +130,70 @@ static gboolean finishes_in_c(Backend *self, const GstClcscJob *job, const GstVi
   return prepare_pass(pass, unpacked, &self->plan->out_info, NULL);
 }
 
-/* Otherwise it leaves an upright picture of the source's size, which has the output's colours if it was mapped. */
-static gboolean finish_in_video_converter(Backend *self, const GstClcscJob *job, const GstVideoInfo *unpacked,
-                                          gboolean maps, GError **error)
+/* The user's options, less those that only GstVideoConverter has. */
+static GstClcscOptions known_in_c(const GstClcscPlan *plan, const GstClcscOptions *chosen)
+{
+  GstClcscOptions options = *chosen;
+
+  options.dither = GST_VIDEO_DITHER_NONE;
+  options.chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR;
+  options.converter_config = NULL;
+  if (gst_clcsc_light_lacks_curve(&plan->in_info, &plan->out_info, chosen))
+    options.gamma_mode = GST_VIDEO_GAMMA_MODE_NONE;
+  return options;
+}
+
+/* The back end in C makes the output in 16 bits, and leaves GstVideoConverter only to subsample, dither and pack it. */
+static gboolean convert_in_c(Backend *self, const GstClcscJob *job, GstVideoInfo *between, GError **error)
 {
   const GstVideoInfo *in = &self->plan->in_info, *out = &self->plan->out_info;
-  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&job->geometry), upright = {0, 0, turned.w, turned.h};
   GstVideoFormat deep = GST_VIDEO_INFO_IS_RGB(out) ? GST_VIDEO_FORMAT_ARGB64 : GST_VIDEO_FORMAT_AYUV64;
   Pass *in_c = &self->passes[IN_C], *finish = &self->passes[FINISH];
-  GstVideoInfo between;
 
-  in_c->geometry = (GstClcscGeometry){job->geometry.source, upright, job->geometry.turn};
+  in_c->options = known_in_c(self->plan, job->options);
+  finish->options.alpha_mode = GST_VIDEO_ALPHA_MODE_COPY;
+  finish->options.matrix_mode = GST_VIDEO_MATRIX_MODE_FULL;
+  /* A converter-config places the picture by itself. */
+  if (!job->options->converter_config) {
+    in_c->geometry.target = job->geometry.target;
+    finish->geometry.source = finish->geometry.target = (GstVideoRectangle){0, 0, out->width, out->height};
+  }
+  if (!describe_between(between, out, deep, &finish->geometry.source, error))
+    return FALSE;
+  if (gst_clcsc_light_lacks_curve(in, out, job->options))
+    between->colorimetry.transfer = in->colorimetry.transfer;
+  return TRUE;
+}
+
+/* The back end in C only crops and turns, and leaves GstVideoConverter an upright picture of the source's size. */
+static gboolean move_in_c(Backend *self, const GstClcscJob *job, GstVideoInfo *between, GError **error)
+{
+  const GstVideoInfo *in = &self->plan->in_info;
+  Pass *in_c = &self->passes[IN_C], *finish = &self->passes[FINISH];
+
   in_c->options = only_moving(job->options);
   in_c->options.direction = job->options->direction;
-  in_c->options.hdr_tone_mapping = maps;
-  in_c->options.hdr_peak = job->options->hdr_peak;
-  in_c->options.peak_in_caps = job->options->peak_in_caps;
-  finish->geometry = (GstClcscGeometry){upright, job->geometry.target};
-  finish->options = *job->options;
   /* It now has an alpha that it did not have. */
   if (in->finfo->n_components <= GST_CLCSC_ALPHA && !GST_VIDEO_FORMAT_INFO_HAS_PALETTE(in->finfo))
     finish->options.alpha_mode = GST_VIDEO_ALPHA_MODE_SET;
-  return describe_between(&between, maps ? out : in, maps ? deep : in->finfo->unpack_format, &upright, error) &&
+  return describe_between(between, in, in->finfo->unpack_format, &finish->geometry.source, error);
+}
+
+static gboolean finish_in_video_converter(Backend *self, const GstClcscJob *job, const GstVideoInfo *unpacked,
+                                          GError **error)
+{
+  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&job->geometry), upright = {0, 0, turned.w, turned.h};
+  Pass *in_c = &self->passes[IN_C], *finish = &self->passes[FINISH];
+  GstVideoInfo between;
+
+  in_c->geometry = job->geometry;
+  in_c->geometry.target = upright;
+  finish->geometry = (GstClcscGeometry){upright, job->geometry.target};
+  finish->options = *job->options;
+  return (needs_our_colours(self->plan, job) ? convert_in_c : move_in_c)(self, job, &between, error) &&
          prepare_pass(in_c, unpacked, &between, error) &&
-         make_output(in_c, self->parent.allocator, job->in.scan, error) && prepare_pass(finish, &between, out, error);
+         make_output(in_c, self->parent.allocator, job->in.scan, error) &&
+         prepare_pass(finish, &between, &self->plan->out_info, error);
 }
 
 static gboolean make_passes(Backend *self, const GstClcscJob *job, GError **error)
@@ -148,7 +201,7 @@ static gboolean make_passes(Backend *self, const GstClcscJob *job, GError **erro
   const GstVideoInfo *in = &self->plan->in_info;
   const GstVideoRectangle *source = &job->geometry.source,
                           needed = {0, 0, source->x + source->w, source->y + source->h};
-  gboolean maps = gst_clcsc_hdr_maps(in, &self->plan->out_info, job->options);
+  gboolean stays_subsampled = needs_our_colours(self->plan, job) || !self->plan->has_in_layout;
   Pass *unpack = &self->passes[UNPACK];
   GstVideoInfo unpacked;
 
@@ -157,14 +210,13 @@ static gboolean make_passes(Backend *self, const GstClcscJob *job, GError **erro
   unpack->geometry = (GstClcscGeometry){needed, needed};
   unpack->options = only_moving(job->options);
   /* A chroma filter that only GstVideoConverter has applies only if that takes the chroma up. */
-  if (!describe_between(&unpacked, in,
-                        maps || !self->plan->has_in_layout ? lossless_format(self->plan) : in->finfo->unpack_format,
+  if (!describe_between(&unpacked, in, stays_subsampled ? lossless_format(self->plan) : in->finfo->unpack_format,
                         &needed, error) ||
       !prepare_pass(unpack, in, &unpacked, error) || !make_output(unpack, self->parent.allocator, job->in.scan, error))
     return FALSE;
   if (!self->plan->has_in_layout && finishes_in_c(self, job, &unpacked))
     self->n_passes = IN_C + 1;
-  else if (finish_in_video_converter(self, job, &unpacked, maps, error))
+  else if (finish_in_video_converter(self, job, &unpacked, error))
     self->n_passes = FINISH + 1;
   return self->n_passes > 0;
 }

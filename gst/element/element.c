@@ -15,7 +15,7 @@
  */
 #include "element.h"
 
-#include "negotiation.h"
+#include "colour-caps.h"
 #include "opencl/backend.h"
 #include "plan/hdr.h"
 
@@ -51,7 +51,7 @@ static gboolean stop(GstBaseTransform *transform)
 
   gst_clcsc_output_task_shut_down(self->task);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
-  gst_clear_caps(&self->offers);
+  gst_clear_caps(&self->offers.caps);
   gst_base_transform_set_passthrough(transform, FALSE);
   GST_VIDEO_FILTER(self)->negotiated = FALSE;
   return TRUE;
@@ -74,11 +74,10 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 
   GST_OBJECT_LOCK(self);
   if (!self->latest || self->latest->crops != crops || self->latest->animated != animated) {
-    GstClcscProperties applied = self->properties;
-    if (self->keeps_colour)
-      gst_clcsc_properties_reset_colour(&applied);
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
-    self->latest = gst_clcsc_options_copy(&applied.options);
+    self->latest = gst_clcsc_options_copy(&self->properties.options);
+    if (self->keeps_colour)
+      gst_clcsc_properties_reset_colour(self->latest);
     self->latest->resizes = self->resizes;
     self->latest->crops = crops;
     self->latest->animated = animated;
@@ -91,12 +90,18 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
   return options;
 }
 
+/* Whether the options ask for what cannot be done to memory that only passes through. */
+static gboolean needs_system_memory(const GstClcscOptions *options)
+{
+  return gst_clcsc_options_turn_or_cut(options) || gst_clcsc_options_relabel(options);
+}
+
 static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
   return self->can_convert ? gst_clcsc_plan_is_passthrough(&filter->in_info, &filter->out_info, options)
-                           : !gst_clcsc_options_turn_or_cut(options);
+                           : !needs_system_memory(options);
 }
 
 /* Whether the options make the element choose other caps. For a crop, that is worked out from downstream's last offers,
@@ -107,16 +112,17 @@ static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
   const GstClcscOptions *old = self->in_use;
   GstVideoInfo wanted;
 
-  if (!old || !self->offers)
+  if (!old || !self->offers.caps)
     return FALSE;
   if (gst_clcsc_turn_of(options->direction).transposes != gst_clcsc_turn_of(old->direction).transposes ||
-      options->hdr_tone_mapping != old->hdr_tone_mapping)
+      options->hdr_tone_mapping != old->hdr_tone_mapping ||
+      g_strcmp0(options->input_colorimetry, old->input_colorimetry) != 0)
     return TRUE;
   if (options->crop_left - old->crop_left == old->crop_right - options->crop_right &&
       options->crop_top - old->crop_top == old->crop_bottom - options->crop_bottom)
     return FALSE;
   g_autoptr(GstCaps) in = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
-  g_autoptr(GstCaps) chosen = in ? gst_clcsc_caps_choose(in, self->offers, options) : NULL;
+  g_autoptr(GstCaps) chosen = in ? gst_clcsc_caps_choose(in, &self->offers, options) : NULL;
   return chosen && gst_video_info_from_caps(&wanted, chosen) &&
          (wanted.width != filter->out_info.width || wanted.height != filter->out_info.height);
 }
@@ -164,22 +170,14 @@ void gst_clcsc_note_hdr_peak(GstClcsc *self, GstEvent *caps_event)
   GST_OBJECT_UNLOCK(self);
 }
 
-static void warn_if_hdr_is_relabelled(GstClcsc *self, const GstVideoInfo *in, const GstVideoInfo *out)
-{
-  g_autoptr(GError) reason = NULL;
-
-  if (!gst_clcsc_is_hdr(in) || gst_clcsc_is_hdr(out) || self->in_use->hdr_tone_mapping ||
-      self->in_use->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP)
-    return;
-  gst_clcsc_fail(&reason, GST_CLCSC_ERROR_UNSUPPORTED, "HDR video is being labelled as SDR, and will look washed out");
-  gst_clcsc_report_warning(&self->report, reason, "Set hdr-tone-mapping=true to convert it");
-}
-
 static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
   GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
+  g_autoptr(GstCaps) relabelled = gst_clcsc_caps_relabel(in_caps, self->in_use, error);
 
-  if (!gst_clcsc_video_info_from_caps(in, in_caps) || !gst_clcsc_video_info_from_caps(out, out_caps)) {
+  if (!relabelled)
+    return FALSE;
+  if (!gst_clcsc_video_info_from_caps(in, relabelled) || !gst_clcsc_video_info_from_caps(out, out_caps)) {
     g_autofree char *from = gst_caps_to_string(in_caps), *to = gst_caps_to_string(out_caps);
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
                           "The caps are incomplete, or a frame would pass GStreamer's limit of 4 GiB: %s to %s", from,
@@ -195,10 +193,10 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
   if (!passthrough && !self->can_convert) {
     g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(in_caps, 0));
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
-                          "Frames with the caps features %s can only pass through, and so cannot be turned or cropped",
+                          "Frames with the caps features %s can only pass through, and so cannot be turned, "
+                          "cropped or given an input-colorimetry",
                           features);
   }
-  warn_if_hdr_is_relabelled(self, in, out);
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
   return gst_clcsc_engine_configure(self->engine, in, out, self->in_use, passthrough, error);
 }
@@ -220,11 +218,12 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
   GstClcsc *self = GST_CLCSC(transform);
 
   GST_OBJECT_LOCK(self);
-  gboolean maps_hdr = self->properties.options.hdr_tone_mapping && !self->keeps_colour;
-  gboolean must_convert = maps_hdr || gst_clcsc_options_turn_or_cut(&self->properties.options);
+  const GstClcscOptions *options = &self->properties.options;
+  gboolean must_convert = self->keeps_colour ? gst_clcsc_options_turn_or_cut(options)
+                                             : options->hdr_tone_mapping || needs_system_memory(options);
   GST_OBJECT_UNLOCK(self);
-  g_autoptr(GstCaps) reachable = gst_clcsc_caps_reachable(
-      caps, (GstClcscChanges){.colour = !self->keeps_colour, .size = self->resizes, .hdr = maps_hdr});
+  g_autoptr(GstCaps) reachable =
+      gst_clcsc_caps_reachable(caps, (GstClcscChanges){.colour = !self->keeps_colour, .size = self->resizes});
 
   /* A decoder that has the choice must not be offered memory that could only pass through. */
   if (must_convert && direction == GST_PAD_SRC)
@@ -236,8 +235,10 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection directi
 {
   GstClcsc *self = GST_CLCSC(transform);
 
-  gst_caps_take(&self->offers, offers);
-  return gst_clcsc_caps_choose(caps, offers, self->in_use);
+  gst_caps_take(&self->offers.caps, offers);
+  if (!self->keeps_colour)
+    self->offers.consumer = gst_clcsc_consumer_find(transform->srcpad);
+  return gst_clcsc_caps_choose(caps, &self->offers, self->in_use);
 }
 
 static void finalize(GObject *object)
@@ -247,11 +248,10 @@ static void finalize(GObject *object)
   gst_clcsc_output_task_free(self->task);
   gst_clcsc_report_clear(&self->report);
   gst_clcsc_choice_clear(&self->properties.choice);
-  gst_clear_structure(&self->properties.options.converter_config);
-  gst_clear_object(&self->properties.options.task_pool);
+  gst_clcsc_options_clear(&self->properties.options);
   g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   g_clear_pointer(&self->in_use, gst_clcsc_options_unref);
-  gst_clear_caps(&self->offers);
+  gst_clear_caps(&self->offers.caps);
   g_free(self->orientation.stream_id);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "negotiation.h"
 #include "opencl/device/device.h"
 #include "output-task.h"
 #include "qos.h"
@@ -56,8 +57,8 @@ struct _GstClcsc {
   /* These belong to whoever starts jobs: the streaming thread, or the output task while it is closed. */
   GstClcscEngine *engine; /* NULL while the element is stopped */
   GstClcscOptions *in_use;
-  GstCaps *offers;      /* what the present output caps were chosen from, or NULL */
-  gboolean can_convert; /* the caps' memory is such that we can read and write it */
+  GstClcscOffers offers; /* what the present output caps were chosen from; its caps may be NULL */
+  gboolean can_convert;  /* the caps' memory is such that we can read and write it */
 };
 
 #define GST_TYPE_CLCSC_SCALE (gst_clcsc_scale_get_type())
@@ -117,7 +118,7 @@ void gst_clcsc_orientation_follow_property(GstClcsc *self);
 GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event);
 
 /* Gives the properties that only matter to colour their defaults again. */
-void gst_clcsc_properties_reset_colour(GstClcscProperties *properties);
+void gst_clcsc_properties_reset_colour(GstClcscOptions *options);
 
 void gst_clcsc_properties_init(GstClcscProperties *properties);
 void gst_clcsc_properties_init_for_scaler(GstClcscProperties *properties);

@@ -5,6 +5,7 @@
 
 #include "overlays.h"
 #include "picture-meta.h"
+#include "plan/colorimetry.h"
 
 static gboolean survives_conversion(GType api)
 {
@@ -16,6 +17,14 @@ static gboolean survives_conversion(GType api)
     if (!g_strv_contains(harmless, *tags))
       return FALSE;
   return TRUE;
+}
+
+/* HDR10+ and its like describe light that a mapped frame no longer has. The meta is in GStreamer from 1.30, and no tag
+ * says that it is about colour. */
+static gboolean is_outdated_by_mapping(const GstVideoFilter *filter, GType api)
+{
+  return g_str_equal(g_type_name(api), "GstVideoHDRMetaAPI") &&
+         gst_clcsc_kinds_differ(&filter->in_info.colorimetry, &filter->out_info.colorimetry);
 }
 
 /* The part of a region that is outside the crop is cut off, and a region with nothing left is dropped. */
@@ -81,7 +90,7 @@ static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, G
   gboolean must_move = has_tag(api, GST_META_TAG_VIDEO_SIZE_STR) ||
                        (has_tag(api, GST_META_TAG_VIDEO_ORIENTATION_STR) && gst_clcsc_turn_moves(&self->geometry.turn));
 
-  if (!survives_conversion(api))
+  if (!survives_conversion(api) || is_outdated_by_mapping(GST_VIDEO_FILTER(self), api))
     return FALSE;
   if (!gst_clcsc_options_move_picture(self->in_use))
     return TRUE;

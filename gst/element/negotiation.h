@@ -1,28 +1,31 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Which caps the elements accept, and which they choose. The choices are those that videoconvertscale makes. */
+/* Which caps the elements accept, and which they choose. Formats are chosen as videoconvertscale does. */
 #pragma once
 
-#include "plan/options.h"
+#include "caps.h"
 
 /* Every raw format of the GStreamer that is running. */
 GstCaps *gst_clcsc_caps_template(void);
-
-/* FALSE if frames with these fixed caps can only pass through. */
-gboolean gst_clcsc_caps_can_convert(const GstCaps *caps);
 
 /* Removes the structures that name memory which can only pass through. `caps` must be writable. */
 void gst_clcsc_caps_keep_convertible(GstCaps *caps);
 
 /* What may differ between an element's input and its output. */
 typedef struct {
-  gboolean colour, size, hdr;
+  gboolean colour, size;
 } GstClcscChanges;
 
 /* What `caps` can be converted to, or from. */
 GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, GstClcscChanges changes);
 
+/* What downstream takes. */
+typedef struct {
+  GstCaps *caps;
+  GstClcscConsumer consumer;
+} GstClcscOffers;
+
 /* The fixed caps among `offers` that lose least of the fixed `input`, once `options` have cropped and turned it. */
-GstCaps *gst_clcsc_caps_choose(GstCaps *input, GstCaps *offers, const GstClcscOptions *options);
+GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options);
 
 /* The fixed `input` as it is after the crop and the turn. */
 GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *options);

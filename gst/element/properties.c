@@ -22,7 +22,7 @@ enum {
   PROP_METHOD, PROP_ADD_BORDERS, PROP_ENVELOPE, PROP_SHARPNESS, PROP_SHARPEN, PROP_GAMMA_MODE,
   /* Those that only matter to colour. gamma-mode matters to scaling too. */
   PROP_DITHER, PROP_DITHER_QUANTIZATION, PROP_CHROMA_RESAMPLER, PROP_ALPHA_MODE, PROP_ALPHA_VALUE, PROP_CHROMA_MODE,
-  PROP_MATRIX_MODE, PROP_PRIMARIES_MODE, PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK,
+  PROP_MATRIX_MODE, PROP_PRIMARIES_MODE, PROP_INPUT_COLORIMETRY, PROP_SDR_WHITE, PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK,
   /* Those that clcscscale adds. */
   PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
   PROP_CROP_TO_FIT,
@@ -78,16 +78,21 @@ static void install_colour_properties(GObjectClass *klass)
   INSTALL(MATRIX_MODE, options.matrix_mode, enum, "matrix-mode", "Matrix mode", "Which side's colour matrix is used",
           GST_TYPE_VIDEO_MATRIX_MODE, GST_VIDEO_MATRIX_MODE_FULL, ANY_TIME);
   INSTALL(GAMMA_MODE, options.gamma_mode, enum, "gamma-mode", "Gamma mode",
-          "Whether the transfer function is converted, and scaling is done in linear light. With a logarithmic one, or "
-          "with PQ or HLG and no hdr-tone-mapping, remap " LEAVES_DEVICE,
+          "Whether one SDR transfer function is converted to another, and scaling is done in linear light. With a "
+          "logarithmic one, remap " LEAVES_DEVICE,
           GST_TYPE_VIDEO_GAMMA_MODE, GST_VIDEO_GAMMA_MODE_NONE, ANY_TIME);
   INSTALL(PRIMARIES_MODE, options.primaries_mode, enum, "primaries-mode", "Primaries mode",
-          "Whether the primaries are converted", GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE,
+          "Whether primaries that are nearly alike are converted too. Wide gamuts always are",
+          GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE, ANY_TIME);
+  INSTALL(INPUT_COLORIMETRY, options.input_colorimetry, string, "input-colorimetry", "Input colorimetry",
+          "Replaces the colorimetry of the input's caps, as bt709 or 2:3:5:1. A 0 keeps that part of the input's", NULL,
           ANY_TIME);
+  INSTALL(SDR_WHITE, options.sdr_white, double, "sdr-white", "SDR white",
+          "The light of SDR's white in cd/m2, on the way to or from HDR", 50, 1000, GST_CLCSC_SDR_WHITE, ANY_TIME);
   INSTALL(HDR_TONE_MAPPING, options.hdr_tone_mapping, boolean, "hdr-tone-mapping", "HDR tone mapping",
-          "Convert light and primaries wherever either side is PQ or HLG, and prefer SDR output", FALSE, ANY_TIME);
+          "Make BT.709 SDR of HDR and wide gamuts, even where downstream would take them", FALSE, ANY_TIME);
   INSTALL(HDR_PEAK, options.hdr_peak, double, "hdr-peak", "HDR peak",
-          "The peak of PQ input in cd/m2, for wrong or missing metadata; 0 takes it from the caps", 0, 10000, 0,
+          "The peak of PQ or HLG input in cd/m2; 0 takes that of PQ from the caps, and otherwise 1000", 0, 10000, 0,
           ANY_TIME);
 }
 
@@ -160,9 +165,12 @@ void gst_clcsc_properties_init_for_scaler(GstClcscProperties *properties)
   write_defaults(properties, PROP_BORDER_COLOR, PROP_CROP_TO_FIT);
 }
 
-void gst_clcsc_properties_reset_colour(GstClcscProperties *properties)
+void gst_clcsc_properties_reset_colour(GstClcscOptions *options)
 {
-  write_defaults(properties, PROP_DITHER, PROP_HDR_PEAK);
+  GstClcscProperties properties = {.options = *options};
+
+  write_defaults(&properties, PROP_DITHER, PROP_HDR_PEAK);
+  *options = properties.options;
 }
 
 static gboolean differs(gconstpointer field, const GValue *value)

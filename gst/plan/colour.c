@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "colour.h"
 
+#include "colorimetry.h"
 #include "layout.h"
 #include "light.h"
+#include "pixel.h"
 #include <math.h>
 
 static gboolean has_alpha(const GstVideoInfo *info)
@@ -72,7 +74,7 @@ static GstClcscColour chain_transforms(const GstVideoInfo *in, const GstVideoInf
 
   /* Without linear light, the primaries are one more linear step. */
   if (!gst_clcsc_light_is_needed(in, out, options))
-    to_rgb = gst_clcsc_affine_chain(to_rgb, gst_clcsc_light_primaries(in, out, options));
+    to_rgb = gst_clcsc_affine_chain(to_rgb, gst_clcsc_light_primaries(&in->colorimetry, &out->colorimetry, options));
   return (GstClcscColour){.to_rgb = to_rgb,
                           .matrix.exact = has_rgb_stages ? from_rgb : gst_clcsc_affine_chain(to_rgb, from_rgb)};
 }
@@ -105,7 +107,7 @@ static GstClcscMatrixPattern choose_pattern(const GstClcscAffine *matrix, const 
   gboolean may_change =
       gst_clcsc_options_move_picture(options) && (GST_VIDEO_INFO_IS_YUV(in) || GST_VIDEO_INFO_IS_YUV(out));
 
-  if (gst_clcsc_light_changes_primaries(in, out, options))
+  if (gst_clcsc_light_changes_primaries(&in->colorimetry, &out->colorimetry, options))
     return GST_CLCSC_MATRIX_FULL;
   if (gst_clcsc_affine_is_identity(matrix) && !may_change && keeps_alpha(in, out, options) && !invents_chroma)
     return GST_CLCSC_MATRIX_IDENTITY;
@@ -156,12 +158,31 @@ gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInf
   return gst_clcsc_affine_is_identity(&colour.matrix.exact) && keeps_alpha(in, out, options);
 }
 
-IntRow gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb)
+void gst_clcsc_colour_from_srgb(const GstVideoInfo *info, guint argb, const GstClcscOptions *options, gdouble rgba[4])
+{
+  static const GstVideoColorimetry srgb = {.transfer = GST_VIDEO_TRANSFER_SRGB};
+  GstClcscStages stages = {0};
+  gfloat pixel[4] = {0};
+
+  for (gint c = 0; c < 4; c++)
+    rgba[c] = (argb >> (c == GST_CLCSC_ALPHA ? 24 : 16 - 8 * c) & 255) / 255.0;
+  if (!gst_clcsc_kinds_differ(&srgb, &info->colorimetry))
+    return;
+  gst_clcsc_light_add_stages(&stages, &srgb, &info->colorimetry, &(GstClcscOptions){.sdr_white = options->sdr_white});
+  for (gint c = 0; c < 3; c++)
+    pixel[c] = (gfloat)rgba[c];
+  gst_clcsc_run_stages(&stages, pixel);
+  for (gint c = 0; c < 3; c++)
+    rgba[c] = pixel[c];
+}
+
+IntRow gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb, const GstClcscOptions *options)
 {
   GstClcscAffine from_rgb = gst_clcsc_affine_chain(encode_signals(info), quantise(info, info));
-  gdouble values[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
-                       (argb >> 24) / 255.0 * (code_count(info, GST_CLCSC_ALPHA) - 1)};
+  gdouble values[4];
 
+  gst_clcsc_colour_from_srgb(info, argb, options, values);
   gst_clcsc_affine_apply(&from_rgb, values);
+  values[GST_CLCSC_ALPHA] *= code_count(info, GST_CLCSC_ALPHA) - 1;
   return (IntRow){{(gint)lround(values[0]), (gint)lround(values[1]), (gint)lround(values[2]), (gint)lround(values[3])}};
 }

@@ -17,5 +17,8 @@ GstClcscColour gst_clcsc_colour_of(const GstVideoInfo *in, const GstVideoInfo *o
 /* Whether those steps leave every value of one format as it is. */
 gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
 
-/* The code values of the colour 0xAARRGGBB. */
-IntRow gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb);
+/* The sRGB colour 0xAARRGGBB, converted as a picture would be: as the R'G'B' of `info` with alpha, from 0 to 1. */
+void gst_clcsc_colour_from_srgb(const GstVideoInfo *info, guint argb, const GstClcscOptions *options, gdouble rgba[4]);
+
+/* The same as code values. */
+IntRow gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb, const GstClcscOptions *options);

@@ -29,7 +29,8 @@ static gboolean is_common_yuv(const GstClcscLayout *layout, const GstClcscPlan *
 
 static gboolean applies(const GstClcscPlan *plan, const GstClcscOptions *options)
 {
-  GstClcscAffine primaries = gst_clcsc_light_primaries(&plan->in_info, &plan->out_info, options);
+  GstClcscAffine primaries =
+      gst_clcsc_light_primaries(&plan->in_info.colorimetry, &plan->out_info.colorimetry, options);
 
   return plan->has_in_layout && plan->has_out_layout && !GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) &&
          options->chroma_mode == GST_VIDEO_CHROMA_MODE_FULL && options->matrix_mode == GST_VIDEO_MATRIX_MODE_FULL &&

@@ -1,54 +1,33 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "hdr.h"
 
-#include "light.h"
+#include "colorimetry.h"
 
-/* In cd/m2. SDR's white is that of ITU-R BT.2408. */
-enum { SDR_PEAK = 203, HLG_PEAK = 1000, PQ_PEAK = 10000, USUAL_PQ_SOURCE_PEAK = 1000 };
+/* In cd/m2. */
+enum { LEAST_BELIEVABLE_PEAK = 100, USUAL_PEAK = 1000, HLG_PEAK = 1000, PQ_PEAK = 10000 };
 
 #define PQ GST_VIDEO_TRANSFER_SMPTE2084
 #define HLG GST_VIDEO_TRANSFER_ARIB_STD_B67
 #define LINEAR GST_VIDEO_TRANSFER_GAMMA10
-#define SDR_GAMMA 2.4
-#define MASTERING_UNIT 0.0001
-
-static GstVideoColorPrimaries primaries_of(const GstVideoInfo *info)
-{
-  if (info->colorimetry.primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
-    return info->colorimetry.primaries;
-  return gst_clcsc_is_hdr(info) ? GST_VIDEO_COLOR_PRIMARIES_BT2020 : GST_VIDEO_COLOR_PRIMARIES_BT709;
-}
-
-gboolean gst_clcsc_hdr_maps(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
-{
-  return options->hdr_tone_mapping && (gst_clcsc_is_hdr(in) || gst_clcsc_is_hdr(out)) &&
-         (in->colorimetry.transfer != out->colorimetry.transfer ||
-          !gst_video_color_primaries_is_equivalent(primaries_of(in), primaries_of(out)));
-}
+#define SDR_GAMMA 2.4F
+#define MASTERING_STEPS 10000.0 /* in one cd/m2 */
 
 /* The most that the transfer function can say. */
-static gdouble peak_of(const GstVideoInfo *info)
+static gdouble peak_of(const GstVideoColorimetry *side, const GstClcscOptions *options)
 {
-  return info->colorimetry.transfer == PQ ? PQ_PEAK : info->colorimetry.transfer == HLG ? HLG_PEAK : SDR_PEAK;
+  return side->transfer == PQ ? PQ_PEAK : side->transfer == HLG ? HLG_PEAK : options->sdr_white;
 }
 
-static gdouble source_peak(const GstVideoInfo *in, const GstClcscOptions *options)
+static gdouble source_peak(const GstVideoColorimetry *in, const GstClcscOptions *options)
 {
-  if (in->colorimetry.transfer != PQ)
-    return peak_of(in);
-  return options->hdr_peak > 0       ? options->hdr_peak
-         : options->peak_in_caps > 0 ? options->peak_in_caps
-                                     : USUAL_PQ_SOURCE_PEAK;
+  if (options->hdr_peak > 0)
+    return options->hdr_peak;
+  return in->transfer == PQ && options->peak_in_caps > 0 ? options->peak_in_caps : USUAL_PEAK;
 }
 
-static gfloat sdr_gamma(const GstVideoInfo *info)
+static Hlg hlg_of(const GstVideoColorimetry *side, gfloat gain)
 {
-  return info->colorimetry.transfer == LINEAR ? 1 : (gfloat)SDR_GAMMA;
-}
-
-static Hlg hlg_of(const GstVideoInfo *info, gfloat gain)
-{
-  return (Hlg){gst_clcsc_affine_to_floats(gst_clcsc_light_to_xyz(primaries_of(info)), 0).rows[1], gain};
+  return (Hlg){gst_clcsc_affine_to_floats(gst_clcsc_primaries_to_xyz(gst_clcsc_primaries_of(side)), 0).rows[1], gain};
 }
 
 /* A source that is no brighter than the output has its knee out of reach. */
@@ -56,53 +35,64 @@ static ToneCurve tone_curve(gdouble from, gdouble to)
 {
   gdouble source = gst_video_transfer_function_encode(PQ, from / PQ_PEAK),
           output = gst_video_transfer_function_encode(PQ, to / PQ_PEAK);
-  gdouble knee = 2 * output - source;
+  gdouble knee = MAX(2 * output - source, 0), run = source - knee, rise = output - knee;
 
   if (from <= to || source <= output)
     return (ToneCurve){1, 1, .knee = 2};
-  return (ToneCurve){(gfloat)(to / PQ_PEAK), (gfloat)source, (gfloat)output, (gfloat)knee,
-                     (gfloat)(0.5 / (source - knee))};
+  /* BT.2390's spline, as powers of the distance from the source's peak. It is a parabola unless the knee is at 0. */
+  return (ToneCurve){(gfloat)(to / PQ_PEAK),
+                     (gfloat)source,
+                     (gfloat)output,
+                     (gfloat)knee,
+                     .square = (gfloat)((3 * rise - run) / (run * run)),
+                     .cube = (gfloat)((run - 2 * rise) / (run * run * run))};
 }
 
-void gst_clcsc_hdr_add_stages(GstClcscStages *stages, const GstVideoInfo *in, const GstVideoInfo *out,
-                              const GstClcscOptions *options)
+void gst_clcsc_hdr_add_decoding(GstClcscStages *stages, const GstVideoColorimetry *in, const GstVideoColorimetry *out,
+                                const GstClcscOptions *options)
 {
-  gfloat gain = (gfloat)(peak_of(in) / peak_of(out));
-  GstClcscAffine primaries = gst_clcsc_light_between(primaries_of(in), primaries_of(out));
+  gfloat gain = (gfloat)(peak_of(in, options) / peak_of(out, options));
 
-  if (in->colorimetry.transfer == PQ)
+  if (in->transfer == PQ)
     GST_CLCSC_ADD_STAGE(stages, FROM_PQ, .from_pq = {gain});
-  else if (in->colorimetry.transfer == HLG)
+  else if (in->transfer == HLG)
     GST_CLCSC_ADD_STAGE(stages, FROM_HLG, .from_hlg = hlg_of(in, gain));
   else
-    GST_CLCSC_ADD_STAGE(stages, TO_LIGHT, .to_light = {.scale = 1, .exponent = sdr_gamma(in), .gain = gain});
-  GST_CLCSC_ADD_STAGE(stages, PRIMARIES,
-                      .primaries = gst_clcsc_affine_to_floats(
-                          gst_clcsc_hdr_maps(in, out, options) ? primaries : GST_CLCSC_AFFINE_IDENTITY, 0));
-  if (peak_of(in) > peak_of(out))
-    GST_CLCSC_ADD_STAGE(stages, TONE_CURVE, .tone_curve = tone_curve(source_peak(in, options), peak_of(out)));
+    GST_CLCSC_ADD_STAGE(stages, TO_LIGHT,
+                        .to_light = {.scale = 1, .exponent = in->transfer == LINEAR ? 1 : SDR_GAMMA, .gain = gain});
+}
+
+void gst_clcsc_hdr_add_encoding(GstClcscStages *stages, const GstVideoColorimetry *in, const GstVideoColorimetry *out,
+                                const GstClcscOptions *options)
+{
+  if (gst_clcsc_is_hdr(in) && out->transfer != PQ && gst_clcsc_kinds_differ(in, out))
+    GST_CLCSC_ADD_STAGE(stages, TONE_CURVE, .tone_curve = tone_curve(source_peak(in, options), peak_of(out, options)));
 
   /* Each of these first clamps, which is also what becomes of a colour outside the output's gamut. */
-  if (out->colorimetry.transfer == PQ)
+  if (out->transfer == PQ)
     GST_CLCSC_ADD_STAGE(stages, TO_PQ, .to_pq = {1});
-  else if (out->colorimetry.transfer == HLG)
+  else if (out->transfer == HLG)
     GST_CLCSC_ADD_STAGE(stages, TO_HLG, .to_hlg = hlg_of(out, 1));
-  else if (out->colorimetry.transfer == LINEAR)
-    GST_CLCSC_ADD_STAGE(stages, FROM_LIGHT, .from_light = gst_clcsc_light_to_signal(LINEAR));
+  else if (out->transfer == LINEAR)
+    GST_CLCSC_ADD_STAGE(stages, FROM_LIGHT, .from_light = {.scale = 1, .exponent = 1, .gain = 1});
   else
     GST_CLCSC_ADD_STAGE(stages, TO_BT1886, .to_bt1886 = {1});
+}
+
+/* Real files have zeros, the largest number that fits, and numbers in the wrong unit. */
+static gdouble believed(gdouble peak)
+{
+  return peak >= LEAST_BELIEVABLE_PEAK && peak <= PQ_PEAK ? peak : 0;
 }
 
 gdouble gst_clcsc_hdr_peak_of(const GstCaps *caps)
 {
   GstVideoContentLightLevel level;
   GstVideoMasteringDisplayInfo display;
+  gdouble content = gst_video_content_light_level_from_caps(&level, caps) ? believed(level.max_content_light_level) : 0;
+  gdouble mastering = gst_video_mastering_display_info_from_caps(&display, caps)
+                          ? believed(display.max_display_mastering_luminance / MASTERING_STEPS)
+                          : 0;
 
-  if (gst_video_content_light_level_from_caps(&level, caps) && level.max_content_light_level > 0 &&
-      level.max_content_light_level <= PQ_PEAK)
-    return level.max_content_light_level;
-  gdouble peak = gst_video_mastering_display_info_from_caps(&display, caps)
-                     ? display.max_display_mastering_luminance * MASTERING_UNIT
-                     : 0;
-  return peak <= PQ_PEAK ? peak : 0;
+  return content > 0 && mastering > 0 ? MIN(content, mastering) : MAX(content, mastering);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "light.h"
 
+#include "colorimetry.h"
 #include "hdr.h"
 #include "turn.h"
 
@@ -31,18 +32,20 @@ static const Function *find_function(GstVideoTransferFunction transfer)
   for (gsize i = 0; i < G_N_ELEMENTS(functions); i++)
     if (functions[i].transfer == transfer)
       return &functions[i];
-  return &functions[0];
+  return NULL;
 }
 
-gboolean gst_clcsc_light_has_curve(GstVideoTransferFunction transfer)
+/* How a display shows the signal. That is BT.1886's power wherever the standard gives a camera's curve, or none. */
+static const Function *display_function(GstVideoTransferFunction transfer)
 {
-  return find_function(transfer)->transfer == transfer;
+  static const Function bt1886 = {GST_VIDEO_TRANSFER_UNKNOWN, 2.4, 0, 1, 0, 0};
+  const Function *named = transfer == GST_VIDEO_TRANSFER_UNKNOWN ? NULL : find_function(transfer);
+
+  return named && (named->lift == 0 || transfer == GST_VIDEO_TRANSFER_SRGB) ? named : &bt1886;
 }
 
-Curve gst_clcsc_light_from_signal(GstVideoTransferFunction transfer)
+static Curve to_light(const Function *f)
 {
-  const Function *f = find_function(transfer);
-
   return (Curve){(gfloat)f->signal_knee,
                  (gfloat)(1 / f->slope),
                  .scale = (gfloat)(1 / (1 + f->lift)),
@@ -51,10 +54,8 @@ Curve gst_clcsc_light_from_signal(GstVideoTransferFunction transfer)
                  .gain = 1};
 }
 
-Curve gst_clcsc_light_to_signal(GstVideoTransferFunction transfer)
+static Curve from_light(const Function *f)
 {
-  const Function *f = find_function(transfer);
-
   return (Curve){(gfloat)f->light_knee,
                  (gfloat)f->slope,
                  .scale = 1,
@@ -63,19 +64,37 @@ Curve gst_clcsc_light_to_signal(GstVideoTransferFunction transfer)
                  .offset = (gfloat)(0 - f->lift)};
 }
 
-gboolean gst_clcsc_light_changes_primaries(const GstVideoInfo *in, const GstVideoInfo *out,
+gboolean gst_clcsc_light_changes_primaries(const GstVideoColorimetry *in, const GstVideoColorimetry *out,
                                            const GstClcscOptions *options)
 {
-  GstVideoColorPrimaries from = in->colorimetry.primaries, to = out->colorimetry.primaries;
+  return (gst_clcsc_kinds_differ(in, out) || options->primaries_mode != GST_VIDEO_PRIMARIES_MODE_NONE) &&
+         !gst_video_color_primaries_is_equivalent(gst_clcsc_primaries_of(in), gst_clcsc_primaries_of(out));
+}
 
-  return options->primaries_mode != GST_VIDEO_PRIMARIES_MODE_NONE && from != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN &&
-         to != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN && !gst_video_color_primaries_is_equivalent(from, to);
+GstClcscAffine gst_clcsc_light_primaries(const GstVideoColorimetry *in, const GstVideoColorimetry *out,
+                                         const GstClcscOptions *options)
+{
+  if (!gst_clcsc_light_changes_primaries(in, out, options))
+    return GST_CLCSC_AFFINE_IDENTITY;
+  /* Within a kind, primaries-mode does as it does in videoconvert. */
+  return gst_clcsc_primaries_between(gst_clcsc_primaries_of(in), gst_clcsc_primaries_of(out),
+                                     gst_clcsc_kinds_differ(in, out));
+}
+
+static gboolean involves_hdr(const GstVideoColorimetry *in, const GstVideoColorimetry *out)
+{
+  return gst_clcsc_is_hdr(in) || gst_clcsc_is_hdr(out);
+}
+
+static gboolean has_curves(const GstVideoColorimetry *in, const GstVideoColorimetry *out)
+{
+  return involves_hdr(in, out) || (find_function(in->transfer) && find_function(out->transfer));
 }
 
 static gboolean remaps_colours(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
   return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP &&
-         (gst_clcsc_light_changes_primaries(in, out, options) ||
+         (gst_clcsc_light_changes_primaries(&in->colorimetry, &out->colorimetry, options) ||
           !gst_video_transfer_function_is_equivalent(in->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(in, 0),
                                                      out->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(out, 0)));
 }
@@ -94,43 +113,34 @@ static gboolean scales_in_light(const GstVideoInfo *in, const GstVideoInfo *out,
          (!same_size || options->animated || (!same_pixels && (options->add_borders || options->crop_to_fit)));
 }
 
-gboolean gst_clcsc_light_is_hdr(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
-{
-  return gst_clcsc_hdr_maps(in, out, options) ||
-         (gst_clcsc_is_hdr(in) && scales_in_light(in, out, options) && !remaps_colours(in, out, options));
-}
-
 gboolean gst_clcsc_light_is_needed(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
-  return gst_clcsc_light_is_hdr(in, out, options) || remaps_colours(in, out, options) ||
-         (scales_in_light(in, out, options) && gst_clcsc_light_has_curve(in->colorimetry.transfer));
+  return gst_clcsc_kinds_differ(&in->colorimetry, &out->colorimetry) || remaps_colours(in, out, options) ||
+         (scales_in_light(in, out, options) && has_curves(&in->colorimetry, &out->colorimetry));
 }
 
-GstClcscAffine gst_clcsc_light_to_xyz(GstVideoColorPrimaries primaries)
+gboolean gst_clcsc_light_lacks_curve(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
-  const GstVideoColorPrimariesInfo *p = gst_video_color_primaries_get_info(primaries);
-  GstClcscAffine chromaticities = {{{p->Rx, p->Gx, p->Bx, 0},
-                                    {p->Ry, p->Gy, p->By, 0},
-                                    {1 - p->Rx - p->Ry, 1 - p->Gx - p->Gy, 1 - p->Bx - p->By, 0}}};
-  GstClcscAffine inverse = gst_clcsc_affine_invert(chromaticities);
-  /* GStreamer gives 0, 0 as the white of SMPTE ST 428, whose white has equal energy. */
-  gdouble x = p->Wy > 0 ? p->Wx : 1 / 3.0, y = p->Wy > 0 ? p->Wy : 1 / 3.0;
-  gdouble white[3] = {x / y, 1, (1 - x - y) / y};
-
-  gst_clcsc_affine_apply(&inverse, white);
-  GstClcscAffine shares = {{{white[0], 0, 0, 0}, {0, white[1], 0, 0}, {0, 0, white[2], 0}}};
-  return gst_clcsc_affine_chain(shares, chromaticities);
+  return remaps_colours(in, out, options) && !has_curves(&in->colorimetry, &out->colorimetry);
 }
 
-GstClcscAffine gst_clcsc_light_primaries(const GstVideoInfo *in, const GstVideoInfo *out,
-                                         const GstClcscOptions *options)
+void gst_clcsc_light_add_stages(GstClcscStages *stages, const GstVideoColorimetry *in, const GstVideoColorimetry *out,
+                                const GstClcscOptions *options)
 {
-  if (!gst_clcsc_light_changes_primaries(in, out, options))
-    return GST_CLCSC_AFFINE_IDENTITY;
-  return gst_clcsc_light_between(in->colorimetry.primaries, out->colorimetry.primaries);
-}
+  gboolean hdr = involves_hdr(in, out), remaps = options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP;
+  const Function *(*function_of)(GstVideoTransferFunction) =
+      remaps && !hdr && has_curves(in, out) ? find_function : display_function;
+  /* Between two SDR transfers, the input's curve serves both ways, so that greys do not change. */
+  const GstVideoColorimetry *encoding = remaps || gst_clcsc_transfer_kinds_differ(in, out) ? out : in;
 
-GstClcscAffine gst_clcsc_light_between(GstVideoColorPrimaries from, GstVideoColorPrimaries to)
-{
-  return gst_clcsc_affine_chain(gst_clcsc_light_to_xyz(from), gst_clcsc_affine_invert(gst_clcsc_light_to_xyz(to)));
+  if (hdr)
+    gst_clcsc_hdr_add_decoding(stages, in, out, options);
+  else
+    GST_CLCSC_ADD_STAGE(stages, TO_LIGHT, .to_light = to_light(function_of(in->transfer)));
+  GST_CLCSC_ADD_STAGE(stages, PRIMARIES,
+                      .primaries = gst_clcsc_affine_to_floats(gst_clcsc_light_primaries(in, out, options), 0));
+  if (hdr)
+    gst_clcsc_hdr_add_encoding(stages, in, out, options);
+  else
+    GST_CLCSC_ADD_STAGE(stages, FROM_LIGHT, .from_light = from_light(function_of(encoding->transfer)));
 }

@@ -21,6 +21,7 @@ GstClcscOptions *gst_clcsc_options_copy(const GstClcscOptions *from)
   GstClcscOptions *options = g_atomic_rc_box_new(GstClcscOptions);
 
   *options = *from;
+  options->input_colorimetry = g_strdup(from->input_colorimetry);
   if (from->converter_config)
     options->converter_config = gst_structure_copy(from->converter_config);
   if (from->task_pool)
@@ -28,15 +29,16 @@ GstClcscOptions *gst_clcsc_options_copy(const GstClcscOptions *from)
   return options;
 }
 
-static void clear_options(gpointer options)
+void gst_clcsc_options_clear(GstClcscOptions *options)
 {
-  gst_clear_structure(&((GstClcscOptions *)options)->converter_config);
-  gst_clear_object(&((GstClcscOptions *)options)->task_pool);
+  g_clear_pointer(&options->input_colorimetry, g_free);
+  gst_clear_structure(&options->converter_config);
+  gst_clear_object(&options->task_pool);
 }
 
 void gst_clcsc_options_unref(GstClcscOptions *options)
 {
-  g_atomic_rc_box_release_full(options, clear_options);
+  g_atomic_rc_box_release_full(options, (GDestroyNotify)gst_clcsc_options_clear);
 }
 
 void gst_clcsc_options_replace(GstClcscOptions **old, GstClcscOptions *options)

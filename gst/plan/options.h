@@ -4,6 +4,9 @@
 
 #include <gst/video/video.h>
 
+/* In cd/m2, from ITU-R BT.2408. */
+#define GST_CLCSC_SDR_WHITE 203
+
 typedef enum {
   GST_CLCSC_METHOD_NEAREST,
   GST_CLCSC_METHOD_BILINEAR,
@@ -31,8 +34,9 @@ typedef struct {
   GstVideoGammaMode gamma_mode;
   GstVideoPrimariesMode primaries_mode;
 
+  char *input_colorimetry; /* may be NULL. Plans get an input that has it already */
   gboolean hdr_tone_mapping;
-  gdouble hdr_peak; /* in cd/m2; 0 takes `peak_in_caps` */
+  gdouble hdr_peak, sdr_white; /* in cd/m2; a peak of 0 takes `peak_in_caps` */
 
   GstClcscMethod method;
   gdouble envelope, sharpness, sharpen;
@@ -56,6 +60,9 @@ typedef struct {
   gboolean stands_in;     /* for a stock element: the program asked for no device, and expects that element's caps */
 } GstClcscOptions;
 
+/* Frees what options that are not counted point to. */
+void gst_clcsc_options_clear(GstClcscOptions *options);
+
 /* A counted copy, for frames to hold. Once it is shared it never changes, so equal pointers mean equal options. */
 GstClcscOptions *gst_clcsc_options_copy(const GstClcscOptions *from);
 void gst_clcsc_options_unref(GstClcscOptions *options);
@@ -68,6 +75,11 @@ void gst_clcsc_options_replace(GstClcscOptions **old, GstClcscOptions *options);
 static inline gboolean gst_clcsc_options_move_picture(const GstClcscOptions *options)
 {
   return options->resizes || options->crops;
+}
+
+static inline gboolean gst_clcsc_options_relabel(const GstClcscOptions *options)
+{
+  return options->input_colorimetry && *options->input_colorimetry;
 }
 
 /* Whether the properties turn or cut every frame. */

@@ -8,12 +8,9 @@
     LANES(function)(&stage->name, values);
 
 /* The stages that are not named here do nothing to a flat colour. */
-void gst_clcsc_convert_pixel(const GstClcscPlan *plan, gfloat values[4])
+void gst_clcsc_run_stages(const GstClcscStages *stages, gfloat values[4])
 {
-  for (const GstClcscStage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.count; stage++) {
-    /* Grey has no chroma, which is the same as chroma at its centre. */
-    for (gint c = 1; stage->type == GST_CLCSC_STAGE_READ && c < GST_CLCSC_ALPHA; c++)
-      values[c] = c < plan->in.n_components ? values[c] - (gfloat)stage->chroma_centre : 0;
+  for (const GstClcscStage *stage = stages->at; stage < stages->at + stages->count; stage++) {
     RGB_STAGES(RUN_RGB_STAGE)
     if (stage->type == GST_CLCSC_STAGE_MATRIX) {
       Matrix matrix = gst_clcsc_affine_to_floats(stage->matrix.exact, 0);
@@ -22,4 +19,16 @@ void gst_clcsc_convert_pixel(const GstClcscPlan *plan, gfloat values[4])
     if (stage->type == GST_CLCSC_STAGE_ALPHA)
       values[GST_CLCSC_ALPHA] = (gfloat)(values[GST_CLCSC_ALPHA] * stage->alpha.scale + stage->alpha.offset);
   }
+}
+
+void gst_clcsc_convert_pixel(const GstClcscPlan *plan, gfloat values[4])
+{
+  const GstClcscStage *read = plan->stages.at;
+
+  while (read->type != GST_CLCSC_STAGE_READ)
+    read++;
+  /* Grey has no chroma, which is the same as chroma at its centre. */
+  for (gint c = 1; c < GST_CLCSC_ALPHA; c++)
+    values[c] = c < plan->in.n_components ? values[c] - (gfloat)read->chroma_centre : 0;
+  gst_clcsc_run_stages(&plan->stages, values);
 }

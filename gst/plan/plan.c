@@ -4,7 +4,6 @@
 #include "colour.h"
 #include "error.h"
 #include "fixed.h"
-#include "hdr.h"
 #include "light.h"
 
 GstClcscGrid gst_clcsc_plan_in_grid(const GstClcscPlan *plan, Axis axis, GstClcscField field)
@@ -63,13 +62,8 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
   GstClcscStages *stages = &plan->stages, on_rgb = {0};
 
   /* The R'G'B' stages are chosen first, because the others depend on whether there are any. */
-  if (gst_clcsc_light_is_hdr(in, out, options)) {
-    gst_clcsc_hdr_add_stages(&on_rgb, in, out, options);
-  } else if (gst_clcsc_light_is_needed(in, out, options)) {
-    ADD(&on_rgb, TO_LIGHT, .to_light = gst_clcsc_light_from_signal(in->colorimetry.transfer));
-    ADD(&on_rgb, PRIMARIES, .primaries = gst_clcsc_affine_to_floats(gst_clcsc_light_primaries(in, out, options), 0));
-    ADD(&on_rgb, FROM_LIGHT, .from_light = gst_clcsc_light_to_signal(out->colorimetry.transfer));
-  }
+  if (gst_clcsc_light_is_needed(in, out, options))
+    gst_clcsc_light_add_stages(&on_rgb, &in->colorimetry, &out->colorimetry, options);
   GstClcscColour colour = gst_clcsc_colour_of(in, out, options, on_rgb.count > 0);
   GstClcscChromaStage up = chroma_stage(plan, options, colour.matrix.pattern), down = up;
   GstVideoChromaMode mode = options->chroma_mode;
@@ -85,7 +79,7 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
                               up.filtered,
                               down.filtered,
                               .in_light = on_rgb.count > 0 && options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP,
-                              .border = gst_clcsc_colour_encode(out, options->border_color)};
+                              .border = gst_clcsc_colour_encode(out, options->border_color, options)};
   if (on_rgb.count == 0)
     gst_clcsc_fixed_point_choose(&colour.matrix, plan, options);
 
@@ -144,9 +138,8 @@ static const char *find_missing(const GstClcscPlan *plan, const GstClcscOptions 
     g_autofree char *format = g_strconcat("format ", GST_VIDEO_INFO_NAME(plan->has_in_layout ? out : in), NULL);
     return g_intern_string(format);
   }
-  if (gst_clcsc_light_is_needed(in, out, options) && !gst_clcsc_light_is_hdr(in, out, options) &&
-      !(gst_clcsc_light_has_curve(in->colorimetry.transfer) && gst_clcsc_light_has_curve(out->colorimetry.transfer)))
-    return "gamma-mode=remap for PQ, HLG or logarithmic transfer functions";
+  if (gst_clcsc_light_lacks_curve(in, out, options))
+    return "gamma-mode=remap for logarithmic transfer functions";
   if (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_DITHER) && options->dither != GST_VIDEO_DITHER_BAYER)
     return "dither other than none and bayer";
   if (options->dither != GST_VIDEO_DITHER_NONE && options->dither_quantization > 1)

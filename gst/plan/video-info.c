@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "video-info.h"
 
+#include "colorimetry.h"
+
 enum { STANDARD_DEFINITION_LINES = 576 };
 
 /* Each part that the caps leave unknown takes its default. GStreamer leaves the range unknown, and for an unknown
@@ -14,7 +16,7 @@ static void complete_colorimetry(GstVideoInfo *info, const char *text)
   if (yuv && text && gst_video_colorimetry_from_string(&given, text) &&
       given.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN) {
     given.transfer = given.transfer ? given.transfer : colorimetry->transfer;
-    given.primaries = given.primaries ? given.primaries : colorimetry->primaries;
+    given.primaries = given.primaries || gst_clcsc_is_hdr(&given) ? given.primaries : colorimetry->primaries;
     *colorimetry = given;
   }
   /* Caps may hold any number, and GStreamer has chromaticities only for those that it names. */
@@ -22,7 +24,9 @@ static void complete_colorimetry(GstVideoInfo *info, const char *text)
     colorimetry->primaries = GST_VIDEO_COLOR_PRIMARIES_UNKNOWN;
   if (colorimetry->range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
     colorimetry->range = yuv ? GST_VIDEO_COLOR_RANGE_16_235 : GST_VIDEO_COLOR_RANGE_0_255;
-  if (colorimetry->matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN)
+  if (colorimetry->matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN && gst_clcsc_is_hdr(colorimetry))
+    colorimetry->matrix = GST_VIDEO_COLOR_MATRIX_BT2020;
+  else if (colorimetry->matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN)
     colorimetry->matrix =
         yuv && info->height > STANDARD_DEFINITION_LINES ? GST_VIDEO_COLOR_MATRIX_BT709 : GST_VIDEO_COLOR_MATRIX_BT601;
 }

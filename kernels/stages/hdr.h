@@ -94,10 +94,9 @@ INLINE void LANES(apply_tone_curve)(CONSTANT ToneCurve *curve, FloatLanes *rgb)
   largest = LANES(at_least)(largest > rgb[2] ? largest : rgb[2], 1e-10F) * curve->to_pq_light;
   FloatLanes signal = LANES(at_most)(LANES(light_to_pq)(LANES(at_most)(largest, 1.0F)), curve->source_peak);
 
-  /* With its knee at 2M - 1, the standard's spline is this parabola, which levels out at the source's peak. */
   FloatLanes to_peak = curve->source_peak - signal;
-  FloatLanes gain =
-      LANES(pq_to_light)(LANES(at_least)(curve->output_peak - to_peak * to_peak * curve->bend, 0.0F)) / largest;
+  FloatLanes mapped = curve->output_peak - to_peak * to_peak * (curve->square + to_peak * curve->cube);
+  FloatLanes gain = LANES(pq_to_light)(LANES(at_least)(mapped, 0.0F)) / largest;
   UNROLLED (c, 0, 3)
     rgb[c] *= signal > curve->knee ? gain : (FloatLanes)1.0F;
 }

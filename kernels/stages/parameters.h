@@ -71,10 +71,11 @@ typedef struct {
   float gain;
 } Hlg;
 
-/* All but the first are in PQ's signal. Above the knee, it becomes output_peak - bend * (source_peak - signal) ^ 2. */
+/* All but the first are in PQ's signal. Above the knee, a signal that is d below the source's peak becomes
+ * output_peak - square * d ^ 2 - cube * d ^ 3. */
 typedef struct {
   float to_pq_light;
-  float source_peak, output_peak, knee, bend;
+  float source_peak, output_peak, knee, square, cube;
 } ToneCurve;
 
 /* The R'G'B' stages, which change one pixel's colour and look at no other pixel. Each has its name twice, a type for

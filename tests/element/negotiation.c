@@ -95,6 +95,11 @@ static gboolean is_pq(GstCaps *caps)
   return info_of(caps).colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084;
 }
 
+static void forget_colours(GstCaps *caps)
+{
+  gst_structure_remove_fields(gst_caps_get_structure(caps, 0), "colorimetry", "content-light-level", NULL);
+}
+
 /* Where no offer keeps the picture's shape, later versions of GStreamer settle for other sizes than 1.22 and clcsc. */
 static gboolean size_depends_on_version(GstCaps *input, GstCaps *theirs)
 {
@@ -128,6 +133,11 @@ GST_START_TEST(caps_are_chosen_as_gstreamer_chooses_them)
     /* videoconvert keeps the light level on PQ that it has labelled as SDR, where it is false. */
     if (theirs && is_pq(input) && !is_pq(theirs))
       gst_structure_remove_field(gst_caps_get_structure(theirs, 0), "content-light-level");
+    /* It also keeps PQ at 8 bits, where the suite `colorimetry` says what we do. */
+    if (ours && theirs && is_pq(theirs) && info_of(ours).finfo->depth[0] <= 8) {
+      forget_colours(ours);
+      forget_colours(theirs);
+    }
     if (!ours || (theirs && !(size_depends_on_version(input, theirs) ? equal_but_for_size(ours, theirs)
                                                                      : gst_caps_is_equal(ours, theirs))))
       fail("from %s\nwith %s\nwe chose %s\nand not %s", gst_caps_to_string(input), gst_caps_to_string(offers),

@@ -10,7 +10,7 @@ static const Case cases[] = {
     {PLAIN, "NV12/bt601/jpeg", "BGRx", 171, 11},
     {PLAIN, "I420/bt709/mpeg2", "RGB", 171, 11},
     {PLAIN, "BGRx", "NV12/bt709/mpeg2", 171, 12, .more_caps = "interlace-mode=interleaved"},
-    {PLAIN, "P016_LE/bt2020/cosited", "UYVY/bt709/jpeg", 171, 11, .tolerance = 1},
+    {PLAIN, "P016_LE/2:6:5:1/cosited", "UYVY/bt709/jpeg", 171, 11, .tolerance = 1},
     {PLAIN " dither=none", "v210", "RGB16", 171, 5},
     {SCALED, "BGRx", "NV12", 171, 150, 83, 2, .recipe = {"lanczos"}},
     {SCALED, "NV12", "RGBP", 1500, 11, 40, 23, .recipe = {"lanczos"}},

@@ -6,8 +6,8 @@
 #include "support/hdr.h"
 #include <math.h>
 
-#define MAPPING KERNELS " hdr-tone-mapping=true dither=none"
-#define SCALED_MAPPING SCALING_KERNELS " hdr-tone-mapping=true dither=none"
+#define MAPPING KERNELS " dither=none"
+#define SCALED_MAPPING SCALING_KERNELS " dither=none"
 #define PQ "/bt2100-pq"
 #define HLG "/bt2100-hlg"
 #define RGB_PQ "/1:1:14:7"
@@ -24,9 +24,9 @@ static void map_pixel(const char *from, const char *to, double peak, double v[3]
 {
   GstVideoInfo in = info_named(from, 2, 2), out = info_named(to, 2, 2);
 
-  hdr_to_light(&in, v);
-  hdr_tone_curve(&in, &out, peak, v);
-  hdr_from_light(&out, v);
+  hdr_to_light(&in, 203, v);
+  hdr_tone_curve(&in, &out, peak, 203, v);
+  hdr_from_light(&out, 203, v);
 }
 
 /* The greys are libplacebo 7.360's, as 8-bit luma in limited range, and the rest is colour-science's. */
@@ -68,20 +68,23 @@ static const struct {
     {"Y410" PQ, "RGBA64_LE" RGB_HLG},
     {"RGB10A2_LE" RGB_HLG, "I422_12LE" PQ},
     {"Y444_12LE" PQ, "GBR_12LE/1:1:1:1", bt2020_to_bt709},
+    {"P010_10LE" PQ, "P010_10LE/2:3:14:1", bt2020_to_bt709},
 };
 
 /* Noise has every code, in range or not. */
 GST_START_TEST(every_direction_is_within_the_bound)
 {
-  static const double peaks[] = {0, 100, 203.5, 4000, 10000};
+  /* The last but one puts the knee at zero. */
+  static const double peaks[] = {0, 100, 203.5, 4000, 10000, 10000, 0}, whites[] = {203, 203, 203, 203, 203, 50, 1000};
   KEEP_DEVICE_OPEN;
 
   for (guint i = 0; i < G_N_ELEMENTS(peaks); i++) {
-    g_autofree char *launch = g_strdup_printf(MAPPING " hdr-peak=%g", peaks[i]);
-    check_case(&(Case){launch, directions[__i__].in, directions[__i__].out, 131, i == 1 ? 16 : 15,
-                       .more_caps = i == 1 ? "interlace-mode=interleaved" : NULL,
-                       .recipe = {.maps_hdr = TRUE, .peak = peaks[i], .primaries = directions[__i__].primaries},
-                       .tolerance = bound_of(directions[__i__].out), .seed = i});
+    g_autofree char *launch = g_strdup_printf(MAPPING " hdr-peak=%g sdr-white=%g", peaks[i], whites[i]);
+    check_case(&(Case){
+        launch, directions[__i__].in, directions[__i__].out, 131, i == 1 ? 16 : 15,
+        .more_caps = i == 1 ? "interlace-mode=interleaved" : NULL,
+        .recipe = {.maps_hdr = TRUE, .peak = peaks[i], .white = whites[i], .primaries = directions[__i__].primaries},
+        .tolerance = bound_of(directions[__i__].out), .seed = i});
   }
 }
 GST_END_TEST
@@ -110,7 +113,7 @@ GST_END_TEST
 GST_START_TEST(the_rational_functions_keep_to_the_standards)
 {
   GstVideoInfo pq = info_named("RGBA64_LE" RGB_PQ, 2, 2), linear = info_named("RGBA64_LE/1:1:1:7", 2, 2);
-  GstClcscOptions options = {.alpha_value = 1, .hdr_tone_mapping = TRUE, .hdr_peak = 1};
+  GstClcscOptions options = {.alpha_value = 1, .sdr_white = 203, .hdr_peak = 1};
   GstVideoInfo sdr = info_named("RGBA64_LE/1:1:5:7", 2, 2);
   GstClcscPlan decoding, encoding, to_sdr;
 
@@ -185,7 +188,7 @@ GST_START_TEST(what_only_the_video_converter_has_is_mapped_too)
   static const char *const ways[][3] = {{"NV12_10BE_8L128" PQ, "I420_10LE/bt709", "none"},
                                         {"NV12_10LE40" PQ, "I420_10LE/bt709", "none"},
                                         {"I420_10LE" PQ, "Y444/bt709", "floyd-steinberg"}};
-  g_autofree char *launch = g_strconcat("clcsc hdr-tone-mapping=true dither=", ways[__i__][2], NULL);
+  g_autofree char *launch = g_strconcat("clcsc dither=", ways[__i__][2], NULL);
   g_autoptr(Rig) packer = rig_start("videoconvert dither=none", "I420_10LE" PQ, ways[__i__][0], 128, 128);
   g_autoptr(Rig) rig = rig_start(launch, ways[__i__][0], ways[__i__][1], 128, 128);
   g_autoptr(Picture) noise = picture_noise(&packer->in, 1);
@@ -198,6 +201,49 @@ GST_START_TEST(what_only_the_video_converter_has_is_mapped_too)
 }
 GST_END_TEST
 
+/* With GstVideoConverter too, and around a picture that is HDR already. */
+GST_START_TEST(borders_are_converted_like_an_sdr_picture)
+{
+  static const struct {
+    const char *properties, *in, *out;
+    guint32 colour;
+  } cases[] = {{"", "BGRx/sRGB", "I420_10LE" PQ, 0xffffffff},
+               {"", "I420_10LE" PQ, "I420_10LE" PQ, 0xffffffff},
+               {"sdr-white=100", "BGRx/sRGB", "Y410" HLG, 0xffc83c32},
+               {"", "BGRx/sRGB", "RGB/1:1:7:11", 0xffc83c32},
+               {"dither=verterr", "Y444_16LE" PQ, "I420_10LE" PQ, 0xffc83c32}};
+
+  hide_devices();
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    guint32 argb = cases[i].colour;
+    g_autofree char *plain = g_strconcat("clcscscale ", cases[i].properties, NULL),
+                    *bordered = g_strdup_printf("%s border-color=%u", plain, argb);
+    g_autoptr(Rig) painter = rig_start(plain, "BGRx/sRGB", cases[i].out, 32, 16), rig = rig_new(bordered);
+    g_autoptr(Picture) colour = picture_solid(&painter->in, (double[4]){argb >> 16 & 255, argb >> 8 & 255, argb & 255});
+    g_autoptr(Picture) wanted = rig_convert(painter, frame_of(colour, &painter->in, NULL));
+
+    rig_set_caps(rig, make_caps(cases[i].in, 16, 16, NULL), make_caps(cases[i].out, 32, 16, "pixel-aspect-ratio=1/1"));
+    g_autoptr(Picture) got = rig_convert(rig, rig_frame(rig, 0));
+    for (int c = 0; c < 3; c++)
+      fail_unless(fabs(got->c[c].at[0] - wanted->c[c].at[0]) <= 1, "%s gives %g", bordered, got->c[c].at[0]);
+    fail_unless(argb != 0xffffffff || got->c[0].at[0] == 573);
+  }
+}
+GST_END_TEST
+
+/* 60, 30 and 20 cd/m2 in BT.2020, from a file whose encoder was told nothing but the transfer function. */
+GST_START_TEST(hdr_is_bt2020_unless_it_says_otherwise)
+{
+  g_autoptr(Rig) rig = rig_start(MAPPING, "Y444_10LE/0:0:14:0", "RGB/sRGB", 16, 4);
+
+  rig->in = info_named("Y444_10LE" PQ, 16, 4);
+  g_autoptr(Picture) colour = picture_solid(&rig->in, (double[4]){421, 488, 542}),
+                     got = rig_convert(rig, frame_of(colour, &rig->in, NULL));
+  Recipe recipe = {.maps_hdr = TRUE, .primaries = bt2020_to_bt709};
+  fail_unless(reference_distance(got, colour, &rig->in, &rig->out, &recipe) <= 1, "red is %g", got->c[0].at[0]);
+}
+GST_END_TEST
+
 void add_hdr_tests(TCase *tests)
 {
   tcase_add_test(tests, the_reference_agrees_with_libplacebo_and_colour_science);
@@ -205,6 +251,8 @@ void add_hdr_tests(TCase *tests)
   tcase_add_loop_test(tests, greys_stay_grey_and_a_ramp_never_falls, 0, 6);
   tcase_add_test(tests, the_rational_functions_keep_to_the_standards);
   tcase_add_loop_test(tests, scaling_comes_first_or_last_or_in_linear_light, 0, suite_has_device() ? 3 : 4);
+  tcase_add_test(tests, borders_are_converted_like_an_sdr_picture);
+  tcase_add_test(tests, hdr_is_bt2020_unless_it_says_otherwise);
   tcase_add_test(tests, halved_checkers_are_188_in_linear_light);
   tcase_add_loop_test(tests, what_only_the_video_converter_has_is_mapped_too, 0, 3);
 }

@@ -104,24 +104,12 @@ GST_START_TEST(an_unknown_range_or_matrix_takes_its_default)
 }
 GST_END_TEST
 
-/* The matrix from XYZ is that of IEC 61966-2-1. Nothing adapts one white to another, here or in videoconvert. */
 GST_START_TEST(primaries_that_gstreamer_does_not_know_count_as_unknown)
 {
   g_autoptr(Rig) rig = rig_start(KERNELS " primaries-mode=fast", "I420/2:3:5:99", "RGB/sRGB", 64, 16);
 
   rig_push_frames(rig, 0, 1);
   rig_expect_frames(rig, 0, 1);
-}
-GST_END_TEST
-
-GST_START_TEST(st_428_has_a_white_of_equal_energy)
-{
-  static const double xyz_to_bt709[3][3] = {
-      {3.2410, -1.5374, -0.4986}, {-0.9692, 1.8760, 0.0416}, {0.0556, -0.2040, 1.0570}};
-  g_autofree char *xyz = g_strdup_printf("BGRx/1:1:7:%d", GST_VIDEO_COLOR_PRIMARIES_SMPTEST428);
-
-  check_case(&(Case){KERNELS " primaries-mode=fast", xyz, "BGRx/sRGB", 71, 9, .recipe = {.primaries = xyz_to_bt709},
-                     .tolerance = 1});
 }
 GST_END_TEST
 
@@ -168,8 +156,10 @@ GST_START_TEST(gamma_and_primaries_are_converted_when_asked)
       {BOTH, "NV12/bt601", "BGRx/sRGB", .recipe = {.remaps_gamma = TRUE, .primaries = bt601_to_bt709}},
       {BOTH, "BGRx/sRGB", "NV12/bt2020", .recipe = {.remaps_gamma = TRUE, .primaries = bt709_to_bt2020}},
       {BOTH, "NV12/bt709/mpeg2", "NV12/bt2020/mpeg2", .recipe = {.remaps_gamma = TRUE, .primaries = bt709_to_bt2020}},
-      {KERNELS " primaries-mode=fast", "BGRx/sRGB", "NV12/bt2020", .recipe = {.primaries = bt709_to_bt2020}},
-      {KERNELS, "BGRx/sRGB", "NV12/bt2020"},
+      {KERNELS " gamma-mode=remap", "BGRx/sRGB", "NV12/bt2020",
+       .recipe = {.remaps_gamma = TRUE, .primaries = bt709_to_bt2020}},
+      {KERNELS " primaries-mode=fast", "BGRx/1:1:7:4", "NV12/bt709", .recipe = {.primaries = bt601_to_bt709}},
+      {KERNELS, "BGRx/1:1:7:4", "NV12/bt709"},
   };
   KEEP_DEVICE_OPEN;
 
@@ -188,11 +178,11 @@ GST_START_TEST(options_that_the_kernels_lack_fall_back_with_a_warning)
   static const char *const options[][2] = {{"dither=floyd-steinberg", "dither"},
                                            {"dither-quantization=4 n-threads=2", "dither-quantization"},
                                            {"chroma-resampler=cubic", "chroma-resampler"},
-                                           {"gamma-mode=remap", "PQ"}};
+                                           {"gamma-mode=remap", "logarithmic"}};
 
   for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
     g_autofree char *launch = g_strconcat("clcsc ", options[i][0], NULL);
-    g_autoptr(Rig) rig = rig_start(launch, "P010_10LE/bt2100-pq", "Y444/bt2100-hlg", 64, 16);
+    g_autoptr(Rig) rig = rig_start(launch, "P010_10LE/2:6:9:7", "Y444/bt709", 64, 16);
     rig_push_frames(rig, 0, 2);
     rig_drain(rig);
     fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 2);
@@ -203,13 +193,13 @@ GST_END_TEST
 
 GST_START_TEST(a_property_applies_from_the_next_frame)
 {
-  g_autoptr(Rig) rig = rig_start(KERNELS, "BGRx/sRGB", "BGRx/1:1:1:1", 64, 4);
+  g_autoptr(Rig) rig = rig_start(KERNELS, "BGRx/sRGB", "BGRx/1:1:2:1", 64, 4);
   g_autoptr(Picture) grey = picture_solid(&rig->in, (double[4]){128, 128, 128});
 
   for (int i = 0; i < 4; i++) {
     gst_util_set_object_arg(G_OBJECT(rig->element), "gamma-mode", i % 2 ? "remap" : "none");
     g_autoptr(Picture) got = rig_convert(rig, frame_of(grey, &rig->in, NULL));
-    fail_unless(got->c[0].at[0] == (i % 2 ? 55 : 128));
+    fail_unless(got->c[0].at[0] == (i % 2 ? 109 : 128));
     fail_unless(element_says(rig->element, "backend",
                              i % 2 == 0           ? "passthrough"
                              : suite_has_device() ? "opencl"
@@ -225,7 +215,6 @@ void add_options_tests(TCase *tests)
   tcase_add_test(tests, alpha_modes_apply_where_nothing_else_changes);
   tcase_add_test(tests, an_unknown_range_or_matrix_takes_its_default);
   tcase_add_test(tests, primaries_that_gstreamer_does_not_know_count_as_unknown);
-  tcase_add_test(tests, st_428_has_a_white_of_equal_energy);
   tcase_add_test(tests, matrix_modes_follow_videoconvert);
   tcase_add_test(tests, chroma_modes_switch_the_filters_off);
   tcase_add_test(tests, gamma_and_primaries_are_converted_when_asked);

@@ -7,7 +7,7 @@ static const char *const yuv_formats[] = {"NV12", "I420", "YV12", "NV21"};
 
 /* FCC, BT.709, BT.601, SMPTE 240M and BT.2020, in full and limited range. */
 static const char *const colorimetries[] = {"1:2:5:1", "1:3:5:1", "1:4:5:1", "1:5:5:1", "1:6:5:1",
-                                            "2:2:5:1", "bt709",   "bt601",   "2:5:5:1", "bt2020"};
+                                            "2:2:5:1", "bt709",   "bt601",   "2:5:5:1", "2:6:5:1"};
 
 static void check_both_ways(Case c)
 {
@@ -106,8 +106,8 @@ GST_START_TEST(saturated_colours_do_not_wrap)
 {
   expect_colour("BGRx", (double[4]){0, 0, 255}, "NV12/1:4:5:1", (double[4]){29, 255, 107});
   expect_colour("BGRx", (double[4]){255, 0, 0}, "NV12/1:4:5:1", (double[4]){76, 85, 255});
-  expect_colour("NV12/bt2020", (double[4]){255, 255, 255}, "BGRx", (double[4]){255, 172, 255});
-  expect_colour("NV12/bt2020", (double[4]){0, 0, 0}, "BGRx", (double[4]){0, 89, 0});
+  expect_colour("NV12/2:6:5:1", (double[4]){255, 255, 255}, "BGRx", (double[4]){255, 172, 255});
+  expect_colour("NV12/2:6:5:1", (double[4]){0, 0, 0}, "BGRx", (double[4]){0, 89, 0});
 }
 GST_END_TEST
 

@@ -29,9 +29,9 @@ double light_of_pq(double signal)
   return 10000 * pow(MAX(p - c1, 0) / (c2 - c3 * p), 1 / m1);
 }
 
-static double peak_of(const GstVideoInfo *info)
+static double peak_of(const GstVideoInfo *info, double white)
 {
-  return info->colorimetry.transfer == PQ ? 10000 : info->colorimetry.transfer == HLG ? 1000 : 203;
+  return info->colorimetry.transfer == PQ ? 10000 : info->colorimetry.transfer == HLG ? 1000 : white;
 }
 
 static double sdr_gamma(const GstVideoInfo *info)
@@ -44,14 +44,14 @@ static double luminance(const double v[3])
   return 0.2627 * v[0] + 0.6780 * v[1] + 0.0593 * v[2];
 }
 
-void hdr_to_light(const GstVideoInfo *in, double v[3])
+void hdr_to_light(const GstVideoInfo *in, double white, double v[3])
 {
   for (int c = 0; c < 3; c++) {
     double signal = CLAMP(v[c], 0, 1);
     if (in->colorimetry.transfer == HLG)
       v[c] = signal <= 0.5 ? signal * signal / 3 : (exp((signal - hlg_c) / hlg_a) + hlg_b) / 12;
     else
-      v[c] = in->colorimetry.transfer == PQ ? light_of_pq(signal) : 203 * pow(signal, sdr_gamma(in));
+      v[c] = in->colorimetry.transfer == PQ ? light_of_pq(signal) : white * pow(signal, sdr_gamma(in));
   }
   double gain = in->colorimetry.transfer == HLG ? 1000 * pow(luminance(v), 0.2) : 1;
   for (int c = 0; c < 3; c++)
@@ -66,13 +66,15 @@ void hdr_nudge(double share, double v[3])
     v[c] += v[c] < largest / 100 ? share * largest : 0;
 }
 
-void hdr_tone_curve(const GstVideoInfo *in, const GstVideoInfo *out, double peak, double v[3])
+void hdr_tone_curve(const GstVideoInfo *in, const GstVideoInfo *out, double peak, double white, double v[3])
 {
-  double from = in->colorimetry.transfer == PQ ? peak : peak_of(in), largest = fmax(v[0], fmax(v[1], v[2]));
+  double from = in->colorimetry.transfer == PQ || in->colorimetry.transfer == HLG ? peak : white,
+         largest = fmax(v[0], fmax(v[1], v[2]));
 
-  if (from <= peak_of(out) || largest <= 0)
+  if (from <= peak_of(out, white) || largest <= 0)
     return;
-  double e = MIN(pq_of(largest) / pq_of(from), 1), top = pq_of(peak_of(out)) / pq_of(from), knee = 2 * top - 1;
+  double e = MIN(pq_of(largest) / pq_of(from), 1), top = pq_of(peak_of(out, white)) / pq_of(from),
+         knee = MAX(2 * top - 1, 0);
   double t = (e - knee) / (1 - knee), t2 = t * t, t3 = t2 * t;
   if (e >= knee)
     e = (2 * t3 - 3 * t2 + 1) * knee + (t3 - 2 * t2 + t) * (1 - knee) + (3 * t2 - 2 * t3) * top;
@@ -80,16 +82,16 @@ void hdr_tone_curve(const GstVideoInfo *in, const GstVideoInfo *out, double peak
     v[c] *= light_of_pq(e * pq_of(from)) / largest;
 }
 
-void hdr_from_light(const GstVideoInfo *out, double v[3])
+void hdr_from_light(const GstVideoInfo *out, double white, double v[3])
 {
   for (int c = 0; c < 3; c++)
-    v[c] = CLAMP(v[c], 0, peak_of(out));
+    v[c] = CLAMP(v[c], 0, peak_of(out, white));
   double y = luminance(v);
   for (int c = 0; c < 3; c++) {
     double scene = y > 0 ? MIN(v[c] / 1000 * pow(y / 1000, -1 / 6.0), 1) : 0;
     if (out->colorimetry.transfer == HLG)
       v[c] = scene <= 1 / 12.0 ? sqrt(3 * scene) : hlg_a * log(12 * scene - hlg_b) + hlg_c;
     else
-      v[c] = out->colorimetry.transfer == PQ ? pq_of(v[c]) : pow(v[c] / 203, 1 / sdr_gamma(out));
+      v[c] = out->colorimetry.transfer == PQ ? pq_of(v[c]) : pow(v[c] / white, 1 / sdr_gamma(out));
   }
 }

@@ -63,6 +63,33 @@ static void from_rgb(const GstVideoInfo *info, double v[3])
     memcpy(v, (double[]){luma, (v[2] - luma) / (2 * (1 - k[1])), (v[0] - luma) / (2 * (1 - k[0]))}, 3 * sizeof *v);
 }
 
+gboolean recipe_has_light(const Recipe *recipe)
+{
+  return recipe->remaps_gamma || recipe->maps_hdr || recipe->maps_gamut;
+}
+
+static double white_of(const Recipe *recipe)
+{
+  return recipe->white > 0 ? recipe->white : 203;
+}
+
+/* From a signal to what a display shows, or back. */
+static double on_display(GstVideoTransferFunction transfer, gboolean decodes, double value)
+{
+  switch (transfer) {
+  case GST_VIDEO_TRANSFER_SRGB:
+  case GST_VIDEO_TRANSFER_GAMMA10:
+  case GST_VIDEO_TRANSFER_GAMMA18:
+  case GST_VIDEO_TRANSFER_GAMMA20:
+  case GST_VIDEO_TRANSFER_GAMMA22:
+  case GST_VIDEO_TRANSFER_GAMMA28:
+  case GST_VIDEO_TRANSFER_ADOBERGB:
+    return (decodes ? gst_video_transfer_function_decode : gst_video_transfer_function_encode)(transfer, value);
+  default:
+    return pow(value, decodes ? 2.4 : 1 / 2.4);
+  }
+}
+
 /* The steps from the input's code values to the output's signals. */
 typedef enum { TO_LIGHT = 1, FROM_LIGHT = 2, ALL_STEPS = TO_LIGHT | FROM_LIGHT } Steps;
 
@@ -72,25 +99,35 @@ static void to_light(const GstVideoInfo *in, const Recipe *recipe, double v[4])
     v[c] = c < (int)in->finfo->n_components ? (v[c] - levels(in, c).offset) / levels(in, c).scale : c == ALPHA;
   to_rgb(in, v);
   if (recipe->maps_hdr)
-    hdr_to_light(in, v);
+    hdr_to_light(in, white_of(recipe), v);
   for (int c = 0; c < 3 && recipe->remaps_gamma && !recipe->maps_hdr; c++)
     v[c] = gst_video_transfer_function_decode(in->colorimetry.transfer, CLAMP(v[c], 0, 1));
+  for (int c = 0; c < 3 && recipe->maps_gamut; c++)
+    v[c] = on_display(in->colorimetry.transfer, TRUE, CLAMP(v[c], 0, 1));
+}
+
+static void change_primaries(const double (*primaries)[3], double v[3])
+{
+  double light[] = {v[0], v[1], v[2]};
+
+  for (int c = 0; c < 3 && primaries; c++)
+    v[c] = primaries[c][0] * light[0] + primaries[c][1] * light[1] + primaries[c][2] * light[2];
 }
 
 static void from_light(const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe, double v[3])
 {
-  double light[] = {v[0], v[1], v[2]};
+  GstVideoTransferFunction from = in->colorimetry.transfer, to = out->colorimetry.transfer;
+  gboolean both_sdr = from != GST_VIDEO_TRANSFER_GAMMA10 && to != GST_VIDEO_TRANSFER_GAMMA10;
 
-  for (int c = 0; c < 3; c++) {
-    const double *row = recipe->primaries ? recipe->primaries[c] : NULL;
-    v[c] = row ? row[0] * light[0] + row[1] * light[1] + row[2] * light[2] : light[c];
-    if (recipe->remaps_gamma && !recipe->maps_hdr)
-      v[c] = gst_video_transfer_function_encode(out->colorimetry.transfer, CLAMP(v[c], 0, 1));
-  }
+  change_primaries(recipe->primaries, v);
+  hdr_nudge(recipe->nudge, v);
+  for (int c = 0; c < 3 && recipe->remaps_gamma && !recipe->maps_hdr; c++)
+    v[c] = gst_video_transfer_function_encode(to, CLAMP(v[c], 0, 1));
+  for (int c = 0; c < 3 && recipe->maps_gamut; c++)
+    v[c] = on_display(both_sdr ? from : to, FALSE, CLAMP(v[c], 0, 1));
   if (recipe->maps_hdr) {
-    hdr_nudge(recipe->nudge, v);
-    hdr_tone_curve(in, out, recipe->peak > 0 ? recipe->peak : 1000, v);
-    hdr_from_light(out, v);
+    hdr_tone_curve(in, out, recipe->peak > 0 ? recipe->peak : 1000, white_of(recipe), v);
+    hdr_from_light(out, white_of(recipe), v);
   }
   from_rgb(out, v);
 }
@@ -196,7 +233,7 @@ Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const
   static const Recipe plain = {0};
   const Recipe *how = recipe ? recipe : &plain;
   Picture *result = picture_new(out);
-  gboolean through_light = how->remaps_gamma || how->maps_hdr;
+  gboolean through_light = recipe_has_light(how);
   g_autoptr(Picture) on_luma =
       through_light ? signals_through_light(picture, in, out, how) : signals_on_grid(picture, in, out, how, FALSE);
   g_autoptr(Picture) on_chroma = NULL;
@@ -212,4 +249,17 @@ Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const
   for (int c = 0; c < (int)out->finfo->n_components; c++)
     quantise(&result->c[c], &(on_chroma && is_chroma(c) ? on_chroma : on_luma)->c[c], out, c, how);
   return result;
+}
+
+double reference_distance(const Picture *got, const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                          const Recipe *recipe)
+{
+  g_autoptr(Picture) wanted = reference_convert(picture, in, out, recipe);
+  Recipe other_way = *recipe;
+
+  if (recipe->nudge == 0)
+    return picture_distance(got, wanted);
+  other_way.nudge = -recipe->nudge;
+  g_autoptr(Picture) other_end = reference_convert(picture, in, out, &other_way);
+  return picture_distance_from_range(got, wanted, other_end);
 }

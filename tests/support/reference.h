@@ -13,16 +13,24 @@ typedef struct {
   double envelope, sharpness, sharpen; /* 0 is the default */
   GstVideoRectangle source, target;    /* empty is the whole frame */
   GstVideoOrientationMethod direction;
-  guint32 border;                        /* 0xAARRGGBB */
+  guint32 border;                        /* 0xAARRGGBB in sRGB */
   gboolean bottom_field;                 /* for alternate frames */
   gboolean repeats_chroma, skips_chroma; /* instead of filtering up, and down */
   gboolean remaps_gamma;
   gboolean maps_hdr;            /* with `primaries`, where they differ */
-  double peak;                  /* of PQ input, in cd/m2; 0 is 1000 */
-  double nudge;                 /* added to each sensitive channel of HDR, as a share of its pixel's largest */
+  gboolean maps_gamut;          /* between SDR or linear sides, by way of a display's light */
+  double peak, white;           /* of HDR input and of SDR, in cd/m2; 0 is 1000, and 203 */
+  double nudge;                 /* added to each sensitive channel in light, as a share of its pixel's largest */
   const double (*primaries)[3]; /* from the input's RGB to the output's */
 } Recipe;
 
 /* `recipe` may be NULL. `in` describes the stored frame, of which the recipe may take a part. */
 Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
                            const Recipe *recipe);
+
+/* How far `got` is from that. With a nudge, anything between the results of nudging either way is right. */
+double reference_distance(const Picture *got, const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                          const Recipe *recipe);
+
+/* Whether the way is through linear light, where the last bit may differ between back ends. */
+gboolean recipe_has_light(const Recipe *recipe);

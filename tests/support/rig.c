@@ -346,15 +346,14 @@ guint32 check_case(const Case *c)
   g_autoptr(Rig) rig = start_case(c, suite_has_device());
   const GstVideoRectangle *crop = &c->recipe.source;
   g_autoptr(Picture) picture = picture_noise(&rig->in, c->seed), got = convert_case(rig, c, picture);
-  g_autoptr(Picture) wanted = reference_convert(picture, &rig->in, &rig->out, &c->recipe);
   g_autofree char *name =
       g_strdup_printf("%s: %s %dx%d (%dx%d at %d,%d, direction %d) to %s %dx%d %s", c->launch ? c->launch : KERNELS,
                       c->in, c->width, c->height, crop->w, crop->h, crop->x, crop->y, c->recipe.direction, c->out,
                       rig->out.width, rig->out.height, c->more_caps ? c->more_caps : "");
-  double distance = picture_distance(got, wanted);
+  double distance = reference_distance(got, picture, &rig->in, &rig->out, &c->recipe);
 
   fail_unless(distance <= (c->tolerance > 0 ? c->tolerance : TOLERANCE), "%s is off by %.3f", name, distance);
-  if (suite_has_device() && !c->recipe.remaps_gamma && !c->recipe.maps_hdr) {
+  if (suite_has_device() && !recipe_has_light(&c->recipe)) {
     g_autoptr(Picture) in_c = convert_case_in_c(c, picture);
     fail_unless(picture_distance(got, in_c) == 0, "%s has other bits in C", name);
   }

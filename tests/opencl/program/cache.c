@@ -92,7 +92,7 @@ GST_START_TEST(another_size_and_colorimetry_are_a_hit)
 {
   static const char *const pairs[][4] = {{"BGRx", "NV12", "BGRx/2:1:7:1", "NV12/1:6:5:1"},
                                          {"UYVY", "RGBP", "UYVY/1:2:5:1", "RGBP"},
-                                         {"P010_10LE", "NV12", "P010_10LE/bt2020", "NV12/bt709"}};
+                                         {"P010_10LE", "NV12", "P010_10LE/2:6:5:1", "NV12/bt709"}};
 
   use_empty_cache();
   check_case(&(Case){KERNELS " dither=none", pairs[__i__][0], pairs[__i__][1], 7, 5});

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "caps.h"
+
+gboolean gst_clcsc_features_can_convert(const GstCapsFeatures *features)
+{
+  g_autoptr(GstCapsFeatures) others = gst_caps_features_copy(features);
+
+  gst_caps_features_remove(others, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
+  gst_caps_features_remove(others, GST_CAPS_FEATURE_FORMAT_INTERLACED);
+  gst_caps_features_remove(others, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+  return !gst_caps_features_is_any(features) && gst_caps_features_get_size(others) == 0;
+}
+
+gboolean gst_clcsc_caps_can_convert(const GstCaps *caps)
+{
+  return gst_clcsc_features_can_convert(gst_caps_get_features(caps, 0));
+}
+
+void gst_clcsc_caps_copy_field(GstStructure *to, const GstStructure *from, const char *name)
+{
+  if (gst_structure_has_field(from, name))
+    gst_structure_set_value(to, name, gst_structure_get_value(from, name));
+  else
+    gst_structure_remove_field(to, name);
+}
+
+const GstVideoFormatInfo *gst_clcsc_format_named(const char *name)
+{
+  GstVideoFormat format = name ? gst_video_format_from_string(name) : GST_VIDEO_FORMAT_UNKNOWN;
+
+  return format == GST_VIDEO_FORMAT_UNKNOWN ? NULL : gst_video_format_get_info(format);
+}
+
+guint gst_clcsc_format_colour_model(const GstVideoFormatInfo *format)
+{
+  return format->flags & (GST_VIDEO_FORMAT_FLAG_RGB | GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_GRAY);
+}
