@@ -34,6 +34,7 @@ typedef enum {
 } Contender;
 
 #define WITH(contender) (1U << (contender))
+#define BY_DEFAULT "by default"
 
 typedef struct {
   const char *in, *out;
@@ -42,7 +43,7 @@ typedef struct {
   Input input;
   int pace;           /* frames a second; 0 is flat out */
   int pipelines;      /* 0 is one */
-  const char *method; /* NULL unless it scales */
+  const char *method; /* NULL unless it scales; BY_DEFAULT leaves each converter its own */
   int out_width, out_height;
   gboolean turns;          /* by 90r, at the same size */
   gboolean maps_hdr;       /* from PQ to BT.709 */
@@ -78,6 +79,10 @@ typedef struct {
 /* scenarios.c. `pairs` above 0 gives that many seeded format pairs instead of the usual list. */
 GArray *list_scenarios(Target target, int pairs);
 char *scenario_name(const Scenario *scenario);
+
+/* The method that clcsc scales by. */
+const char *scenario_method(const Scenario *scenario);
+
 const char *contender_name(Contender contender);
 GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
 

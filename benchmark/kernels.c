@@ -25,7 +25,7 @@ static GstClcscPlan plan_of(const Scenario *scenario, GstClcscGeometry *geometry
   options.resizes = options.add_borders = scenario->method || scenario->turns;
   options.sdr_white = GST_CLCSC_SDR_WHITE;
   options.direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY;
-  while (scenario->method && !g_str_equal(gst_clcsc_methods[options.method].value_nick, scenario->method))
+  while (scenario->method && !g_str_equal(gst_clcsc_methods[options.method].value_nick, scenario_method(scenario)))
     options.method++;
   gst_clcsc_video_info_from_caps(&in, in_caps);
   gst_clcsc_video_info_from_caps(&out, out_caps);

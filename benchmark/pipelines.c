@@ -27,7 +27,9 @@ typedef struct {
 static char *describe_converter(const Scenario *scenario, Contender contender)
 {
   const char *method = scenario->method, *out = scenario->out;
-  g_autofree char *scaling = method ? g_strconcat("scale method=", method, NULL) : g_strdup("");
+  g_autofree char *scaling = !method                           ? g_strdup("")
+                             : g_str_equal(method, BY_DEFAULT) ? g_strdup("scale")
+                                                               : g_strconcat("scale method=", method, NULL);
 
   if (scenario->turns && contender == CLCSC)
     return g_strdup("clcscscale fallback=false video-direction=90r");
@@ -192,7 +194,7 @@ static gboolean verify(const Stream *stream, const Scenario *scenario, GError **
   g_autoptr(GstCaps) in_caps = scenario_caps(scenario, FALSE), out_caps = scenario_caps(scenario, TRUE);
   GstVideoInfo in = info_of(in_caps), out = info_of(out_caps);
   int height = scenario->turns ? out.height : out.width * in.height / in.width;
-  Recipe recipe = {scenario->method,
+  Recipe recipe = {scenario_method(scenario),
                    .target = {0, (out.height - height) / 2, out.width, height},
                    .direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY,
                    .border = 0xff000000,

@@ -56,6 +56,8 @@ static const Scenario full_hd_on_cpu[] = {
 };
 
 static const Scenario scaled[] = {
+    {"NV12", "RGBP", UHD, WITH(VIDEOCONVERT), .method = BY_DEFAULT, 640, 640},
+    {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = BY_DEFAULT, FULL_HD},
     {"NV12", "RGBP", UHD, WITH(VIDEOCONVERT), .method = "bilinear", 640, 640},
     {"NV12", "RGBP", UHD, WITH(VIDEOCONVERT), .method = "lanczos", 640, 640},
     {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = "bilinear", FULL_HD},
@@ -188,6 +190,11 @@ char *scenario_name(const Scenario *scenario)
   if (scenario->pipelines)
     g_string_append_printf(name, " in %d pipelines", scenario->pipelines);
   return g_string_free(name, FALSE);
+}
+
+const char *scenario_method(const Scenario *scenario)
+{
+  return !scenario->method || g_str_equal(scenario->method, BY_DEFAULT) ? "bilinear2" : scenario->method;
 }
 
 const char *contender_name(Contender contender)

@@ -100,7 +100,7 @@ static void install_colour_properties(GObjectClass *klass)
 static void install_scaling_properties(GObjectClass *klass)
 {
   INSTALL(METHOD, options.method, enum, "method", "Method", "The filter for scaling" SCALER_ONLY,
-          gst_clcsc_method_get_type(), GST_CLCSC_METHOD_BILINEAR, ANY_TIME);
+          gst_clcsc_method_get_type(), GST_CLCSC_METHOD_BILINEAR2, ANY_TIME);
   INSTALL(ADD_BORDERS, options.add_borders, boolean, "add-borders", "Add borders",
           "When scaling, keep the display aspect ratio with borders" SCALER_ONLY, TRUE, ANY_TIME);
   INSTALL(ENVELOPE, options.envelope, double, "envelope", "Envelope",

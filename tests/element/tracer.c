@@ -150,7 +150,7 @@ GST_START_TEST(videoscale_ignores_the_colour_properties_but_may_scale_in_linear_
 {
   double red, alpha;
 
-  start_tracer_quietly("alpha-mode=set,alpha-value=0,add-borders=false,fallback=false");
+  start_tracer_quietly("method=bilinear,alpha-mode=set,alpha-value=0,add-borders=false,fallback=false");
   halve_columns("videoconvertscale", &red, &alpha);
   fail_unless(red == 128 && alpha == 0, "%g and %g", red, alpha);
   halve_columns("videoscale dither-quantization=4", &red, &alpha);

@@ -172,7 +172,7 @@ GST_END_TEST
 
 GST_START_TEST(halved_checkers_are_188_in_linear_light)
 {
-  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS " gamma-mode=remap");
+  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS " gamma-mode=remap method=bilinear");
 
   rig_set_caps(rig, make_caps("RGBA/sRGB", 64, 16, NULL), make_caps("RGBA/sRGB", 32, 8, NULL));
   g_autoptr(Picture) checkers = picture_new(&rig->in), grey = picture_solid(&rig->out, (double[4]){188, 188, 188, 0});

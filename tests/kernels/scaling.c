@@ -180,7 +180,7 @@ GST_END_TEST
 
 GST_START_TEST(a_thin_line_keeps_its_colour_on_every_row)
 {
-  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS);
+  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS " method=bilinear");
 
   rig_set_caps(rig, make_caps("BGRx", 64, 64, NULL), make_caps("NV12/bt709/mpeg2", 32, 32, NULL));
   for (int row = 32; row < 36; row++) {
@@ -193,14 +193,32 @@ GST_START_TEST(a_thin_line_keeps_its_colour_on_every_row)
 }
 GST_END_TEST
 
+GST_START_TEST(by_default_no_line_drops_out_of_a_reduction)
+{
+  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS);
+
+  rig_set_caps(rig, make_caps("RGBx", 96, 12, NULL), make_caps("RGBx", 32, 4, NULL));
+  for (int column = 48; column < 51; column++) {
+    g_autoptr(Picture) line = picture_new(&rig->in);
+    double total = 0;
+    for (int y = 0; y < 12; y++)
+      *plane_at(&line->c[0], column, y) = 255;
+    g_autoptr(Picture) got = rig_convert(rig, frame_of(line, &rig->in, NULL));
+    for (int x = 0; x < 32; x++)
+      total += *plane_at(&got->c[0], x, 2);
+    fail_unless(total == 85, "column %d leaves %g", column, total);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(chroma_mode_leaves_the_method_alone)
 {
   KEEP_DEVICE_OPEN;
 
   check_case(&(Case){SCALING_KERNELS " add-borders=false chroma-mode=none", "I420/bt709/jpeg", "I420/bt709/jpeg", 40,
                      20, 100, 46});
-  check_case(&(Case){SCALING_KERNELS " add-borders=false chroma-mode=none", "BGRx", "NV12", 100, 46, 40, 20,
-                     .recipe = {.skips_chroma = TRUE}});
+  check_case(&(Case){SCALING_KERNELS " add-borders=false chroma-mode=none method=bilinear", "BGRx", "NV12", 100, 46, 40,
+                     20, .recipe = {"bilinear", .skips_chroma = TRUE}});
 }
 GST_END_TEST
 
@@ -287,6 +305,7 @@ void add_scaling_tests(TCase *tests)
   tcase_add_test(tests, a_whole_8k_frame_shrinks_to_its_colour);
   tcase_add_test(tests, borders_keep_the_shape_in_their_colour);
   tcase_add_test(tests, a_thin_line_keeps_its_colour_on_every_row);
+  tcase_add_test(tests, by_default_no_line_drops_out_of_a_reduction);
   tcase_add_test(tests, chroma_mode_leaves_the_method_alone);
   tcase_add_test(tests, every_ratio_agrees_with_zimg);
   if (!suite_has_device())

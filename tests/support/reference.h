@@ -9,7 +9,7 @@
 
 /* All zero is a plain conversion with the default properties. */
 typedef struct {
-  const char *method;                  /* a nick of the `method` property; NULL is bilinear */
+  const char *method;                  /* a nick of the `method` property; NULL is bilinear2 */
   double envelope, sharpness, sharpen; /* 0 is the default */
   GstVideoRectangle source, target;    /* empty is the whole frame */
   GstVideoOrientationMethod direction;

@@ -106,7 +106,7 @@ static double shape(const char *method, double edge, double lobes, double sharpe
 
 static const char *method_of(const Recipe *recipe)
 {
-  return recipe->method ? recipe->method : "bilinear";
+  return recipe->method ? recipe->method : "bilinear2";
 }
 
 static gboolean widens(const char *method)
