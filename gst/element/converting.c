@@ -76,7 +76,7 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
   gst_clcsc_options_replace(&job->options, self->in_use);
   if (!gst_clcsc_geometry_init(&job->geometry, &filter->in_info, &filter->out_info, job->options, job->input, error))
     return GST_FLOW_ERROR;
-  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(job->input);
+  const GstVideoCropMeta *crop = gst_clcsc_crop_meta_of(job->input);
   GST_OBJECT_LOCK(self);
   self->geometry = job->geometry;
   self->upstream_x = crop ? crop->x : 0;

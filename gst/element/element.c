@@ -61,7 +61,7 @@ static gboolean stop(GstBaseTransform *transform)
 static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
 {
   const GstVideoInfo *info = &GST_VIDEO_FILTER(self)->in_info;
-  const GstVideoCropMeta *crop = buffer ? gst_buffer_get_video_crop_meta(buffer) : NULL;
+  const GstVideoCropMeta *crop = gst_clcsc_crop_meta_of(buffer);
 
   return crop && (crop->x || crop->y) && crop->width == (guint)info->width && crop->height == (guint)info->height;
 }

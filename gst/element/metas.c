@@ -69,13 +69,16 @@ static gboolean move_by_matrix(GstClcsc *self, GstBuffer *output, GstMeta *meta,
 #define move_by_matrix(self, output, meta, input) FALSE
 #endif
 
-/* The older transform knows only sizes. A meta that cannot follow a turn is dropped, rather than point elsewhere. */
+/* The older transform knows only the frames' sizes. A meta that cannot follow a turn, a crop or borders is dropped,
+ * rather than point elsewhere. */
 static void move_meta(GstClcsc *self, GstBuffer *output, GstMeta *meta, GstBuffer *input)
 {
-  GstVideoMetaTransform scale = {&GST_VIDEO_FILTER(self)->in_info, &GST_VIDEO_FILTER(self)->out_info};
+  GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
+  GstClcscGeometry only_scales = {{0, 0, in->width, in->height}, {0, 0, out->width, out->height}};
 
-  if (!move_by_matrix(self, output, meta, input) && !gst_clcsc_turn_moves(&self->geometry.turn))
-    meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
+  if (!move_by_matrix(self, output, meta, input) && gst_clcsc_geometry_equal(&self->geometry, &only_scales))
+    meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(),
+                               &(GstVideoMetaTransform){in, out});
 }
 
 static gboolean has_tag(GType api, const char *tag)

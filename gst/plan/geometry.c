@@ -7,17 +7,23 @@
 #include <math.h>
 #include <string.h>
 
+const GstVideoCropMeta *gst_clcsc_crop_meta_of(GstBuffer *buffer)
+{
+  const GstVideoCropMeta *crop = buffer ? gst_buffer_get_video_crop_meta(buffer) : NULL;
+
+  return crop && crop->width > 0 && crop->height > 0 ? crop : NULL;
+}
+
 static gboolean read_crop(GstVideoRectangle *source, GstBuffer *buffer, GError **error)
 {
-  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
+  const GstVideoCropMeta *crop = gst_clcsc_crop_meta_of(buffer);
   const GstVideoMeta *video = gst_buffer_get_video_meta(buffer);
   guint width = MIN(video ? video->width : (guint)source->w, GST_CLCSC_MAX_SIZE);
   guint height = MIN(video ? video->height : (guint)source->h, GST_CLCSC_MAX_SIZE);
 
   if (!crop)
     return TRUE;
-  if (crop->width == 0 || crop->height == 0 || (guint64)crop->x + crop->width > width ||
-      (guint64)crop->y + crop->height > height)
+  if ((guint64)crop->x + crop->width > width || (guint64)crop->y + crop->height > height)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The crop meta (%ux%u at %u,%u) is not inside the %ux%u frame",
                           crop->width, crop->height, crop->x, crop->y, width, height);
   *source = (GstVideoRectangle){(gint)crop->x, (gint)crop->y, (gint)crop->width, (gint)crop->height};

@@ -10,6 +10,10 @@ typedef struct {
   Turn turn;
 } GstClcscGeometry;
 
+/* NULL if there is no buffer, no such meta, or an empty one, which is how some versions of pipewiresrc say "no crop".
+ */
+const GstVideoCropMeta *gst_clcsc_crop_meta_of(GstBuffer *buffer);
+
 /* `buffer` supplies the crop meta and may be NULL. Fails with GST_CLCSC_ERROR_BUFFER if that is not inside
  * it, and with GST_CLCSC_ERROR_SETTINGS if the options cannot be applied to it. The geometry can be mapped through even
  * then. */

@@ -112,6 +112,49 @@ GST_START_TEST(regions_of_interest_follow_the_picture)
 }
 GST_END_TEST
 
+GST_START_TEST(an_empty_crop_meta_is_no_crop)
+{
+  static const GstVideoRectangle crops[] = {{0, 0, 0, 0}, {4, 4, 0, 8}};
+  g_autoptr(Rig) rig = start_scaler(SCALING_KERNELS, 96, 64, 48, 32);
+
+  for (guint i = 0; i < G_N_ELEMENTS(crops); i++) {
+    g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, cropped_frame(rig, i, &crops[i]));
+    fail_unless(output && rig_is_frame(rig, output, i));
+  }
+}
+GST_END_TEST
+
+static gboolean init_boxes(GstMeta *meta, gpointer params, GstBuffer *buffer)
+{
+  return TRUE;
+}
+
+static gboolean scale_boxes(GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data)
+{
+  return GST_VIDEO_META_TRANSFORM_IS_SCALE(type) && gst_buffer_add_meta(to, meta->info, NULL);
+}
+
+/* Such is the analytics meta of GStreamer 1.24 and 1.26. */
+GST_START_TEST(a_meta_that_can_only_be_scaled_is_dropped_by_a_crop_or_borders)
+{
+  static const struct {
+    const char *launch;
+    int height;
+  } cases[] = {{SCALING_KERNELS, 32}, {SCALING_KERNELS, 48}, {SCALING_KERNELS " crop-left=8 add-borders=false", 32}};
+  GType api = gst_meta_api_type_register("BoxesAPI", (const char *[]){GST_META_TAG_VIDEO_SIZE_STR, NULL});
+  const GstMetaInfo *info = gst_meta_register(api, "Boxes", sizeof(GstMeta), init_boxes, NULL, scale_boxes);
+  KEEP_DEVICE_OPEN;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Rig) rig = start_scaler(cases[i].launch, 96, 64, 48, cases[i].height);
+    GstBuffer *input = rig_frame(rig, 0);
+    gst_buffer_add_meta(input, info, NULL);
+    g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, input);
+    fail_unless_equals_uint64(gst_buffer_get_n_meta(output, api), i == 0);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(a_converter_config_works_inside_the_crop)
 {
   static const char *const configs[] = {"config", "config,GstVideoConverter.src-x=10,GstVideoConverter.src-width=30"};
@@ -266,6 +309,8 @@ void add_geometry_tests(TCase *tests)
   tcase_add_test(tests, only_the_rows_of_the_crop_are_uploaded);
   tcase_add_test(tests, the_video_converter_crops_and_adds_borders_too);
   tcase_add_test(tests, regions_of_interest_follow_the_picture);
+  tcase_add_test(tests, an_empty_crop_meta_is_no_crop);
+  tcase_add_test(tests, a_meta_that_can_only_be_scaled_is_dropped_by_a_crop_or_borders);
   tcase_add_loop_test(tests, a_converter_config_works_inside_the_crop, 0, 2);
   tcase_add_test(tests, text_for_the_sink_to_draw_follows_the_scale_and_the_borders);
   tcase_add_test(tests, overlays_lose_what_the_crop_cuts_off);
