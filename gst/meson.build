@@ -6,7 +6,7 @@ build_info.set_quoted('VERSION', meson.project_version())
 configure_file(output: 'build-info.h', configuration: build_info)
 
 plan_sources = files(
-  'plan/affine.c', 'plan/chroma.c', 'plan/colorimetry.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
+  'plan/affine.c', 'plan/alpha.c', 'plan/chroma.c', 'plan/colorimetry.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
   'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/hdr.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c',
   'plan/pixel.c', 'plan/plan.c', 'plan/print.c', 'plan/scaling.c', 'plan/turn.c', 'plan/video-info.c',
 )

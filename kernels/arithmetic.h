@@ -7,6 +7,7 @@
 
 #include "stages/maths.h"
 
+#include "stages/alpha.h"
 #include "stages/filter.h"
 #include "stages/hdr.h"
 #include "stages/matrix.h"

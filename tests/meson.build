@@ -29,12 +29,12 @@ suites = [
   ['plan/buffers', true, 1], ['plan/plan', false, 0],
   ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
   ['kernels/pictures', true, 6], ['kernels/scaling', true, 7], ['kernels/turns', true, 8], ['kernels/hdr', true, 7],
-  ['kernels/gamuts', false, 2],
+  ['kernels/gamuts', false, 2], ['kernels/alpha', true, 5],
 ]
 # These spend minutes in the driver's compiler, so they run only when they are asked for. CI asks.
 long_tests = [
-  'digests', 'formats', 'formats-discrete', 'hdr', 'hdr-discrete', 'pictures-discrete', 'scaling', 'scaling-discrete',
-  'turns', 'turns-discrete',
+  'alpha', 'alpha-discrete', 'digests', 'formats', 'formats-discrete', 'hdr', 'hdr-discrete', 'pictures-discrete',
+  'scaling', 'scaling-discrete', 'turns', 'turns-discrete',
 ]
 
 suite_sources = ['kernels/races.c']
@@ -85,7 +85,7 @@ foreach profile : ['', 'discrete']
        depends: common, suite: ['races', 'long'], priority: 5, timeout: 900)
 endforeach
 
-foreach name : ['formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
+foreach name : ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
   test(name + '-without-device', test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'},
        depends: plugin, suite: 'without-device', timeout: 900)
 endforeach

@@ -3,6 +3,7 @@
 
 #include "allocator.h"
 #include "backend.h"
+#include "plan/alpha.h"
 #include "plan/colorimetry.h"
 #include "plan/error.h"
 #include "plan/light.h"
@@ -29,7 +30,8 @@ typedef struct {
   GstClcscGeometry geometry;
 } Backend;
 
-/* Whether GstVideoConverter would get the colours wrong: those of the picture, or of the borders, which are sRGB. */
+/* Whether GstVideoConverter would get the colours wrong. It knows nothing of kinds, backgrounds or alpha as a weight.
+ */
 static gboolean needs_our_colours(const GstClcscPlan *plan, const GstClcscJob *job)
 {
   static const GstVideoColorimetry srgb = {.transfer = GST_VIDEO_TRANSFER_SRGB};
@@ -37,6 +39,8 @@ static gboolean needs_our_colours(const GstClcscPlan *plan, const GstClcscJob *j
   gboolean has_borders = job->geometry.target.w < out->width || job->geometry.target.h < out->height;
 
   return gst_clcsc_kinds_differ(&in->colorimetry, &out->colorimetry) ||
+         gst_clcsc_alpha_shows_background(in, job->options) ||
+         (gst_clcsc_alpha_weighs_colour(in, out, job->options) && !job->options->converter_config) ||
          (has_borders && gst_clcsc_kinds_differ(&srgb, &out->colorimetry));
 }
 
@@ -120,25 +124,35 @@ static gboolean make_output(Pass *pass, GstAllocator *allocator, GstClcscScan sc
   return buffer && gst_clcsc_frame_map(&pass->output, buffer, &needs, GST_MAP_READWRITE, error);
 }
 
+/* The job's options, for a pass whose frames have other sizes than the caps, and so cannot tell whether it scales. */
+static GstClcscOptions between_passes(const GstClcscPlan *plan, const GstClcscJob *job)
+{
+  GstClcscOptions options = *job->options;
+
+  options.resizes = options.zooms = gst_clcsc_geometry_may_scale(&plan->in_info, &plan->out_info, job->options);
+  options.crops = TRUE;
+  return options;
+}
+
 /* Where only the input's format is missing, the back end in C can do all the rest, and exactly. */
 static gboolean finishes_in_c(Backend *self, const GstClcscJob *job, const GstVideoInfo *unpacked)
 {
   Pass *pass = &self->passes[IN_C];
 
-  pass->options = *job->options;
+  pass->options = between_passes(self->plan, job);
   pass->geometry = job->geometry;
   return prepare_pass(pass, unpacked, &self->plan->out_info, NULL);
 }
 
 /* The user's options, less those that only GstVideoConverter has. */
-static GstClcscOptions known_in_c(const GstClcscPlan *plan, const GstClcscOptions *chosen)
+static GstClcscOptions known_in_c(const GstClcscPlan *plan, const GstClcscJob *job)
 {
-  GstClcscOptions options = *chosen;
+  GstClcscOptions options = between_passes(plan, job);
 
   options.dither = GST_VIDEO_DITHER_NONE;
   options.chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR;
   options.converter_config = NULL;
-  if (gst_clcsc_light_lacks_curve(&plan->in_info, &plan->out_info, chosen))
+  if (gst_clcsc_light_lacks_curve(&plan->in_info, &plan->out_info, job->options))
     options.gamma_mode = GST_VIDEO_GAMMA_MODE_NONE;
   return options;
 }
@@ -150,7 +164,7 @@ static gboolean convert_in_c(Backend *self, const GstClcscJob *job, GstVideoInfo
   GstVideoFormat deep = GST_VIDEO_INFO_IS_RGB(out) ? GST_VIDEO_FORMAT_ARGB64 : GST_VIDEO_FORMAT_AYUV64;
   Pass *in_c = &self->passes[IN_C], *finish = &self->passes[FINISH];
 
-  in_c->options = known_in_c(self->plan, job->options);
+  in_c->options = known_in_c(self->plan, job);
   finish->options.alpha_mode = GST_VIDEO_ALPHA_MODE_COPY;
   finish->options.matrix_mode = GST_VIDEO_MATRIX_MODE_FULL;
   /* A converter-config places the picture by itself. */
@@ -174,7 +188,7 @@ static gboolean move_in_c(Backend *self, const GstClcscJob *job, GstVideoInfo *b
   in_c->options = only_moving(job->options);
   in_c->options.direction = job->options->direction;
   /* It now has an alpha that it did not have. */
-  if (in->finfo->n_components <= GST_CLCSC_ALPHA && !GST_VIDEO_FORMAT_INFO_HAS_PALETTE(in->finfo))
+  if (!gst_clcsc_has_alpha(in))
     finish->options.alpha_mode = GST_VIDEO_ALPHA_MODE_SET;
   return describe_between(between, in, in->finfo->unpack_format, &finish->geometry.source, error);
 }

@@ -57,23 +57,32 @@ static gboolean stop(GstBaseTransform *transform)
   return TRUE;
 }
 
-/* clcsc does not ask for crop metas, but gets a few when it stops passing through to a sink that did. */
-static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
+static gboolean crops_to_other_size(GstClcsc *self, GstBuffer *buffer)
 {
   const GstVideoInfo *info = &GST_VIDEO_FILTER(self)->in_info;
   const GstVideoCropMeta *crop = gst_clcsc_crop_meta_of(buffer);
 
-  return crop && (crop->x || crop->y) && crop->width == (guint)info->width && crop->height == (guint)info->height;
+  return crop && (crop->width != (guint)info->width || crop->height != (guint)info->height);
+}
+
+/* clcsc does not ask for crop metas, but gets a few when it stops passing through to a sink that did. */
+static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
+{
+  const GstVideoCropMeta *crop = gst_clcsc_crop_meta_of(buffer);
+
+  return crop && (crop->x || crop->y) && !crops_to_other_size(self, buffer);
 }
 
 GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 {
   gboolean crops = self->resizes || has_pending_crop(self, buffer);
   gboolean animated = self->resizes && gst_object_has_active_control_bindings(GST_OBJECT(self));
+  gboolean zooms = animated || (self->resizes && crops_to_other_size(self, buffer));
   GstClcscOptions *options = NULL;
 
   GST_OBJECT_LOCK(self);
-  if (!self->latest || self->latest->crops != crops || self->latest->animated != animated) {
+  if (!self->latest || self->latest->crops != crops || self->latest->animated != animated ||
+      self->latest->zooms != zooms) {
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
     self->latest = gst_clcsc_options_copy(&self->properties.options);
     if (self->keeps_colour)
@@ -81,6 +90,7 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
     self->latest->resizes = self->resizes;
     self->latest->crops = crops;
     self->latest->animated = animated;
+    self->latest->zooms = zooms;
     if (self->latest->direction == GST_VIDEO_ORIENTATION_AUTO)
       self->latest->direction = self->tagged_direction;
     self->latest->add_borders &= self->resizes && !self->latest->converter_config;
@@ -93,7 +103,8 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 /* Whether the options ask for what cannot be done to memory that only passes through. */
 static gboolean needs_system_memory(const GstClcscOptions *options)
 {
-  return gst_clcsc_options_turn_or_cut(options) || gst_clcsc_options_relabel(options);
+  return gst_clcsc_options_turn_or_cut(options) || gst_clcsc_options_relabel(options) ||
+         gst_clcsc_options_have_background(options);
 }
 
 static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
@@ -194,7 +205,7 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
     g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(in_caps, 0));
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
                           "Frames with the caps features %s can only pass through, and so cannot be turned, "
-                          "cropped or given an input-colorimetry",
+                          "cropped, relabelled or laid over a background",
                           features);
   }
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);

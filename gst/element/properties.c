@@ -22,7 +22,8 @@ enum {
   PROP_METHOD, PROP_ADD_BORDERS, PROP_ENVELOPE, PROP_SHARPNESS, PROP_SHARPEN, PROP_GAMMA_MODE,
   /* Those that only matter to colour. gamma-mode matters to scaling too. */
   PROP_DITHER, PROP_DITHER_QUANTIZATION, PROP_CHROMA_RESAMPLER, PROP_ALPHA_MODE, PROP_ALPHA_VALUE, PROP_CHROMA_MODE,
-  PROP_MATRIX_MODE, PROP_PRIMARIES_MODE, PROP_INPUT_COLORIMETRY, PROP_SDR_WHITE, PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK,
+  PROP_MATRIX_MODE, PROP_PRIMARIES_MODE, PROP_BACKGROUND_COLOR, PROP_INPUT_COLORIMETRY, PROP_SDR_WHITE,
+  PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK,
   /* Those that clcscscale adds. */
   PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
   PROP_CROP_TO_FIT,
@@ -84,6 +85,8 @@ static void install_colour_properties(GObjectClass *klass)
   INSTALL(PRIMARIES_MODE, options.primaries_mode, enum, "primaries-mode", "Primaries mode",
           "Whether primaries that are nearly alike are converted too. Wide gamuts always are",
           GST_TYPE_VIDEO_PRIMARIES_MODE, GST_VIDEO_PRIMARIES_MODE_NONE, ANY_TIME);
+  INSTALL(BACKGROUND_COLOR, options.background_color, uint, "background-color", "Background colour",
+          "The colour that the picture is laid over, as 0xAARRGGBB in sRGB", 0, G_MAXUINT32, 0, ANY_TIME);
   INSTALL(INPUT_COLORIMETRY, options.input_colorimetry, string, "input-colorimetry", "Input colorimetry",
           "Replaces the colorimetry of the input's caps, as bt709 or 2:3:5:1. A 0 keeps that part of the input's", NULL,
           ANY_TIME);
@@ -242,7 +245,7 @@ void gst_clcsc_properties_install_for_scaler(GObjectClass *klass)
   klass->set_property = set_property;
   klass->get_property = get_property;
   INSTALL(BORDER_COLOR, options.border_color, uint, "border-color", "Border colour",
-          "The borders' colour, as 0xAARRGGBB", 0, G_MAXUINT32, 0xff000000, ANY_TIME);
+          "The borders' colour, as 0xAARRGGBB in sRGB", 0, G_MAXUINT32, 0xff000000, ANY_TIME);
   INSTALL(VIDEO_DIRECTION, options.direction, enum, "video-direction", "Video direction",
           "How to turn or flip the picture; auto follows the image-orientation tag", GST_TYPE_VIDEO_ORIENTATION_METHOD,
           GST_VIDEO_ORIENTATION_IDENTITY, ANIMATED);

@@ -1,16 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "colour.h"
 
+#include "alpha.h"
 #include "colorimetry.h"
 #include "layout.h"
 #include "light.h"
 #include "pixel.h"
 #include <math.h>
-
-static gboolean has_alpha(const GstVideoInfo *info)
-{
-  return GST_VIDEO_INFO_N_COMPONENTS(info) > GST_CLCSC_ALPHA;
-}
 
 /* Grey's missing chroma is given the depth of its luma. */
 static gdouble code_count(const GstVideoInfo *info, guint c)
@@ -79,25 +75,6 @@ static GstClcscColour chain_transforms(const GstVideoInfo *in, const GstVideoInf
                           .matrix.exact = has_rgb_stages ? from_rgb : gst_clcsc_affine_chain(to_rgb, from_rgb)};
 }
 
-/* As in videoconvert, an input without alpha gets `alpha-value` in every mode. */
-static GstClcscAlphaStage choose_alpha(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
-{
-  gdouble opaque = code_count(out, GST_CLCSC_ALPHA) - 1;
-  gdouble factor = options->alpha_mode == GST_VIDEO_ALPHA_MODE_MULT ? options->alpha_value : 1;
-
-  if (!has_alpha(in) || options->alpha_mode == GST_VIDEO_ALPHA_MODE_SET)
-    return (GstClcscAlphaStage){.offset = opaque * options->alpha_value};
-  return (GstClcscAlphaStage){.scale = opaque / (code_count(in, GST_CLCSC_ALPHA) - 1) * factor};
-}
-
-/* This does not look at `alpha-value`, so that a fade needs no new program at either end. */
-static gboolean keeps_alpha(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
-{
-  return !has_alpha(in) || !has_alpha(out) ||
-         (options->alpha_mode == GST_VIDEO_ALPHA_MODE_COPY &&
-          code_count(in, GST_CLCSC_ALPHA) == code_count(out, GST_CLCSC_ALPHA));
-}
-
 static GstClcscMatrixPattern choose_pattern(const GstClcscAffine *matrix, const GstVideoInfo *in,
                                             const GstVideoInfo *out, const GstClcscOptions *options)
 {
@@ -109,7 +86,8 @@ static GstClcscMatrixPattern choose_pattern(const GstClcscAffine *matrix, const 
 
   if (gst_clcsc_light_changes_primaries(&in->colorimetry, &out->colorimetry, options))
     return GST_CLCSC_MATRIX_FULL;
-  if (gst_clcsc_affine_is_identity(matrix) && !may_change && keeps_alpha(in, out, options) && !invents_chroma)
+  if (gst_clcsc_affine_is_identity(matrix) && !may_change && gst_clcsc_alpha_is_unchanged(in, out, options) &&
+      !invents_chroma)
     return GST_CLCSC_MATRIX_IDENTITY;
   if (from_rgb == to_rgb)
     return from_rgb ? GST_CLCSC_MATRIX_DIAGONAL : GST_CLCSC_MATRIX_YUV_TO_YUV;
@@ -135,7 +113,6 @@ GstClcscColour gst_clcsc_colour_of(const GstVideoInfo *in, const GstVideoInfo *o
 {
   GstClcscColour colour = chain_transforms(in, out, options, has_rgb_stages);
 
-  colour.alpha = choose_alpha(in, out, options);
   colour.matrix.pattern =
       has_rgb_stages ? GST_CLCSC_MATRIX_FULL : choose_pattern(&colour.matrix.exact, in, out, options);
 
@@ -155,7 +132,7 @@ gboolean gst_clcsc_colour_is_unchanged(const GstVideoInfo *in, const GstVideoInf
 {
   GstClcscColour colour = chain_transforms(in, out, options, FALSE);
 
-  return gst_clcsc_affine_is_identity(&colour.matrix.exact) && keeps_alpha(in, out, options);
+  return gst_clcsc_affine_is_identity(&colour.matrix.exact) && gst_clcsc_alpha_is_unchanged(in, out, options);
 }
 
 void gst_clcsc_colour_from_srgb(const GstVideoInfo *info, guint argb, const GstClcscOptions *options, gdouble rgba[4])
@@ -183,6 +160,6 @@ IntRow gst_clcsc_colour_encode(const GstVideoInfo *info, guint argb, const GstCl
 
   gst_clcsc_colour_from_srgb(info, argb, options, values);
   gst_clcsc_affine_apply(&from_rgb, values);
-  values[GST_CLCSC_ALPHA] *= code_count(info, GST_CLCSC_ALPHA) - 1;
+  values[GST_CLCSC_ALPHA] *= gst_clcsc_alpha_opaque(info);
   return (IntRow){{(gint)lround(values[0]), (gint)lround(values[1]), (gint)lround(values[2]), (gint)lround(values[3])}};
 }

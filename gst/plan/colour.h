@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The linear steps between the input's code values and the output's: range, colour matrix, depth and alpha. */
+/* The linear steps between the input's code values and the output's: range, colour matrix and depth. */
 #pragma once
 
 #include "stage.h"
@@ -8,7 +8,6 @@ typedef struct {
   gint chroma_centre;         /* subtracted from the input's chroma first */
   GstClcscAffine to_rgb;      /* from there to where the R'G'B' stages start, if there are any */
   GstClcscMatrixStage matrix; /* from where they end, or else the whole way */
-  GstClcscAlphaStage alpha;
 } GstClcscColour;
 
 GstClcscColour gst_clcsc_colour_of(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,

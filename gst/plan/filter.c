@@ -284,5 +284,5 @@ gboolean gst_clcsc_filters_alike(const GstClcscScaleStage *a, const GstClcscScal
 {
   return a->method == b->method && a->envelope == b->envelope && a->sharpness == b->sharpness &&
          a->sharpen == b->sharpen && a->filters_up == b->filters_up && a->filters_down == b->filters_down &&
-         a->in_light == b->in_light;
+         a->rgb_stages_before == b->rgb_stages_before;
 }

@@ -116,6 +116,22 @@ gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo 
   return TRUE;
 }
 
+gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  GstClcscGeometry geometry;
+
+  if (!options->resizes || options->zooms)
+    return options->resizes;
+  gst_clcsc_geometry_init(&geometry, in, out, options, NULL, NULL);
+  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&geometry);
+  return turned.w != geometry.target.w || turned.h != geometry.target.h;
+}
+
+gboolean gst_clcsc_geometry_reduces(const GstClcscGeometry *geometry)
+{
+  return (gint64)geometry->target.w * geometry->target.h < (gint64)geometry->source.w * geometry->source.h;
+}
+
 gboolean gst_clcsc_geometry_equal(const GstClcscGeometry *a, const GstClcscGeometry *b)
 {
   return memcmp(a, b, sizeof *a) == 0;

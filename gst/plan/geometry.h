@@ -20,6 +20,12 @@ const GstVideoCropMeta *gst_clcsc_crop_meta_of(GstBuffer *buffer);
 gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
                                  const GstClcscOptions *options, GstBuffer *buffer, GError **error);
 
+/* Whether frames with these caps and options can have a picture of another size in the output. */
+gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
+
+/* Whether the picture has fewer pixels in the output. */
+gboolean gst_clcsc_geometry_reduces(const GstClcscGeometry *geometry);
+
 gboolean gst_clcsc_geometry_equal(const GstClcscGeometry *a, const GstClcscGeometry *b);
 
 /* The source's sides, in the order that they have after the turn. */

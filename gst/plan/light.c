@@ -2,8 +2,8 @@
 #include "light.h"
 
 #include "colorimetry.h"
+#include "geometry.h"
 #include "hdr.h"
-#include "turn.h"
 
 /* signal = light < light_knee ? slope * light : (1 + lift) * light ^ (1 / gamma) - lift */
 typedef struct {
@@ -102,15 +102,7 @@ static gboolean remaps_colours(const GstVideoInfo *in, const GstVideoInfo *out, 
 /* A frame that keeps its size is spared the way through light, and stays exact. */
 static gboolean scales_in_light(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
-  gboolean transposes = gst_clcsc_turn_of(options->direction).transposes;
-  gint64 width = (gint64)in->width - options->crop_left - options->crop_right,
-         height = (gint64)in->height - options->crop_top - options->crop_bottom;
-  gboolean same_size = out->width == (transposes ? height : width) && out->height == (transposes ? width : height);
-  gboolean same_pixels = (gint64)out->par_n * (transposes ? in->par_n : in->par_d) ==
-                         (gint64)out->par_d * (transposes ? in->par_d : in->par_n);
-
-  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP && options->resizes &&
-         (!same_size || options->animated || (!same_pixels && (options->add_borders || options->crop_to_fit)));
+  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP && gst_clcsc_geometry_may_scale(in, out, options);
 }
 
 gboolean gst_clcsc_light_is_needed(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)

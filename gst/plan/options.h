@@ -36,6 +36,7 @@ typedef struct {
 
   char *input_colorimetry; /* may be NULL. Plans get an input that has it already */
   gboolean hdr_tone_mapping;
+  guint background_color;      /* 0xAARRGGBB; there is none if it is transparent */
   gdouble hdr_peak, sdr_white; /* in cd/m2; a peak of 0 takes `peak_in_caps` */
 
   GstClcscMethod method;
@@ -57,6 +58,7 @@ typedef struct {
   gboolean resizes;       /* the output may have any size, and borders */
   gboolean crops;         /* crop metas are applied */
   gboolean animated;      /* a controller sets the crop or the direction, so no frame passes through */
+  gboolean zooms;         /* the picture may change its size, whatever the caps and the crop properties say */
   gboolean stands_in;     /* for a stock element: the program asked for no device, and expects that element's caps */
 } GstClcscOptions;
 
@@ -80,6 +82,11 @@ static inline gboolean gst_clcsc_options_move_picture(const GstClcscOptions *opt
 static inline gboolean gst_clcsc_options_relabel(const GstClcscOptions *options)
 {
   return options->input_colorimetry && *options->input_colorimetry;
+}
+
+static inline gboolean gst_clcsc_options_have_background(const GstClcscOptions *options)
+{
+  return options->background_color >> 24 != 0;
 }
 
 /* Whether the properties turn or cut every frame. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "plan.h"
 
+#include "alpha.h"
 #include "colour.h"
 #include "error.h"
 #include "fixed.h"
@@ -55,16 +56,68 @@ static gboolean loses_depth(const GstVideoInfo *in, const GstVideoInfo *out, gui
 
 #define ADD GST_CLCSC_ADD_STAGE
 
+/* The R'G'B' stages after the one to R'G'B', on either side of the scaler. */
+typedef struct {
+  GstClcscStages before, after;
+} AroundScaler;
+
+static Background describe_background(const GstClcscPlan *plan, const GstClcscOptions *options)
+{
+  GstClcscAlphaStage alpha = gst_clcsc_alpha_of_picture(&plan->in_info, options);
+  gdouble rgba[4];
+
+  gst_clcsc_colour_from_srgb(&plan->out_info, options->background_color, options, rgba);
+  return (Background){{{(gfloat)rgba[0], (gfloat)rgba[1], (gfloat)rgba[2], (gfloat)rgba[3]}},
+                      (gfloat)alpha.scale,
+                      (gfloat)alpha.offset};
+}
+
+static void append(GstClcscStages *to, const GstClcscStages *from, gint first, gint end)
+{
+  for (gint i = first; i < end; i++)
+    to->at[to->count++] = from->at[i];
+}
+
+/* None comes before the scaler, unless that needs linear light or weights. */
+static AroundScaler choose_rgb_stages(const GstClcscPlan *plan, const GstClcscOptions *options)
+{
+  const GstVideoInfo *in = &plan->in_info, *out = &plan->out_info;
+  gboolean weighs = gst_clcsc_alpha_weighs_colour(in, out, options);
+  AlphaWeight weight = {(gfloat)(1 / gst_clcsc_alpha_opaque(in))};
+  GstClcscStages light = {0};
+  GstClcscGeometry geometry;
+  AroundScaler stages = {0};
+  gint early = 0;
+
+  if (gst_clcsc_light_is_needed(in, out, options))
+    gst_clcsc_light_add_stages(&light, &in->colorimetry, &out->colorimetry, options);
+  gst_clcsc_geometry_init(&geometry, in, out, options, NULL, NULL);
+  if (options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP)
+    early = MIN(light.count, 1);
+  else if (weighs && !gst_clcsc_geometry_reduces(&geometry))
+    early = light.count;
+
+  append(&stages.before, &light, 0, early);
+  if (weighs) {
+    ADD(&stages.before, PREMULTIPLY, .premultiply = weight);
+    ADD(&stages.after, UNPREMULTIPLY, .unpremultiply = weight);
+  }
+  append(&stages.after, &light, early, light.count);
+  if (gst_clcsc_alpha_shows_background(in, options))
+    ADD(&stages.after, BACKGROUND, .background = describe_background(plan, options));
+  return stages;
+}
+
 /* Decides which stages run, and in what order. */
 static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
 {
   const GstVideoInfo *in = &plan->in_info, *out = &plan->out_info;
-  GstClcscStages *stages = &plan->stages, on_rgb = {0};
+  GstClcscStages *stages = &plan->stages;
 
   /* The R'G'B' stages are chosen first, because the others depend on whether there are any. */
-  if (gst_clcsc_light_is_needed(in, out, options))
-    gst_clcsc_light_add_stages(&on_rgb, &in->colorimetry, &out->colorimetry, options);
-  GstClcscColour colour = gst_clcsc_colour_of(in, out, options, on_rgb.count > 0);
+  AroundScaler on_rgb = choose_rgb_stages(plan, options);
+  gboolean has_rgb_stages = on_rgb.before.count + on_rgb.after.count > 0;
+  GstClcscColour colour = gst_clcsc_colour_of(in, out, options, has_rgb_stages);
   GstClcscChromaStage up = chroma_stage(plan, options, colour.matrix.pattern), down = up;
   GstVideoChromaMode mode = options->chroma_mode;
   gboolean luma_may_use_chroma = colour.matrix.pattern == GST_CLCSC_MATRIX_YUV_TO_YUV;
@@ -78,9 +131,9 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
                               options->sharpen,
                               up.filtered,
                               down.filtered,
-                              .in_light = on_rgb.count > 0 && options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP,
+                              .rgb_stages_before = on_rgb.before.count > 0 ? 1 + on_rgb.before.count : 0,
                               .border = gst_clcsc_colour_encode(out, options->border_color, options)};
-  if (on_rgb.count == 0)
+  if (!has_rgb_stages)
     gst_clcsc_fixed_point_choose(&colour.matrix, plan, options);
 
   stages->count = 0;
@@ -89,22 +142,21 @@ static void choose_stages(GstClcscPlan *plan, const GstClcscOptions *options)
   ADD(stages, READ, .chroma_centre = colour.chroma_centre);
   if (resamples(up, plan, TRUE) || (luma_may_use_chroma && gst_clcsc_format_is_subsampled(in->finfo)))
     ADD(stages, CHROMA_UP, .chroma = up);
-  if (gst_clcsc_options_move_picture(options) && !scale.in_light)
+  if (gst_clcsc_options_move_picture(options) && scale.rgb_stages_before == 0)
     ADD(stages, SCALE, .scale = scale);
-  if (on_rgb.count > 0)
+  if (has_rgb_stages)
     ADD(stages, TO_RGB, .to_rgb = gst_clcsc_affine_to_floats(colour.to_rgb, 0));
-  for (gint i = 0; i < on_rgb.count; i++) {
-    stages->at[stages->count++] = on_rgb.at[i];
-    if (gst_clcsc_options_move_picture(options) && scale.in_light && i == 0)
-      ADD(stages, SCALE, .scale = scale);
-  }
+  append(stages, &on_rgb.before, 0, on_rgb.before.count);
+  if (gst_clcsc_options_move_picture(options) && scale.rgb_stages_before > 0)
+    ADD(stages, SCALE, .scale = scale);
+  append(stages, &on_rgb.after, 0, on_rgb.after.count);
   /* The matrix is linear, so it can come after this, where there are fewer samples. */
   if (resamples(down, plan, FALSE))
     ADD(stages, CHROMA_DOWN, .chroma = down);
   if (colour.matrix.pattern != GST_CLCSC_MATRIX_IDENTITY)
     ADD(stages, MATRIX, .matrix = colour.matrix);
   if (out->finfo->n_components > GST_CLCSC_ALPHA)
-    ADD(stages, ALPHA, .alpha = colour.alpha);
+    ADD(stages, ALPHA, .alpha = gst_clcsc_alpha_of_output(in, out, options));
   if (options->dither != GST_VIDEO_DITHER_NONE && (dithered[0] || dithered[1] || dithered[2]))
     ADD(stages, DITHER, .dithered = {dithered[0], dithered[1], dithered[2]});
   ADD(stages, WRITE);
@@ -118,13 +170,16 @@ static gboolean chroma_stays(const GstClcscPlan *plan)
 gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
   GstClcscPlan plan = {*in, *out};
+  GstClcscOptions uncropped = *options;
 
   if (in->finfo != out->finfo || in->width != out->width || in->height != out->height || !chroma_stays(&plan) ||
       gst_clcsc_options_turn_or_cut(options) || options->animated ||
       ((options->add_borders || options->crop_to_fit) &&
        gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
     return FALSE;
-  choose_stages(&plan, options);
+  /* A crop meta is left to downstream. */
+  uncropped.zooms = FALSE;
+  choose_stages(&plan, &uncropped);
   return !gst_clcsc_plan_has_rgb_stages(&plan) && gst_clcsc_colour_is_unchanged(in, out, options);
 }
 
@@ -177,6 +232,12 @@ const GstClcscStage *gst_clcsc_plan_find(const GstClcscPlan *plan, GstClcscStage
     if (plan->stages.at[i].type == type)
       return &plan->stages.at[i];
   return NULL;
+}
+
+gboolean gst_clcsc_plan_stages_read_alpha(const GstClcscPlan *plan)
+{
+  return plan->in.n_components > GST_CLCSC_ALPHA && (gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_PREMULTIPLY) ||
+                                                     gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_BACKGROUND));
 }
 
 gboolean gst_clcsc_plan_moves_chroma(const GstClcscPlan *plan, Axis axis)

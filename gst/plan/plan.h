@@ -38,6 +38,9 @@ static inline gboolean gst_clcsc_plan_has_rgb_stages(const GstClcscPlan *plan)
   return gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_TO_RGB) != NULL;
 }
 
+/* Whether the input has alpha, and an R'G'B' stage looks at it. */
+gboolean gst_clcsc_plan_stages_read_alpha(const GstClcscPlan *plan);
+
 /* The input's chroma grid after the turn. Along a mirrored axis it holds only for a length of whole samples. */
 GstClcscGrid gst_clcsc_plan_in_grid(const GstClcscPlan *plan, Axis axis, GstClcscField field);
 

@@ -25,7 +25,7 @@ gboolean gst_clcsc_scaling_needs(const GstClcscPlan *plan, gboolean to_chroma, g
   if (c >= plan->in.n_components || (to_chroma && !subsampled))
     return FALSE;
   if (c == GST_CLCSC_ALPHA)
-    return !to_chroma && plan->out.n_components > GST_CLCSC_ALPHA;
+    return !to_chroma && (plan->out.n_components > GST_CLCSC_ALPHA || gst_clcsc_plan_stages_read_alpha(plan));
   if (gst_clcsc_plan_has_rgb_stages(plan))
     return !to_chroma;
   if (gst_clcsc_scaling_has_matrix_between(plan))
@@ -50,22 +50,19 @@ Axis gst_clcsc_scaling_first_axis(const GstClcscGeometry *geometry)
 
 GstClcscScalingOrder gst_clcsc_scaling_order(const GstClcscPlan *plan, const GstClcscGeometry *geometry)
 {
-  /* The stage to R'G'B', and the one to light. */
-  enum { UP_TO_LIGHT = 2 };
   GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry);
   GstVideoRectangle before = {0, 0, turned.w, turned.h}, after = {0, 0, geometry->target.w, geometry->target.h};
 
   if (!gst_clcsc_plan_has_rgb_stages(plan))
     return (GstClcscScalingOrder){*geometry};
 
-  /* Outside linear light, the stages run wherever there are fewer pixels. */
-  gboolean in_light = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale.in_light;
-  if ((before.w == after.w && before.h == after.h) ||
-      (!in_light && (gint64)after.w * after.h < (gint64)before.w * before.h))
+  /* Unless the scaling has a place among the stages, they run wherever there are fewer pixels. */
+  gint place = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale.rgb_stages_before;
+  if ((before.w == after.w && before.h == after.h) || (place == 0 && gst_clcsc_geometry_reduces(geometry)))
     return (GstClcscScalingOrder){{geometry->source, after, geometry->turn}};
 
   /* Each field needs a row. */
   before.h = MAX(before.h, GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) ? 2 : 1);
   return (GstClcscScalingOrder){
-      {geometry->source, before, geometry->turn}, {before, after}, in_light ? UP_TO_LIGHT : GST_CLCSC_N_STAGE_TYPES};
+      {geometry->source, before, geometry->turn}, {before, after}, place > 0 ? place : GST_CLCSC_N_STAGE_TYPES};
 }

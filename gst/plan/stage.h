@@ -35,7 +35,7 @@ typedef struct {
   GstClcscMethod method;
   gdouble envelope, sharpness, sharpen;
   gboolean filters_up, filters_down; /* chroma, as those stages would */
-  gboolean in_light;                 /* it comes after the stage to linear light */
+  gint rgb_stages_before;            /* its place among the R'G'B' stages; 0 leaves that to each frame's sizes */
   IntRow border;                     /* output code values */
 } GstClcscScaleStage;
 

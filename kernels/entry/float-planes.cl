@@ -30,7 +30,7 @@ kernel void map_planes(FRAME_PARAMETERS, global const int *tables, global const 
     int count = min(RUNS_AT_ONCE, runs - run);
     PixelsLanes pixels = {0};
     EACH_PIXEL (i, count)
-      UNROLLED (c, 0, 3)
+      UNROLLED (c, 0, PIXEL_COMPONENTS)
         pixels.at[c][i] = LANES(LOAD_RUN)(run + i, FLOAT_ROW(global, out0, floats, c, y));
     LANES(run_rgb_stages)(a, &pixels, count, first, end);
     EACH_PIXEL (i, count)

@@ -20,6 +20,7 @@
 #define IN_SUBSAMPLED (IN_FACTOR_X * IN_FACTOR_Y > 1)
 #define OUT_SUBSAMPLED (OUT_FACTOR_X * OUT_FACTOR_Y > 1)
 #define CARRIES_ALPHA (IN_COMPONENTS == 4 && OUT_COMPONENTS == 4)
+#define NEEDS_ALPHA (CARRIES_ALPHA || STAGES_READ_ALPHA)
 
 /* SIDE is IN or OUT, or STORED for the input before a turn. */
 #define FACTOR_X(SIDE, c) (IS_CHROMA(c) ? SIDE##_FACTOR_X : 1)

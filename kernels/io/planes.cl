@@ -66,6 +66,6 @@ INLINE Access input_access(constant Arguments *a, const Planes *planes, int bloc
 }
 
 /* Row `y` of component `c` in planes of floats. */
-#define FLOAT_COMPONENTS (3 + CARRIES_ALPHA)
+#define FLOAT_COMPONENTS (3 + NEEDS_ALPHA)
 #define FLOAT_ROW(SPACE, buffer, where, c, y)                                                                          \
   ((SPACE float *)(buffer) + (where).first + ((long)(c) * (where).rows + (y)) * (where).pitch)

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Powers and logarithms for the R'G'B' stages. A maths library's take care of cases that cannot arise here, are several
- * times as slow, and keep a C compiler from vectorising. These are exact to about a part in a million. */
+/* Powers, logarithms and reciprocals for the R'G'B' stages. A maths library's take care of cases that cannot arise
+ * here, are several times as slow, and keep a C compiler from vectorising. These are exact to about a part in a
+ * million. */
 
 #define MANTISSA_BITS 23
 #define EXPONENT_BIAS 127
 #define ROOT_OF_A_HALF_BITS 0x3f3504f3
+#define RECIPROCAL_GUESS_BITS 0x7ef311c7
 #define LN_2 0.69314718F
 
 INLINE FloatLanes LANES(at_least)(FloatLanes x, float low)
@@ -20,6 +22,17 @@ INLINE FloatLanes LANES(at_most)(FloatLanes x, float high)
 INLINE FloatLanes LANES(saturate)(FloatLanes x)
 {
   return LANES(at_most)(LANES(at_least)(x, 0.0F), 1.0F);
+}
+
+/* For normal numbers above zero. Devices round a division in their own ways, and this is the same on all of them: a
+ * guess from the bits, and three steps of Newton's method. */
+INLINE FloatLanes LANES(reciprocal)(FloatLanes x)
+{
+  FloatLanes result = LANES(FROM_BITS)(RECIPROCAL_GUESS_BITS - LANES(BITS_OF)(x));
+
+  UNROLLED (step, 0, 3)
+    result += result * (1.0F - x * result);
+  return result;
 }
 
 /* For normal numbers above zero. The mantissa is taken between the roots of a half and two, where four terms of the

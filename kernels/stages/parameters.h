@@ -78,9 +78,19 @@ typedef struct {
   float source_peak, output_peak, knee, square, cube;
 } ToneCurve;
 
+/* From the input's code value for alpha to a share, from 0 to 1. */
+typedef struct {
+  float scale;
+} AlphaWeight;
+
+typedef struct {
+  FloatRow rgba;                   /* in the output's R'G'B' */
+  float alpha_scale, alpha_offset; /* from the input's code value to the picture's alpha, from 0 to 1 */
+} Background;
+
 /* The R'G'B' stages, which change one pixel's colour and look at no other pixel. Each has its name twice, a type for
- * its parameters that holds only floats, and its function in rgb.h or hdr.h. The plan decides which of them run, and in
- * what order. */
+ * its parameters that holds only floats, and its function in rgb.h, hdr.h or alpha.h. The plan decides which of them
+ * run, and in what order. */
 #define RGB_STAGES(STAGE)                                                                                              \
   STAGE(TO_RGB, to_rgb, Matrix, transform)                                                                             \
   STAGE(TO_LIGHT, to_light, Curve, apply_curve)                                                                        \
@@ -91,6 +101,9 @@ typedef struct {
   STAGE(TO_PQ, to_pq, Exposure, encode_pq)                                                                             \
   STAGE(TO_HLG, to_hlg, Hlg, encode_hlg)                                                                               \
   STAGE(TO_BT1886, to_bt1886, Exposure, encode_bt1886)                                                                 \
-  STAGE(FROM_LIGHT, from_light, Curve, apply_curve)
+  STAGE(FROM_LIGHT, from_light, Curve, apply_curve)                                                                    \
+  STAGE(PREMULTIPLY, premultiply, AlphaWeight, multiply_by_alpha)                                                      \
+  STAGE(UNPREMULTIPLY, unpremultiply, AlphaWeight, divide_by_alpha)                                                    \
+  STAGE(BACKGROUND, background, Background, lay_over)
 
 #endif

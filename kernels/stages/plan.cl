@@ -8,6 +8,7 @@
  *   HAS_SCALE              the program has the scaler's kernels too
  *   HAS_RGB_STAGES         pixels go through R'G'B' on their way to the matrix
  *   PLANNED_RGB_STAGES     those stages, in order
+ *   STAGES_READ_ALPHA      the input has alpha, and one of them looks at it
  *   HAS_MATRIX             without it, colour and alpha keep their code values
  *   MATRIX_ROW_0 to _2     for each coefficient, whether it can be other than zero
  *   MATRIX_IS_YUV_TO_YUV   luma needs chroma only if the arguments say so

@@ -5,10 +5,13 @@
 #define RGB_COLUMNS (DOWN_LEFT + BLOCK_W)
 #define RGB_PIXELS ((DOWN_TOP + BLOCK_H) * RGB_COLUMNS)
 
+/* Alpha comes along only if a stage reads it. */
+#define PIXEL_COMPONENTS (3 + STAGES_READ_ALPHA)
+
 /* Vectors go through a stage in pairs, so there is room for an even number. */
 #define PixelsLanes LANES(Pixels)
 typedef struct {
-  FloatLanes at[3][RGB_PIXELS + (LANE_COUNT > 1) * RGB_PIXELS % 2];
+  FloatLanes at[PIXEL_COMPONENTS][RGB_PIXELS + (LANE_COUNT > 1) * RGB_PIXELS % 2];
 } PixelsLanes;
 
 #undef RUN_ON_PIXELS
@@ -16,10 +19,13 @@ typedef struct {
 #include "maths.h"
 #include "rgb.h"
 #include "hdr.h"
+#include "alpha.h"
 
 #define RUN_ON_PIXELS(function, parameters)                                                                            \
   EACH_PIXEL (i, count) {                                                                                              \
-    float rgb[] = {pixels->at[0][i], pixels->at[1][i], pixels->at[2][i]};                                              \
+    float rgb[4] = {0.0F};                                                                                             \
+    UNROLLED (c, 0, PIXEL_COMPONENTS)                                                                                  \
+      rgb[c] = pixels->at[c][i];                                                                                       \
     function##_x1(parameters, rgb);                                                                                    \
     UNROLLED (c, 0, 3)                                                                                                 \
       pixels->at[c][i] = rgb[c];                                                                                       \
@@ -31,13 +37,14 @@ typedef struct {
 #include "maths.h"
 #include "rgb.h"
 #include "hdr.h"
+#include "alpha.h"
 #undef LANE_COUNT
 #define LANE_COUNT 8
 
 #define RUN_ON_PIXELS(function, parameters)                                                                            \
   EACH_PIXEL (i, (count + 1) / 2) {                                                                                    \
-    float16 rgb[3];                                                                                                    \
-    UNROLLED (c, 0, 3)                                                                                                 \
+    float16 rgb[4] = {(float16)0.0F};                                                                                  \
+    UNROLLED (c, 0, PIXEL_COMPONENTS)                                                                                  \
       rgb[c] = vload16(i, (float *)pixels->at[c]);                                                                     \
     function##_x8_twice(parameters, rgb);                                                                              \
     UNROLLED (c, 0, 3)                                                                                                 \
@@ -79,7 +86,7 @@ INLINE void LANES(run_rgb_stages_on_block)(constant Arguments *a, WindowLanes *w
   PixelsLanes pixels = {0};
 
   UNROLLED (i, 0, RGB_PIXELS)
-    UNROLLED (c, 0, MIN_OF(IN_COMPONENTS, 3))
+    UNROLLED (c, 0, MIN_OF(IN_COMPONENTS, PIXEL_COMPONENTS))
       pixels.at[c][i] = PIXEL_IN(&windows[c], i);
   LANES(run_rgb_stages)(a, &pixels, RGB_PIXELS, 0, INT_MAX);
   UNROLLED (i, 0, RGB_PIXELS)

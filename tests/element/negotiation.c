@@ -280,7 +280,7 @@ static char *default_as_typed(GstElement *element, GParamSpec *spec)
   g_object_get_property(G_OBJECT(element), spec->name, &value);
   if (!(spec->flags & G_PARAM_WRITABLE) || G_VALUE_HOLDS_STRING(&value) || G_VALUE_HOLDS_BOXED(&value))
     return g_strdup("none");
-  if (g_str_equal(spec->name, "border-color"))
+  if (g_str_has_suffix(spec->name, "-color"))
     return g_strdup_printf("`0x%08x`", g_value_get_uint(&value));
   g_autofree char *text = gst_value_serialize(&value);
   return g_strdup_printf("`%s`", text);

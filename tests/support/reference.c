@@ -91,13 +91,17 @@ static double on_display(GstVideoTransferFunction transfer, gboolean decodes, do
 }
 
 /* The steps from the input's code values to the output's signals. */
-typedef enum { TO_LIGHT = 1, FROM_LIGHT = 2, ALL_STEPS = TO_LIGHT | FROM_LIGHT } Steps;
+typedef enum { TO_RGB = 1, TO_LIGHT = 2, FROM_LIGHT = 4, TO_SIGNALS = 8, ALL_STEPS = 15 } Steps;
 
-static void to_light(const GstVideoInfo *in, const Recipe *recipe, double v[4])
+static void from_codes(const GstVideoInfo *in, double v[4])
 {
   for (int c = 0; c < 4; c++)
     v[c] = c < (int)in->finfo->n_components ? (v[c] - levels(in, c).offset) / levels(in, c).scale : c == ALPHA;
   to_rgb(in, v);
+}
+
+static void to_light(const GstVideoInfo *in, const Recipe *recipe, double v[3])
+{
   if (recipe->maps_hdr)
     hdr_to_light(in, white_of(recipe), v);
   for (int c = 0; c < 3 && recipe->remaps_gamma && !recipe->maps_hdr; c++)
@@ -129,6 +133,23 @@ static void from_light(const GstVideoInfo *in, const GstVideoInfo *out, const Re
     hdr_tone_curve(in, out, recipe->peak > 0 ? recipe->peak : 1000, white_of(recipe), v);
     hdr_from_light(out, white_of(recipe), v);
   }
+}
+
+static void split_argb(guint32 argb, double rgba[4])
+{
+  for (int c = 0; c < 4; c++)
+    rgba[c] = (argb >> (c == ALPHA ? 24 : 16 - 8 * c) & 255) / 255.0;
+}
+
+static void to_signals(const GstVideoInfo *out, const Recipe *recipe, double v[4])
+{
+  double under[4];
+
+  split_argb(recipe->background, under);
+  double showing = under[ALPHA] * (1 - v[ALPHA]);
+  for (int c = 0; c < 3 && under[ALPHA] > 0; c++)
+    v[c] = (v[c] * v[ALPHA] + under[c] * showing) / (v[ALPHA] + showing);
+  v[ALPHA] += showing;
   from_rgb(out, v);
 }
 
@@ -137,10 +158,14 @@ static void run_steps(Picture *picture, Steps steps, const GstVideoInfo *in, con
 {
   for (int i = 0; i < picture->c[0].width * picture->c[0].height; i++) {
     double v[] = {picture->c[0].at[i], picture->c[1].at[i], picture->c[2].at[i], picture->c[3].at[i]};
+    if (steps & TO_RGB)
+      from_codes(in, v);
     if (steps & TO_LIGHT)
       to_light(in, recipe, v);
     if (steps & FROM_LIGHT)
       from_light(in, out, recipe, v);
+    if (steps & TO_SIGNALS)
+      to_signals(out, recipe, v);
     for (int c = 0; c < 4; c++)
       picture->c[c].at[i] = v[c];
   }
@@ -170,29 +195,62 @@ static Picture *signals_on_grid(const Picture *picture, const GstVideoInfo *in, 
   return result;
 }
 
-/* The output's signals on its luma grid, where some steps may come before the scaling. */
-static Picture *signals_through_light(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
-                                      const Recipe *recipe)
+/* The picture's size after the crop and the turn. */
+static GstVideoRectangle size_before(const Recipe *recipe, const GstVideoInfo *in)
 {
-  GstVideoInfo upright = *out;
   GstVideoOrientationMethod direction = recipe->direction;
   gboolean quarter = direction == GST_VIDEO_ORIENTATION_90R || direction == GST_VIDEO_ORIENTATION_90L ||
                      direction >= GST_VIDEO_ORIENTATION_UL_LR;
   int width = recipe->source.w ? recipe->source.w : in->width,
       height = recipe->source.w ? recipe->source.h : in->height;
-  int pixels = recipe->target.w ? recipe->target.w * recipe->target.h : out->width * out->height;
-  Steps before = recipe->remaps_gamma ? TO_LIGHT : ALL_STEPS;
-  Recipe first = *recipe, second = *recipe;
 
-  if (!recipe->remaps_gamma && pixels < width * height)
+  return (GstVideoRectangle){.w = quarter ? height : width, .h = quarter ? width : height};
+}
+
+static GstVideoRectangle size_after(const Recipe *recipe, const GstVideoInfo *out)
+{
+  return recipe->target.w ? recipe->target : (GstVideoRectangle){.w = out->width, .h = out->height};
+}
+
+gboolean recipe_weighs(const Recipe *recipe, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  GstVideoRectangle before = size_before(recipe, in), after = size_after(recipe, out);
+
+  return in->finfo->n_components > ALPHA && (out->finfo->n_components > ALPHA || recipe->background) &&
+         (before.w != after.w || before.h != after.h);
+}
+
+/* An exponent of 1 multiplies the colours by their weight, and -1 divides them. */
+static void weigh(Picture *picture, double exponent)
+{
+  for (int i = 0; i < picture->c[0].width * picture->c[0].height; i++)
+    for (int c = 0; c < 3; c++)
+      picture->c[c].at[i] *= pow(picture->c[ALPHA].at[i] + 0x1p-16, exponent);
+}
+
+/* The output's signals on its luma grid, where some steps may come before the scaling. */
+static Picture *signals_by_pixels(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                                  const Recipe *recipe)
+{
+  GstVideoRectangle size = size_before(recipe, in), scaled = size_after(recipe, out);
+  gboolean reduces = scaled.w * scaled.h < size.w * size.h, weighs = recipe_weighs(recipe, in, out);
+  Steps before = TO_RGB | (recipe->remaps_gamma ? TO_LIGHT : reduces ? 0 : TO_LIGHT | FROM_LIGHT);
+  Recipe first = *recipe, second = *recipe;
+  GstVideoInfo upright = *out;
+
+  if (!recipe->remaps_gamma && !weighs && reduces)
     return signals_on_grid(picture, in, out, recipe, FALSE);
-  upright.width = quarter ? height : width;
-  upright.height = quarter ? width : height;
+  upright.width = size.w;
+  upright.height = size.h;
   first.target = second.source = (GstVideoRectangle){0};
   second.direction = GST_VIDEO_ORIENTATION_IDENTITY;
   g_autoptr(Picture) unscaled = resample_all(picture, in, TRUE, &upright, FALSE, &first);
   run_steps(unscaled, before, in, out, recipe);
+  if (weighs)
+    weigh(unscaled, 1);
   Picture *result = resample_all(unscaled, &upright, FALSE, out, FALSE, &second);
+  if (weighs)
+    weigh(result, -1);
   run_steps(result, ALL_STEPS & ~before, in, out, recipe);
   return result;
 }
@@ -212,11 +270,10 @@ static gboolean is_border(const GstVideoInfo *out, int c, int x, int y, const Re
 
 static void quantise(Plane *to, const Plane *signals, const GstVideoInfo *out, int c, const Recipe *recipe)
 {
-  guint32 argb = recipe->border;
-  double border[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
-                      (argb >> 24) / 255.0};
+  double border[4];
   Levels level = levels(out, c);
 
+  split_argb(recipe->border, border);
   from_rgb(out, border);
   for (int y = 0; y < to->height; y++) {
     for (int x = 0; x < to->width; x++) {
@@ -233,22 +290,53 @@ Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const
   static const Recipe plain = {0};
   const Recipe *how = recipe ? recipe : &plain;
   Picture *result = picture_new(out);
-  gboolean through_light = recipe_has_light(how);
+  gboolean by_pixels = recipe_has_light(how) || recipe_weighs(how, in, out) || how->background;
   g_autoptr(Picture) on_luma =
-      through_light ? signals_through_light(picture, in, out, how) : signals_on_grid(picture, in, out, how, FALSE);
+      by_pixels ? signals_by_pixels(picture, in, out, how) : signals_on_grid(picture, in, out, how, FALSE);
   g_autoptr(Picture) on_chroma = NULL;
   Recipe down = {.source = how->target,
                  .target = how->target,
                  .bottom_field = how->bottom_field,
                  .skips_chroma = how->skips_chroma};
 
-  /* Light is not linear in the samples, so there the chroma is filtered down last. */
+  /* Light and alpha are not linear in the samples, so there the chroma is filtered down last. */
   if (GST_VIDEO_INFO_IS_YUV(out))
-    on_chroma = through_light ? resample_all(on_luma, out, FALSE, out, TRUE, &down)
-                              : signals_on_grid(picture, in, out, how, TRUE);
+    on_chroma =
+        by_pixels ? resample_all(on_luma, out, FALSE, out, TRUE, &down) : signals_on_grid(picture, in, out, how, TRUE);
   for (int c = 0; c < (int)out->finfo->n_components; c++)
     quantise(&result->c[c], &(on_chroma && is_chroma(c) ? on_chroma : on_luma)->c[c], out, c, how);
   return result;
+}
+
+/* Whether any pixel that sample (x, y) of component `c` is made from has an alpha below 1/16. */
+static gboolean is_hidden(const Plane *alpha, const GstVideoInfo *out, int c, int x, int y)
+{
+  int across = 1 << out->finfo->w_sub[c], down = 1 << out->finfo->h_sub[c];
+  int fields = out->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ? 2 : 1;
+
+  for (int dy = 1 - down; dy < down; dy++) {
+    int row = CLAMP(y / fields * down + dy, 0, (alpha->height - 1 - y % fields) / fields) * fields + y % fields;
+    for (int dx = 1 - across; dx < across; dx++)
+      if (*plane_at(alpha, CLAMP(x * across + dx, 0, alpha->width - 1), MIN(row, alpha->height - 1)) < 1 / 16.0)
+        return TRUE;
+  }
+  return FALSE;
+}
+
+/* Where weighted scaling leaves hardly any alpha, any colour is right. */
+static void excuse_hidden(Picture *wanted, const Picture *got, const Picture *picture, const GstVideoInfo *in,
+                          const GstVideoInfo *out, const Recipe *recipe)
+{
+  Plane alpha = resample(&picture->c[ALPHA], in, FALSE, out, FALSE, recipe);
+
+  for (int i = 0; i < alpha.width * alpha.height; i++)
+    alpha.at[i] /= max_code(in, ALPHA);
+  for (int c = 0; c < 3; c++)
+    for (int y = 0; y < wanted->c[c].height; y++)
+      for (int x = 0; x < wanted->c[c].width; x++)
+        if (is_hidden(&alpha, out, c, x, y) && !is_border(out, c, x, y, recipe))
+          *plane_at(&wanted->c[c], x, y) = *plane_at(&got->c[c], x, y);
+  g_free(alpha.at);
 }
 
 double reference_distance(const Picture *got, const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
@@ -257,6 +345,8 @@ double reference_distance(const Picture *got, const Picture *picture, const GstV
   g_autoptr(Picture) wanted = reference_convert(picture, in, out, recipe);
   Recipe other_way = *recipe;
 
+  if (recipe_weighs(recipe, in, out))
+    excuse_hidden(wanted, got, picture, in, out, recipe);
   if (recipe->nudge == 0)
     return picture_distance(got, wanted);
   other_way.nudge = -recipe->nudge;

@@ -14,6 +14,7 @@ typedef struct {
   GstVideoRectangle source, target;    /* empty is the whole frame */
   GstVideoOrientationMethod direction;
   guint32 border;                        /* 0xAARRGGBB in sRGB */
+  guint32 background;                    /* the same, for output in SDR */
   gboolean bottom_field;                 /* for alternate frames */
   gboolean repeats_chroma, skips_chroma; /* instead of filtering up, and down */
   gboolean remaps_gamma;
@@ -34,3 +35,6 @@ double reference_distance(const Picture *got, const Picture *picture, const GstV
 
 /* Whether the way is through linear light, where the last bit may differ between back ends. */
 gboolean recipe_has_light(const Recipe *recipe);
+
+/* Whether the scaling is weighted by alpha. The same goes for that. */
+gboolean recipe_weighs(const Recipe *recipe, const GstVideoInfo *in, const GstVideoInfo *out);

@@ -293,6 +293,8 @@ static Rig *start_case(const Case *c, gboolean has_device)
 
   if (c->recipe.direction)
     g_object_set(rig->element, "video-direction", c->recipe.direction, NULL);
+  if (c->recipe.background)
+    g_object_set(rig->element, "background-color", c->recipe.background, NULL);
   if (c->crops_by_properties && crop->w)
     g_object_set(rig->element, "crop-left", crop->x, "crop-right", c->width - crop->x - crop->w, "crop-top", crop->y,
                  "crop-bottom", c->height - crop->y - crop->h, NULL);
@@ -353,7 +355,7 @@ guint32 check_case(const Case *c)
   double distance = reference_distance(got, picture, &rig->in, &rig->out, &c->recipe);
 
   fail_unless(distance <= (c->tolerance > 0 ? c->tolerance : TOLERANCE), "%s is off by %.3f", name, distance);
-  if (suite_has_device() && !recipe_has_light(&c->recipe)) {
+  if (suite_has_device() && !recipe_has_light(&c->recipe) && !recipe_weighs(&c->recipe, &rig->in, &rig->out)) {
     g_autoptr(Picture) in_c = convert_case_in_c(c, picture);
     fail_unless(picture_distance(got, in_c) == 0, "%s has other bits in C", name);
   }

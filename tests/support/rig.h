@@ -86,7 +86,8 @@ typedef struct {
   guint32 seed;
 } Case;
 
-/* The back end in C must give the same bits, unless the way is through linear light. Returns a digest of the output. */
+/* The back end in C must give the same bits, unless there is linear light or weighted scaling. Returns a digest of the
+ * output. */
 guint32 check_case(const Case *c);
 
 Storage random_storage(GRand *random);

@@ -10,7 +10,7 @@
   if (stage->type == GST_CLCSC_STAGE_##NAME) {                                                                         \
     Parameters parameters = stage->name;                                                                               \
     for (gssize x = 0; x < width; x++) {                                                                               \
-      gfloat pixel[] = {r[x], g[x], b[x]};                                                                             \
+      gfloat pixel[] = {r[x], g[x], b[x], alpha ? alpha[x] : 0};                                                       \
       LANES(function)(&parameters, pixel);                                                                             \
       r[x] = pixel[0];                                                                                                 \
       g[x] = pixel[1];                                                                                                 \
@@ -18,15 +18,15 @@
     }                                                                                                                  \
   }
 
-INLINE void run_on_rows(gfloat *restrict r, gfloat *restrict g, gfloat *restrict b, const GstClcscStage *stage,
-                        gint width)
+INLINE void run_on_rows(gfloat *restrict r, gfloat *restrict g, gfloat *restrict b, const gfloat *restrict alpha,
+                        const GstClcscStage *stage, gint width)
 {
   RGB_STAGES(RUN_ON_ROWS)
 }
 
-static void run_rgb_stage(gfloat *const rgb[3], const GstClcscStage *stage, gint width)
+static void run_rgb_stage(gfloat *const rgb[3], const gfloat *alpha, const GstClcscStage *stage, gint width)
 {
-  run_on_rows(rgb[0], rgb[1], rgb[2], stage, width);
+  run_on_rows(rgb[0], rgb[1], rgb[2], alpha, stage, width);
 }
 
 INLINE void quantise_terms(gint *restrict codes, const GstClcscRowSum *sum, gint count, const GstClcscDither *dither,

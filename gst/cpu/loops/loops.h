@@ -66,8 +66,8 @@ typedef struct {
   void (*scale_second)(gfloat *to, const gfloat *from, const GstClcscFilter *filter);
   void (*scale_first)(gfloat *to, const gfloat *from, const GstClcscFilter *filter, gfloat offset);
 
-  /* In place. */
-  void (*run_rgb_stage)(gfloat *const rgb[3], const GstClcscStage *stage, gint width);
+  /* In place. `alpha` may be NULL. */
+  void (*run_rgb_stage)(gfloat *const rgb[3], const gfloat *alpha, const GstClcscStage *stage, gint width);
 
   /* A row of the matrix, of up to three terms, which start from the offset. `dither` may be NULL. */
   void (*quantise)(gint *codes, const GstClcscRowSum *sum, const GstClcscDither *dither, gint width);

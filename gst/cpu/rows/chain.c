@@ -25,7 +25,7 @@ typedef struct {
   gboolean scales;
   GstClcscScalingOrder order;
   GstClcscStep *planes[4];
-  GstClcscRows half_scaled[2][4], resampled[2][4], pixels[3], downsampled[4];
+  GstClcscRows half_scaled[2][4], resampled[2][4], pixels[4], downsampled[4];
 } Builder;
 
 static gboolean is_chroma(gint c)
@@ -132,19 +132,19 @@ static GstClcscRows scale_again(Builder *builder, GstClcscRows rows)
 static GstClcscRows through_rgb_stages(Builder *builder, gint c, gboolean to_chroma)
 {
   GstClcscRows *pixels = builder->pixels;
-  gint before = builder->order.stages_before;
+  gint before = builder->order.stages_before, components = 3 + gst_clcsc_plan_stages_read_alpha(builder->steps->plan);
 
   if (!gst_clcsc_plan_has_rgb_stages(builder->steps->plan))
     return resample(builder, c, to_chroma);
-  if (c == GST_CLCSC_ALPHA)
+  if (c >= components)
     return before > 0 ? scale_again(builder, resample(builder, c, FALSE)) : resample(builder, c, FALSE);
   if (pixels[c].step)
     return pixels[c];
-  for (gint i = 0; i < 3; i++)
+  for (gint i = 0; i < components; i++)
     pixels[i] = resample(builder, i, FALSE);
   if (before > 0)
     gst_clcsc_rows_run_rgb_stages(builder->steps, pixels, 0, before);
-  for (gint i = 0; before > 0 && i < 3; i++)
+  for (gint i = 0; before > 0 && i < components; i++)
     pixels[i] = scale_again(builder, pixels[i]);
   gst_clcsc_rows_run_rgb_stages(builder->steps, pixels, before, GST_CLCSC_N_STAGE_TYPES);
   return pixels[c];

@@ -22,5 +22,6 @@ GstClcscRows gst_clcsc_rows_scale_first(GstClcscSteps *steps, GstClcscRows from,
 /* colour.c. One row of the matrix without its offset, for between the scaler's filters. */
 GstClcscRows gst_clcsc_rows_mix(GstClcscSteps *steps, const GstClcscRows from[3], const FloatRow *coefficients);
 
-/* The R'G'B' stages from the plan's `first` to before its `end`, on three components. One that has no step is zero. */
-void gst_clcsc_rows_run_rgb_stages(GstClcscSteps *steps, GstClcscRows rows[3], gint first, gint end);
+/* The R'G'B' stages from the plan's `first` to before its `end`. A component that has no step is zero. Alpha comes out
+ * as it goes in. */
+void gst_clcsc_rows_run_rgb_stages(GstClcscSteps *steps, GstClcscRows rows[4], gint first, gint end);

@@ -121,7 +121,7 @@ static void describe_field(GstClcscKernelArguments *all, gint index)
 
 gint gst_clcsc_kernel_arguments_float_planes(const GstClcscKernelArguments *all)
 {
-  return MAX(3, MIN(all->plan.in.n_components, all->plan.out.n_components));
+  return 3 + gst_clcsc_scaling_needs(&all->plan, FALSE, GST_CLCSC_ALPHA, FALSE);
 }
 
 void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstClcscFrame *in,

@@ -36,7 +36,7 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
 /* Follows a change of plan that keeps the program. The tables stay, unless the filters are others. */
 void gst_clcsc_kernel_arguments_set_plan(GstClcscKernelArguments *all, const GstClcscPlan *plan);
 
-/* Three planes of floats, and a fourth if alpha is carried. */
+/* Three planes of floats, and a fourth if alpha is needed. */
 gint gst_clcsc_kernel_arguments_float_planes(const GstClcscKernelArguments *all);
 
 /* The rows of a whole plane that belong to `fields[index]`. */

@@ -80,6 +80,7 @@ static void define_rgb_stages(GString *text, const GstClcscPlan *plan)
   static const char *const calls[GST_CLCSC_N_STAGE_TYPES] = { RGB_STAGES(CALL) };
 
   define(text, "HAS_", "RGB_STAGES", gst_clcsc_plan_has_rgb_stages(plan));
+  define(text, "STAGES_", "READ_ALPHA", gst_clcsc_plan_stages_read_alpha(plan));
   g_string_append(text, "#define PLANNED_RGB_STAGES(RUN)");
   for (gint i = 0; i < plan->stages.count; i++)
     if (calls[plan->stages.at[i].type])
