@@ -98,6 +98,7 @@ static GstClcscOptions *options_for(GstClcsc *self, GstClcscJob *job)
 {
   if (!job->options)
     job->options = gst_clcsc_latest_options(self, job->input);
+  gst_clcsc_update_picked_lengths(self, &job->options);
   return job->options;
 }
 

@@ -18,6 +18,7 @@
 #include "colour-caps.h"
 #include "opencl/backend.h"
 #include "plan/hdr.h"
+#include "sizing.h"
 
 G_DEFINE_TYPE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER)
 GST_ELEMENT_REGISTER_DEFINE(clcsc, "clcsc", GST_RANK_NONE, GST_TYPE_CLCSC)
@@ -98,6 +99,17 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
   gst_clcsc_options_replace(&options, self->latest);
   GST_OBJECT_UNLOCK(self);
   return options;
+}
+
+void gst_clcsc_update_picked_lengths(GstClcsc *self, GstClcscOptions **options)
+{
+  const gboolean *picks = self->properties.options.picks_size;
+
+  if (memcmp((*options)->picks_size, picks, sizeof(gboolean[2])) == 0)
+    return;
+  g_autoptr(GstClcscOptions) updated = gst_clcsc_options_copy(*options);
+  memcpy(updated->picks_size, picks, sizeof(gboolean[2]));
+  gst_clcsc_options_replace(options, updated);
 }
 
 /* Whether the options ask for what cannot be done to memory that only passes through. */
@@ -242,6 +254,22 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
   return filter ? gst_caps_intersect_full(filter, reachable, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&reachable);
 }
 
+/* Downstream may keep its caps and change only what it leaves open, and then nothing else would configure the engine.
+ */
+static void note_picked_lengths(GstClcsc *self, const gboolean picks[2])
+{
+  gboolean *noted = self->properties.options.picks_size;
+
+  if (memcmp(noted, picks, sizeof(gboolean[2])) == 0)
+    return;
+  GST_OBJECT_LOCK(self);
+  memcpy(noted, picks, sizeof(gboolean[2]));
+  g_clear_pointer(&self->latest, gst_clcsc_options_unref);
+  GST_OBJECT_UNLOCK(self);
+  gst_clcsc_update_picked_lengths(self, &self->in_use);
+  GST_VIDEO_FILTER(self)->negotiated = FALSE;
+}
+
 static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *offers)
 {
   GstClcsc *self = GST_CLCSC(transform);
@@ -249,7 +277,13 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection directi
   gst_caps_take(&self->offers.caps, offers);
   if (!self->keeps_colour)
     self->offers.consumer = gst_clcsc_consumer_find(transform->srcpad);
-  return gst_clcsc_caps_choose(caps, &self->offers, self->in_use);
+  GstCaps *chosen = gst_clcsc_caps_choose(caps, &self->offers, self->in_use);
+
+  gboolean picks[2];
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    picks[axis] = !self->in_use->stands_in && gst_clcsc_caps_leave_length_open(offers, chosen, axis);
+  note_picked_lengths(self, picks);
+  return chosen;
 }
 
 static void finalize(GObject *object)

@@ -77,6 +77,9 @@ GstBaseTransformClass *gst_clcsc_inherited(void);
 /* A reference to the properties' present values, as they apply to `buffer`, which may be NULL. */
 GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer);
 
+/* Options say which lengths the element picked. This replaces those that are older than the last choice of caps. */
+void gst_clcsc_update_picked_lengths(GstClcsc *self, GstClcscOptions **options);
+
 /* Applies `options`, if that can be done with frames in flight. */
 gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options);
 

@@ -3,6 +3,7 @@
 
 #include "colour-caps.h"
 #include "plan/video-info.h"
+#include "sizing.h"
 
 static const char *const colour_fields[] = {"format", "colorimetry", "chroma-site"};
 
@@ -110,7 +111,7 @@ static GstCaps *fix_offer(const GstClcscRequest *request, const GstCaps *offers,
   GstStructure *structure = gst_caps_get_structure(chosen, 0);
   g_autoptr(GstStructure) colour = format ? gst_clcsc_caps_choose_colour(request, colour_offer, format) : NULL;
 
-  gst_clcsc_caps_choose_size(gst_caps_get_structure(request->wanted, 0), structure);
+  gst_clcsc_caps_choose_size(request, format, structure);
   for (gsize f = 0; colour && f < G_N_ELEMENTS(colour_fields); f++)
     gst_clcsc_caps_copy_field(structure, colour, colour_fields[f]);
   chosen = gst_caps_fixate(chosen);

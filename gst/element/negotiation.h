@@ -26,9 +26,3 @@ typedef struct {
 
 /* The fixed caps among `offers` that lose least of the fixed `input`, once `options` have cropped and turned it. */
 GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options);
-
-/* The fixed `input` as it is after the crop and the turn. */
-GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *options);
-
-/* Fixes the width, height and pixel aspect ratio of `offer`, keeping the display aspect ratio of `input` if it can. */
-void gst_clcsc_caps_choose_size(const GstStructure *input, GstStructure *offer);

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Chooses the output's size and pixel aspect ratio. */
-#include "negotiation.h"
+#include "sizing.h"
 
-#include "plan/turn.h"
+#include "plan/geometry.h"
 #include "plan/video-info.h"
+#include <math.h>
 
 #define PAR "pixel-aspect-ratio"
+
+static const char *const length_fields[] = {"width", "height"};
 
 typedef struct {
   gint n, d;
@@ -26,20 +28,41 @@ static Ratio inverse(Ratio ratio)
   return (Ratio){ratio.d, ratio.n};
 }
 
-static gint times(gint length, Ratio ratio)
-{
-  guint64 product = gst_util_uint64_scale_int_round((guint64)length, ratio.n, ratio.d);
+/* The width or the height, while it is being chosen. */
+typedef struct {
+  const GstStructure *offer;
+  const char *field;
+  gint given;        /* the input's */
+  gint step;         /* that makes whole chroma samples */
+  gboolean may_stay; /* the input's length is good, even if it splits one */
+} Side;
 
-  return (gint)MIN(product, G_MAXINT);
+/* The nearest to `length` times `ratio` that holds whole chroma samples. Between two of those, ties go down. */
+static gint ideal_length(const Side *side, gint length, Ratio ratio)
+{
+  gdouble exact = MIN((gdouble)length * ratio.n / ratio.d, G_MAXINT / 2.0);
+
+  if (side->step == 1 || (side->may_stay && exact == side->given))
+    return (gint)round(exact);
+  return (gint)MAX(1, ceil(exact / side->step - 0.5)) * side->step;
 }
 
-static gint nearest_length(const GstStructure *offer, const char *field, gint wanted)
+static gint nearest_offered(const Side *side, gint wanted)
 {
-  g_autoptr(GstStructure) copy = gst_structure_copy(offer);
+  g_autoptr(GstStructure) copy = gst_structure_copy(side->offer);
 
-  gst_structure_fixate_field_nearest_int(copy, field, wanted);
-  gst_structure_get_int(copy, field, &wanted);
+  gst_structure_fixate_field_nearest_int(copy, side->field, wanted);
+  gst_structure_get_int(copy, side->field, &wanted);
   return wanted;
+}
+
+/* Where that is the end of a range, and splits a chroma sample, it steps back into the range. */
+static gint nearest_length(const Side *side, gint wanted)
+{
+  gint length = nearest_offered(side, wanted);
+  gint whole = length < wanted ? GST_ROUND_DOWN_N(length, side->step) : GST_ROUND_UP_N(length, side->step);
+
+  return length != wanted && whole > 0 && nearest_offered(side, whole) == whole ? whole : length;
 }
 
 static gboolean is_fixed(const GstStructure *offer, const char *field)
@@ -58,15 +81,17 @@ static Ratio fix_pixel_aspect(GstStructure *offer, Ratio wanted)
   return wanted;
 }
 
-/* Changes the width, or failing that the height, to make `width` : `height` equal `aspect`. */
-static void fit_aspect(const GstStructure *offer, Ratio aspect, gboolean settles, gint *width, gint *height)
+/* Changes the width, or failing that the height, to make width : height equal `aspect`. */
+static void fit_aspect(const Side sides[2], Ratio aspect, gboolean settles, gint size[2])
 {
-  gint ideal_width = times(*height, aspect), new_width = nearest_length(offer, "width", ideal_width);
-  gint ideal_height = times(*width, inverse(aspect)), new_height = nearest_length(offer, "height", ideal_height);
+  const Side *across = &sides[HORIZONTAL], *down = &sides[VERTICAL];
+  gint *width = &size[HORIZONTAL], *height = &size[VERTICAL];
+  gint ideal_width = ideal_length(across, *height, aspect), new_width = nearest_length(across, ideal_width);
+  gint ideal_height = ideal_length(down, *width, inverse(aspect)), new_height = nearest_length(down, ideal_height);
   gint64 width_error = (gint64)ABS(new_width - ideal_width) * *height;
   gint64 height_error = (gint64)ABS(new_height - ideal_height) * *width;
 
-  if (is_fixed(offer, "height") || is_fixed(offer, "width")) {
+  if (is_fixed(across->offer, "height") || is_fixed(across->offer, "width")) {
     *width = new_width;
     *height = new_height;
   } else if (width_error <= height_error && (settles || width_error == 0)) {
@@ -76,27 +101,81 @@ static void fit_aspect(const GstStructure *offer, Ratio aspect, gboolean settles
   }
 }
 
-void gst_clcsc_caps_choose_size(const GstStructure *input, GstStructure *offer)
+static gboolean equal(Ratio a, Ratio b)
 {
-  Ratio size, pixel = {1, 1};
+  return (gint64)a.n * b.d == (gint64)b.n * a.d;
+}
+
+/* Whether the offer takes the picture unscaled, once the pixels of a split chroma sample are cut off. */
+static gboolean cut_to_whole_samples(const Side sides[2], Ratio pixel, gint size[2])
+{
+  g_autoptr(GstStructure) copy = gst_structure_copy(sides->offer);
+  gboolean cuts = FALSE;
+
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
+    const Side *side = &sides[axis];
+    gint whole = GST_ROUND_DOWN_N(side->given, side->step);
+    gboolean takes_whole = whole > 0 && nearest_offered(side, whole) == whole,
+             takes_given = nearest_offered(side, side->given) == side->given;
+    if (whole == 0 || (!takes_whole && !takes_given))
+      return FALSE;
+    size[axis] = takes_whole && !(side->may_stay && takes_given) ? whole : side->given;
+    cuts |= size[axis] < side->given;
+  }
+  return cuts && equal(fix_pixel_aspect(copy, pixel), pixel);
+}
+
+static void choose_scaled_size(const Side sides[2], Ratio pixel, gboolean stands_in, GstStructure *offer, gint size[2])
+{
+  /* Keep the size if the pixel aspect ratio can make up for the rest. */
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    size[axis] = nearest_length(&sides[axis], ideal_length(&sides[axis], sides[axis].given, (Ratio){1, 1}));
+  Ratio display = multiply((Ratio){sides[HORIZONTAL].given, sides[VERTICAL].given}, pixel);
+  gboolean pixel_was_fixed = is_fixed(offer, PAR);
+  Ratio ideal = multiply(display, (Ratio){size[VERTICAL], size[HORIZONTAL]}), chosen = fix_pixel_aspect(offer, ideal);
+
+  if (chosen.n > 0 && (pixel_was_fixed || !equal(ideal, chosen))) {
+    /* With both sides free and the pixel aspect ratio given, videoconvertscale multiplies by it instead of dividing. */
+    gboolean multiplies = stands_in && pixel_was_fixed && !is_fixed(offer, "width") && !is_fixed(offer, "height");
+    fit_aspect(sides, multiply(display, multiplies ? chosen : inverse(chosen)), pixel_was_fixed, size);
+  }
+}
+
+void gst_clcsc_caps_choose_size(const GstClcscRequest *request, const GstVideoFormatInfo *format, GstStructure *offer)
+{
+  const GstStructure *input = gst_caps_get_structure(request->wanted, 0);
+  const char *mode = gst_structure_get_string(input, "interlace-mode");
+  gboolean interlaced = mode && !g_str_equal(mode, "progressive"), stands_in = request->options->stands_in;
+  Ratio pixel = {1, 1};
+  Side sides[2];
+  gint size[2];
 
   gst_structure_get_fraction(input, PAR, &pixel.n, &pixel.d);
-  if (!gst_structure_get_int(input, "width", &size.n) || !gst_structure_get_int(input, "height", &size.d) ||
-      size.n <= 0 || size.d <= 0 || pixel.n <= 0)
-    return;
-
-  /* Keep the size if the pixel aspect ratio can make up for the rest. */
-  Ratio display = multiply(size, pixel);
-  gint width = nearest_length(offer, "width", size.n), height = nearest_length(offer, "height", size.d);
-  gboolean pixel_was_fixed = is_fixed(offer, PAR);
-  Ratio ideal = multiply(display, (Ratio){height, width}), chosen = fix_pixel_aspect(offer, ideal);
-
-  if (chosen.n > 0 && (pixel_was_fixed || gst_util_fraction_compare(ideal.n, ideal.d, chosen.n, chosen.d) != 0)) {
-    /* With both sides free and the pixel aspect ratio given, videoconvertscale multiplies by it instead of dividing. */
-    gboolean multiplies = pixel_was_fixed && !is_fixed(offer, "width") && !is_fixed(offer, "height");
-    fit_aspect(offer, multiply(display, multiplies ? chosen : inverse(chosen)), pixel_was_fixed, &width, &height);
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
+    Side *side = &sides[axis];
+    *side = (Side){offer, length_fields[axis],
+                   .step = format && !stands_in ? gst_clcsc_size_step(format, interlaced, axis) : 1,
+                   .may_stay = !gst_clcsc_options_cut(request->options) && !request->consumer.encodes_video};
+    if (!gst_structure_get_int(input, side->field, &side->given) || side->given <= 0 || pixel.n <= 0)
+      return;
   }
-  gst_structure_set(offer, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL);
+  if (cut_to_whole_samples(sides, pixel, size))
+    fix_pixel_aspect(offer, pixel);
+  else
+    choose_scaled_size(sides, pixel, stands_in, offer, size);
+  gst_structure_set(offer, "width", G_TYPE_INT, size[HORIZONTAL], "height", G_TYPE_INT, size[VERTICAL], NULL);
+}
+
+gboolean gst_clcsc_caps_leave_length_open(GstCaps *offers, const GstCaps *chosen, Axis axis)
+{
+  g_autoptr(GstCaps) any_length = gst_caps_copy(chosen);
+
+  gst_structure_remove_field(gst_caps_get_structure(any_length, 0), length_fields[axis]);
+  g_autoptr(GstCaps) taken = gst_caps_intersect(offers, any_length);
+  for (guint i = 0; i < gst_caps_get_size(taken); i++)
+    if (gst_structure_has_field_typed(gst_caps_get_structure(taken, i), length_fields[axis], GST_TYPE_INT_RANGE))
+      return TRUE;
+  return FALSE;
 }
 
 GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *options)
@@ -109,8 +188,9 @@ GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *opt
   if (!gst_clcsc_options_turn_or_cut(options) || !gst_clcsc_video_info_from_caps(&before, input))
     return caps;
   /* A crop that leaves nothing is reported with the first frame. */
-  gint width = (gint)MAX((gint64)before.width - options->crop_left - options->crop_right, 1);
-  gint height = (gint)MAX((gint64)before.height - options->crop_top - options->crop_bottom, 1);
+  GstClcscSides cut = gst_clcsc_crop_sides(options);
+  gint width = (gint)MAX((gint64)before.width - cut.first[HORIZONTAL] - cut.last[HORIZONTAL], 1);
+  gint height = (gint)MAX((gint64)before.height - cut.first[VERTICAL] - cut.last[VERTICAL], 1);
   gst_structure_set(fields, "width", G_TYPE_INT, transposes ? height : width, "height", G_TYPE_INT,
                     transposes ? width : height, NULL);
   if (transposes && before.par_n > 0 && gst_structure_has_field(fields, PAR))

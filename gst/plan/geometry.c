@@ -30,15 +30,30 @@ static gboolean read_crop(GstVideoRectangle *source, GstBuffer *buffer, GError *
   return TRUE;
 }
 
+static void cut(GstVideoRectangle *area, GstClcscSides sides)
+{
+  area->x += sides.first[HORIZONTAL];
+  area->y += sides.first[VERTICAL];
+  area->w -= sides.first[HORIZONTAL] + sides.last[HORIZONTAL];
+  area->h -= sides.first[VERTICAL] + sides.last[VERTICAL];
+}
+
+GstClcscSides gst_clcsc_crop_sides(const GstClcscOptions *options)
+{
+  return (GstClcscSides){{options->crop_left, options->crop_top}, {options->crop_right, options->crop_bottom}};
+}
+
 static gboolean cut_sides(GstVideoRectangle *source, const GstClcscOptions *options, GError **error)
 {
-  gint left = options->crop_left, right = options->crop_right, top = options->crop_top, bottom = options->crop_bottom;
+  GstClcscSides sides = gst_clcsc_crop_sides(options);
 
-  if (left >= source->w - right || top >= source->h - bottom)
+  if (sides.first[HORIZONTAL] >= source->w - sides.last[HORIZONTAL] ||
+      sides.first[VERTICAL] >= source->h - sides.last[VERTICAL])
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS,
                           "crop-left=%d crop-right=%d crop-top=%d crop-bottom=%d leave nothing of the %dx%d picture",
-                          left, right, top, bottom, source->w, source->h);
-  *source = (GstVideoRectangle){source->x + left, source->y + top, source->w - left - right, source->h - top - bottom};
+                          options->crop_left, options->crop_right, options->crop_top, options->crop_bottom, source->w,
+                          source->h);
+  cut(source, sides);
   return TRUE;
 }
 
@@ -78,21 +93,58 @@ static void crop_to_fit(GstClcscGeometry *geometry, gdouble aspect)
     shorten(&source->y, &source->h, MIN(excess, 1 / excess));
 }
 
-/* A border of one pixel looks like a fault, and a picture that is stretched by as much does not. */
-static gint fit_length(gdouble length, gint least, gint room)
+gint gst_clcsc_size_step(const GstVideoFormatInfo *format, gboolean interlaced, Axis axis)
 {
-  gint pixels = MAX(least, (gint)lround(MIN(length + 1e-9, room)));
+  gint fields = interlaced && axis == VERTICAL && gst_clcsc_format_is_subsampled(format) ? 2 : 1;
 
-  return room - pixels < 2 ? room : pixels;
+  return fields * gst_clcsc_format_chroma_factor(format, axis);
+}
+
+/* What the element rounded the output's length to a multiple of; 1 if it did not pick that length. */
+static gint picked_step(const GstVideoInfo *out, const GstClcscOptions *options, Axis axis)
+{
+  return options->picks_size[axis] ? gst_clcsc_size_step(out->finfo, GST_VIDEO_INFO_IS_INTERLACED(out), axis) : 1;
+}
+
+/* Where only that rounding makes the output smaller, the last rows and columns of the upright picture are cut off. */
+static void cut_to_picked_size(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
+                               const GstClcscOptions *options)
+{
+  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry);
+  const gint excess[] = {turned.w - out->width, turned.h - out->height};
+  gboolean transposes = geometry->turn.transposes;
+  GstClcscSides sides = {0};
+
+  if ((gint64)out->par_n * (transposes ? in->par_n : in->par_d) !=
+      (gint64)out->par_d * (transposes ? in->par_d : in->par_n))
+    return;
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
+    if (excess[axis] < 0 || excess[axis] >= picked_step(out, options, axis))
+      return;
+    sides.last[axis] = excess[axis];
+  }
+  cut(&geometry->source, gst_clcsc_turn_sides_back(&geometry->turn, sides));
+}
+
+/* A border of one pixel looks like a fault, and a picture that is stretched by as much does not. Nor does the element's
+ * own rounding of the size earn a border. */
+static gboolean nearly_fills(gdouble length, gint room, gint step)
+{
+  return fabs(round(length + 1e-9) - room) <= MAX(1, step / 2.0);
 }
 
 /* The picture starts on a whole chroma sample, and in an interlaced frame on a row of the top field. */
-static GstVideoRectangle letterbox(gdouble aspect, const GstVideoInfo *out)
+static GstVideoRectangle letterbox(gdouble aspect, const GstVideoInfo *out, const GstClcscOptions *options)
 {
   gint fields = GST_VIDEO_INFO_IS_INTERLACED(out) ? 2 : 1;
-  GstVideoRectangle target = {.w = fit_length(out->height * aspect, 1, out->width),
-                              .h = fit_length(out->width / aspect, fields, out->height)};
+  gdouble width = out->height * aspect, height = out->width / aspect;
+  GstVideoRectangle target = {0, 0, out->width, out->height};
 
+  if (nearly_fills(width, out->width, picked_step(out, options, HORIZONTAL)) ||
+      nearly_fills(height, out->height, picked_step(out, options, VERTICAL)))
+    return target;
+  target.w = (gint)MIN(MAX(1, round(width + 1e-9)), out->width);
+  target.h = (gint)MIN(MAX(fields, round(height + 1e-9)), out->height);
   target.x = GST_ROUND_DOWN_N((out->width - target.w) / 2, gst_clcsc_format_chroma_factor(out->finfo, HORIZONTAL));
   target.y =
       GST_ROUND_DOWN_N((out->height - target.h) / 2, fields * gst_clcsc_format_chroma_factor(out->finfo, VERTICAL));
@@ -109,10 +161,11 @@ gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo 
     return FALSE;
   if (in->par_n <= 0 || out->par_n <= 0)
     return TRUE;
+  cut_to_picked_size(geometry, in, out, options);
   if (options->crop_to_fit)
     crop_to_fit(geometry, aspect_of(geometry, in, out));
   else if (options->add_borders)
-    geometry->target = letterbox(aspect_of(geometry, in, out), out);
+    geometry->target = letterbox(aspect_of(geometry, in, out), out, options);
   return TRUE;
 }
 

@@ -14,11 +14,17 @@ typedef struct {
  */
 const GstVideoCropMeta *gst_clcsc_crop_meta_of(GstBuffer *buffer);
 
+/* What the crop properties cut from the stored picture. */
+GstClcscSides gst_clcsc_crop_sides(const GstClcscOptions *options);
+
 /* `buffer` supplies the crop meta and may be NULL. Fails with GST_CLCSC_ERROR_BUFFER if that is not inside
  * it, and with GST_CLCSC_ERROR_SETTINGS if the options cannot be applied to it. The geometry can be mapped through even
  * then. */
 gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
                                  const GstClcscOptions *options, GstBuffer *buffer, GError **error);
+
+/* The pixels along an axis that make whole chroma samples, in each field if there are two. */
+gint gst_clcsc_size_step(const GstVideoFormatInfo *format, gboolean interlaced, Axis axis);
 
 /* Whether frames with these caps and options can have a picture of another size in the output. */
 gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);

@@ -59,6 +59,7 @@ typedef struct {
   gboolean crops;         /* crop metas are applied */
   gboolean animated;      /* a controller sets the crop or the direction, so no frame passes through */
   gboolean zooms;         /* the picture may change its size, whatever the caps and the crop properties say */
+  gboolean picks_size[2]; /* by axis: downstream left the length to the element */
   gboolean stands_in;     /* for a stock element: the program asked for no device, and expects that element's caps */
 } GstClcscOptions;
 
@@ -89,9 +90,13 @@ static inline gboolean gst_clcsc_options_have_background(const GstClcscOptions *
   return options->background_color >> 24 != 0;
 }
 
+static inline gboolean gst_clcsc_options_cut(const GstClcscOptions *options)
+{
+  return options->crop_left || options->crop_right || options->crop_top || options->crop_bottom;
+}
+
 /* Whether the properties turn or cut every frame. */
 static inline gboolean gst_clcsc_options_turn_or_cut(const GstClcscOptions *options)
 {
-  return options->direction != GST_VIDEO_ORIENTATION_IDENTITY || options->crop_left || options->crop_right ||
-         options->crop_top || options->crop_bottom;
+  return options->direction != GST_VIDEO_ORIENTATION_IDENTITY || gst_clcsc_options_cut(options);
 }

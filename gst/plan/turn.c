@@ -17,6 +17,18 @@ Turn gst_clcsc_turn_of(GstVideoOrientationMethod direction)
   return turns[direction];
 }
 
+GstClcscSides gst_clcsc_turn_sides_back(const Turn *turn, GstClcscSides upright)
+{
+  GstClcscSides stored;
+
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
+    Axis after = gst_clcsc_turn_axis(turn, axis);
+    stored.first[axis] = turn->mirrors[axis] ? upright.last[after] : upright.first[after];
+    stored.last[axis] = turn->mirrors[axis] ? upright.first[after] : upright.last[after];
+  }
+  return stored;
+}
+
 /* Each group must have one sample of each of its components, and divide a 64-bit word. */
 gboolean gst_clcsc_turn_keeps_groups(const GstClcscLayout *stored)
 {

@@ -18,6 +18,14 @@ static inline Axis gst_clcsc_turn_axis(const Turn *turn, Axis axis)
   return turn->transposes ? (Axis)!axis : axis;
 }
 
+/* Pixels at the four sides of a picture, by axis: left and top, then right and bottom. */
+typedef struct {
+  gint first[2], last[2];
+} GstClcscSides;
+
+/* The sides of the stored picture that become `upright`. */
+GstClcscSides gst_clcsc_turn_sides_back(const Turn *turn, GstClcscSides upright);
+
 /* Whether the turn moves whole groups of bytes. Otherwise it moves samples, each component to a plane of its own. */
 gboolean gst_clcsc_turn_keeps_groups(const GstClcscLayout *stored);
 

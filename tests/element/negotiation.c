@@ -2,6 +2,8 @@
 /* Caps and properties, held against videoconvert and videoconvertscale, and against the manual. */
 #include "suites.h"
 
+#include <math.h>
+
 enum { OFFERS = 600 };
 
 static const char *const twins[][2] = {{"clcsc", "videoconvert"}, {"clcscscale", "videoconvertscale"}};
@@ -110,6 +112,18 @@ static gboolean size_depends_on_version(GstCaps *input, GstCaps *theirs)
   return loses_shape && GST_CHECK_VERSION(1, 26, 0);
 }
 
+/* The suite `sizes` has these: ours holds whole chroma samples, or theirs is out of shape. */
+static gboolean size_is_our_own(GstCaps *input, GstCaps *ours, GstCaps *theirs)
+{
+  GstVideoInfo in = info_of(input), own = info_of(ours), stock = info_of(theirs);
+  double shape = (double)in.width * in.par_n / in.par_d / in.height;
+  double own_error = fabs(log(own.width * own.par_n / (shape * own.height * own.par_d))),
+         stock_error = fabs(log(stock.width * stock.par_n / (shape * stock.height * stock.par_d)));
+  gboolean splits_sample = stock.width % (1 << stock.finfo->w_sub[1]) || stock.height % (1 << stock.finfo->h_sub[1]);
+
+  return splits_sample || (stock.par_n != stock.par_d && own_error < stock_error - 0.01);
+}
+
 static gboolean equal_but_for_size(GstCaps *one, GstCaps *other)
 {
   g_autoptr(GstCaps) a = gst_caps_copy(one), b = gst_caps_copy(other);
@@ -138,8 +152,9 @@ GST_START_TEST(caps_are_chosen_as_gstreamer_chooses_them)
       forget_colours(ours);
       forget_colours(theirs);
     }
-    if (!ours || (theirs && !(size_depends_on_version(input, theirs) ? equal_but_for_size(ours, theirs)
-                                                                     : gst_caps_is_equal(ours, theirs))))
+    if (!ours || (theirs && !(size_depends_on_version(input, theirs) || size_is_our_own(input, ours, theirs)
+                                  ? equal_but_for_size(ours, theirs)
+                                  : gst_caps_is_equal(ours, theirs))))
       fail("from %s\nwith %s\nwe chose %s\nand not %s", gst_caps_to_string(input), gst_caps_to_string(offers),
            gst_caps_to_string(ours), gst_caps_to_string(theirs));
     compared += theirs != NULL;

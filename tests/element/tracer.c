@@ -115,6 +115,8 @@ GST_START_TEST(a_stand_in_chooses_and_refuses_the_caps_that_the_stock_element_do
                                        "video/x-raw,format=YUY2",
                                        "video/x-raw,format={NV12,I420},colorimetry=bt709",
                                        "video/x-raw,width=32",
+                                       "video/x-raw,width=28,pixel-aspect-ratio=1/1",
+                                       "video/x-raw,pixel-aspect-ratio=2/1",
                                        "video/x-raw,format={BGRx,I420},height=24",
                                        "video/x-raw,format=NV12,width=32,pixel-aspect-ratio=1/1"};
   g_autoptr(GPtrArray) stock = g_ptr_array_new_with_free_func(g_free);
