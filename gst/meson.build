@@ -29,7 +29,7 @@ engine_sources = files(
 )
 element_sources = files(
   'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/consumer.c', 'element/converting.c', 'element/element.c', 'element/enums.c',
-  'element/metas.c', 'element/negotiation.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c',
+  'element/hold.c', 'element/metas.c', 'element/negotiation.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c',
   'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c',
   'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',
 )

@@ -20,6 +20,7 @@ suites = [
   ['element/monkey', true, 4], ['element/negotiation', false, 0], ['element/pipelines', true, 2],
   ['element/flow', true, 1], ['element/streams', true, 2], ['element/turning', false, 1],
   ['element/colorimetry', false, 2], ['element/tracer', false, 2], ['element/sizes', false, 0],
+  ['element/hold', false, 1],
   ['engine/faults', true, 8], ['engine/live', true, 3],
   ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],

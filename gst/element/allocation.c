@@ -2,9 +2,8 @@
 /* The pools that frames come from, upstream and for output. */
 #include "element.h"
 
-static gboolean propose_pool(GstClcsc *self, GstQuery *query)
+static gboolean propose_pool(GstClcsc *self, GstQuery *query, GstAllocator *allocator)
 {
-  GstAllocator *allocator = gst_clcsc_engine_allocator(self->engine);
   GstAllocationParams params = {.align = 15};
   g_autoptr(GstBufferPool) pool = NULL;
   GstVideoInfo info;
@@ -27,19 +26,68 @@ static gboolean propose_pool(GstClcsc *self, GstQuery *query)
   return TRUE;
 }
 
+static gboolean propose_for_conversion(GstClcsc *self, GstQuery *query, GstAllocator *allocator)
+{
+  gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+  if (self->resizes)
+    gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  return propose_pool(self, query, allocator);
+}
+
+/* Without this meta in the answer, textoverlay would draw into the first frame, and change its caps after that. */
+static void ask_about_overlays(GstClcsc *self, GstCaps *out_caps, GstQuery *answer)
+{
+  g_autoptr(GstQuery) query = gst_query_new_allocation(out_caps, FALSE);
+  const GstStructure *parameters;
+  guint index;
+
+  if (!gst_caps_features_contains(gst_caps_get_features(out_caps, 0),
+                                  GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION) ||
+      !gst_pad_peer_query(GST_BASE_TRANSFORM_SRC_PAD(self), query) ||
+      !gst_query_find_allocation_meta(query, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, &index))
+    return;
+  gst_query_parse_nth_allocation_meta(query, index, &parameters);
+  gst_query_add_allocation_meta(answer, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, parameters);
+}
+
+/* Frames that may pass through open no device, and get no meta: downstream may not know strides or crops. */
+gboolean gst_clcsc_answer_allocation_early(GstClcsc *self, GstQuery *query)
+{
+  g_autoptr(GstEvent) held = gst_event_ref(self->hold.caps);
+  gboolean passes_through;
+  GstCaps *caps;
+
+  gst_event_parse_caps(held, &caps);
+  g_autoptr(GstCaps) out_caps = gst_clcsc_guess_caps(self, caps, &passes_through);
+  if (out_caps)
+    ask_about_overlays(self, out_caps, query);
+  /* Asking downstream ran the application's probes, which may have stopped the element. */
+  if (!self->engine)
+    return FALSE;
+  self->hold.guess = passes_through ? GST_CLCSC_GUESS_PASSTHROUGH : GST_CLCSC_GUESS_CONVERSION;
+  return passes_through ? propose_pool(self, query, NULL)
+                        : propose_for_conversion(self, query, gst_clcsc_engine_open(self->engine));
+}
+
+/* Upstream need not ask again if an early answer was the one that it would get now. */
+static void confirm_guess(GstClcsc *self, GstQuery *decided)
+{
+  guint metas = gst_query_get_n_allocation_metas(decided);
+
+  if (self->hold.guess == GST_CLCSC_GUESS_CONVERSION &&
+      metas == (guint)gst_query_find_allocation_meta(decided, GST_VIDEO_META_API_TYPE, NULL))
+    self->hold.guess = GST_CLCSC_GUESS_NONE;
+}
+
 static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
 {
+  GstClcsc *self = GST_CLCSC(transform);
   /* Skips GstVideoFilter, which would propose a pool of its own. */
   GstBaseTransformClass *base = g_type_class_peek(GST_TYPE_BASE_TRANSFORM);
 
-  if (!base->propose_allocation(transform, decided, query) || !GST_CLCSC(transform)->engine)
+  if (!base->propose_allocation(transform, decided, query) || !self->engine)
     return FALSE;
-  if (!decided)
-    return TRUE;
-  gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-  if (GST_CLCSC(transform)->resizes)
-    gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, NULL);
-  return propose_pool(GST_CLCSC(transform), query);
+  return !decided || propose_for_conversion(self, query, gst_clcsc_engine_allocator(self->engine));
 }
 
 /* Downstream's pool and allocator stand. Ours fills in where it has no opinion about memory. */
@@ -74,7 +122,10 @@ static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
   gst_query_set_nth_allocation_pool(query, 0, pool, MAX(size, (guint)GST_VIDEO_FILTER(self)->out_info.size), least,
                                     most);
   choose_allocator(self, query, pool);
-  return gst_clcsc_inherited()->decide_allocation(transform, query);
+  if (!gst_clcsc_inherited()->decide_allocation(transform, query))
+    return FALSE;
+  confirm_guess(self, query);
+  return TRUE;
 }
 
 /* A crop left to downstream would need pixels that our output does not have. */

@@ -16,6 +16,13 @@ gboolean gst_clcsc_caps_can_convert(const GstCaps *caps)
   return gst_clcsc_features_can_convert(gst_caps_get_features(caps, 0));
 }
 
+gboolean gst_clcsc_caps_are_interlaced(const GstCaps *caps)
+{
+  const char *mode = gst_structure_get_string(gst_caps_get_structure(caps, 0), "interlace-mode");
+
+  return mode && !g_str_equal(mode, "progressive");
+}
+
 void gst_clcsc_caps_copy_field(GstStructure *to, const GstStructure *from, const char *name)
 {
   if (gst_structure_has_field(from, name))

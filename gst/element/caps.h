@@ -17,6 +17,9 @@ typedef struct {
 gboolean gst_clcsc_features_can_convert(const GstCapsFeatures *features);
 gboolean gst_clcsc_caps_can_convert(const GstCaps *caps);
 
+/* Whether any frame with these fixed caps may be. */
+gboolean gst_clcsc_caps_are_interlaced(const GstCaps *caps);
+
 /* A field that `from` lacks is removed. */
 void gst_clcsc_caps_copy_field(GstStructure *to, const GstStructure *from, const char *name);
 

@@ -51,6 +51,7 @@ static gboolean stop(GstBaseTransform *transform)
   GstClcsc *self = GST_CLCSC(transform);
 
   gst_clcsc_output_task_shut_down(self->task);
+  gst_clcsc_hold_reset(&self->hold);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
   gst_clear_caps(&self->offers.caps);
   gst_base_transform_set_passthrough(transform, FALSE);
@@ -92,8 +93,10 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
     self->latest->crops = crops;
     self->latest->animated = animated;
     self->latest->zooms = zooms;
-    if (self->latest->direction == GST_VIDEO_ORIENTATION_AUTO)
-      self->latest->direction = self->tagged_direction;
+    if (self->latest->direction == GST_VIDEO_ORIENTATION_AUTO) {
+      self->latest->direction = self->auto_direction;
+      self->latest->crop_view = self->tagged_direction;
+    }
     self->latest->add_borders &= self->resizes && !self->latest->converter_config;
   }
   gst_clcsc_options_replace(&options, self->latest);
@@ -142,7 +145,8 @@ static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
       g_strcmp0(options->input_colorimetry, old->input_colorimetry) != 0)
     return TRUE;
   if (options->crop_left - old->crop_left == old->crop_right - options->crop_right &&
-      options->crop_top - old->crop_top == old->crop_bottom - options->crop_bottom)
+      options->crop_top - old->crop_top == old->crop_bottom - options->crop_bottom &&
+      options->crop_view == old->crop_view)
     return FALSE;
   g_autoptr(GstCaps) in = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
   g_autoptr(GstCaps) chosen = in ? gst_clcsc_caps_choose(in, &self->offers, options) : NULL;
@@ -180,12 +184,10 @@ void gst_clcsc_use_latest_options(GstClcsc *self)
   gst_clcsc_use_options(self, options);
 }
 
-void gst_clcsc_note_hdr_peak(GstClcsc *self, GstEvent *caps_event)
+void gst_clcsc_note_hdr_peak(GstClcsc *self, const GstCaps *caps)
 {
-  GstCaps *caps;
-
-  gst_event_parse_caps(caps_event, &caps);
   gdouble peak = gst_clcsc_hdr_peak_of(caps);
+
   GST_OBJECT_LOCK(self);
   if (peak != self->properties.options.peak_in_caps)
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
@@ -252,6 +254,36 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
   if (must_convert && direction == GST_PAD_SRC)
     gst_clcsc_caps_keep_convertible(reachable);
   return filter ? gst_caps_intersect_full(filter, reachable, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&reachable);
+}
+
+static GstCaps *ask_downstream(GstClcsc *self, GstCaps *input)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
+  g_autoptr(GstCaps) template = gst_pad_get_pad_template_caps(transform->srcpad),
+                     reachable = transform_caps(transform, GST_PAD_SINK, input, template),
+                     taken = gst_pad_peer_query_caps(transform->srcpad, reachable);
+
+  return gst_caps_intersect_full(taken, reachable, GST_CAPS_INTERSECT_FIRST);
+}
+
+gboolean gst_clcsc_downstream_takes(GstClcsc *self, GstCaps *caps)
+{
+  g_autoptr(GstCaps) offers = ask_downstream(self, caps);
+
+  return !gst_caps_is_empty(offers);
+}
+
+GstCaps *gst_clcsc_guess_caps(GstClcsc *self, GstCaps *caps, gboolean *passthrough)
+{
+  g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
+  g_autoptr(GstCaps) offered = ask_downstream(self, caps), relabelled = gst_clcsc_caps_relabel(caps, options, NULL);
+  GstClcscOffers offers = {offered, gst_clcsc_consumer_find(GST_BASE_TRANSFORM_SRC_PAD(self))};
+  GstCaps *chosen = gst_caps_is_empty(offered) ? NULL : gst_clcsc_caps_choose(caps, &offers, options);
+  GstVideoInfo in, out;
+
+  *passthrough = chosen && relabelled && gst_clcsc_video_info_from_caps(&in, relabelled) &&
+                 gst_clcsc_video_info_from_caps(&out, chosen) && gst_clcsc_plan_is_passthrough(&in, &out, options);
+  return chosen;
 }
 
 /* Downstream may keep its caps and change only what it leaves open, and then nothing else would configure the engine.

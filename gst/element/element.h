@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "hold.h"
 #include "negotiation.h"
 #include "opencl/device/device.h"
 #include "output-task.h"
@@ -26,7 +27,9 @@ typedef struct {
   char *stream_id;
   GstVideoOrientationMethod global, of_stream;
   gboolean stream_has_tag;
-  gboolean rewrites; /* downstream has been told that the picture is upright */
+  gboolean only_passes_through, interlaced; /* as the caps say; either may stand in the way of a turn */
+  gboolean sent_tag;                        /* downstream has had a tag with an orientation */
+  gboolean rewrites;                        /* and is told that the picture is upright */
 } GstClcscOrientation;
 
 /* Final to the world outside this plugin. */
@@ -45,7 +48,7 @@ struct _GstClcsc {
   GstClcscOptions *latest;      /* a copy of the properties for jobs to hold; NULL after a change */
   GstClcscGeometry geometry;    /* of the latest job; whoever starts jobs writes it, and reads it unlocked */
   guint upstream_x, upstream_y; /* the corner of that job's crop meta */
-  GstVideoOrientationMethod tagged_direction;
+  GstVideoOrientationMethod tagged_direction, auto_direction; /* what the tags say, and what `auto` can do about it */
   GstClcscQos qos;
 
   /* The streaming thread's. */
@@ -53,6 +56,7 @@ struct _GstClcsc {
   gboolean discont;
   gboolean asked_upstream, upstream_is_live;
   GstClcscOrientation orientation;
+  GstClcscHold hold;
 
   /* These belong to whoever starts jobs: the streaming thread, or the output task while it is closed. */
   GstClcscEngine *engine; /* NULL while the element is stopped */
@@ -88,10 +92,19 @@ void gst_clcsc_use_options(GstClcsc *self, GstClcscOptions *options);
 void gst_clcsc_use_latest_options(GstClcsc *self);
 
 /* Makes the peak that the input's caps give a part of the latest options. */
-void gst_clcsc_note_hdr_peak(GstClcsc *self, GstEvent *caps_event);
+void gst_clcsc_note_hdr_peak(GstClcsc *self, const GstCaps *caps);
 
 /* Configures for the caps and the options in use. Nothing may be in flight. Posts its own errors. */
 gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps);
+
+/* Whether downstream takes anything that the input `caps` can become. */
+gboolean gst_clcsc_downstream_takes(GstClcsc *self, GstCaps *caps);
+
+/* The output caps for the input `caps` if they were negotiated now, or NULL, and whether frames would pass through. */
+GstCaps *gst_clcsc_guess_caps(GstClcsc *self, GstCaps *caps, gboolean *passthrough);
+
+/* Answers upstream's allocation query while the caps are held, and so downstream has no pool for them. */
+gboolean gst_clcsc_answer_allocation_early(GstClcsc *self, GstQuery *query);
 
 /* Takes the event, and agrees on caps and a pool with downstream. Nothing may be in flight. */
 gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event);
@@ -109,12 +122,19 @@ GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow);
 void gst_clcsc_task_pool_request(GstClcsc *self);
 
 void gst_clcsc_orientation_reset(GstClcsc *self);
-void gst_clcsc_orientation_start_stream(GstClcsc *self, GstEvent *event);
 
-/* Takes a tag event, and returns the one for downstream. */
-GstEvent *gst_clcsc_orientation_take_tags(GstClcsc *self, GstEvent *event);
+/* Whether video-direction is `auto`. */
+gboolean gst_clcsc_orientation_follows_tags(GstClcsc *self);
 
-/* Sends the tags again if video-direction has changed to or from `auto`. */
+/* Returns whether it is another stream than the last. */
+gboolean gst_clcsc_orientation_start_stream(GstClcsc *self, GstEvent *event);
+void gst_clcsc_orientation_note_caps(GstClcsc *self, const GstCaps *caps);
+void gst_clcsc_orientation_note_tags(GstClcsc *self, GstEvent *event);
+
+/* Takes a tag event that has been noted, and returns the one for downstream. */
+GstEvent *gst_clcsc_orientation_rewrite_tags(GstClcsc *self, GstEvent *event);
+
+/* Sends the tags again if the element has begun or ceased to follow them. */
 void gst_clcsc_orientation_follow_property(GstClcsc *self);
 
 /* Takes a navigation event from downstream, and returns it with upstream's coordinates. */

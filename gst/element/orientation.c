@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The image-orientation tag, which video-direction=auto follows. The rules are those of videoflip in GStreamer 1.28:
  * a stream's own tags win over global ones, each list replaces the last of its scope, and another stream starts
- * upright. All of this is the streaming thread's. */
+ * upright. Frames that cannot be turned stay as they are, and so does their tag. All of this is the streaming thread's.
+ */
 #include "element.h"
 
-static gboolean follows_tags(GstClcsc *self)
+gboolean gst_clcsc_orientation_follows_tags(GstClcsc *self)
 {
   GST_OBJECT_LOCK(self);
   gboolean follows = self->properties.options.direction == GST_VIDEO_ORIENTATION_AUTO;
@@ -16,11 +17,14 @@ static void apply(GstClcsc *self)
 {
   const GstClcscOrientation *tags = &self->orientation;
   GstVideoOrientationMethod direction = tags->stream_has_tag ? tags->of_stream : tags->global;
+  gboolean cannot_turn = tags->only_passes_through || (tags->interlaced && gst_clcsc_turn_of(direction).transposes);
+  GstVideoOrientationMethod possible = cannot_turn ? GST_VIDEO_ORIENTATION_IDENTITY : direction;
 
   GST_OBJECT_LOCK(self);
-  if (direction != self->tagged_direction)
+  if (direction != self->tagged_direction || possible != self->auto_direction)
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   self->tagged_direction = direction;
+  self->auto_direction = possible;
   GST_OBJECT_UNLOCK(self);
 }
 
@@ -31,15 +35,44 @@ void gst_clcsc_orientation_reset(GstClcsc *self)
   apply(self);
 }
 
-void gst_clcsc_orientation_start_stream(GstClcsc *self, GstEvent *event)
+gboolean gst_clcsc_orientation_start_stream(GstClcsc *self, GstEvent *event)
 {
+  GstClcscOrientation *known = &self->orientation;
   const char *id = NULL;
 
   gst_event_parse_stream_start(event, &id);
-  if (g_strcmp0(id, self->orientation.stream_id) == 0)
-    return;
-  gst_clcsc_orientation_reset(self);
-  self->orientation.stream_id = g_strdup(id);
+  if (g_strcmp0(id, known->stream_id) == 0)
+    return FALSE;
+  /* Caps that stay the same need not come again. */
+  g_free(known->stream_id);
+  *known = (GstClcscOrientation){g_strdup(id), .only_passes_through = known->only_passes_through,
+                                 .interlaced = known->interlaced};
+  apply(self);
+  return TRUE;
+}
+
+void gst_clcsc_orientation_note_caps(GstClcsc *self, const GstCaps *caps)
+{
+  self->orientation.only_passes_through = !gst_clcsc_caps_can_convert(caps);
+  self->orientation.interlaced = gst_clcsc_caps_are_interlaced(caps);
+  apply(self);
+}
+
+void gst_clcsc_orientation_note_tags(GstClcsc *self, GstEvent *event)
+{
+  GstClcscOrientation *known = &self->orientation;
+  GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_IDENTITY;
+  GstTagList *tags;
+
+  gst_event_parse_tag(event, &tags);
+  gboolean has_tag = gst_video_orientation_from_tag(tags, &direction);
+  if (gst_tag_list_get_scope(tags) == GST_TAG_SCOPE_GLOBAL) {
+    known->global = direction;
+  } else {
+    known->of_stream = direction;
+    known->stream_has_tag = has_tag;
+  }
+  apply(self);
 }
 
 /* Takes a tag event, and returns what downstream is to get. */
@@ -49,7 +82,9 @@ static GstEvent *for_downstream(GstClcsc *self, GstEvent *event)
   GstTagList *tags;
 
   gst_event_parse_tag(event, &tags);
-  if (!self->orientation.rewrites || !gst_video_orientation_from_tag(tags, &direction))
+  gboolean has_tag = gst_video_orientation_from_tag(tags, &direction);
+  self->orientation.sent_tag |= has_tag;
+  if (!self->orientation.rewrites || !has_tag)
     return event;
   tags = gst_tag_list_copy(tags);
   gst_tag_list_add(tags, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, "rotate-0", NULL);
@@ -62,13 +97,14 @@ static GstEvent *for_downstream(GstClcsc *self, GstEvent *event)
 void gst_clcsc_orientation_follow_property(GstClcsc *self)
 {
   GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
+  gboolean follows = gst_clcsc_orientation_follows_tags(self) && self->auto_direction == self->tagged_direction;
   GstVideoOrientationMethod direction;
   GstTagList *tags;
 
-  if (follows_tags(self) == self->orientation.rewrites)
+  if (follows == self->orientation.rewrites)
     return;
-  self->orientation.rewrites = !self->orientation.rewrites;
-  for (guint i = 0;; i++) {
+  self->orientation.rewrites = follows;
+  for (guint i = 0; self->orientation.sent_tag; i++) {
     g_autoptr(GstEvent) event = gst_pad_get_sticky_event(transform->sinkpad, GST_EVENT_TAG, i);
     if (!event)
       return;
@@ -78,21 +114,8 @@ void gst_clcsc_orientation_follow_property(GstClcsc *self)
   }
 }
 
-GstEvent *gst_clcsc_orientation_take_tags(GstClcsc *self, GstEvent *event)
+GstEvent *gst_clcsc_orientation_rewrite_tags(GstClcsc *self, GstEvent *event)
 {
-  GstClcscOrientation *known = &self->orientation;
-  GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_IDENTITY;
-  GstTagList *tags;
-
   gst_clcsc_orientation_follow_property(self);
-  gst_event_parse_tag(event, &tags);
-  gboolean has_tag = gst_video_orientation_from_tag(tags, &direction);
-  if (gst_tag_list_get_scope(tags) == GST_TAG_SCOPE_GLOBAL) {
-    known->global = direction;
-  } else {
-    known->of_stream = direction;
-    known->stream_has_tag = has_tag;
-  }
-  apply(self);
   return for_downstream(self, event);
 }

@@ -12,6 +12,7 @@
 
 #define LEAVES_DEVICE "leaves the device, for GstVideoConverter on the CPU"
 #define SCALER_ONLY ". For clcscscale; clcsc ignores it"
+#define CROP_SIDES " of the picture: upright with video-direction=auto, and otherwise as it is stored"
 
 enum { MOST_IN_FLIGHT = 8 };
 
@@ -248,15 +249,15 @@ void gst_clcsc_properties_install_for_scaler(GObjectClass *klass)
           "The borders' colour, as 0xAARRGGBB in sRGB", 0, G_MAXUINT32, 0xff000000, ANY_TIME);
   INSTALL(VIDEO_DIRECTION, options.direction, enum, "video-direction", "Video direction",
           "How to turn or flip the picture; auto follows the image-orientation tag", GST_TYPE_VIDEO_ORIENTATION_METHOD,
-          GST_VIDEO_ORIENTATION_IDENTITY, ANIMATED);
-  INSTALL(CROP_LEFT, options.crop_left, int, "crop-left", "Crop left",
-          "Pixels to cut from the left of the input, before it is turned", 0, G_MAXINT, 0, ANIMATED);
-  INSTALL(CROP_RIGHT, options.crop_right, int, "crop-right", "Crop right",
-          "Pixels to cut from the right of the input, before it is turned", 0, G_MAXINT, 0, ANIMATED);
-  INSTALL(CROP_TOP, options.crop_top, int, "crop-top", "Crop top",
-          "Pixels to cut from the top of the input, before it is turned", 0, G_MAXINT, 0, ANIMATED);
+          GST_VIDEO_ORIENTATION_AUTO, ANIMATED);
+  INSTALL(CROP_LEFT, options.crop_left, int, "crop-left", "Crop left", "Pixels to cut from the left" CROP_SIDES, 0,
+          G_MAXINT, 0, ANIMATED);
+  INSTALL(CROP_RIGHT, options.crop_right, int, "crop-right", "Crop right", "Pixels to cut from the right" CROP_SIDES, 0,
+          G_MAXINT, 0, ANIMATED);
+  INSTALL(CROP_TOP, options.crop_top, int, "crop-top", "Crop top", "Pixels to cut from the top" CROP_SIDES, 0, G_MAXINT,
+          0, ANIMATED);
   INSTALL(CROP_BOTTOM, options.crop_bottom, int, "crop-bottom", "Crop bottom",
-          "Pixels to cut from the bottom of the input, before it is turned", 0, G_MAXINT, 0, ANIMATED);
+          "Pixels to cut from the bottom" CROP_SIDES, 0, G_MAXINT, 0, ANIMATED);
   INSTALL(CROP_TO_FIT, options.crop_to_fit, boolean, "crop-to-fit", "Crop to fit",
           "Keep the display aspect ratio by cutting from two sides, instead of adding borders", FALSE, ANY_TIME);
 }

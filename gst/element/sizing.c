@@ -144,8 +144,7 @@ static void choose_scaled_size(const Side sides[2], Ratio pixel, gboolean stands
 void gst_clcsc_caps_choose_size(const GstClcscRequest *request, const GstVideoFormatInfo *format, GstStructure *offer)
 {
   const GstStructure *input = gst_caps_get_structure(request->wanted, 0);
-  const char *mode = gst_structure_get_string(input, "interlace-mode");
-  gboolean interlaced = mode && !g_str_equal(mode, "progressive"), stands_in = request->options->stands_in;
+  gboolean interlaced = gst_clcsc_caps_are_interlaced(request->wanted), stands_in = request->options->stands_in;
   Ratio pixel = {1, 1};
   Side sides[2];
   gint size[2];

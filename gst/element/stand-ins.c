@@ -69,6 +69,8 @@ static void init_stand_in(GstClcsc *self)
   self->properties.options.stands_in = TRUE;
   /* The program does not expect its frames on another thread. */
   self->properties.max_in_flight = 1;
+  /* Nor does it expect them turned. */
+  self->properties.options.direction = GST_VIDEO_ORIENTATION_IDENTITY;
 
   G_LOCK(presets);
   for (gint i = 0; presets && i < gst_structure_n_fields(presets); i++) {

@@ -25,12 +25,68 @@ static void sync_controlled_properties(GstClcsc *self, GstBuffer *buffer)
     gst_object_sync_values(GST_OBJECT(self), time);
 }
 
+/* No buffer will follow to carry a failure upstream. */
+static void post_unreported_failure(GstClcsc *self)
+{
+  GstFlowReturn flow = gst_clcsc_output_task_take_unreported(self->task);
+
+  if (flow != GST_FLOW_OK && !gst_clcsc_report_has_error(&self->report))
+    GST_ELEMENT_FLOW_ERROR(self, flow);
+}
+
+/* Takes an event that has been noted, and sends downstream what follows from it. */
+static GstFlowReturn forward(GstClcsc *self, GstEvent *event)
+{
+  GstEventType type = GST_EVENT_TYPE(event);
+
+  if (type == GST_EVENT_CAPS) {
+    gst_clcsc_use_latest_options(self);
+    return gst_clcsc_negotiate(self, event) ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
+  }
+  if (type == GST_EVENT_TAG)
+    event = gst_clcsc_orientation_rewrite_tags(self, event);
+  if (type == GST_EVENT_EOS)
+    post_unreported_failure(self);
+  gboolean handled = gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), event);
+  return handled ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_ERROR);
+}
+
+/* Sends what is held. Upstream will not send it again, so caps that are refused stay held, and so does whatever meets a
+ * flush. Each push may run a callback that stops the element, which empties the hold. */
+static GstFlowReturn release_hold(GstClcsc *self)
+{
+  GstClcscHold *hold = &self->hold;
+  GstFlowReturn flow = hold->caps ? forward(self, gst_event_ref(hold->caps)) : GST_FLOW_OK;
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  gst_clear_event(&hold->caps);
+  hold->awaits_tags = FALSE;
+  while (hold->behind.length > 0) {
+    g_autoptr(GstEvent) event = gst_event_ref(hold->behind.head->data);
+    if (forward(self, gst_event_ref(event)) == GST_FLOW_FLUSHING)
+      return GST_FLOW_FLUSHING;
+    if (g_queue_remove(&hold->behind, event))
+      gst_event_unref(event);
+  }
+  if (hold->guess != GST_CLCSC_GUESS_NONE) {
+    hold->guess = GST_CLCSC_GUESS_NONE;
+    gst_base_transform_reconfigure_sink(GST_BASE_TRANSFORM(self));
+  }
+  return GST_FLOW_OK;
+}
+
 static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstClcsc *self = GST_CLCSC(parent);
 
   if (!self->asked_upstream)
     ask_if_live(self);
+  GstFlowReturn flow = release_hold(self);
+  if (flow != GST_FLOW_OK) {
+    gst_buffer_unref(buffer);
+    return flow;
+  }
   if (gst_clcsc_qos_skips(&self->qos, GST_BASE_TRANSFORM(self), buffer)) {
     gst_buffer_unref(buffer);
     self->discont = TRUE;
@@ -57,45 +113,78 @@ static void forget_stream(GstClcsc *self)
   self->discont = FALSE;
 }
 
-/* No buffer will follow to carry a failure upstream. */
-static void post_unreported_failure(GstClcsc *self)
+/* Learns from an event as it arrives, whenever it goes on. */
+static void note(GstClcsc *self, GstEvent *event)
 {
-  GstFlowReturn flow = gst_clcsc_output_task_take_unreported(self->task);
+  GstEventType type = GST_EVENT_TYPE(event);
+  GstCaps *caps;
 
-  if (flow != GST_FLOW_OK && !gst_clcsc_report_has_error(&self->report))
-    GST_ELEMENT_FLOW_ERROR(self, flow);
+  if (type == GST_EVENT_CAPS || type == GST_EVENT_STREAM_START)
+    self->asked_upstream = FALSE;
+  if (type == GST_EVENT_SEGMENT || type == GST_EVENT_STREAM_START)
+    gst_clcsc_output_task_forget_flow(self->task);
+  if (type == GST_EVENT_STREAM_START && gst_clcsc_orientation_start_stream(self, event))
+    self->hold.awaits_tags = TRUE;
+  if (type == GST_EVENT_TAG)
+    gst_clcsc_orientation_note_tags(self, event);
+  if (type == GST_EVENT_CAPS) {
+    gst_event_parse_caps(event, &caps);
+    gst_clcsc_note_hdr_peak(self, caps);
+    gst_clcsc_orientation_note_caps(self, caps);
+  }
+}
+
+/* Caps wait for the tags only if a turn could change them. Those that downstream cannot take are refused at once. */
+static gboolean must_wait(GstClcsc *self, GstEvent *event)
+{
+  GstCaps *caps;
+
+  if (!GST_EVENT_IS_SERIALIZED(event) || GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
+    return FALSE;
+  if (!gst_clcsc_hold_is_empty(&self->hold))
+    return TRUE;
+  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS || !self->hold.awaits_tags || !gst_clcsc_orientation_follows_tags(self))
+    return FALSE;
+  gst_event_parse_caps(event, &caps);
+  return gst_clcsc_caps_can_convert(caps) && gst_clcsc_downstream_takes(self, caps);
+}
+
+/* A stream may end although its caps were refused: it has no frame to lose. */
+static GstFlowReturn end_hold_for(GstClcsc *self, GstEvent *event)
+{
+  gboolean ends_stream = GST_EVENT_TYPE(event) == GST_EVENT_EOS || GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START;
+
+  if (!gst_clcsc_hold_ends_with(event) || gst_clcsc_hold_is_empty(&self->hold))
+    return GST_FLOW_OK;
+  GstFlowReturn flow = release_hold(self);
+  if (flow != GST_FLOW_NOT_NEGOTIATED || !ends_stream)
+    return flow;
+  gst_clcsc_hold_reset(&self->hold);
+  return GST_FLOW_OK;
 }
 
 /* It returns a flow, so that upstream can tell an event that met a flush from one that was refused. */
 static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstClcsc *self = GST_CLCSC(parent);
-  GstEventType type = GST_EVENT_TYPE(event);
+  GstFlowReturn flow = GST_FLOW_OK;
 
   follow_flush(self, event);
-  if (type == GST_EVENT_FLUSH_STOP) {
+  if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP) {
     forget_stream(self);
-  } else if (GST_EVENT_IS_SERIALIZED(event) && !gst_clcsc_output_task_drain(self->task)) {
+    gst_clcsc_hold_flush(&self->hold);
+  } else if (GST_EVENT_IS_SERIALIZED(event)) {
+    flow = gst_clcsc_output_task_drain(self->task) ? end_hold_for(self, event) : GST_FLOW_FLUSHING;
+  }
+  if (flow != GST_FLOW_OK) {
     gst_event_unref(event);
-    return GST_FLOW_FLUSHING;
+    return flow;
   }
-  if (type == GST_EVENT_CAPS || type == GST_EVENT_STREAM_START)
-    self->asked_upstream = FALSE;
-  if (type == GST_EVENT_CAPS) {
-    gst_clcsc_note_hdr_peak(self, event);
-    gst_clcsc_use_latest_options(self);
-    return gst_clcsc_negotiate(self, event) ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
-  }
-  if (type == GST_EVENT_SEGMENT || type == GST_EVENT_STREAM_START)
-    gst_clcsc_output_task_forget_flow(self->task);
-  if (type == GST_EVENT_STREAM_START)
-    gst_clcsc_orientation_start_stream(self, event);
-  if (type == GST_EVENT_TAG)
-    event = gst_clcsc_orientation_take_tags(self, event);
-  if (type == GST_EVENT_EOS)
-    post_unreported_failure(self);
-  gboolean handled = gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), event);
-  return handled ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_ERROR);
+  note(self, event);
+  if (!must_wait(self, event))
+    return forward(self, event);
+  gst_clcsc_hold_add(&self->hold, event);
+  return GST_FLOW_OK;
 }
 
 static gboolean source_event(GstBaseTransform *transform, GstEvent *event)
@@ -123,6 +212,8 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     GST_OBJECT_UNLOCK(transform->sinkpad);
     if (!active || !gst_clcsc_output_task_drain(GST_CLCSC(transform)->task))
       return FALSE;
+    if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION && GST_CLCSC(transform)->hold.caps)
+      return gst_clcsc_answer_allocation_early(GST_CLCSC(transform), query);
     if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION && !gst_clcsc_renegotiate_if_asked(GST_CLCSC(transform)))
       return FALSE;
   }
@@ -146,6 +237,7 @@ void gst_clcsc_streaming_start(GstClcsc *self)
   gst_clcsc_output_task_stop_flush(self->task);
   forget_stream(self);
   gst_clcsc_orientation_reset(self);
+  gst_clcsc_hold_reset(&self->hold);
 }
 
 void gst_clcsc_streaming_init(GstClcsc *self)

@@ -137,6 +137,15 @@ GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine)
   return (engine->device_took_plan ? engine->device : engine->plain_c)->allocator;
 }
 
+GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine)
+{
+  GError *failure = NULL;
+
+  if (!device_failure(engine) && !engine->device->open(engine->device, &failure))
+    note_failure(engine, failure);
+  return (device_failure(engine) ? engine->plain_c : engine->device)->allocator;
+}
+
 static gboolean start_on(GstClcscEngine *engine, GstClcscBackend *backend, GstClcscJob *job, GError **error)
 {
   GstClcscCodeOrigin origin = GST_CLCSC_CODE_AT_HAND;

@@ -26,6 +26,10 @@ gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, const GstClcscOptions *
 /* The best memory for frames under the present configuration. Not a new reference. */
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine);
 
+/* The same for frames that are to be converted by a plan that is not known yet. It opens the device. A failure to do so
+ * is left for configuring to report. */
+GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine);
+
 /* Takes `output`, which must be writable. The job needs its input, options and geometry. */
 gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error);
 

@@ -36,8 +36,12 @@ static gboolean give_up_device(Backend *self, GError **error)
   return FALSE;
 }
 
-static gboolean open_device(Backend *self, GError **error)
+static gboolean open_device(GstClcscBackend *backend, GError **error)
 {
+  Backend *self = (Backend *)backend;
+
+  if (self->context)
+    return TRUE;
   if (!(self->context = gst_clcsc_context_open(&self->choice, error)))
     return FALSE;
   const GstClcscDevice *device = self->context->device;
@@ -76,7 +80,7 @@ static gboolean prepare(GstClcscBackend *backend, const GstClcscPlan *plan, GErr
 {
   Backend *self = (Backend *)backend;
 
-  if ((!self->context && !open_device(self, error)) || !gst_clcsc_plan_check(plan, error) ||
+  if (!open_device(backend, error) || !gst_clcsc_plan_check(plan, error) ||
       !gst_clcsc_context_check_size(self->context, &plan->in_info, error) ||
       !gst_clcsc_context_check_size(self->context, &plan->out_info, error))
     return FALSE;
@@ -167,11 +171,12 @@ static void free_backend(GstClcscBackend *backend)
 
 GstClcscBackend *gst_clcsc_opencl_backend_new(GstObject *owner, const GstClcscChoice *choice, gboolean pins_memory)
 {
-  Backend self = {{prepare, ready, is_building, adjust, submit, wait_for_job, reset, free_backend, "opencl"},
-                  owner,
-                  gst_clcsc_choice_copy(choice),
-                  pins_memory,
-                  .earlier_programs = g_ptr_array_new_with_free_func((GDestroyNotify)gst_clcsc_program_free)};
+  Backend self = {
+      {prepare, ready, is_building, adjust, submit, wait_for_job, reset, free_backend, open_device, "opencl"},
+      owner,
+      gst_clcsc_choice_copy(choice),
+      pins_memory,
+      .earlier_programs = g_ptr_array_new_with_free_func((GDestroyNotify)gst_clcsc_program_free)};
 
   return g_memdup2(&self, sizeof self);
 }

@@ -36,6 +36,9 @@ struct GstClcscBackend {
   void (*reset)(GstClcscBackend *backend);
   void (*free)(GstClcscBackend *backend);
 
+  /* Opens the device ahead of `prepare`, unless it is open. Only a device is asked. */
+  gboolean (*open)(GstClcscBackend *backend, GError **error);
+
   /* As `stats` gives them. All but the name may be NULL, and are final once they are set. */
   const char *name, *platform, *device;
   gsize *pinned_bytes; /* atomic */

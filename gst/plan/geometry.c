@@ -40,7 +40,10 @@ static void cut(GstVideoRectangle *area, GstClcscSides sides)
 
 GstClcscSides gst_clcsc_crop_sides(const GstClcscOptions *options)
 {
-  return (GstClcscSides){{options->crop_left, options->crop_top}, {options->crop_right, options->crop_bottom}};
+  Turn view = gst_clcsc_turn_of(options->crop_view);
+
+  return gst_clcsc_turn_sides_back(
+      &view, (GstClcscSides){{options->crop_left, options->crop_top}, {options->crop_right, options->crop_bottom}});
 }
 
 static gboolean cut_sides(GstVideoRectangle *source, const GstClcscOptions *options, GError **error)

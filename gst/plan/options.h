@@ -46,6 +46,7 @@ typedef struct {
 
   GstVideoOrientationMethod direction; /* never `auto` or `custom` in a copy */
   gint crop_left, crop_right, crop_top, crop_bottom;
+  GstVideoOrientationMethod crop_view; /* those are the sides of the picture as it would be after this turn */
   gboolean crop_to_fit;
 
   guint n_threads;
@@ -98,5 +99,6 @@ static inline gboolean gst_clcsc_options_cut(const GstClcscOptions *options)
 /* Whether the properties turn or cut every frame. */
 static inline gboolean gst_clcsc_options_turn_or_cut(const GstClcscOptions *options)
 {
-  return options->direction != GST_VIDEO_ORIENTATION_IDENTITY || gst_clcsc_options_cut(options);
+  return gst_clcsc_options_cut(options) ||
+         (options->direction != GST_VIDEO_ORIENTATION_IDENTITY && options->direction != GST_VIDEO_ORIENTATION_AUTO);
 }

@@ -256,6 +256,7 @@ GST_START_TEST(navigation_finds_its_way_back)
   g_autoptr(Rig) rig = start_scaler(SCALING_KERNELS, 200, 100, 50, 50);
   double x = 0, y = 0;
 
+  end_tags(rig->harness);
   gst_harness_push_upstream_event(rig->harness,
                                   gst_navigation_event_new_mouse_move(10, 17, GST_NAVIGATION_MODIFIER_NONE));
   for (GstEvent *event; (event = gst_harness_try_pull_upstream_event(rig->harness)); gst_event_unref(event))

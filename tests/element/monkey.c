@@ -45,8 +45,8 @@ static void seek(Player *player, gpointer monkey)
 /* The player accepts the picture for any of these values. */
 static void set_property(Player *player, gpointer data)
 {
-  static const char *const settings[][2] = {{"alpha-value", "0.2"}, {"alpha-value", "1"}, {"method", "catrom"},
-                                            {"method", "bilinear"}, {"n-threads", "2"},   {"dither", "none"}};
+  static const char *const settings[][2] = {{"alpha-value", "0.2"},  {"alpha-value", "1"}, {"method", "catrom"},
+                                            {"method", "bilinear2"}, {"n-threads", "2"},   {"dither", "none"}};
   const char *const *setting = RANDOM_ITEM(((Monkey *)data)->random, settings);
 
   gst_util_set_object_arg(G_OBJECT(player_converter(player)), setting[0], setting[1]);

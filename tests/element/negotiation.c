@@ -79,6 +79,7 @@ static GstCaps *negotiate(const char *element, GstCaps *input, GstCaps *offers)
   GstHarness *harness = gst_harness_new(element);
 
   gst_harness_set_caps(harness, gst_caps_ref(input), gst_caps_ref(offers));
+  end_tags(harness);
   GstCaps *chosen = gst_pad_get_current_caps(harness->sinkpad);
   gst_harness_teardown(harness);
   if (!chosen || !gst_caps_is_subset(chosen, offers)) {
@@ -198,6 +199,7 @@ GST_START_TEST(an_axis_that_keeps_its_subsampling_keeps_its_siting)
     g_autoptr(Rig) rig = rig_new("clcscscale");
     g_autofree char *offer = g_strconcat("video/x-raw,", cases[i].offer, NULL);
     gst_harness_set_caps(rig->harness, make_caps(cases[i].in, 64, cases[i].height, NULL), gst_caps_from_string(offer));
+    end_tags(rig->harness);
     g_autoptr(GstCaps) chosen = gst_pad_get_current_caps(rig->output);
     const char *site = gst_structure_get_string(gst_caps_get_structure(chosen, 0), "chroma-site");
     fail_unless(g_strcmp0(site, cases[i].site) == 0, "%s to %s got the siting %s", cases[i].in, offer, site);

@@ -162,6 +162,19 @@ GST_START_TEST(videoscale_ignores_the_colour_properties_but_may_scale_in_linear_
 }
 GST_END_TEST
 
+GST_START_TEST(a_stand_in_never_turns_unasked)
+{
+  start_tracer_quietly(NULL);
+  g_autoptr(Rig) rig = rig_new(names[__i__]);
+  gst_harness_set_src_caps(rig->harness, make_caps("RGBA", 16, 8, NULL));
+  fail_unless_equals_int(pad_info(rig->output).width, 16);
+  gst_harness_push_event(rig->harness,
+                         gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, "rotate-90", NULL)));
+  gst_buffer_unref(gst_harness_push_and_pull(rig->harness, gst_buffer_new()));
+  fail_unless(element_says(rig->element, "backend", "passthrough"));
+}
+GST_END_TEST
+
 GST_START_TEST(only_the_converters_map_hdr)
 {
   start_tracer_quietly("hdr-tone-mapping=true");
@@ -306,6 +319,7 @@ void add_tracer_tests(TCase *tests)
   tcase_add_loop_test(tests, a_stand_in_chooses_and_refuses_the_caps_that_the_stock_element_does, 0,
                       G_N_ELEMENTS(names));
   tcase_add_test(tests, videoscale_ignores_the_colour_properties_but_may_scale_in_linear_light);
+  tcase_add_loop_test(tests, a_stand_in_never_turns_unasked, 0, G_N_ELEMENTS(names));
   tcase_add_loop_test(tests, only_the_converters_map_hdr, 0, G_N_ELEMENTS(names));
   tcase_add_test(tests, parameters_apply_to_each_stand_in_that_has_them_and_the_program_wins);
   tcase_add_test(tests, a_bad_parameter_is_named_and_the_others_apply);

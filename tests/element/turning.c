@@ -71,6 +71,7 @@ GST_START_TEST(caps_follow_the_crop_and_the_turn)
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Rig) rig = start(cases[i][0], cases[i][1], cases[i][2]);
+    end_tags(rig->harness);
     g_autofree char *text = g_strconcat("video/x-raw,", cases[i][3], NULL);
     g_autoptr(GstCaps) wanted = gst_caps_from_string(text), got = gst_pad_get_current_caps(rig->output);
     g_autofree char *chosen = gst_caps_to_string(got);
@@ -242,7 +243,7 @@ GST_START_TEST(auto_follows_the_tags_that_count)
       {"flip-rotate-90", GST_TAG_SCOPE_STREAM, GST_VIDEO_ORIENTATION_UR_LL},
       {NULL, GST_TAG_SCOPE_GLOBAL, GST_VIDEO_ORIENTATION_UR_LL},
   };
-  g_autoptr(Rig) rig = start("video-direction=auto", "format=RGBA,width=40,height=24", "format=BGRA");
+  g_autoptr(Rig) rig = start("", "format=RGBA,width=40,height=24", "format=BGRA");
 
   gst_harness_push_event(rig->harness, gst_event_new_stream_start("one"));
   for (gsize i = 0; i < G_N_ELEMENTS(tags); i++) {
@@ -269,6 +270,44 @@ GST_START_TEST(the_tag_is_rewritten_exactly_while_it_is_followed)
     fail_unless_equals_int(next_direction(rig), i == 1 ? GST_VIDEO_ORIENTATION_IDENTITY : GST_VIDEO_ORIENTATION_90R);
     expect_tag_downstream(rig, i == 1 ? "rotate-90" : "rotate-0");
   }
+}
+GST_END_TEST
+
+GST_START_TEST(auto_crops_the_sides_that_the_viewer_sees)
+{
+  static const char *const tags[] = {"rotate-90", "rotate-180", "rotate-270", "flip-rotate-0", "flip-rotate-90"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(tags); i++) {
+    g_autoptr(Rig) rig =
+        start("crop-left=1 crop-right=2 crop-top=3 crop-bottom=5", "format=RGBA,width=40,height=24", "");
+    g_autoptr(Rig) stock = rig_new("videoflip video-direction=auto ! videocrop left=1 right=2 top=3 bottom=5");
+    gst_harness_set_src_caps(stock->harness, make_caps("RGBA", 40, 24, NULL));
+    send_tag(rig, GST_TAG_SCOPE_STREAM, tags[i]);
+    send_tag(stock, GST_TAG_SCOPE_STREAM, tags[i]);
+    g_autoptr(GstBuffer) ours = pass(rig, rig_frame(rig, 0)), theirs = pass(stock, rig_frame(rig, 0));
+    g_autoptr(Picture) got = frame_read(ours, &rig->out), wanted = frame_read(theirs, &stock->out);
+    fail_unless(picture_distance(got, wanted) == 0, "%s", tags[i]);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(frames_that_auto_cannot_turn_keep_their_tag)
+{
+  static const char *const inputs[] = {ON_GPU, "video/x-raw,format=RGBA,width=16,height=8,interlace-mode=interleaved"};
+  g_autoptr(Rig) rig = rig_new("clcscscale");
+  g_autoptr(GstBuffer) input = gst_buffer_new();
+
+  gst_harness_set_src_caps_str(rig->harness, inputs[__i__]);
+  send_tag(rig, GST_TAG_SCOPE_STREAM, "rotate-90");
+  g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, gst_buffer_ref(input));
+  fail_unless(output == input);
+  expect_tag_downstream(rig, "rotate-90");
+
+  /* The next ones can be. */
+  hide_devices();
+  rig_set_caps(rig, make_caps("RGBA", 16, 8, NULL), make_caps("RGBA", 8, 16, NULL));
+  fail_unless_equals_int(next_direction(rig), GST_VIDEO_ORIENTATION_90R);
+  expect_tag_downstream(rig, "rotate-0");
 }
 GST_END_TEST
 
@@ -390,6 +429,8 @@ void add_turning_tests(TCase *tests)
   tcase_add_test(tests, memory_that_only_passes_through_never_leaves_unturned);
   tcase_add_test(tests, auto_follows_the_tags_that_count);
   tcase_add_test(tests, the_tag_is_rewritten_exactly_while_it_is_followed);
+  tcase_add_test(tests, auto_crops_the_sides_that_the_viewer_sees);
+  tcase_add_loop_test(tests, frames_that_auto_cannot_turn_keep_their_tag, 0, 2);
   tcase_add_test(tests, the_meta_says_where_the_picture_is);
   tcase_add_test(tests, the_meta_lasts_until_the_size_or_the_orientation_changes_again);
   tcase_add_test(tests, regions_overlays_and_navigation_follow_the_crop_and_the_turn);

@@ -54,6 +54,11 @@ void rig_set_caps(Rig *rig, GstCaps *in, GstCaps *out)
   gst_harness_set_caps(rig->harness, in, out);
 }
 
+void end_tags(GstHarness *harness)
+{
+  gst_harness_push_event(harness, gst_event_new_gap(0, 0));
+}
+
 Rig *rig_start(const char *launch, const char *in, const char *out, int width, int height)
 {
   Rig *rig = rig_new(launch);

@@ -29,6 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
 /* Takes the caps. */
 void rig_set_caps(Rig *rig, GstCaps *in, GstCaps *out);
 
+/* Sends a gap, after which clcscscale no longer waits for tags before it sets its caps. */
+void end_tags(GstHarness *harness);
+
 /* A rig with caps of one size; the formats are as for make_caps(). */
 Rig *rig_start(const char *launch, const char *in, const char *out, int width, int height);
 
