@@ -49,7 +49,7 @@ static gboolean takes_one_pass(const GstClcscPlan *plan, const GstClcscJob *job)
   const GstVideoRectangle *source = &job->geometry.source;
   gint fields = GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) ? 2 : 1;
 
-  if (gst_clcsc_turn_moves(&job->geometry.turn) || needs_our_colours(plan, job))
+  if (gst_clcsc_turn_moves(&job->geometry.turn) || job->geometry.swaps_fields || needs_our_colours(plan, job))
     return FALSE;
   return plan->has_in_layout ? source->x % gst_clcsc_layout_group_width(&plan->stored) == 0 &&
                                    source->y % (fields * plan->stored.chroma_factor[VERTICAL]) == 0
@@ -206,7 +206,7 @@ static gboolean finish_in_video_converter(Backend *self, const GstClcscJob *job,
   finish->options = *job->options;
   return (needs_our_colours(self->plan, job) ? convert_in_c : move_in_c)(self, job, &between, error) &&
          prepare_pass(in_c, unpacked, &between, error) &&
-         make_output(in_c, self->parent.allocator, job->in.scan, error) &&
+         make_output(in_c, self->parent.allocator, job->out.scan, error) &&
          prepare_pass(finish, &between, &self->plan->out_info, error);
 }
 

@@ -66,6 +66,20 @@ static GstFlowReturn take_output_buffer(GstClcsc *self, PoolUse use, GstBuffer *
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
+/* In a buffer of one field, this flag says which it is. With two, it says which is first, unless the caps do. */
+static void swap_field_flags(GstBuffer *output, const GstVideoInfo *info)
+{
+  GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER(info);
+  gboolean follows_caps =
+      order != GST_VIDEO_FIELD_ORDER_UNKNOWN && info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED;
+
+  if (follows_caps ? order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST
+                   : !GST_BUFFER_FLAG_IS_SET(output, GST_VIDEO_BUFFER_FLAG_TFF))
+    GST_BUFFER_FLAG_SET(output, GST_VIDEO_BUFFER_FLAG_TFF);
+  else
+    GST_BUFFER_FLAG_UNSET(output, (guint)GST_VIDEO_BUFFER_FLAG_TFF);
+}
+
 /* Hands the job to the engine. `error` is set exactly if the result is GST_FLOW_ERROR. */
 static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GError **error)
 {
@@ -89,6 +103,8 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
   if (flow != GST_FLOW_OK)
     return flow;
   gst_clcsc_inherited()->copy_metadata(GST_BASE_TRANSFORM(self), job->input, output);
+  if (job->geometry.swaps_fields)
+    swap_field_flags(output, &filter->out_info);
   if (self->resizes)
     gst_clcsc_picture_meta_add(output, &job->geometry, job->options->direction);
   return gst_clcsc_engine_submit(self->engine, job, output, error) ? GST_FLOW_OK : GST_FLOW_ERROR;

@@ -130,11 +130,23 @@ static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
                            : !needs_system_memory(options);
 }
 
+/* Whether the two cut as much from each axis, and start on the same row if the caps name a field order. */
+static gboolean crops_alike(GstClcsc *self, const GstClcscOptions *a, const GstClcscOptions *b)
+{
+  GstClcscSides one = gst_clcsc_crop_sides(a), other = gst_clcsc_crop_sides(b);
+
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    if (one.first[axis] - other.first[axis] != other.last[axis] - one.last[axis])
+      return FALSE;
+  return GST_VIDEO_INFO_FIELD_ORDER(&GST_VIDEO_FILTER(self)->in_info) == GST_VIDEO_FIELD_ORDER_UNKNOWN ||
+         (one.first[VERTICAL] == other.first[VERTICAL] && a->direction == b->direction);
+}
+
 /* Whether the options make the element choose other caps. For a crop, that is worked out from downstream's last offers,
  * because asking again would take a renegotiation, and a zoom changes the crop with every frame. */
 static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
 {
-  const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+  const GstVideoInfo *out = &GST_VIDEO_FILTER(self)->out_info;
   const GstClcscOptions *old = self->in_use;
   GstVideoInfo wanted;
 
@@ -144,14 +156,12 @@ static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
       options->hdr_tone_mapping != old->hdr_tone_mapping ||
       g_strcmp0(options->input_colorimetry, old->input_colorimetry) != 0)
     return TRUE;
-  if (options->crop_left - old->crop_left == old->crop_right - options->crop_right &&
-      options->crop_top - old->crop_top == old->crop_bottom - options->crop_bottom &&
-      options->crop_view == old->crop_view)
+  if (crops_alike(self, options, old))
     return FALSE;
   g_autoptr(GstCaps) in = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
   g_autoptr(GstCaps) chosen = in ? gst_clcsc_caps_choose(in, &self->offers, options) : NULL;
   return chosen && gst_video_info_from_caps(&wanted, chosen) &&
-         (wanted.width != filter->out_info.width || wanted.height != filter->out_info.height);
+         (wanted.width != out->width || wanted.height != out->height || gst_clcsc_field_orders_differ(&wanted, out));
 }
 
 gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
@@ -248,7 +258,9 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
                                              : options->hdr_tone_mapping || needs_system_memory(options);
   GST_OBJECT_UNLOCK(self);
   g_autoptr(GstCaps) reachable =
-      gst_clcsc_caps_reachable(caps, (GstClcscChanges){.colour = !self->keeps_colour, .size = self->resizes});
+      gst_clcsc_caps_reachable(caps, (GstClcscChanges){.colour = !self->keeps_colour,
+                                                       .size = self->resizes,
+                                                       .field_order = self->resizes && !options->stands_in});
 
   /* A decoder that has the choice must not be offered memory that could only pass through. */
   if (must_convert && direction == GST_PAD_SRC)

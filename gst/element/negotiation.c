@@ -51,6 +51,8 @@ GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, GstClcscChanges changes)
       gst_structure_remove_field(structure, colour_fields[f]);
     if (converts && changes.colour)
       gst_clcsc_caps_strip_hdr(structure);
+    if (converts && changes.field_order)
+      gst_structure_remove_field(structure, "field-order");
     if (converts && changes.size)
       open_size(structure);
     if (converts && changes.size && gst_structure_has_field(structure, "pixel-aspect-ratio"))
@@ -104,6 +106,16 @@ static const GstVideoFormatInfo *best_format(const GstVideoFormatInfo *from, con
   return best;
 }
 
+static void choose_field_order(const GstStructure *wanted, GstStructure *offer)
+{
+  const char *order = gst_structure_get_string(wanted, "field-order");
+
+  if (!gst_structure_has_field(offer, "field-order"))
+    gst_clcsc_caps_copy_field(offer, wanted, "field-order");
+  else if (order)
+    gst_structure_fixate_field_string(offer, "field-order", order);
+}
+
 static GstCaps *fix_offer(const GstClcscRequest *request, const GstCaps *offers, guint index,
                           const GstStructure *colour_offer, const GstVideoFormatInfo *format)
 {
@@ -111,6 +123,7 @@ static GstCaps *fix_offer(const GstClcscRequest *request, const GstCaps *offers,
   GstStructure *structure = gst_caps_get_structure(chosen, 0);
   g_autoptr(GstStructure) colour = format ? gst_clcsc_caps_choose_colour(request, colour_offer, format) : NULL;
 
+  choose_field_order(gst_caps_get_structure(request->wanted, 0), structure);
   gst_clcsc_caps_choose_size(request, format, structure);
   for (gsize f = 0; colour && f < G_N_ELEMENTS(colour_fields); f++)
     gst_clcsc_caps_copy_field(structure, colour, colour_fields[f]);

@@ -12,7 +12,7 @@ void gst_clcsc_caps_keep_convertible(GstCaps *caps);
 
 /* What may differ between an element's input and its output. */
 typedef struct {
-  gboolean colour, size;
+  gboolean colour, size, field_order;
 } GstClcscChanges;
 
 /* What `caps` can be converted to, or from. */

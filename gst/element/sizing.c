@@ -181,7 +181,8 @@ GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *opt
 {
   GstCaps *caps = gst_caps_copy(input);
   GstStructure *fields = gst_caps_get_structure(caps, 0);
-  gboolean transposes = gst_clcsc_turn_of(options->direction).transposes;
+  Turn turn = gst_clcsc_turn_of(options->direction);
+  gboolean transposes = turn.transposes;
   GstVideoInfo before, after;
 
   if (!gst_clcsc_options_turn_or_cut(options) || !gst_clcsc_video_info_from_caps(&before, input))
@@ -194,6 +195,13 @@ GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *opt
                     transposes ? width : height, NULL);
   if (transposes && before.par_n > 0 && gst_structure_has_field(fields, PAR))
     gst_structure_set(fields, PAR, GST_TYPE_FRACTION, before.par_d, before.par_n, NULL);
+
+  /* Without its first row, a frame starts with the other field. A controller would change the caps with every frame. */
+  GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER(&before);
+  if (order != GST_VIDEO_FIELD_ORDER_UNKNOWN && cut.first[VERTICAL] % 2 == 1 && !turn.mirrors[VERTICAL] &&
+      !options->animated)
+    gst_structure_set(fields, "field-order", G_TYPE_STRING,
+                      order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST ? "bottom-field-first" : "top-field-first", NULL);
 
   /* The default colorimetry goes by the height, and a new height is no reason to convert. */
   if (gst_clcsc_video_info_from_caps(&after, caps) && after.colorimetry.matrix != before.colorimetry.matrix) {

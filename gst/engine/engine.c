@@ -182,7 +182,7 @@ static gboolean map_input(const GstClcscPlan *plan, GstClcscJob *job, GError **e
 static gboolean map_output(const GstClcscPlan *plan, GstClcscJob *job, GstBuffer *output, GError **error)
 {
   GstClcscFrameNeeds needs = {&plan->out_info, plan->has_out_layout ? &plan->out : NULL, plan->out_info.width,
-                              plan->out_info.height, job->in.scan};
+                              plan->out_info.height, gst_clcsc_geometry_target_scan(&job->geometry, job->in.scan)};
 
   return gst_clcsc_frame_map(&job->out, output, &needs, GST_MAP_WRITE, error);
 }

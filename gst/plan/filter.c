@@ -10,6 +10,7 @@
 typedef struct {
   gint start, length;
   GstClcscGrid grid;
+  GstClcscField field; /* whose rows the grid counts */
 } Extent;
 
 /* What every output sample of one filter has in common. Positions in the input are those of the stored frame, until
@@ -17,7 +18,6 @@ typedef struct {
 typedef struct {
   const GstClcscScaleStage *scale;
   Extent from, to;
-  GstClcscField field;
   gint available; /* input samples that may be read, from 0 */
   gint mirror; /* on a mirrored axis, the number of the last stored sample, which the turn makes the first; otherwise -1
                 */
@@ -77,12 +77,12 @@ static gdouble curve(const Design *design, gdouble distance)
 /* Where a position among the output's pixels lies among the input's. Both count the rows of the field, if any. */
 static gdouble source_pixel(const Design *design, gdouble pixel)
 {
-  gboolean whole = design->field == GST_CLCSC_FIELD_NONE;
-  gdouble in_frame = whole ? pixel : 2 * pixel + (gint)design->field;
+  gboolean whole = design->to.field == GST_CLCSC_FIELD_NONE;
+  gdouble in_frame = whole ? pixel : 2 * pixel + (gint)design->to.field;
   gdouble along = (in_frame - design->to.start + 0.5) * design->from.length / design->to.length;
   gdouble source = (design->mirror < 0 ? along : design->from.length - along) - 0.5 + design->from.start;
 
-  return whole ? source : (source - (gint)design->field) / 2;
+  return whole ? source : (source - (gint)design->from.field) / 2;
 }
 
 static gdouble source_sample(const Design *design, gint k)
@@ -142,10 +142,10 @@ static void choose_method(Design *design, gboolean keeps_size)
 static void find_ends(Design *design)
 {
   const Extent *from = &design->from;
-  gint last = (gst_clcsc_field_rows(design->field, from->start + from->length) - 1) / from->grid.factor;
+  gint last = (gst_clcsc_field_rows(from->field, from->start + from->length) - 1) / from->grid.factor;
 
   last = CLAMP(last, 0, design->available - 1);
-  gint first = MIN(gst_clcsc_field_rows(design->field, from->start) / from->grid.factor, last);
+  gint first = MIN(gst_clcsc_field_rows(from->field, from->start) / from->grid.factor, last);
   design->low = (gint)MIN(after_turn(design, first), after_turn(design, last));
   design->high = (gint)MAX(after_turn(design, first), after_turn(design, last));
 }
@@ -186,8 +186,8 @@ static void interpolate(GArray *taps, const Design *design, gint k, gdouble stor
 static void interpolate_by_luma_grid(GArray *taps, const Design *design, gint k)
 {
   GstClcscGrid from = design->from.grid;
-  gint factor = design->to.grid.factor, first = gst_clcsc_field_rows(design->field, design->to.start);
-  gint last = gst_clcsc_field_rows(design->field, design->to.start + design->to.length) - 1;
+  gint factor = design->to.grid.factor, first = gst_clcsc_field_rows(design->to.field, design->to.start);
+  gint last = gst_clcsc_field_rows(design->to.field, design->to.start + design->to.length) - 1;
 
   for (gint offset = 1 - factor; offset < factor; offset++) {
     gdouble pixel = source_pixel(design, CLAMP(k * factor + offset, first, last));
@@ -236,7 +236,7 @@ static Extent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gb
 {
   GstClcscGrid grid = chroma ? gst_clcsc_chroma_grid(info, axis, field) : (GstClcscGrid){1, 0};
 
-  return axis == VERTICAL ? (Extent){area->y, area->h, grid} : (Extent){area->x, area->w, grid};
+  return axis == VERTICAL ? (Extent){area->y, area->h, grid, field} : (Extent){area->x, area->w, grid, field};
 }
 
 GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscGeometry *geometry,
@@ -244,14 +244,12 @@ GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscG
 {
   const GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry), *target = &geometry->target;
   Axis stored = gst_clcsc_turn_axis(&geometry->turn, request->axis);
-  Extent from = extent(&geometry->source, &plan->in_info, request->from_chroma, stored, request->field);
+  Extent from = extent(&geometry->source, &plan->in_info, request->from_chroma, stored,
+                       gst_clcsc_geometry_source_field(geometry, request->field));
   Extent to = extent(target, &plan->out_info, request->to_chroma, request->axis, request->field);
   gint samples =
       request->axis == VERTICAL ? request->rows : gst_clcsc_divide_up(from.start + from.length, from.grid.factor);
-  Design design = {&gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale,
-                   from,
-                   to,
-                   request->field,
+  Design design = {&gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale, from, to,
                    GST_ROUND_UP_N(samples, request->axis == VERTICAL ? 1 : TAP_GROUP),
                    geometry->turn.mirrors[stored] ? samples - 1 : -1};
   gint start = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start), to.grid.factor);

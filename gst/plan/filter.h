@@ -8,7 +8,7 @@
 typedef struct {
   Axis axis;
   gboolean from_chroma, to_chroma; /* which grid each side's samples sit on: chroma's, or else luma's */
-  GstClcscField field;             /* none, for a horizontal filter */
+  GstClcscField field;             /* the output's; none, for a horizontal filter */
   gint rows;                       /* for a vertical one: the input rows that there are, after the turn */
 } GstClcscFilterRequest;
 

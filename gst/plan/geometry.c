@@ -2,7 +2,6 @@
 #include "geometry.h"
 
 #include "error.h"
-#include "frame.h"
 #include "video-info.h"
 #include <math.h>
 #include <string.h>
@@ -66,6 +65,38 @@ static gboolean check_scan(const Turn *turn, const GstVideoInfo *in, GstBuffer *
   return !turn->transposes || !buffer || gst_clcsc_scan_of(in, buffer) == GST_CLCSC_SCAN_PROGRESSIVE ||
          gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS,
                         "Interlaced frames cannot take a quarter turn (video-direction). Deinterlace them first");
+}
+
+gboolean gst_clcsc_field_orders_differ(const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  GstVideoFieldOrder from = GST_VIDEO_INFO_FIELD_ORDER(in), to = GST_VIDEO_INFO_FIELD_ORDER(out);
+
+  return from != GST_VIDEO_FIELD_ORDER_UNKNOWN && to != GST_VIDEO_FIELD_ORDER_UNKNOWN && from != to;
+}
+
+/* Caps that name a field order decide. Otherwise each buffer's flags give it, and so it can follow the crop. */
+static gboolean swaps_fields(const GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
+                             GstBuffer *buffer)
+{
+  if (!buffer || gst_clcsc_scan_of(in, buffer) == GST_CLCSC_SCAN_PROGRESSIVE)
+    return FALSE;
+  if (GST_VIDEO_INFO_FIELD_ORDER(out) != GST_VIDEO_FIELD_ORDER_UNKNOWN)
+    return gst_clcsc_field_orders_differ(in, out);
+  return geometry->source.y % 2 == 1 && !geometry->turn.mirrors[VERTICAL];
+}
+
+GstClcscField gst_clcsc_geometry_source_field(const GstClcscGeometry *geometry, GstClcscField field)
+{
+  if (!geometry->swaps_fields || field == GST_CLCSC_FIELD_NONE)
+    return field;
+  return field == GST_CLCSC_FIELD_TOP ? GST_CLCSC_FIELD_BOTTOM : GST_CLCSC_FIELD_TOP;
+}
+
+GstClcscScan gst_clcsc_geometry_target_scan(const GstClcscGeometry *geometry, GstClcscScan scan)
+{
+  return scan == GST_CLCSC_SCAN_INTERLEAVED
+             ? scan
+             : (GstClcscScan)gst_clcsc_geometry_source_field(geometry, (GstClcscField)scan);
 }
 
 /* The width of the turned source over its height, counted in the output's pixels. */
@@ -154,6 +185,16 @@ static GstVideoRectangle letterbox(gdouble aspect, const GstVideoInfo *out, cons
   return target;
 }
 
+static void keep_shape(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
+                       const GstClcscOptions *options)
+{
+  cut_to_picked_size(geometry, in, out, options);
+  if (options->crop_to_fit)
+    crop_to_fit(geometry, aspect_of(geometry, in, out));
+  else if (options->add_borders)
+    geometry->target = letterbox(aspect_of(geometry, in, out), out, options);
+}
+
 gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
                                  const GstClcscOptions *options, GstBuffer *buffer, GError **error)
 {
@@ -162,13 +203,9 @@ gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo 
   if ((options->crops && buffer && !read_crop(&geometry->source, buffer, error)) ||
       !cut_sides(&geometry->source, options, error) || !check_scan(&geometry->turn, in, buffer, error))
     return FALSE;
-  if (in->par_n <= 0 || out->par_n <= 0)
-    return TRUE;
-  cut_to_picked_size(geometry, in, out, options);
-  if (options->crop_to_fit)
-    crop_to_fit(geometry, aspect_of(geometry, in, out));
-  else if (options->add_borders)
-    geometry->target = letterbox(aspect_of(geometry, in, out), out, options);
+  if (in->par_n > 0 && out->par_n > 0)
+    keep_shape(geometry, in, out, options);
+  geometry->swaps_fields = swaps_fields(geometry, in, out, buffer);
   return TRUE;
 }
 

@@ -2,12 +2,14 @@
 /* Which part of an input frame goes to which part of the output, and which way up. The rest of the output is border. */
 #pragma once
 
+#include "frame.h"
 #include "options.h"
 #include "turn.h"
 
 typedef struct {
   GstVideoRectangle source, target; /* in pixels of the whole frame, also when a buffer holds one field */
   Turn turn;
+  gboolean swaps_fields; /* the input's bottom field makes the output's top field, as after cutting off one row */
 } GstClcscGeometry;
 
 /* NULL if there is no buffer, no such meta, or an empty one, which is how some versions of pipewiresrc say "no crop".
@@ -31,6 +33,15 @@ gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo
 
 /* Whether the picture has fewer pixels in the output. */
 gboolean gst_clcsc_geometry_reduces(const GstClcscGeometry *geometry);
+
+/* Whether both name one, and not the same. */
+gboolean gst_clcsc_field_orders_differ(const GstVideoInfo *in, const GstVideoInfo *out);
+
+/* The input's field that a field of the output is made from. */
+GstClcscField gst_clcsc_geometry_source_field(const GstClcscGeometry *geometry, GstClcscField field);
+
+/* What the output buffer holds, given what the input holds. */
+GstClcscScan gst_clcsc_geometry_target_scan(const GstClcscGeometry *geometry, GstClcscScan scan);
 
 gboolean gst_clcsc_geometry_equal(const GstClcscGeometry *a, const GstClcscGeometry *b);
 

@@ -173,7 +173,7 @@ gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInf
   GstClcscOptions uncropped = *options;
 
   if (in->finfo != out->finfo || in->width != out->width || in->height != out->height || !chroma_stays(&plan) ||
-      gst_clcsc_options_turn_or_cut(options) || options->animated ||
+      gst_clcsc_options_turn_or_cut(options) || options->animated || gst_clcsc_field_orders_differ(in, out) ||
       ((options->add_borders || options->crop_to_fit) &&
        gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
     return FALSE;
@@ -276,7 +276,8 @@ static gboolean mirrors_plainly(const GstClcscPlan *plan, Axis axis, gint length
 gboolean gst_clcsc_plan_scales(const GstClcscPlan *plan, const GstClcscGeometry *geometry)
 {
   GstVideoRectangle whole = {0, 0, plan->out_info.width, plan->out_info.height};
-  GstClcscGeometry turned = {gst_clcsc_geometry_turned_source(geometry), geometry->target};
+  GstClcscGeometry turned = {gst_clcsc_geometry_turned_source(geometry), geometry->target,
+                             .swaps_fields = geometry->swaps_fields};
 
   return !gst_clcsc_geometry_equal(&turned, &(GstClcscGeometry){whole, whole}) ||
          !(gst_clcsc_plan_moves_chroma(plan, HORIZONTAL) || grids_match(plan, HORIZONTAL)) ||

@@ -59,10 +59,11 @@ GstClcscScalingOrder gst_clcsc_scaling_order(const GstClcscPlan *plan, const Gst
   /* Unless the scaling has a place among the stages, they run wherever there are fewer pixels. */
   gint place = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale.rgb_stages_before;
   if ((before.w == after.w && before.h == after.h) || (place == 0 && gst_clcsc_geometry_reduces(geometry)))
-    return (GstClcscScalingOrder){{geometry->source, after, geometry->turn}};
+    return (GstClcscScalingOrder){{geometry->source, after, geometry->turn, geometry->swaps_fields}};
 
   /* Each field needs a row. */
   before.h = MAX(before.h, GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) ? 2 : 1);
-  return (GstClcscScalingOrder){
-      {geometry->source, before, geometry->turn}, {before, after}, place > 0 ? place : GST_CLCSC_N_STAGE_TYPES};
+  return (GstClcscScalingOrder){{geometry->source, before, geometry->turn, geometry->swaps_fields},
+                                {before, after},
+                                place > 0 ? place : GST_CLCSC_N_STAGE_TYPES};
 }

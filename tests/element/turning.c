@@ -165,6 +165,40 @@ GST_START_TEST(only_the_rows_that_the_crop_leaves_are_uploaded)
 }
 GST_END_TEST
 
+GST_START_TEST(an_odd_crop_copies_the_rows_of_interlaced_frames_and_changes_their_field_order)
+{
+#define FIELDS "format=Y42B,width=16,height=12,interlace-mode=interleaved"
+#define TOP_FIRST "field-order=top-field-first"
+  static const struct {
+    const char *properties, *in, *offers;
+    GstVideoFieldOrder order;
+    gboolean top_comes_first;
+  } cases[] = {
+      {"", FIELDS "," TOP_FIRST, "", GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST, FALSE},
+      {"", FIELDS ",field-order=bottom-field-first", "", GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST, TRUE},
+      {"fallback=false", FIELDS, "", GST_VIDEO_FIELD_ORDER_UNKNOWN, FALSE},
+      {"converter-config=config", FIELDS, "", GST_VIDEO_FIELD_ORDER_UNKNOWN, FALSE},
+      /* Downstream insists on the old order, so the rows are interpolated. */
+      {"", FIELDS "," TOP_FIRST, TOP_FIRST, GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST, TRUE},
+  };
+  g_autoptr(Rig) rig = start(cases[__i__].properties, cases[__i__].in, cases[__i__].offers);
+  GstBuffer *input = rig_frame(rig, 0);
+
+  gst_buffer_unref(pass(rig, rig_frame(rig, 0)));
+  g_object_set(rig->element, "crop-top", 3, "crop-bottom", 1, NULL);
+  GST_BUFFER_FLAG_SET(input, GST_VIDEO_BUFFER_FLAG_TFF);
+  g_autoptr(GstBuffer) output = pass(rig, input);
+  fail_unless_equals_int(GST_VIDEO_INFO_FIELD_ORDER(&rig->out), cases[__i__].order);
+  fail_unless(GST_BUFFER_FLAG_IS_SET(output, GST_VIDEO_BUFFER_FLAG_TFF) == cases[__i__].top_comes_first);
+
+  g_autoptr(Picture) given = picture_noise(&rig->in, 0), got = frame_read(output, &rig->out);
+  for (int i = 0; !*cases[__i__].offers && i < 16 * 8; i++)
+    fail_unless(got->c[0].at[i] == given->c[0].at[i + 16 * 3], "row %d is not a copy", i / 16);
+  if (*cases[__i__].offers)
+    expect_picture(rig, output, 0, &(Recipe){.source = {0, 3, 16, 8}});
+}
+GST_END_TEST
+
 GST_START_TEST(what_cannot_be_done_is_an_error_that_names_the_cause)
 {
   static const char *const cases[][3] = {
@@ -425,6 +459,7 @@ void add_turning_tests(TCase *tests)
   tcase_add_loop_test(tests, a_new_direction_or_crop_applies_from_the_next_frame, 0, 2);
   tcase_add_loop_test(tests, a_pan_or_a_zoom_needs_no_drain_no_compile_and_no_renegotiation, 0, 2);
   tcase_add_test(tests, only_the_rows_that_the_crop_leaves_are_uploaded);
+  tcase_add_loop_test(tests, an_odd_crop_copies_the_rows_of_interlaced_frames_and_changes_their_field_order, 0, 5);
   tcase_add_loop_test(tests, what_cannot_be_done_is_an_error_that_names_the_cause, 0, 3);
   tcase_add_test(tests, memory_that_only_passes_through_never_leaves_unturned);
   tcase_add_test(tests, auto_follows_the_tags_that_count);

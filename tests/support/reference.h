@@ -15,7 +15,7 @@ typedef struct {
   GstVideoOrientationMethod direction;
   guint32 border;                        /* 0xAARRGGBB in sRGB */
   guint32 background;                    /* the same, for output in SDR */
-  gboolean bottom_field;                 /* for alternate frames */
+  gboolean bottom_field;                 /* of the output, for alternate frames */
   gboolean repeats_chroma, skips_chroma; /* instead of filtering up, and down */
   gboolean remaps_gamma;
   gboolean maps_hdr;            /* with `primaries`, where they differ */

@@ -9,6 +9,7 @@ typedef struct {
   int factor;
   double phase;
   int start, length;
+  int field; /* whose rows it counts; -1 if there are none */
 } Side;
 
 typedef struct {
@@ -20,7 +21,6 @@ typedef struct {
 typedef struct {
   int count;
   Side from, to;
-  int field; /* -1 if there are none */
   const Recipe *recipe;
   GArray *taps;         /* of the output sample in hand */
   gboolean keeps_size;  /* on both axes */
@@ -30,7 +30,7 @@ typedef struct {
 static Side side_of(const GstVideoInfo *info, gboolean chroma, gboolean vertical, int field,
                     const GstVideoRectangle *area)
 {
-  Side side = {1, 0, vertical ? area->y : area->x, vertical ? area->h : area->w};
+  Side side = {1, 0, vertical ? area->y : area->x, vertical ? area->h : area->w, field};
 
   if (side.length == 0)
     side.length = vertical ? info->height : info->width;
@@ -41,23 +41,23 @@ static Side side_of(const GstVideoInfo *info, gboolean chroma, gboolean vertical
   return side;
 }
 
-/* The first and last pixels of the picture, counted in the line's field. */
-static int first_pixel(const Line *line, const Side *side)
+/* The first and last pixels of the picture, counted in the side's field. */
+static int first_pixel(const Side *side)
 {
-  return line->field < 0 ? side->start : (int)ceil((side->start - line->field) / 2.0);
+  return side->field < 0 ? side->start : (int)ceil((side->start - side->field) / 2.0);
 }
 
-static int last_pixel(const Line *line, const Side *side)
+static int last_pixel(const Side *side)
 {
   int last = side->start + side->length - 1;
 
-  return line->field < 0 ? last : (int)floor((last - line->field) / 2.0);
+  return side->field < 0 ? last : (int)floor((last - side->field) / 2.0);
 }
 
 static void add_sample(const Line *line, int k, double weight)
 {
-  int last = CLAMP(last_pixel(line, &line->from) / line->from.factor, 0, line->count - 1);
-  int first = MIN(first_pixel(line, &line->from) / line->from.factor, last);
+  int last = CLAMP(last_pixel(&line->from) / line->from.factor, 0, line->count - 1);
+  int first = MIN(first_pixel(&line->from) / line->from.factor, last);
   Tap tap = {CLAMP(k, first, last), weight};
 
   g_array_append_val(line->taps, tap);
@@ -65,10 +65,10 @@ static void add_sample(const Line *line, int k, double weight)
 
 static double input_pixel(const Line *line, double pixel)
 {
-  double fields = line->field < 0 ? 1 : 2, field = MAX(line->field, 0);
-  double centre = (pixel * fields + field + 0.5 - line->to.start) / line->to.length;
+  double fields = line->to.field < 0 ? 1 : 2, from_field = MAX(line->from.field, 0), to_field = MAX(line->to.field, 0);
+  double centre = (pixel * fields + to_field + 0.5 - line->to.start) / line->to.length;
 
-  return (line->from.start + (line->upside_down ? 1 - centre : centre) * line->from.length - 0.5 - field) / fields;
+  return (line->from.start + (line->upside_down ? 1 - centre : centre) * line->from.length - 0.5 - from_field) / fields;
 }
 
 static double input_position(const Line *line, int k)
@@ -142,7 +142,7 @@ static void add_scaled(const Line *line, double position, double reduction, doub
 /* Adds what the output's pixel `x` would be without subsampling. */
 static void add_pixel(const Line *line, int x, double weight)
 {
-  double pixel = input_pixel(line, CLAMP(x, first_pixel(line, &line->to), last_pixel(line, &line->to)));
+  double pixel = input_pixel(line, CLAMP(x, first_pixel(&line->to), last_pixel(&line->to)));
   double position = (pixel - line->from.phase) / line->from.factor;
 
   if (!line->keeps_size) {
@@ -179,8 +179,7 @@ static GArray *find_taps(Line line, int k, gboolean keeps_size)
 
   line.taps = g_array_new(FALSE, FALSE, sizeof(Tap));
   line.keeps_size = keeps_size;
-  gboolean border =
-      k * line.to.factor < first_pixel(&line, &line.to) || k * line.to.factor > last_pixel(&line, &line.to);
+  gboolean border = k * line.to.factor < first_pixel(&line.to) || k * line.to.factor > last_pixel(&line.to);
   if (border || (reduction == 1 && fabs(position - round(position)) < 1e-9))
     add_sample(&line, (int)lround(position), 1);
   else if (keeps_size || (line.to.factor > line.from.factor && !widens(method_of(line.recipe))))
@@ -229,7 +228,7 @@ typedef struct {
 static Side mirror(Side side, int samples)
 {
   return (Side){side.factor, side.factor - 1 - side.phase, samples * side.factor - side.start - side.length,
-                side.length};
+                side.length, side.field};
 }
 
 /* Flips it from side to side, after exchanging rows and columns if it `transposes`. Both together are a right turn. */
@@ -263,6 +262,15 @@ static Placed turn(const Plane *plane, const GstVideoInfo *in, gboolean chroma, 
   return placed;
 }
 
+gboolean swaps_fields(const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *recipe)
+{
+  gboolean flips;
+
+  if (GST_VIDEO_INFO_FIELD_ORDER(in) != GST_VIDEO_FIELD_ORDER_UNKNOWN)
+    return GST_VIDEO_INFO_FIELD_ORDER(in) != GST_VIDEO_INFO_FIELD_ORDER(out);
+  return GST_VIDEO_INFO_IS_INTERLACED(in) && recipe->source.y % 2 && quarter_turns(recipe->direction, &flips) == 0;
+}
+
 Plane resample(const Plane *stored, const GstVideoInfo *in, gboolean from_chroma, const GstVideoInfo *out,
                gboolean to_chroma, const Recipe *recipe)
 {
@@ -271,7 +279,7 @@ Plane resample(const Plane *stored, const GstVideoInfo *in, gboolean from_chroma
   Placed turned = turn(stored, in, from_chroma, recipe, &upside_down);
   const Plane *plane = &turned.plane, *size = &shapes->c[to_chroma && GST_VIDEO_INFO_IS_YUV(out)];
   Plane across = plane_new(size->width, plane->height), result = plane_new(size->width, size->height);
-  Line rows = {plane->width, turned.across, side_of(out, to_chroma, FALSE, -1, &recipe->target), -1, recipe};
+  Line rows = {plane->width, turned.across, side_of(out, to_chroma, FALSE, -1, &recipe->target), recipe};
   gboolean keeps_size =
       rows.from.length == rows.to.length && turned.down.length == side_of(out, FALSE, TRUE, -1, &recipe->target).length;
   int fields = in->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ? 2 : 1;
@@ -287,13 +295,11 @@ Plane resample(const Plane *stored, const GstVideoInfo *in, gboolean from_chroma
     int field = fields == 2                                                ? y % 2
                 : in->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? recipe->bottom_field
                                                                            : -1;
-    int first = MIN(y % fields, across.height - 1);
+    int from_field = swaps_fields(in, out, recipe) ? !field : field;
+    int first = MIN(fields == 2 ? from_field : 0, across.height - 1);
     Line columns = {divide_up(across.height - first, fields),
-                    field < 0 ? turned.down : side_of(in, from_chroma, TRUE, field, &recipe->source),
-                    side_of(out, to_chroma, TRUE, field, &recipe->target),
-                    field,
-                    recipe,
-                    .upside_down = upside_down};
+                    field < 0 ? turned.down : side_of(in, from_chroma, TRUE, from_field, &recipe->source),
+                    side_of(out, to_chroma, TRUE, field, &recipe->target), recipe, .upside_down = upside_down};
     g_autoptr(GArray) taps = find_taps(columns, y / fields, keeps_size);
     for (int x = 0; x < result.width; x++)
       *plane_at(&result, x, y) = weighted_mean(taps, plane_at(&across, x, first), (gssize)across.width * fields);

@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include "faulty.h"
+#include "resample.h"
 
 enum { FRAME_RATE = 25, SMALL_WIDTH = 70, SMALL_HEIGHT = 18 };
 
@@ -316,8 +317,9 @@ static Picture *convert_case(Rig *rig, const Case *c, const Picture *picture)
   GstBuffer *input = frame_of(picture, &rig->in, &c->in_storage);
 
   if (rig->in.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
-    GST_BUFFER_FLAG_SET(input,
-                        c->recipe.bottom_field ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
+    GST_BUFFER_FLAG_SET(input, c->recipe.bottom_field != swaps_fields(&rig->in, &rig->out, &c->recipe)
+                                   ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD
+                                   : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
   if (c->recipe.source.w && !c->crops_by_properties)
     frame_crop(input, &c->recipe.source);
   g_autoptr(GstBuffer) output = convert_buffer(rig, input);

@@ -14,7 +14,7 @@
 
 struct GstClcscChain {
   GstClcscSteps steps;
-  gint field_index;
+  GstClcscField source_field;
   GstClcscWriter *writer;
 };
 
@@ -204,23 +204,24 @@ static GstClcscOutput describe_colour(Builder *builder, gint o)
 }
 
 /* An input plane with a single row lends it to both fields. */
-static void take_field(GstClcscPlane *planes, const GstClcscFrame *frame, gint index)
+static void take_field(GstClcscPlane *planes, const GstClcscFrame *frame, GstClcscField field)
 {
   for (gint i = 0; i < frame->n_planes; i++) {
     GstClcscPlane *plane = &planes[i];
     *plane = frame->planes[i];
     if (frame->scan != GST_CLCSC_SCAN_INTERLEAVED || plane->rows == 1)
       continue;
-    plane->data += (gssize)index * plane->stride;
+    plane->data += (gssize)field * plane->stride;
     plane->stride *= 2;
-    plane->rows = gst_clcsc_field_rows((GstClcscField)index, plane->rows);
+    plane->rows = gst_clcsc_field_rows(field, plane->rows);
   }
 }
 
 GstClcscChain *gst_clcsc_chain_new(const GstClcscChainRequest *request, const GstClcscFrame *in)
 {
   const GstClcscPlan *plan = request->plan;
-  GstClcscField field = gst_clcsc_scan_field(in->scan, request->field_index);
+  GstClcscField field =
+      gst_clcsc_scan_field(gst_clcsc_geometry_target_scan(&request->geometry, in->scan), request->field_index);
   GstClcscChain *chain = g_new0(GstClcscChain, 1);
   Builder builder = {&chain->steps, request, gst_clcsc_plan_scales(plan, &request->geometry)};
   GstVideoRectangle picture = request->geometry.target;
@@ -229,10 +230,10 @@ GstClcscChain *gst_clcsc_chain_new(const GstClcscChainRequest *request, const Gs
   chain->steps =
       (GstClcscSteps){plan, request->loops, field, .in_width = request->geometry.source.x + request->geometry.source.w,
                       .all = g_ptr_array_new_with_free_func(gst_clcsc_step_free)};
-  chain->field_index = request->field_index;
+  chain->source_field = gst_clcsc_geometry_source_field(&request->geometry, field);
   if (builder.scales)
     builder.order = gst_clcsc_scaling_order(plan, &request->geometry);
-  take_field(chain->steps.in, in, chain->field_index);
+  take_field(chain->steps.in, in, chain->source_field);
   for (gint o = 0; o < plan->out.n_components; o++)
     outputs[o] = o == GST_CLCSC_ALPHA ? describe_alpha(&builder) : describe_colour(&builder, o);
   picture.h = gst_clcsc_field_rows(field, picture.y + picture.h) - gst_clcsc_field_rows(field, picture.y);
@@ -253,8 +254,8 @@ void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscFrame *in, const Gs
 {
   GstClcscPlane planes[GST_VIDEO_MAX_PLANES] = {0};
 
-  take_field(chain->steps.in, in, chain->field_index);
-  take_field(planes, out, chain->field_index);
+  take_field(chain->steps.in, in, chain->source_field);
+  take_field(planes, out, chain->steps.field);
   for (guint i = 0; i < chain->steps.all->len; i++)
     gst_clcsc_step_forget(chain->steps.all->pdata[i]);
   gint64 rows = planes[0].rows;

@@ -17,8 +17,8 @@ typedef void (*GstClcscMakeRow)(GstClcscStep *step, gint y, gfloat *const rows[4
 typedef struct {
   const GstClcscPlan *plan;
   const GstClcscLoops *loops;
-  GstClcscField field;
-  GstClcscPlane in[GST_VIDEO_MAX_PLANES]; /* the field's rows of the present frame, as they are stored */
+  GstClcscField field;                    /* the output's */
+  GstClcscPlane in[GST_VIDEO_MAX_PLANES]; /* the rows of the present frame that make it, as they are stored */
   gint in_width;                          /* their pixels */
   GPtrArray *all;                         /* owns the steps */
 } GstClcscSteps;

@@ -129,14 +129,15 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
 {
   const GstClcscPlan *plan = &all->plan;
   gint chroma_rows = gst_clcsc_frame_chroma_rows(in, &plan->stored);
+  GstClcscScan scan = gst_clcsc_geometry_target_scan(geometry, in->scan);
 
-  if (gst_clcsc_geometry_equal(&all->geometry, geometry) && all->scan == in->scan && all->in_rows[1] == chroma_rows)
+  if (gst_clcsc_geometry_equal(&all->geometry, geometry) && all->scan == scan && all->in_rows[1] == chroma_rows)
     return;
   all->geometry = *geometry;
-  all->scan = in->scan;
+  all->scan = scan;
   all->in_rows[0] = in->planes[0].rows;
   all->in_rows[1] = chroma_rows;
-  all->n_fields = gst_clcsc_scan_count_fields(in->scan, plan->out_info.height);
+  all->n_fields = gst_clcsc_scan_count_fields(scan, plan->out_info.height);
 
   g_clear_pointer(&all->tables, g_array_unref);
   all->order = (GstClcscScalingOrder){*geometry};
@@ -171,8 +172,11 @@ PlaneArguments gst_clcsc_kernel_arguments_field(const GstClcscKernelArguments *a
   /* An input plane with a single row lends it to both fields. */
   if (all->scan != GST_CLCSC_SCAN_INTERLEAVED || (input && plane.rows == 1))
     return plane;
-  plane.offset += index * plane.stride;
+  GstClcscField field = gst_clcsc_scan_field(all->scan, index);
+  if (input)
+    field = gst_clcsc_geometry_source_field(&all->geometry, field);
+  plane.offset += field * plane.stride;
   plane.stride *= 2;
-  plane.rows = gst_clcsc_field_rows((GstClcscField)index, plane.rows);
+  plane.rows = gst_clcsc_field_rows(field, plane.rows);
   return plane;
 }

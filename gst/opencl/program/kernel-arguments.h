@@ -15,8 +15,8 @@ typedef struct {
 
   /* The kind of frame. */
   GstClcscGeometry geometry;
-  GstClcscScan scan;
-  gint in_rows[2]; /* of the input's luma and chroma */
+  GstClcscScan scan; /* the output's */
+  gint in_rows[2];   /* of the input's luma and chroma */
 
   GstClcscScalingOrder order; /* if it is scaled */
   gint n_fields;              /* the kernels run once for each; a progressive frame counts as one */
