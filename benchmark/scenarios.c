@@ -58,6 +58,7 @@ static const Scenario full_hd_on_cpu[] = {
 static const Scenario scaled[] = {
     {"NV12", "RGBP", UHD, WITH(VIDEOCONVERT), .method = BY_DEFAULT, 640, 640},
     {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = BY_DEFAULT, FULL_HD},
+    {"BGRA", "BGRA", UHD, WITH(VIDEOCONVERT), .method = BY_DEFAULT, FULL_HD},
     {"NV12", "RGBP", UHD, WITH(VIDEOCONVERT), .method = "bilinear", 640, 640},
     {"NV12", "RGBP", UHD, WITH(VIDEOCONVERT), .method = "lanczos", 640, 640},
     {"BGRx", "NV12", UHD, WITH(VIDEOCONVERT), .method = "bilinear", FULL_HD},

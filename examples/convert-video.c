@@ -7,9 +7,10 @@
 #include <gst/video/video.h>
 
 #define PATTERN                                                                                                        \
-  "videotestsrc num-buffers=1 ! video/x-raw,format=I420,width=1920,height=1080 ! imagefreeze num-buffers=1000"
-#define DECODER "uridecodebin name=decoder"
-#define CONVERTER " ! clcsc name=converter ! video/x-raw,format=RGBx ! fakesink name=sink"
+  "videotestsrc num-buffers=1 ! video/x-raw,format=I420,width=1920,height=1080 ! imagefreeze num-buffers=1000 ! clcsc"
+/* A file may have to be turned upright, which takes clcscscale. */
+#define DECODER "uridecodebin name=decoder ! clcscscale"
+#define CONVERTER " name=converter ! video/x-raw,format=RGBx ! fakesink name=sink"
 
 /* Prints warnings until a message of the `awaited` type, or an error, arrives. */
 static gboolean await(GstElement *pipeline, GstMessageType awaited, GError **error)

@@ -20,7 +20,7 @@ from gi.repository import Gst
 SIZE = 640  # a multiple of 4, so the rows have no padding
 PIPELINE = f"""
     uridecodebin name=decoder
-    ! clcscscale video-direction=auto method=bilinear2 border-color=0xff727272
+    ! clcscscale border-color=0xff727272
     ! video/x-raw,format=RGBP,width={SIZE},height={SIZE},pixel-aspect-ratio=1/1
     ! appsink name=sink sync=false max-buffers=4
 """

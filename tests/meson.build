@@ -94,6 +94,8 @@ endforeach
 program_environment = test_environment + {'GST_CLCSC_CACHE_DIR': '', 'PYTHONDONTWRITEBYTECODE': '1'}
 test('recipes', find_program('recipes.py'), env: program_environment, depends: plugin, suite: 'recipes', priority: 2,
      timeout: 300)
+test('clips', find_program('clips.py'), env: program_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'}, depends: plugin,
+     suite: 'clips', priority: 2, timeout: 300)
 test('examples', find_program('examples.py'), args: examples_build_dir, env: program_environment,
      depends: [plugin, examples, benchmark_program], suite: 'examples', priority: 2, timeout: 300)
 test('shipping', find_program('shipping'), args: meson.project_source_root(), suite: 'shipping', priority: 3, timeout: 600)
