@@ -38,9 +38,10 @@ static ToneCurve tone_curve(gdouble from, gdouble to)
   gdouble knee = MAX(2 * output - source, 0), run = source - knee, rise = output - knee;
 
   if (from <= to || source <= output)
-    return (ToneCurve){1, 1, .knee = 2};
+    return (ToneCurve){1, 1, 1, .knee = 2};
   /* BT.2390's spline, as powers of the distance from the source's peak. It is a parabola unless the knee is at 0. */
   return (ToneCurve){(gfloat)(to / PQ_PEAK),
+                     (gfloat)(from / PQ_PEAK),
                      (gfloat)source,
                      (gfloat)output,
                      (gfloat)knee,

@@ -92,11 +92,12 @@ INLINE void LANES(apply_tone_curve)(CONSTANT ToneCurve *curve, FloatLanes *rgb)
   FloatLanes largest = rgb[0] > rgb[1] ? rgb[0] : rgb[1];
 
   largest = LANES(at_least)(largest > rgb[2] ? largest : rgb[2], 1e-10F) * curve->to_pq_light;
-  FloatLanes signal = LANES(at_most)(LANES(light_to_pq)(LANES(at_most)(largest, 1.0F)), curve->source_peak);
+  FloatLanes signal = LANES(light_to_pq)(LANES(at_most)(largest, curve->source_light));
 
   FloatLanes to_peak = curve->source_peak - signal;
   FloatLanes mapped = curve->output_peak - to_peak * to_peak * (curve->square + to_peak * curve->cube);
-  FloatLanes gain = LANES(pq_to_light)(LANES(at_least)(mapped, 0.0F)) / largest;
+  /* Below the knee this can be anything, and is not used. */
+  FloatLanes gain = LANES(pq_to_light)(mapped) / largest;
   UNROLLED (c, 0, 3)
     rgb[c] *= signal > curve->knee ? gain : (FloatLanes)1.0F;
 }

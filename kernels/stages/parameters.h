@@ -71,10 +71,10 @@ typedef struct {
   float gain;
 } Hlg;
 
-/* All but the first are in PQ's signal. Above the knee, a signal that is d below the source's peak becomes
- * output_peak - square * d ^ 2 - cube * d ^ 3. */
+/* The first two are about PQ's light, and the rest its signal. Above the knee, a signal that is d below the source's
+ * peak becomes output_peak - square * d ^ 2 - cube * d ^ 3. */
 typedef struct {
-  float to_pq_light;
+  float to_pq_light, source_light;
   float source_peak, output_peak, knee, square, cube;
 } ToneCurve;
 
