@@ -118,12 +118,11 @@ class Recipes(InScratchFolder):
         self.assertRegex(log, r"(?s)\nturn .*\nread +I420_10LE 320x180.*\ntone_curve .*\nwrite +BGRx")
 
     @recipe("A program that you cannot edit")
-    def test_unedited_program(self, plain, with_parameters):
-        self.make_clip()
+    def test_unedited_program(self, command):
         self.make_phone_clip()
         with screen() as display:
-            self.assertRegex(self.follow(plain, DISPLAY=display).stderr, r"(?s)read +I420 960x720.*\nwrite +BGRx")
-            self.assertRegex(self.follow(with_parameters, DISPLAY=display).stderr, r"(?s)\ntone_curve .*\nwrite +BGRx")
+            log = self.follow(command, DISPLAY=display).stderr
+        self.assertRegex(log, r"(?s)read +I420_10LE 320x180.*\ntone_curve .*\nwrite +BGRx")
 
     def test_every_recipe_has_a_test(self):
         self.assertEqual(RECIPES, {})

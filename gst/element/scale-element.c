@@ -5,7 +5,8 @@
  * @see_also: clcsc, videoconvertscale
  *
  * Does what clcsc does, and in the same pass crops, turns, scales and adds borders. It has the properties of
- * videoconvertscale, applies crop metas, and says where the picture is in a GstClcscPictureMeta.
+ * videoconvertscale, turns the picture upright by its tag, applies crop metas, and says where the picture is in a
+ * GstClcscPictureMeta.
  *
  * ## Example launch line
  *
