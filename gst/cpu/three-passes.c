@@ -129,7 +129,7 @@ static GstClcscOptions between_passes(const GstClcscPlan *plan, const GstClcscJo
 {
   GstClcscOptions options = *job->options;
 
-  options.resizes = options.zooms = gst_clcsc_geometry_may_scale(&plan->in_info, &plan->out_info, job->options);
+  options.resizes = options.animated = gst_clcsc_geometry_may_scale(&plan->in_info, &plan->out_info, job->options);
   options.crops = TRUE;
   return options;
 }

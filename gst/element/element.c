@@ -79,12 +79,16 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 {
   gboolean crops = self->resizes || has_pending_crop(self, buffer);
   gboolean animated = self->resizes && gst_object_has_active_control_bindings(GST_OBJECT(self));
-  gboolean zooms = animated || (self->resizes && crops_to_other_size(self, buffer));
+  const GstVideoCropMeta *crop =
+      self->resizes && crops_to_other_size(self, buffer) ? gst_clcsc_crop_meta_of(buffer) : NULL;
+  /* One that is too large is an error later. */
+  gint meta_size[] = {crop ? (gint)MIN(crop->width, GST_CLCSC_MAX_SIZE) : 0,
+                      crop ? (gint)MIN(crop->height, GST_CLCSC_MAX_SIZE) : 0};
   GstClcscOptions *options = NULL;
 
   GST_OBJECT_LOCK(self);
   if (!self->latest || self->latest->crops != crops || self->latest->animated != animated ||
-      self->latest->zooms != zooms) {
+      memcmp(self->latest->meta_size, meta_size, sizeof meta_size) != 0) {
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
     self->latest = gst_clcsc_options_copy(&self->properties.options);
     if (self->keeps_colour)
@@ -92,7 +96,7 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
     self->latest->resizes = self->resizes;
     self->latest->crops = crops;
     self->latest->animated = animated;
-    self->latest->zooms = zooms;
+    memcpy(self->latest->meta_size, meta_size, sizeof meta_size);
     if (self->latest->direction == GST_VIDEO_ORIENTATION_AUTO) {
       self->latest->direction = self->auto_direction;
       self->latest->crop_view = self->tagged_direction;

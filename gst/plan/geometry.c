@@ -209,15 +209,26 @@ gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo 
   return TRUE;
 }
 
-gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+GstClcscGeometry gst_clcsc_geometry_expected(const GstVideoInfo *in, const GstVideoInfo *out,
+                                             const GstClcscOptions *options)
 {
+  GstVideoInfo cropped = *in;
   GstClcscGeometry geometry;
 
-  if (!options->resizes || options->zooms)
-    return options->resizes;
-  gst_clcsc_geometry_init(&geometry, in, out, options, NULL, NULL);
+  if (options->meta_size[HORIZONTAL] > 0) {
+    cropped.width = options->meta_size[HORIZONTAL];
+    cropped.height = options->meta_size[VERTICAL];
+  }
+  gst_clcsc_geometry_init(&geometry, &cropped, out, options, NULL, NULL);
+  return geometry;
+}
+
+gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  GstClcscGeometry geometry = gst_clcsc_geometry_expected(in, out, options);
   GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&geometry);
-  return turned.w != geometry.target.w || turned.h != geometry.target.h;
+
+  return options->resizes && (options->animated || turned.w != geometry.target.w || turned.h != geometry.target.h);
 }
 
 gboolean gst_clcsc_geometry_reduces(const GstClcscGeometry *geometry)

@@ -28,7 +28,11 @@ gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo 
 /* The pixels along an axis that make whole chroma samples, in each field if there are two. */
 gint gst_clcsc_size_step(const GstVideoFormatInfo *format, gboolean interlaced, Axis axis);
 
-/* Whether frames with these caps and options can have a picture of another size in the output. */
+/* The sizes that a frame with these caps and options will have. The source's corner may be another. */
+GstClcscGeometry gst_clcsc_geometry_expected(const GstVideoInfo *in, const GstVideoInfo *out,
+                                             const GstClcscOptions *options);
+
+/* Whether that picture has another size in the output, or a controller may give it one. */
 gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
 
 /* Whether the picture has fewer pixels in the output. */

@@ -59,7 +59,7 @@ typedef struct {
   gboolean resizes;       /* the output may have any size, and borders */
   gboolean crops;         /* crop metas are applied */
   gboolean animated;      /* a controller sets the crop or the direction, so no frame passes through */
-  gboolean zooms;         /* the picture may change its size, whatever the caps and the crop properties say */
+  gint meta_size[2];      /* by axis: of the frame's crop meta, if that is not the caps' size; otherwise 0 */
   gboolean picks_size[2]; /* by axis: downstream left the length to the element */
   gboolean stands_in;     /* for a stock element: the program asked for no device, and expects that element's caps */
 } GstClcscOptions;

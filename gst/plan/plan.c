@@ -85,13 +85,12 @@ static AroundScaler choose_rgb_stages(const GstClcscPlan *plan, const GstClcscOp
   gboolean weighs = gst_clcsc_alpha_weighs_colour(in, out, options);
   AlphaWeight weight = {(gfloat)(1 / gst_clcsc_alpha_opaque(in))};
   GstClcscStages light = {0};
-  GstClcscGeometry geometry;
+  GstClcscGeometry geometry = gst_clcsc_geometry_expected(in, out, options);
   AroundScaler stages = {0};
   gint early = 0;
 
   if (gst_clcsc_light_is_needed(in, out, options))
     gst_clcsc_light_add_stages(&light, &in->colorimetry, &out->colorimetry, options);
-  gst_clcsc_geometry_init(&geometry, in, out, options, NULL, NULL);
   if (options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP)
     early = MIN(light.count, 1);
   else if (weighs && !gst_clcsc_geometry_reduces(&geometry))
@@ -178,7 +177,7 @@ gboolean gst_clcsc_plan_is_passthrough(const GstVideoInfo *in, const GstVideoInf
        gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
     return FALSE;
   /* A crop meta is left to downstream. */
-  uncropped.zooms = FALSE;
+  uncropped.meta_size[HORIZONTAL] = uncropped.meta_size[VERTICAL] = 0;
   choose_stages(&plan, &uncropped);
   return !gst_clcsc_plan_has_rgb_stages(&plan) && gst_clcsc_colour_is_unchanged(in, out, options);
 }

@@ -14,6 +14,8 @@ GST_START_TEST(hidden_colours_do_not_bleed_into_a_scaled_picture)
       {SCALED, .width = 40, 16, 66, 24, "interlace-mode=interleaved"},
       /* Only the crop meta says that this one is scaled. */
       {SCALED " crop-to-fit=true", .width = 80, 40, 80, 40, .recipe = {.source = {3, 5, 40, 20}}},
+      /* And that this one is not, so that its chroma stays as it is. */
+      {SCALED, .width = 80, 40, 40, 20, .recipe = {.source = {4, 6, 40, 20}}},
   };
   static const char *const pairs[][2] = {{"RGBA", "BGRA"}, {"A420/bt709/mpeg2", "AV12/bt709/mpeg2"}};
   KEEP_DEVICE_OPEN;
