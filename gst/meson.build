@@ -6,14 +6,15 @@ build_info.set_quoted('VERSION', meson.project_version())
 configure_file(output: 'build-info.h', configuration: build_info)
 
 plan_sources = files(
-  'plan/affine.c', 'plan/alpha.c', 'plan/chroma.c', 'plan/colorimetry.c', 'plan/colour.c', 'plan/error.c', 'plan/fd-memory.c', 'plan/filter.c',
-  'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/hdr.c', 'plan/layout.c', 'plan/light.c', 'plan/options.c',
-  'plan/pixel.c', 'plan/plan.c', 'plan/print.c', 'plan/scaling.c', 'plan/turn.c', 'plan/video-info.c',
+  'plan/affine.c', 'plan/alpha.c', 'plan/chroma.c', 'plan/colorimetry.c', 'plan/colour.c', 'plan/error.c',
+  'plan/fd-memory.c', 'plan/filter.c', 'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/hdr.c', 'plan/layout.c',
+  'plan/light.c', 'plan/options.c', 'plan/pixel.c', 'plan/plan.c', 'plan/print.c', 'plan/scaling.c', 'plan/turn.c',
+  'plan/video-info.c',
 )
 cpu_sources = files(
-  'cpu/allocator.c', 'cpu/backend.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/rows/chain.c',
-  'cpu/rows/chroma.c', 'cpu/rows/colour.c', 'cpu/rows/read.c', 'cpu/rows/samples.c', 'cpu/rows/scale.c',
-  'cpu/rows/step.c', 'cpu/rows/write.c', 'cpu/three-passes.c', 'cpu/video-converter.c', 'cpu/workers.c',
+  'cpu/allocator.c', 'cpu/backend.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/rows/chain.c', 'cpu/rows/chroma.c',
+  'cpu/rows/colour.c', 'cpu/rows/read.c', 'cpu/rows/samples.c', 'cpu/rows/scale.c', 'cpu/rows/step.c',
+  'cpu/rows/write.c', 'cpu/three-passes.c', 'cpu/video-converter.c', 'cpu/workers.c',
 )
 opencl_sources = files(
   'opencl/backend.c', 'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c',
@@ -28,10 +29,11 @@ engine_sources = files(
   'engine/engine.c', 'engine/report.c',
 )
 element_sources = files(
-  'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/consumer.c', 'element/converting.c', 'element/element.c', 'element/enums.c',
-  'element/hold.c', 'element/metas.c', 'element/negotiation.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c',
-  'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c',
-  'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',
+  'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/consumer.c', 'element/converting.c',
+  'element/element.c', 'element/enums.c', 'element/hold.c', 'element/metas.c', 'element/negotiation.c',
+  'element/offers.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c', 'element/picture-meta.c',
+  'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c', 'element/sizing.c',
+  'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 

@@ -18,7 +18,6 @@
 #include "colour-caps.h"
 #include "opencl/backend.h"
 #include "plan/hdr.h"
-#include "sizing.h"
 
 G_DEFINE_TYPE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER)
 GST_ELEMENT_REGISTER_DEFINE(clcsc, "clcsc", GST_RANK_NONE, GST_TYPE_CLCSC)
@@ -108,30 +107,12 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
   return options;
 }
 
-void gst_clcsc_update_picked_lengths(GstClcsc *self, GstClcscOptions **options)
-{
-  const gboolean *picks = self->properties.options.picks_size;
-
-  if (memcmp((*options)->picks_size, picks, sizeof(gboolean[2])) == 0)
-    return;
-  g_autoptr(GstClcscOptions) updated = gst_clcsc_options_copy(*options);
-  memcpy(updated->picks_size, picks, sizeof(gboolean[2]));
-  gst_clcsc_options_replace(options, updated);
-}
-
-/* Whether the options ask for what cannot be done to memory that only passes through. */
-static gboolean needs_system_memory(const GstClcscOptions *options)
-{
-  return gst_clcsc_options_turn_or_cut(options) || gst_clcsc_options_relabel(options) ||
-         gst_clcsc_options_have_background(options);
-}
-
 static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
   return self->can_convert ? gst_clcsc_plan_is_passthrough(&filter->in_info, &filter->out_info, options)
-                           : !needs_system_memory(options);
+                           : !gst_clcsc_options_need_system_memory(options);
 }
 
 /* Whether the two cut as much from each axis, and start on the same row if the caps name a field order. */
@@ -252,88 +233,6 @@ gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCa
   return GST_VIDEO_FILTER(self)->negotiated;
 }
 
-static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
-{
-  GstClcsc *self = GST_CLCSC(transform);
-
-  GST_OBJECT_LOCK(self);
-  const GstClcscOptions *options = &self->properties.options;
-  gboolean must_convert = self->keeps_colour ? gst_clcsc_options_turn_or_cut(options)
-                                             : options->hdr_tone_mapping || needs_system_memory(options);
-  GST_OBJECT_UNLOCK(self);
-  g_autoptr(GstCaps) reachable =
-      gst_clcsc_caps_reachable(caps, (GstClcscChanges){.colour = !self->keeps_colour,
-                                                       .size = self->resizes,
-                                                       .field_order = self->resizes && !options->stands_in});
-
-  /* A decoder that has the choice must not be offered memory that could only pass through. */
-  if (must_convert && direction == GST_PAD_SRC)
-    gst_clcsc_caps_keep_convertible(reachable);
-  return filter ? gst_caps_intersect_full(filter, reachable, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&reachable);
-}
-
-static GstCaps *ask_downstream(GstClcsc *self, GstCaps *input)
-{
-  GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
-  g_autoptr(GstCaps) template = gst_pad_get_pad_template_caps(transform->srcpad),
-                     reachable = transform_caps(transform, GST_PAD_SINK, input, template),
-                     taken = gst_pad_peer_query_caps(transform->srcpad, reachable);
-
-  return gst_caps_intersect_full(taken, reachable, GST_CAPS_INTERSECT_FIRST);
-}
-
-gboolean gst_clcsc_downstream_takes(GstClcsc *self, GstCaps *caps)
-{
-  g_autoptr(GstCaps) offers = ask_downstream(self, caps);
-
-  return !gst_caps_is_empty(offers);
-}
-
-GstCaps *gst_clcsc_guess_caps(GstClcsc *self, GstCaps *caps, gboolean *passthrough)
-{
-  g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
-  g_autoptr(GstCaps) offered = ask_downstream(self, caps), relabelled = gst_clcsc_caps_relabel(caps, options, NULL);
-  GstClcscOffers offers = {offered, gst_clcsc_consumer_find(GST_BASE_TRANSFORM_SRC_PAD(self))};
-  GstCaps *chosen = gst_caps_is_empty(offered) ? NULL : gst_clcsc_caps_choose(caps, &offers, options);
-  GstVideoInfo in, out;
-
-  *passthrough = chosen && relabelled && gst_clcsc_video_info_from_caps(&in, relabelled) &&
-                 gst_clcsc_video_info_from_caps(&out, chosen) && gst_clcsc_plan_is_passthrough(&in, &out, options);
-  return chosen;
-}
-
-/* Downstream may keep its caps and change only what it leaves open, and then nothing else would configure the engine.
- */
-static void note_picked_lengths(GstClcsc *self, const gboolean picks[2])
-{
-  gboolean *noted = self->properties.options.picks_size;
-
-  if (memcmp(noted, picks, sizeof(gboolean[2])) == 0)
-    return;
-  GST_OBJECT_LOCK(self);
-  memcpy(noted, picks, sizeof(gboolean[2]));
-  g_clear_pointer(&self->latest, gst_clcsc_options_unref);
-  GST_OBJECT_UNLOCK(self);
-  gst_clcsc_update_picked_lengths(self, &self->in_use);
-  GST_VIDEO_FILTER(self)->negotiated = FALSE;
-}
-
-static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *offers)
-{
-  GstClcsc *self = GST_CLCSC(transform);
-
-  gst_caps_take(&self->offers.caps, offers);
-  if (!self->keeps_colour)
-    self->offers.consumer = gst_clcsc_consumer_find(transform->srcpad);
-  GstCaps *chosen = gst_clcsc_caps_choose(caps, &self->offers, self->in_use);
-
-  gboolean picks[2];
-  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
-    picks[axis] = !self->in_use->stands_in && gst_clcsc_caps_leave_length_open(offers, chosen, axis);
-  note_picked_lengths(self, picks);
-  return chosen;
-}
-
 static void finalize(GObject *object)
 {
   GstClcsc *self = GST_CLCSC(object);
@@ -374,9 +273,8 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   transform->start = start;
   transform->stop = stop;
   transform->set_caps = gst_clcsc_set_caps;
-  transform->transform_caps = transform_caps;
-  transform->fixate_caps = fixate_caps;
   gst_clcsc_properties_install(G_OBJECT_CLASS(klass));
+  gst_clcsc_offers_class_init(klass);
   gst_clcsc_streaming_class_init(klass);
   gst_clcsc_allocation_class_init(klass);
   gst_clcsc_metas_class_init(klass);

@@ -147,6 +147,7 @@ void gst_clcsc_properties_init(GstClcscProperties *properties);
 void gst_clcsc_properties_init_for_scaler(GstClcscProperties *properties);
 void gst_clcsc_properties_install(GObjectClass *klass);
 void gst_clcsc_properties_install_for_scaler(GObjectClass *klass);
+void gst_clcsc_offers_class_init(GstClcscClass *klass);
 void gst_clcsc_streaming_class_init(GstClcscClass *klass);
 void gst_clcsc_streaming_init(GstClcsc *self);
 void gst_clcsc_streaming_start(GstClcsc *self);
