@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The image-orientation tag, which video-direction=auto follows. The rules are those of videoflip in GStreamer 1.28:
  * a stream's own tags win over global ones, each list replaces the last of its scope, and another stream starts
- * upright. Frames that cannot be turned stay as they are, and so does their tag. All of this is the streaming thread's.
- */
+ * upright. Frames that cannot be turned stay as they are, and so does their tag.
+ *
+ * All of this is the streaming thread's. */
 #include "element.h"
 
 gboolean gst_clcsc_orientation_follows_tags(GstClcsc *self)
