@@ -132,12 +132,11 @@ static GstClcscRows scale_again(Builder *builder, GstClcscRows rows)
 static GstClcscRows through_rgb_stages(Builder *builder, gint c, gboolean to_chroma)
 {
   GstClcscRows *pixels = builder->pixels;
-  gint before = builder->order.stages_before, components = 3 + gst_clcsc_plan_stages_read_alpha(builder->steps->plan);
+  gint before = builder->order.stages_before;
+  gint components = 3 + gst_clcsc_scaling_needs(builder->steps->plan, FALSE, GST_CLCSC_ALPHA, FALSE);
 
   if (!gst_clcsc_plan_has_rgb_stages(builder->steps->plan))
     return resample(builder, c, to_chroma);
-  if (c >= components)
-    return before > 0 ? scale_again(builder, resample(builder, c, FALSE)) : resample(builder, c, FALSE);
   if (pixels[c].step)
     return pixels[c];
   for (gint i = 0; i < components; i++)
