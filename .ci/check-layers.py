@@ -13,6 +13,7 @@ TOP = Path(__file__).resolve().parent.parent
 LAYERS = [
     "gst/tools",
     "gst/element",
+    "gst/stream",
     "gst/engine",
     "gst/opencl",
     "gst/opencl/program",
@@ -30,7 +31,8 @@ PADS = r"\bGst(Pad|Event)\b|\bgst_(pad|event)_"
 
 # What a folder and those inside it must not name, even in a comment.
 UNKNOWN = [
-    ("gst/tools", r'#include "(element|engine)/'),
+    ("gst/tools", r'#include "(element|stream|engine)/'),
+    ("gst/stream", f"{OPENCL}|{PADS}|GstBaseTransform"),
     ("gst/engine", f"{OPENCL}|{PADS}"),
     ("gst/opencl", PADS),
     ("gst/cpu", f"{OPENCL}|{PADS}"),

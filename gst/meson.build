@@ -20,7 +20,7 @@ opencl_sources = files(
   'opencl/backend.c', 'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c',
   'opencl/device/context.c', 'opencl/device/device.c', 'opencl/device/driver.c', 'opencl/device/environment.c',
   'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/copier.c', 'opencl/memory/host-import.c',
-  'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/slack.c', 'opencl/memory/transfer.c',
+  'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/transfer.c',
   'opencl/program/cache.c', 'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c',
   'opencl/program/prelude.c', 'opencl/program/program.c', 'opencl/program/scaler-tables.c', 'opencl/program/tiling.c',
   'opencl/self-test.c',
@@ -28,10 +28,13 @@ opencl_sources = files(
 engine_sources = files(
   'engine/engine.c', 'engine/report.c',
 )
+stream_sources = files(
+  'stream/job-queue.c', 'stream/timing.c',
+)
 element_sources = files(
   'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/consumer.c', 'element/converting.c',
   'element/element.c', 'element/enums.c', 'element/hold.c', 'element/metas.c', 'element/negotiation.c',
-  'element/offers.c', 'element/orientation.c', 'element/output-task.c', 'element/overlays.c', 'element/picture-meta.c',
+  'element/neighbours.c', 'element/offers.c', 'element/orientation.c', 'element/overlays.c', 'element/picture-meta.c',
   'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c', 'element/sizing.c',
   'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',
 )
@@ -70,7 +73,7 @@ layers = static_library(
 
 plugin = library(
   'gstclcsc',
-  engine_sources, element_sources,
+  engine_sources, stream_sources, element_sources,
   objects: layers.extract_all_objects(recursive: true),
   include_directories: includes,
   dependencies: plugin_dependencies,

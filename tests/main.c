@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TEST_SECONDS = 600, OPEN_FOLDERS = 8 };
+enum { OPEN_FOLDERS = 8 };
 
 static char *scratch;
 

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "support/faulty.h"
+#include "support/overlap.h"
 #include "support/rig.h"
 
 // clang-format off
 #define SUITES(X) \
-  X(alpha) X(applications) X(buffers) X(cache) X(colorimetry) X(copy) X(descriptors) X(devices) X(digests) X(faults) \
-  X(flow) X(formats) X(fresh) X(gamuts) X(geometry) X(hdr) X(hold) X(lifetime) X(listing) X(live) X(loops) \
-  X(memory) X(monkey) X(negotiation) X(options) X(pictures) X(pipelines) X(plan) X(races) X(ram) \
+  X(alpha) X(applications) X(buffers) X(cache) X(colorimetry) X(copy) X(deferring) X(descriptors) X(devices) \
+  X(digests) X(faults) X(flow) X(formats) X(fresh) X(gamuts) X(geometry) X(hdr) X(hold) X(lifetime) X(listing) X(live) X(loops) \
+  X(memory) X(monkey) X(negotiation) X(neighbours) X(options) X(pictures) X(pipelines) X(plan) X(races) X(ram) \
   X(recycling) X(routes) X(scaling) X(sizes) X(source) X(streams) X(threads) X(tracer) X(turning) X(turns)
 // clang-format on
 

@@ -2,20 +2,22 @@
 /* One frame's way from the sink pad to the source pad.
  *
  * A frame is started as it arrives, in the hope that nothing changes before it leaves. If downstream asks for a
- * renegotiation meanwhile, whoever is about to push renegotiates and converts the frame again. Only a thread that is
- * alone, because the output task is idle or closed, negotiates, configures, waits for a pool or reports an error.
+ * renegotiation meanwhile, whoever is about to push renegotiates and converts the frame again. Negotiating,
+ * configuring, waiting for a pool and reporting an error are done only while no other job is on the device.
  *
  * Any call to a neighbour or the bus can run the application's code, which may stop the element. That clears
  * `negotiated`, and so that is read again after each such call.
  */
 #include "element.h"
 
+#include "cpu/allocator.h"
 #include "picture-meta.h"
 
 /* A neighbour may ask for a renegotiation in the course of every one. */
 enum { MAX_CONVERSIONS = 3 };
 
-/* After a negotiation that failed half way, the pool may be for other caps. */
+/* After a negotiation that failed half way, the pool may be for other caps. Inside a push, its buffers cannot come
+ * back until this thread returns. */
 typedef enum { POOL_TRY, POOL_WAIT, POOL_AVOID } PoolUse;
 
 GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow)
@@ -28,14 +30,8 @@ GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow)
   return flushing ? GST_FLOW_FLUSHING : flow;
 }
 
-static gboolean needs_renegotiation(GstClcsc *self)
-{
-  return gst_pad_needs_reconfigure(GST_BASE_TRANSFORM_SRC_PAD(self));
-}
-
 gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event)
 {
-  gst_clcsc_output_task_forget_flow(self->task);
   if (gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), caps_event))
     return TRUE;
   /* The engine may have been given caps that the pads never got. */
@@ -43,12 +39,13 @@ gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event)
   return FALSE;
 }
 
-/* This is what gst_base_transform_reconfigure() does, without the sink pad's stream lock. The streaming thread holds
- * that while it waits for the task. */
+/* This is what gst_base_transform_reconfigure() does, without the sink pad's stream lock. The streaming thread may hold
+ * that while it waits for the helper. */
 gboolean gst_clcsc_renegotiate_if_asked(GstClcsc *self)
 {
-  g_autoptr(GstCaps) caps =
-      needs_renegotiation(self) ? gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self)) : NULL;
+  g_autoptr(GstCaps) caps = gst_clcsc_neighbours_want_renegotiation(self)
+                                ? gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self))
+                                : NULL;
 
   return !caps || gst_clcsc_negotiate(self, gst_event_new_caps(caps));
 }
@@ -80,6 +77,16 @@ static void swap_field_flags(GstBuffer *output, const GstVideoInfo *info)
     GST_BUFFER_FLAG_UNSET(output, (guint)GST_VIDEO_BUFFER_FLAG_TFF);
 }
 
+/* Other memory may be written again as soon as the push has returned. That breaks GStreamer's rules, but works with
+ * any plain transform. */
+static gboolean outlasts_its_push(GstBuffer *buffer)
+{
+  for (guint i = 0; !buffer->pool && i < gst_buffer_n_memory(buffer); i++)
+    if (!gst_clcsc_memory_block(gst_buffer_peek_memory(buffer, i)))
+      return FALSE;
+  return TRUE;
+}
+
 /* Hands the job to the engine. `error` is set exactly if the result is GST_FLOW_ERROR. */
 static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GError **error)
 {
@@ -107,7 +114,12 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
     swap_field_flags(output, &filter->out_info);
   if (self->resizes)
     gst_clcsc_picture_meta_add(output, &job->geometry, job->options->direction);
-  return gst_clcsc_engine_submit(self->engine, job, output, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  job->bytes_to_spare = gst_clcsc_timing_begin_submit(&self->timing, MAX(filter->in_info.size, filter->out_info.size));
+  job->wants_own_input = !job->live && self->max_in_flight > 1 && gst_clcsc_timing_favours_overlap(&self->timing) &&
+                         !outlasts_its_push(job->input);
+  gboolean submitted = gst_clcsc_engine_submit(self->engine, job, output, error);
+  gst_clcsc_timing_end_submit(&self->timing);
+  return submitted ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
 static GstClcscOptions *options_for(GstClcsc *self, GstClcscJob *job)
@@ -118,12 +130,18 @@ static GstClcscOptions *options_for(GstClcsc *self, GstClcscJob *job)
   return job->options;
 }
 
-static gboolean try_start(gpointer owner, GstClcscJob *job)
+static void try_start(gpointer element, GstClcscJob *job)
 {
-  GstClcsc *self = owner;
+  GstClcsc *self = element;
 
-  return !needs_renegotiation(self) && !gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) &&
-         gst_clcsc_adjust(self, options_for(self, job)) && submit(self, job, POOL_TRY, NULL) == GST_FLOW_OK;
+  if (!gst_clcsc_neighbours_want_renegotiation(self) && !gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) &&
+      gst_clcsc_adjust(self, options_for(self, job)))
+    submit(self, job, POOL_TRY, NULL);
+}
+
+static gboolean may_defer(gpointer element, const GstClcscJob *job)
+{
+  return !job->live && outlasts_its_push(job->input) && !gst_clcsc_neighbours_may_change(element);
 }
 
 static gboolean configure_for_present_caps(GstClcsc *self)
@@ -145,11 +163,14 @@ static gboolean configure_for_present_caps(GstClcsc *self)
   return GST_VIDEO_FILTER(self)->negotiated;
 }
 
-/* For a thread that is alone. Unless it `must_negotiate`, a frame that downstream has no new caps for keeps the old. */
-static GstFlowReturn start(GstClcsc *self, GstClcscJob *job, gboolean must_negotiate)
+/* Unless it `must_negotiate`, a frame that downstream has no new caps for keeps the old. */
+static GstFlowReturn start(gpointer element, GstClcscJob *job)
 {
+  GstClcsc *self = element;
+  gboolean must_negotiate = job->must_negotiate;
   g_autoptr(GError) error = NULL;
 
+  job->must_negotiate = FALSE;
   gst_clcsc_use_options(self, options_for(self, job));
   gboolean refused = !gst_clcsc_renegotiate_if_asked(self);
   if (refused && must_negotiate)
@@ -158,7 +179,8 @@ static GstFlowReturn start(GstClcsc *self, GstClcscJob *job, gboolean must_negot
     return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
 
   job->passes_through = gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self));
-  GstFlowReturn flow = job->passes_through ? GST_FLOW_OK : submit(self, job, refused ? POOL_AVOID : POOL_WAIT, &error);
+  PoolUse use = refused || gst_clcsc_neighbours_are_in_push(self) ? POOL_AVOID : POOL_WAIT;
+  GstFlowReturn flow = job->passes_through ? GST_FLOW_OK : submit(self, job, use, &error);
   if (error) {
     gst_clcsc_report_error(&self->report, error);
     gst_clcsc_report_post(&self->report);
@@ -166,15 +188,16 @@ static GstFlowReturn start(GstClcsc *self, GstClcscJob *job, gboolean must_negot
   return flow;
 }
 
-static void cancel(gpointer owner, GstClcscJob *job)
+static void cancel(gpointer element, GstClcscJob *job)
 {
-  gst_clcsc_engine_cancel(GST_CLCSC(owner)->engine, job);
+  gst_clcsc_engine_cancel(GST_CLCSC(element)->engine, job);
+  job->passes_through = FALSE;
 }
 
-static void drop(gpointer owner, GstClcscJob *job)
+static void drop(gpointer element, GstClcscJob *job)
 {
-  GST_LOG_OBJECT(owner, "frame %u: input released", job->number);
-  cancel(owner, job);
+  GST_LOG_OBJECT(element, "frame %u: input released", job->number);
+  cancel(element, job);
   gst_buffer_unref(job->input);
   g_clear_pointer(&job->options, gst_clcsc_options_unref);
   g_free(job);
@@ -183,92 +206,79 @@ static void drop(gpointer owner, GstClcscJob *job)
 /* Gives the output for the caps as they are. */
 static GstFlowReturn collect(GstClcsc *self, GstClcscJob *job, GstBuffer **output)
 {
+  gint64 began_at = g_get_monotonic_time();
   g_autoptr(GError) error = NULL;
 
   *output = job->passes_through ? gst_buffer_ref(job->input) : gst_clcsc_engine_finish(self->engine, job, &error);
+  gst_clcsc_timing_note_finish(&self->timing, began_at, job->deferred);
   if (error)
     gst_clcsc_report_error(&self->report, error);
   gst_clcsc_report_post(&self->report);
   return error ? GST_FLOW_ERROR : GST_FLOW_OK;
 }
 
-static GstFlowReturn finish(gpointer owner, GstClcscJob *job, GstBuffer **output)
+static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstBuffer **output)
 {
-  GstClcsc *self = owner;
-  GstFlowReturn flow = job->submitted || job->passes_through ? GST_FLOW_OK : start(self, job, FALSE);
+  GstClcsc *self = element;
+  GstFlowReturn flow = job->submitted || job->passes_through ? GST_FLOW_OK : start(self, job);
 
   for (guint conversions = 1; flow == GST_FLOW_OK; conversions++) {
     flow = collect(self, job, output);
-    if (flow != GST_FLOW_OK || conversions == MAX_CONVERSIONS || !needs_renegotiation(self))
+    if (flow != GST_FLOW_OK || conversions == MAX_CONVERSIONS || !gst_clcsc_neighbours_want_renegotiation(self))
       break;
     GST_DEBUG_OBJECT(self, "frame %u: downstream wants to renegotiate, so it starts again", job->number);
     gst_clear_buffer(output);
-    gst_clcsc_output_task_close(self->task);
-    flow = start(self, job, FALSE);
+    gst_clcsc_job_queue_cancel_all(self->jobs);
+    flow = start(self, job);
   }
   gst_clcsc_report_count(&self->report, (GstClcscCount)job->route);
   GST_LOG_OBJECT(self, "frame %u: finished (%s), as %" GST_PTR_FORMAT, job->number, gst_flow_get_name(flow),
                  (gpointer)*output);
-
-  /* The input goes back before the push, which may block: upstream may have no other buffer. */
-  gboolean discont = job->discont;
-  drop(self, job);
-  if (*output && discont && !GST_BUFFER_IS_DISCONT(*output)) {
+  if (*output && job->discont && !GST_BUFFER_IS_DISCONT(*output)) {
     *output = gst_buffer_make_writable(*output);
     GST_BUFFER_FLAG_SET(*output, GST_BUFFER_FLAG_DISCONT);
   }
   return flow;
 }
 
-static GstFlowReturn push(GstClcsc *self, GstBuffer *output)
+static GstFlowReturn push(gpointer element, GstBuffer *output)
 {
-  GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
+  GstClcsc *self = element;
+  GstBaseTransform *transform = element;
 
   if (transform->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(output))
     transform->segment.position =
         GST_BUFFER_PTS(output) + (GST_BUFFER_DURATION_IS_VALID(output) ? GST_BUFFER_DURATION(output) : 0);
   gst_clcsc_report_count(&self->report, GST_CLCSC_COUNT_FRAMES);
-  return gst_pad_push(transform->srcpad, output);
-}
-
-/* If a renegotiation cures the refusal, upstream never hears of it. The frame is gone all the same. */
-static GstFlowReturn push_from_task(gpointer owner, GstBuffer *output)
-{
-  GstFlowReturn flow = push(owner, output);
-
-  if (flow == GST_FLOW_NOT_NEGOTIATED)
-    GST_ELEMENT_WARNING(owner, STREAM, FORMAT, ("Downstream refused the caps of a frame in flight, which is lost."),
-                        (NULL));
-  return flow;
+  return gst_clcsc_neighbours_push(self, output);
 }
 
 GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont)
 {
   GstClcscJob *job = g_new(GstClcscJob, 1);
-  GstBuffer *output = NULL;
-  GstFlowReturn flow;
 
   /* Upstream made this frame in ignorance of any request that comes while it waits here. */
-  gboolean must_negotiate = needs_renegotiation(self) || gst_clcsc_output_task_is_closed(self->task);
-
-  *job = (GstClcscJob){self->frames_received++, buffer, .discont = discont, .live = self->upstream_is_live};
+  *job = (GstClcscJob){self->frames_received++, buffer, .discont = discont, .live = self->upstream_is_live,
+                       .must_negotiate = gst_clcsc_neighbours_want_renegotiation(self)};
   GST_LOG_OBJECT(self, "frame %u: received %" GST_PTR_FORMAT, job->number, (gpointer)buffer);
-  if (gst_clcsc_output_task_try_add(self->task, job, self->max_in_flight, &flow))
-    return flow;
-  flow = start(self, job, must_negotiate);
-  if (flow != GST_FLOW_OK) {
-    drop(self, job);
-    return flow;
-  }
-  if (self->max_in_flight > 1 && !job->passes_through)
-    return gst_clcsc_output_task_add(self->task, job);
-  flow = finish(self, job, &output);
-  return output ? push(self, output) : flow;
+  return gst_clcsc_job_queue_add(self->jobs, job, self->max_in_flight);
 }
 
 void gst_clcsc_converting_init(GstClcsc *self)
 {
-  static const GstClcscOutputTaskCallbacks callbacks = {try_start, cancel, drop, finish, push_from_task};
+  static const GstClcscJobCallbacks callbacks = {
+      start,
+      try_start,
+      may_defer,
+      finish,
+      cancel,
+      drop,
+      push,
+      gst_clcsc_neighbours_can_push,
+      gst_clcsc_neighbours_note_kept,
+      gst_clcsc_neighbours_note_lost,
+  };
 
-  self->task = gst_clcsc_output_task_new(GST_BASE_TRANSFORM_SRC_PAD(self), &callbacks, self);
+  gst_clcsc_timing_reset(&self->timing);
+  self->jobs = gst_clcsc_job_queue_new(GST_ELEMENT(self), &callbacks, &self->timing);
 }

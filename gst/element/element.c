@@ -49,7 +49,7 @@ static gboolean stop(GstBaseTransform *transform)
 {
   GstClcsc *self = GST_CLCSC(transform);
 
-  gst_clcsc_output_task_shut_down(self->task);
+  gst_clcsc_job_queue_flush(self->jobs);
   gst_clcsc_hold_reset(&self->hold);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
   gst_clear_caps(&self->offers.caps);
@@ -237,7 +237,8 @@ static void finalize(GObject *object)
 {
   GstClcsc *self = GST_CLCSC(object);
 
-  gst_clcsc_output_task_free(self->task);
+  gst_clcsc_job_queue_free(self->jobs);
+  g_weak_ref_clear(&self->removal.former_peer);
   gst_clcsc_report_clear(&self->report);
   gst_clcsc_choice_clear(&self->properties.choice);
   gst_clcsc_options_clear(&self->properties.options);
@@ -254,6 +255,7 @@ static void gst_clcsc_init(GstClcsc *self)
   gst_clcsc_report_init(&self->report, GST_ELEMENT(self));
   gst_clcsc_streaming_init(self);
   gst_clcsc_converting_init(self);
+  gst_clcsc_neighbours_init(self);
 }
 
 static void gst_clcsc_class_init(GstClcscClass *klass)
@@ -276,6 +278,7 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   gst_clcsc_properties_install(G_OBJECT_CLASS(klass));
   gst_clcsc_offers_class_init(klass);
   gst_clcsc_streaming_class_init(klass);
+  gst_clcsc_neighbours_class_init(klass);
   gst_clcsc_allocation_class_init(klass);
   gst_clcsc_metas_class_init(klass);
   gst_clcsc_task_pool_class_init(klass);

@@ -6,8 +6,8 @@
 #include "hold.h"
 #include "negotiation.h"
 #include "opencl/device/device.h"
-#include "output-task.h"
 #include "qos.h"
+#include "stream/job-queue.h"
 #include <gst/video/gstvideofilter.h>
 
 #define GST_CAT_DEFAULT gst_clcsc_debug
@@ -32,6 +32,13 @@ typedef struct {
   gboolean rewrites;                        /* and is told that the picture is upright */
 } GstClcscOrientation;
 
+/* What it takes to get the last frames out of an element that the application removes. */
+typedef struct {
+  GWeakRef former_peer; /* of the source pad */
+  gint drains, pushes;  /* atomic; how many are under way */
+  GQueue stragglers;    /* of GstSample; the pushing thread's */
+} GstClcscRemoval;
+
 /* Final to the world outside this plugin. */
 #define GST_TYPE_CLCSC (gst_clcsc_get_type())
 G_DECLARE_FINAL_TYPE(GstClcsc, gst_clcsc, GST, CLCSC, GstVideoFilter)
@@ -41,7 +48,8 @@ struct _GstClcsc {
   gboolean resizes;      /* set once, by clcscscale */
   gboolean keeps_colour; /* set once, by the stand-in for videoscale */
   GstClcscReport report;
-  GstClcscOutputTask *task;
+  GstClcscJobQueue *jobs;
+  GstClcscRemoval removal;
 
   /* Under the object lock. */
   GstClcscProperties properties;
@@ -58,7 +66,8 @@ struct _GstClcsc {
   GstClcscOrientation orientation;
   GstClcscHold hold;
 
-  /* These belong to whoever starts jobs: the streaming thread, or the output task while it is closed. */
+  /* These belong to the thread whose turn it is in `jobs`, or to the streaming thread once it has drained them. */
+  GstClcscTiming timing;
   GstClcscEngine *engine; /* NULL while the element is stopped */
   GstClcscOptions *in_use;
   GstClcscOffers offers; /* what the present output caps were chosen from; its caps may be NULL */
@@ -118,6 +127,18 @@ GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean disc
 /* `flow`, or GST_FLOW_FLUSHING if a flush is what caused the failure. */
 GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow);
 
+/* Whether the application has blocked a pad next to the element, as it does before it relinks. */
+gboolean gst_clcsc_neighbours_may_change(GstClcsc *self);
+
+gboolean gst_clcsc_neighbours_are_in_push(GstClcsc *self);
+gboolean gst_clcsc_neighbours_want_renegotiation(GstClcsc *self);
+GstFlowReturn gst_clcsc_neighbours_push(GstClcsc *self, GstBuffer *output);
+
+/* For GstClcscJobCallbacks. */
+gboolean gst_clcsc_neighbours_can_push(gpointer element);
+void gst_clcsc_neighbours_note_kept(gpointer element);
+void gst_clcsc_neighbours_note_lost(gpointer element, guint count, GstFlowReturn flow);
+
 /* Asks the application for a task pool, unless the element has one. */
 void gst_clcsc_task_pool_request(GstClcsc *self);
 
@@ -152,6 +173,8 @@ void gst_clcsc_streaming_class_init(GstClcscClass *klass);
 void gst_clcsc_streaming_init(GstClcsc *self);
 void gst_clcsc_streaming_start(GstClcsc *self);
 void gst_clcsc_converting_init(GstClcsc *self);
+void gst_clcsc_neighbours_class_init(GstClcscClass *klass);
+void gst_clcsc_neighbours_init(GstClcsc *self);
 void gst_clcsc_allocation_class_init(GstClcscClass *klass);
 void gst_clcsc_metas_class_init(GstClcscClass *klass);
 void gst_clcsc_task_pool_class_init(GstClcscClass *klass);

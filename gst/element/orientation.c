@@ -110,7 +110,7 @@ void gst_clcsc_orientation_follow_property(GstClcsc *self)
     if (!event)
       return;
     gst_event_parse_tag(event, &tags);
-    if (gst_video_orientation_from_tag(tags, &direction) && gst_clcsc_output_task_drain(self->task))
+    if (gst_video_orientation_from_tag(tags, &direction) && gst_clcsc_job_queue_drain(self->jobs))
       gst_pad_push_event(transform->srcpad, for_downstream(self, gst_event_ref(event)));
   }
 }

@@ -55,7 +55,7 @@ static void install_device_properties(GObjectClass *klass)
   INSTALL(PINNED_MEMORY, pinned_memory, boolean, "pinned-memory", "Pinned memory",
           "Pin the memory that frames are transferred from and to", TRUE, AT_START);
   INSTALL(MAX_IN_FLIGHT, max_in_flight, uint, "max-in-flight", "Frames in flight",
-          "Frames on the device at once; 1 converts on the caller's thread", 1, MOST_IN_FLIGHT, 3, AT_START);
+          "The most frames that overlap while the stream waits for the device", 1, MOST_IN_FLIGHT, 3, AT_START);
   INSTALL(FALLBACK, fallback, boolean, "fallback", "Fallback",
           "Where OpenCL cannot be used, warn and convert on the CPU instead of failing", TRUE, AT_START);
 }

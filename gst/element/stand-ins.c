@@ -67,9 +67,7 @@ gboolean gst_clcsc_stand_ins_preset(const char *name, const char *text, GError *
 static void init_stand_in(GstClcsc *self)
 {
   self->properties.options.stands_in = TRUE;
-  /* The program does not expect its frames on another thread. */
-  self->properties.max_in_flight = 1;
-  /* Nor does it expect them turned. */
+  /* The program does not expect its frames turned. */
   self->properties.options.direction = GST_VIDEO_ORIENTATION_IDENTITY;
 
   G_LOCK(presets);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The pads' functions. GstBaseTransform expects each output at once, and ours come later, from the output task. So
+/* The pads' functions. GstBaseTransform expects each output at once, and ours may be deferred. So
  * buffers bypass the base class, and everything serialized waits for the frames ahead of it. */
 #include "element.h"
 
@@ -28,7 +28,7 @@ static void sync_controlled_properties(GstClcsc *self, GstBuffer *buffer)
 /* No buffer will follow to carry a failure upstream. */
 static void post_unreported_failure(GstClcsc *self)
 {
-  GstFlowReturn flow = gst_clcsc_output_task_take_unreported(self->task);
+  GstFlowReturn flow = gst_clcsc_job_queue_take_unreported(self->jobs);
 
   if (flow != GST_FLOW_OK && !gst_clcsc_report_has_error(&self->report))
     GST_ELEMENT_FLOW_ERROR(self, flow);
@@ -102,9 +102,9 @@ static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
 static void follow_flush(GstClcsc *self, GstEvent *event)
 {
   if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_START)
-    gst_clcsc_output_task_start_flush(self->task);
+    gst_clcsc_job_queue_start_flush(self->jobs);
   else if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
-    gst_clcsc_output_task_stop_flush(self->task);
+    gst_clcsc_job_queue_stop_flush(self->jobs);
 }
 
 static void forget_stream(GstClcsc *self)
@@ -122,7 +122,7 @@ static void note(GstClcsc *self, GstEvent *event)
   if (type == GST_EVENT_CAPS || type == GST_EVENT_STREAM_START)
     self->asked_upstream = FALSE;
   if (type == GST_EVENT_SEGMENT || type == GST_EVENT_STREAM_START)
-    gst_clcsc_output_task_forget_flow(self->task);
+    gst_clcsc_job_queue_forget_flow(self->jobs);
   if (type == GST_EVENT_STREAM_START && gst_clcsc_orientation_start_stream(self, event))
     self->hold.awaits_tags = TRUE;
   if (type == GST_EVENT_TAG)
@@ -174,7 +174,7 @@ static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
     forget_stream(self);
     gst_clcsc_hold_flush(&self->hold);
   } else if (GST_EVENT_IS_SERIALIZED(event)) {
-    flow = gst_clcsc_output_task_drain(self->task) ? end_hold_for(self, event) : GST_FLOW_FLUSHING;
+    flow = gst_clcsc_job_queue_drain(self->jobs) ? end_hold_for(self, event) : GST_FLOW_FLUSHING;
   }
   if (flow != GST_FLOW_OK) {
     gst_event_unref(event);
@@ -192,6 +192,8 @@ static gboolean source_event(GstBaseTransform *transform, GstEvent *event)
   GstClcsc *self = GST_CLCSC(transform);
 
   follow_flush(self, event);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_RECONFIGURE)
+    gst_clcsc_job_queue_forget_flow(self->jobs);
   if (GST_EVENT_TYPE(event) == GST_EVENT_QOS)
     gst_clcsc_qos_update(&self->qos, transform, event);
   if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION)
@@ -210,7 +212,7 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     GST_OBJECT_LOCK(transform->sinkpad);
     gboolean active = GST_PAD_IS_ACTIVE(transform->sinkpad);
     GST_OBJECT_UNLOCK(transform->sinkpad);
-    if (!active || !gst_clcsc_output_task_drain(GST_CLCSC(transform)->task))
+    if (!active || !gst_clcsc_job_queue_drain(GST_CLCSC(transform)->jobs))
       return FALSE;
     if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION && GST_CLCSC(transform)->hold.caps)
       return gst_clcsc_answer_allocation_early(GST_CLCSC(transform), query);
@@ -226,15 +228,16 @@ static gboolean activate_source(GstPad *pad, GstObject *parent, GstPadMode mode,
   if (mode != GST_PAD_MODE_PUSH)
     return FALSE;
   if (active)
-    gst_clcsc_output_task_stop_flush(GST_CLCSC(parent)->task);
+    gst_clcsc_job_queue_stop_flush(GST_CLCSC(parent)->jobs);
   else
-    gst_clcsc_output_task_start_flush(GST_CLCSC(parent)->task);
+    gst_clcsc_job_queue_start_flush(GST_CLCSC(parent)->jobs);
   return TRUE;
 }
 
 void gst_clcsc_streaming_start(GstClcsc *self)
 {
-  gst_clcsc_output_task_stop_flush(self->task);
+  gst_clcsc_job_queue_stop_flush(self->jobs);
+  gst_clcsc_timing_reset(&self->timing);
   forget_stream(self);
   gst_clcsc_orientation_reset(self);
   gst_clcsc_hold_reset(&self->hold);

@@ -12,14 +12,14 @@ struct GstClcscEngine {
   GstClcscBackend *device, *plain_c, *video_converter;
   gboolean may_fall_back;
   GstClcscReport *report;
-  GError *device_failure; /* atomic; set once, after which the device is left alone */
+  GError *device_failure; /* set once, after which the device is left alone */
 
   /* For the present caps. */
   GstClcscPlan plan;
   gboolean device_took_plan;
   GstClcscRoute logged_routes[2];
 
-  /* The finishing thread's: the back end on the CPU that is prepared, or NULL, and what for. */
+  /* The back end on the CPU that is prepared, or NULL, and what for. */
   GstClcscBackend *fallback;
   GstClcscOptions *fallback_options;
   GstClcscPlan fallback_plan;
@@ -61,16 +61,13 @@ void gst_clcsc_engine_free(GstClcscEngine *engine)
   g_free(engine);
 }
 
-static const GError *device_failure(GstClcscEngine *engine)
-{
-  return g_atomic_pointer_get(&engine->device_failure);
-}
-
 /* Takes `failure`, which may be NULL. Only the first is kept: the others follow from it. */
 static void note_failure(GstClcscEngine *engine, GError *failure)
 {
-  if (failure && !g_atomic_pointer_compare_and_exchange(&engine->device_failure, NULL, failure))
-    g_error_free(failure);
+  if (engine->device_failure)
+    g_clear_error(&failure);
+  else
+    engine->device_failure = failure;
 }
 
 static gboolean fall_back(GstClcscEngine *engine, const GError *reason, gboolean warns, GError **error)
@@ -108,12 +105,12 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   g_autofree char *text = engine->plan.missing ? NULL : gst_clcsc_plan_to_string(&engine->plan);
   if (text)
     GST_INFO_OBJECT(engine->report->element, "plan:\n%s", text);
-  engine->device_took_plan = !device_failure(engine) && device->prepare(device, &engine->plan, &refusal);
+  engine->device_took_plan = !engine->device_failure && device->prepare(device, &engine->plan, &refusal);
   gst_clcsc_report_watch(engine->report, device->pinned_bytes);
   if (refusal && refusal->code != GST_CLCSC_ERROR_UNSUPPORTED)
     note_failure(engine, g_steal_pointer(&refusal));
   if (!engine->device_took_plan)
-    return fall_back(engine, refusal ? refusal : device_failure(engine), !(options->stands_in && engine->plan.missing),
+    return fall_back(engine, refusal ? refusal : engine->device_failure, !(options->stands_in && engine->plan.missing),
                      error);
   gst_clcsc_report_backend(engine->report, device);
   return TRUE;
@@ -121,10 +118,10 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
 
 gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, const GstClcscOptions *options)
 {
-  /* A copy, because the thread that finishes jobs reads the engine's. */
+  /* A copy, because the jobs in flight keep their options. */
   GstClcscPlan plan = engine->plan;
 
-  if (device_failure(engine))
+  if (engine->device_failure)
     return TRUE;
   gst_clcsc_plan_set_options(&plan, options);
   /* A device that refused the plan refuses it again, unless something else is missing now. */
@@ -141,9 +138,9 @@ GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine)
 {
   GError *failure = NULL;
 
-  if (!device_failure(engine) && !engine->device->open(engine->device, &failure))
+  if (!engine->device_failure && !engine->device->open(engine->device, &failure))
     note_failure(engine, failure);
-  return (device_failure(engine) ? engine->plain_c : engine->device)->allocator;
+  return (engine->device_failure ? engine->plain_c : engine->device)->allocator;
 }
 
 static gboolean start_on(GstClcscEngine *engine, GstClcscBackend *backend, GstClcscJob *job, GError **error)
@@ -198,8 +195,17 @@ static void release_job(GstClcscJob *job)
 /* The fallback gives the same bits, so a live stream takes that rather than wait for a compiler. */
 static gboolean goes_to_device(GstClcscEngine *engine, const GstClcscJob *job)
 {
-  return engine->device_took_plan && !device_failure(engine) &&
+  return engine->device_took_plan && !engine->device_failure &&
          !(job->live && engine->may_fall_back && engine->device->is_building(engine->device));
+}
+
+/* From now on the job reads the copy, if it has to be converted again, and upstream has its memory back. */
+static gboolean adopt_staged_input(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+{
+  gst_clcsc_frame_unmap(&job->in);
+  job->input = gst_buffer_make_writable(job->input);
+  gst_buffer_replace_all_memory(job->input, g_steal_pointer(&job->staged_input));
+  return map_input(&engine->plan, job, error);
 }
 
 gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
@@ -213,6 +219,8 @@ gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBu
   else if (goes_to_device(engine, job) && start_on(engine, engine->device, job, &failure))
     log_routes(engine, job);
   note_failure(engine, failure);
+  if (job->staged_input && !adopt_staged_input(engine, job, error))
+    gst_clcsc_engine_cancel(engine, job);
   return job->submitted;
 }
 
@@ -253,7 +261,7 @@ static gboolean prepare_fallback(GstClcscEngine *engine, GstClcscOptions *option
 
 static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  const GError *failure = engine->device_took_plan ? device_failure(engine) : NULL;
+  const GError *failure = engine->device_took_plan ? engine->device_failure : NULL;
   gboolean done = (!failure || fall_back(engine, failure, TRUE, error)) &&
                   (!job->output_lost || replace_output(engine, job, error)) &&
                   prepare_fallback(engine, job->options, error) && start_on(engine, engine->fallback, job, error);

@@ -3,8 +3,8 @@
  * waiting. The fallback is the back end in C, or GstVideoConverter for a plan that is missing something. The engine
  * lives from start to stop.
  *
- * One thread at a time configures, adjusts and submits. One thread at a time, which may be another, finishes jobs in
- * order. No job may be unfinished when the engine is configured or freed.
+ * One thread at a time. Jobs are finished in order, and no job may be unfinished when the engine is configured or
+ * freed.
  */
 #pragma once
 

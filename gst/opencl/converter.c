@@ -7,8 +7,8 @@ struct GstClcscConverter {
   GstClcscKernelArguments arguments;
   GstClcscKernels kernels;
   GstClcscTransferTools tools;
-  GAsyncQueue *idle; /* slots, last used first, so that no more memory is warm than has to be */
-  GstClcscPace pace; /* the waiting thread's */
+  GQueue idle; /* slots, last used first, so that no more memory is warm than has to be */
+  GstClcscPace pace;
 };
 
 static void slot_free(gpointer data)
@@ -31,7 +31,7 @@ static void slot_free(gpointer data)
 
 static GstClcscSlot *take_slot(GstClcscConverter *converter, GError **error)
 {
-  GstClcscSlot *slot = g_async_queue_try_pop(converter->idle);
+  GstClcscSlot *slot = g_queue_pop_head(&converter->idle);
 
   if (slot)
     return slot;
@@ -73,7 +73,7 @@ static gboolean wait_for_slot(GstClcscConverter *converter, GstClcscJob *job, gb
       gst_clcsc_transfer_finish(&slot->out);
     gst_clcsc_transfer_release_frame(&slot->in);
     gst_clcsc_transfer_release_frame(&slot->out);
-    g_async_queue_push_front(converter->idle, slot);
+    g_queue_push_head(&converter->idle, slot);
   }
   if (!done)
     g_propagate_error(error, failure);
@@ -87,7 +87,6 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
 
   converter->tools =
       (GstClcscTransferTools){gst_clcsc_importer_new(context, allocator, pinning), gst_clcsc_copier_new()};
-  converter->idle = g_async_queue_new_full(slot_free);
   gboolean made = gst_clcsc_kernels_init(&converter->kernels, context, program, plan, error);
   converter->arguments = (GstClcscKernelArguments){*plan, gst_clcsc_tiling_of(plan, context->quirks.work_item),
                                                    converter->kernels.tile_floats};
@@ -98,7 +97,7 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
 
 void gst_clcsc_converter_free(GstClcscConverter *converter)
 {
-  g_async_queue_unref(converter->idle);
+  g_queue_clear_full(&converter->idle, slot_free);
   g_clear_pointer(&converter->arguments.tables, g_array_unref);
   gst_clcsc_kernels_clear(&converter->kernels);
   gst_clcsc_copier_free(converter->tools.copier);
@@ -122,7 +121,7 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
     return FALSE;
   gst_clcsc_frame_crop(&cropped, &plan->stored, &geometry.source);
   gst_clcsc_kernel_arguments_update(&converter->arguments, &cropped, &geometry);
-  gst_clcsc_slack_enter(&converter->tools.slack, MAX(plan->in_info.size, plan->out_info.size));
+  slot->in.bytes_to_spare = slot->out.bytes_to_spare = job->bytes_to_spare;
   if (!gst_clcsc_transfer_upload(&slot->in, &cropped, error) ||
       !gst_clcsc_transfer_prepare_download(&slot->out, &job->out, error) ||
       !gst_clcsc_dispatch(&converter->kernels, &converter->arguments, slot, error) ||
@@ -131,8 +130,8 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
     wait_for_slot(converter, job, FALSE, NULL);
     return FALSE;
   }
-  gst_clcsc_slack_leave(&converter->tools.slack);
   gst_clcsc_importer_note_frame(slot->importer);
+  job->staged_input = job->wants_own_input ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
   job->route = slot->in.route;
   job->output_route = slot->out.route;
   return TRUE;
@@ -140,9 +139,5 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
 
 gboolean gst_clcsc_converter_wait(GstClcscConverter *converter, GstClcscJob *job, GError **error)
 {
-  gint64 started_at = g_get_monotonic_time();
-  gboolean done = wait_for_slot(converter, job, TRUE, error);
-
-  gst_clcsc_slack_subtract(&converter->tools.slack, g_get_monotonic_time() - started_at);
-  return done;
+  return wait_for_slot(converter, job, TRUE, error);
 }

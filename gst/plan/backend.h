@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What every back end offers the engine: a way to run plans on jobs.
  *
- * One thread at a time prepares, adjusts and submits. One thread at a time, which may be another, waits for the jobs in
- * the same order. A device's failure, other than GST_CLCSC_ERROR_UNSUPPORTED, is final: after it the back end is only
- * waited for, reset and freed. The back ends on the CPU are prepared, and given their jobs, by the thread that waits.
+ * One thread at a time. Jobs are waited for in the order that they were submitted. A device's failure, other than
+ * GST_CLCSC_ERROR_UNSUPPORTED, is final: after it the back end is only waited for, reset and freed. The back ends on
+ * the CPU are given a job only when it is to be finished.
  */
 #pragma once
 

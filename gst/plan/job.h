@@ -22,8 +22,15 @@ typedef struct {
   GstBuffer *input;
   GstClcscOptions *options; /* the properties that it is converted with */
   gboolean discont, passes_through;
-  gboolean live; /* it should not wait for a compiler */
+  gboolean live;            /* it should not wait for a compiler */
+  gboolean must_negotiate;  /* downstream had asked for other caps when it arrived */
+  gboolean wants_own_input; /* it could be deferred if its input were in our memory */
+  gsize bytes_to_spare;     /* what one thread can copy for it without holding the stream back */
   GstClcscGeometry geometry;
+
+  /* The job queue's. */
+  gboolean deferred; /* the call that brought it has returned */
+  gboolean input_is_copy;
 
   /* The engine's, from when it is submitted until it is finished. After a renegotiation that happens again. */
   gboolean submitted;
@@ -32,6 +39,7 @@ typedef struct {
   /* The back end's. */
   gpointer slot; /* what the job occupies there until it has been waited for, or NULL */
   GstClcscRoute route, output_route;
-  gboolean output_lost; /* to a device that timed out, and may still write to it */
-  GError *warning;      /* why memory was not pinned; worth posting only if the device then works */
+  GstMemory *staged_input; /* a copy of the input's only memory, if one was wanted and made anyway; for the engine */
+  gboolean output_lost;    /* to a device that timed out, and may still write to it */
+  GError *warning;         /* why memory was not pinned; worth posting only if the device then works */
 } GstClcscJob;

@@ -15,31 +15,36 @@ static void set_caps(Player *player, gpointer caps)
   player_set_caps(player, caps);
 }
 
-/* By the end of this, as many frames are in flight as there can be. */
-static void set_caps_slowly(Player *player, gpointer caps)
+/* On a slow device, where frames overlap unless they cannot. */
+static Player *play_flat_out(const PlayerSetup *setup)
 {
-  g_usleep(30 * G_TIME_SPAN_MILLISECOND);
-  set_caps(player, caps);
+  faulty_set(SLOW_DEVICE);
+  Player *player = player_new(setup);
+
+  if (!strstr(setup->converter, "max-in-flight=1") && setup->source_buffers != 2)
+    fail_unless(player_await_overlap(player));
+  return player;
 }
 
 GST_START_TEST(caps_change_behind_a_filter_and_every_frame_arrives)
 {
   /* Otherwise videorate drops the frame that it holds when its caps change, behind any converter. */
   static const char *const filters[] = {"videorate drop-only=true", "videobalance", "videoflip"};
-  g_autoptr(Player) player = player_new(&(PlayerSetup){SCALER, filters[__i__]});
+  g_autoptr(Player) player = play_flat_out(&(PlayerSetup){SCALER, filters[__i__]});
 
-  player_act_in_sink(player, set_caps_slowly, (gpointer)I420);
+  player_act_in_sink(player, set_caps, (gpointer)I420);
   player_expect_caps(player, I420);
-  player_act_in_sink(player, set_caps_slowly, (gpointer)SMALLER);
+  fail_unless(player_await_overlap(player));
+  player_act_in_sink(player, set_caps, (gpointer)SMALLER);
   player_expect_caps(player, SMALLER);
 }
 GST_END_TEST
 
 GST_START_TEST(a_caps_change_does_not_starve_a_fixed_pool)
 {
-  g_autoptr(Player) player = player_new(&(PlayerSetup){KERNELS, "videobalance", .source_buffers = (guint)__i__});
+  g_autoptr(Player) player = play_flat_out(&(PlayerSetup){KERNELS, "videobalance", .source_buffers = (guint)__i__});
 
-  player_act_in_sink(player, set_caps_slowly, (gpointer)I420);
+  player_act_in_sink(player, set_caps, (gpointer)I420);
   player_expect_caps(player, I420);
 }
 GST_END_TEST
@@ -49,19 +54,17 @@ GST_START_TEST(frames_in_flight_are_converted_again_without_more_input)
   g_autoptr(Rig) rig = rig_start_small(KERNELS);
   g_autoptr(GstCaps) other = make_caps("I420", rig->in.width, rig->in.height, NULL);
 
-  rig_push_frames(rig, 0, 1);
-  rig_expect_frames(rig, 0, 1);
-  rig_drain(rig);
-  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .hangs = TRUE});
-  rig_push_frames(rig, 1, 3);
+  rig_warm_to_overlap(rig);
+  rig_hold_frames(rig, 1, 2);
   gst_harness_set_sink_caps(rig->harness, gst_caps_ref(other));
   faulty_set((Faults){0});
   rig->out = info_of(other);
-  rig_expect_frames(rig, 1, 3);
+  rig_expect_frames(rig, 1, 2);
+  rig_drain(rig);
   fail_unless_equals_uint64(element_count(rig->element, "frames-copied") +
                                 element_count(rig->element, "frames-in-place") +
                                 element_count(rig->element, "frames-registered"),
-                            4);
+                            element_count(rig->element, "frames"));
 }
 GST_END_TEST
 
@@ -69,7 +72,9 @@ GST_START_TEST(caps_that_cannot_be_met_are_an_error)
 {
   g_autoptr(Rig) rig = rig_start_small(converters[__i__]);
 
-  rig_push_frames(rig, 0, 2);
+  if (__i__ == 0)
+    rig_warm_to_overlap(rig);
+  rig_push_pooled_frames(rig, 0, 2);
   gst_harness_set_sink_caps_str(rig->harness, "video/x-raw,width=2");
   fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 2)), GST_FLOW_NOT_NEGOTIATED);
   gst_harness_set_sink_caps_str(rig->harness, "video/x-raw,format=NV12");
@@ -81,7 +86,7 @@ GST_END_TEST
 
 GST_START_TEST(a_relink_to_another_format_costs_at_most_a_frame)
 {
-  g_autoptr(Player) player = player_new(&(PlayerSetup){converters[__i__ / 2]});
+  g_autoptr(Player) player = play_flat_out(&(PlayerSetup){converters[__i__ / 2]});
 
   player_relink(player, __i__ % 2 ? GST_PAD_PROBE_TYPE_IDLE : GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, NULL, I420);
   player_expect_caps(player, I420);
@@ -95,7 +100,7 @@ static void seek(Player *player, gpointer unused)
 
 GST_START_TEST(a_seek_from_inside_the_push_returns)
 {
-  g_autoptr(Player) player = player_new(&(PlayerSetup){converters[__i__]});
+  g_autoptr(Player) player = play_flat_out(&(PlayerSetup){converters[__i__]});
 
   player_act_instead_of_push(player, seek, NULL);
   player_await_frames(player, 10);
@@ -109,7 +114,7 @@ static void stop_converter(Player *player, gpointer unused)
 
 GST_START_TEST(a_stop_from_inside_the_push_returns_and_the_element_starts_again)
 {
-  g_autoptr(Player) player = player_new(&(PlayerSetup){converters[__i__]});
+  g_autoptr(Player) player = play_flat_out(&(PlayerSetup){converters[__i__]});
 
   player_act_instead_of_push(player, stop_converter, NULL);
   player_set_state(player, GST_STATE_NULL);
@@ -135,16 +140,28 @@ static GstBusSyncReply stop_on_message(GstBus *bus, GstMessage *message, gpointe
   return GST_BUS_PASS;
 }
 
+static GstPadProbeReturn post_error(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  GST_ELEMENT_ERROR(GST_PAD_PARENT(pad), STREAM, FAILED, (NULL), (NULL));
+  return GST_PAD_PROBE_DROP;
+}
+
+/* On the caller's thread, and on the helper. The source is the test's own: a task cannot be stopped from its thread. */
 GST_START_TEST(a_sync_handler_stops_the_pipeline)
 {
-  GstElement *pipeline = pipeline_new("videotestsrc ! video/x-raw,format=BGRx ! " KERNELS
-                                      " ! video/x-raw,format=NV12 ! identity error-after=10 ! fakesink");
-  Stopper stopper = {pipeline, GST_MESSAGE_ERROR, .armed = TRUE};
+  g_autoptr(Rig) rig = rig_start_small(KERNELS " ! identity name=next");
+  g_autoptr(GstElement) next = gst_bin_get_by_name(GST_BIN(rig->element), "next");
+  Stopper stopper = {rig->element, GST_MESSAGE_ERROR, .armed = TRUE};
 
-  gst_bus_set_sync_handler(GST_ELEMENT_BUS(pipeline), stop_on_message, &stopper, NULL);
-  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  gst_bus_set_sync_handler(rig->bus, stop_on_message, &stopper, NULL);
+  rig_warm_to_overlap(rig);
+  rig_hold_frames(rig, 0, 2);
+  gst_pad_add_probe(next->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, post_error, NULL, NULL);
+  faulty_set(SLOW_DEVICE);
+  if (__i__ == 0)
+    gst_harness_push(rig->harness, rig_pooled_frame(rig, 2));
   AWAIT(g_atomic_int_get(&stopper.stopped));
-  pipeline_free(pipeline);
+  fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 3)), GST_FLOW_FLUSHING);
 }
 GST_END_TEST
 
@@ -214,34 +231,23 @@ GST_END_TEST
 static void push_with_alpha(Rig *rig, guint number)
 {
   g_object_set(rig->element, "alpha-value", (255 - number) / 255.0, "dither", GST_VIDEO_DITHER_BAYER, NULL);
-  rig_push_frames(rig, number, 1);
-}
-
-static gpointer push_three_with_alpha(gpointer rig)
-{
-  for (guint i = 3; i < 6; i++)
-    push_with_alpha(rig, i);
-  return NULL;
+  rig_push_pooled_frames(rig, number, 1);
 }
 
 /* With the device held, a frame can be started only if nothing waits for those ahead of it. */
 GST_START_TEST(a_fade_neither_drains_nor_rebuilds_and_each_frame_has_its_own_value)
 {
-  g_autoptr(Rig) rig = rig_new(__i__ ? SCALER " alpha-mode=set" : KERNELS " alpha-mode=set");
+  g_autoptr(Rig) rig =
+      rig_new(__i__ ? SCALER " alpha-mode=set max-in-flight=7" : KERNELS " alpha-mode=set max-in-flight=7");
 
   rig_set_caps(rig, make_caps("RGBA", 70, 18, NULL), make_caps("RGBA", __i__ ? 35 : 70, 18, NULL));
-  push_with_alpha(rig, 0);
-  rig_drain(rig);
-  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .delay_ms = 20});
-  push_with_alpha(rig, 1);
-  push_with_alpha(rig, 2);
-  rig_drain(rig);
-
-  guint kernels = faulty_calls("clCreateKernel"), launches = faulty_calls("clEnqueueNDRangeKernel");
-  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .hangs = TRUE});
-  GThread *source = g_thread_new("source", push_three_with_alpha, rig);
-  AWAIT(faulty_calls("clEnqueueNDRangeKernel") >= launches + 3);
-  g_thread_join(source);
+  g_object_set(rig->element, "alpha-value", 0.5, "dither", GST_VIDEO_DITHER_BAYER, NULL);
+  rig_warm_to_overlap(rig);
+  guint kernels = faulty_calls("clCreateKernel");
+  faulty_set(HELD_DEVICE);
+  for (guint i = 0; i < 6; i++)
+    push_with_alpha(rig, i);
+  fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 0);
   faulty_set((Faults){0});
   for (guint i = 0; i < 6; i++) {
     g_autoptr(GstBuffer) output = gst_harness_pull(rig->harness);
@@ -252,7 +258,6 @@ GST_START_TEST(a_fade_neither_drains_nor_rebuilds_and_each_frame_has_its_own_val
 }
 GST_END_TEST
 
-/* The way that the manual gives. */
 static GstPadProbeReturn drain_and_bypass(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   GstElement *converter = data, *pipeline = GST_ELEMENT_PARENT(converter);
@@ -287,6 +292,7 @@ GST_START_TEST(a_drained_element_is_taken_out_without_loss)
   g_autoptr(GstPad) feeder = gst_pad_get_peer(converter->sinkpads->data);
   gint frames = 0;
 
+  faulty_set(SLOW_DEVICE);
   gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_slowly, &frames, NULL);
   gst_element_set_state(pipeline, GST_STATE_PLAYING);
   AWAIT(g_atomic_int_get(&frames) >= 10);
@@ -307,7 +313,7 @@ void add_applications_tests(TCase *tests)
   tcase_add_loop_test(tests, a_relink_to_another_format_costs_at_most_a_frame, 0, 4);
   tcase_add_loop_test(tests, a_seek_from_inside_the_push_returns, 0, 2);
   tcase_add_loop_test(tests, a_stop_from_inside_the_push_returns_and_the_element_starts_again, 0, 2);
-  tcase_add_test(tests, a_sync_handler_stops_the_pipeline);
+  tcase_add_loop_test(tests, a_sync_handler_stops_the_pipeline, 0, 2);
   tcase_add_loop_test(tests, a_sync_handler_stops_the_element_on_its_own_message, 0, 4);
   tcase_add_test(tests, a_flush_from_the_sink_returns_and_the_stream_goes_on);
   tcase_add_loop_test(tests, a_short_stream_into_nothing_is_an_error, 1, 4);

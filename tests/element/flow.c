@@ -2,54 +2,20 @@
 /* The rules for frames in flight, each with the device held back so that frames really are in flight. */
 #include "suites.h"
 
-enum { IN_FLIGHT = 3, DELAY_MS = 15 };
+enum { DEFERRED = 2, DELAY_MS = 15 };
 
-/* Its first frame is through, so set-up is over. */
-static Rig *start_warm(const char *launch)
+static Rig *start_overlapping(const char *launch)
 {
   Rig *rig = rig_start_small(launch);
 
-  rig_push_frames(rig, 0, 1);
-  rig_expect_frames(rig, 0, 1);
-  rig_drain(rig);
+  rig_warm_to_overlap(rig);
   return rig;
 }
 
-static guint received_since_warm(Rig *rig)
+static guint received(Rig *rig)
 {
-  return gst_harness_buffers_received(rig->harness) - 1;
+  return gst_harness_buffers_received(rig->harness);
 }
-
-GST_START_TEST(pushing_submits_and_returns)
-{
-  g_autoptr(Rig) rig = start_warm(KERNELS);
-
-  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .hangs = TRUE});
-  rig_push_frames(rig, 1, IN_FLIGHT);
-  fail_unless_equals_uint64(faulty_calls_counted(), IN_FLIGHT);
-  fail_unless_equals_uint64(received_since_warm(rig), 0);
-  faulty_set((Faults){0});
-  rig_expect_frames(rig, 1, IN_FLIGHT);
-}
-GST_END_TEST
-
-static GstPadProbeReturn note_thread(GstPad *pad, GstPadProbeInfo *info, gpointer thread)
-{
-  g_atomic_pointer_set((GThread **)thread, g_thread_self());
-  return GST_PAD_PROBE_OK;
-}
-
-GST_START_TEST(one_frame_in_flight_stays_on_the_callers_thread)
-{
-  g_autoptr(Rig) rig = start_warm(KERNELS " max-in-flight=1");
-  GThread *thread = NULL;
-
-  gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BUFFER, note_thread, &thread, NULL);
-  rig_push_frames(rig, 1, 1);
-  fail_unless(thread == g_thread_self());
-  rig_expect_frames(rig, 1, 1);
-}
-GST_END_TEST
 
 static GstPadProbeReturn push_slowly(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 {
@@ -80,45 +46,34 @@ static void send_barrier(Rig *rig, int kind)
 /* The last kind changes to passthrough. */
 GST_START_TEST(nothing_serialized_overtakes_a_frame)
 {
-  g_autoptr(Rig) rig = start_warm(KERNELS);
+  g_autoptr(Rig) rig = start_overlapping(KERNELS);
 
   gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BUFFER, push_slowly, NULL, NULL);
-  faulty_set((Faults){.delay_ms = DELAY_MS});
-  for (guint kind = 0; kind < 6; kind++) {
-    rig_push_frames(rig, 1 + 2 * kind, 2);
-    send_barrier(rig, (int)kind);
-    fail_unless_equals_uint64(received_since_warm(rig), 2 * kind + 2);
-  }
-  rig_expect_frames(rig, 1, 12);
+  rig_hold_frames(rig, 1, 2);
+  faulty_set(SLOW_DEVICE);
+  send_barrier(rig, __i__);
+  fail_unless_equals_uint64(received(rig), 2);
+  rig_expect_frames(rig, 1, 2);
 }
 GST_END_TEST
 
-static void scribble_and_free(gpointer data)
-{
-  GstMapInfo *bytes = data;
-
-  memset(bytes->data, 0, bytes->size);
-  g_free(bytes->data);
-  g_free(bytes);
-}
-
 GST_START_TEST(flush_and_stop_wait_for_the_device)
 {
-  g_autoptr(Rig) rig = start_warm(KERNELS " pinned-memory=false");
+  g_autoptr(Rig) rig = rig_start_small(KERNELS " pinned-memory=false");
+  g_autoptr(GstBufferPool) pool = rig_proposed_pool(rig);
 
-  faulty_set((Faults){.delay_ms = 10 * DELAY_MS});
-  for (guint i = 0; i < IN_FLIGHT; i++) {
-    GstMapInfo *bytes = g_memdup2(&(GstMapInfo){.data = g_malloc(rig->in.size), .size = rig->in.size}, sizeof *bytes);
-    GstBuffer *input =
-        gst_buffer_new_wrapped_full(0, bytes->data, bytes->size, 0, bytes->size, bytes, scribble_and_free);
-    gst_harness_push(rig->harness, rig_draw(rig, input, i));
-  }
+  rig_warm_to_overlap(rig);
+  faulty_set((Faults){.delay_ms = 20 * DELAY_MS});
+  for (guint i = 0; i < DEFERRED; i++)
+    gst_harness_push(rig->harness, rig_draw(rig, pool_acquire(pool), i));
   if (__i__)
     gst_element_set_state(rig->element, GST_STATE_READY);
   else
     rig_flush(rig);
   fail_unless_equals_uint64(faulty_commands_held(), 0);
-  fail_unless_equals_uint64(received_since_warm(rig), 0);
+  fail_unless_equals_uint64(received(rig), 0);
+  fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_WARNING), 0);
+  gst_buffer_pool_set_active(pool, FALSE);
 }
 GST_END_TEST
 
@@ -128,7 +83,7 @@ static gpointer push_until_refused(gpointer data)
   GstFlowReturn flow = GST_FLOW_OK;
 
   while (flow == GST_FLOW_OK)
-    flow = gst_pad_push(rig->harness->srcpad, rig_frame(rig, 1));
+    flow = gst_pad_push(rig->harness->srcpad, rig_pooled_frame(rig, 1));
   return GINT_TO_POINTER(flow);
 }
 
@@ -139,12 +94,14 @@ static GstPadProbeReturn block(GstPad *pad, GstPadProbeInfo *info, gpointer unus
 
 GST_START_TEST(stopping_wakes_both_threads)
 {
-  g_autoptr(Rig) rig = start_warm(KERNELS);
+  g_autoptr(Rig) rig = start_overlapping(KERNELS);
 
+  rig_hold_frames(rig, 1, DEFERRED);
   gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BLOCK | GST_PAD_PROBE_TYPE_BUFFER, block, NULL, NULL);
-  faulty_set((Faults){.function = "clEnqueueNDRangeKernel"});
+  faulty_set((Faults){0});
+  AWAIT(gst_pad_is_blocking(rig->output));
   GThread *pusher = g_thread_new("pusher", push_until_refused, rig);
-  AWAIT(faulty_calls_counted() == IN_FLIGHT + 1);
+  g_usleep(DELAY_MS * G_TIME_SPAN_MILLISECOND);
   fail_unless_equals_int(gst_element_set_state(rig->element, GST_STATE_READY), GST_STATE_CHANGE_SUCCESS);
   fail_unless_equals_int(GPOINTER_TO_INT(g_thread_join(pusher)), GST_FLOW_FLUSHING);
 }
@@ -152,7 +109,7 @@ GST_END_TEST
 
 GST_START_TEST(a_stopped_element_answers_no_allocation_query)
 {
-  g_autoptr(Rig) rig = start_warm(KERNELS);
+  g_autoptr(Rig) rig = rig_start_small(KERNELS);
   g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->harness->srcpad);
   g_autoptr(GstQuery) query = gst_query_new_allocation(caps, TRUE);
 
@@ -170,7 +127,7 @@ static gboolean next_is_discont(Rig *rig)
 
 GST_START_TEST(discont_and_position_are_tracked)
 {
-  g_autoptr(Rig) rig = start_warm(KERNELS);
+  g_autoptr(Rig) rig = rig_start_small(KERNELS);
   GstBuffer *marked = rig_frame(rig, 1);
   gint64 position = 0;
   guint64 processed = 0, dropped = 0;
@@ -187,7 +144,7 @@ GST_START_TEST(discont_and_position_are_tracked)
   fail_unless(gst_pad_query_position(rig->output, GST_FORMAT_TIME, &position) && position == 280 * GST_MSECOND);
   fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_QOS), 2);
   gst_message_parse_qos_stats(rig->messages->pdata[rig->messages->len - 1], NULL, &processed, &dropped);
-  fail_unless(processed == 3 && dropped == 2);
+  fail_unless(processed == 2 && dropped == 2);
 
   send_barrier(rig, 5);
   gst_harness_push(rig->harness, rig_frame(rig, 7));
@@ -214,7 +171,7 @@ static GstPadProbeReturn note_references(GstPad *pad, GstPadProbeInfo *info, gpo
 
 GST_START_TEST(the_input_is_released_before_the_push)
 {
-  g_autoptr(Rig) rig = start_warm(KERNELS " max-in-flight=5");
+  g_autoptr(Rig) rig = rig_start_small(KERNELS " max-in-flight=5");
   g_autoptr(GstBuffer) input = rig_frame(rig, 1);
   g_autoptr(GstQuery) query = rig_query_allocation(rig);
   guint least, most;
@@ -227,72 +184,16 @@ GST_START_TEST(the_input_is_released_before_the_push)
 }
 GST_END_TEST
 
-static GstPadProbeReturn answer_once(GstPad *pad, GstPadProbeInfo *info, gpointer flow)
-{
-  if (GST_BUFFER_PTS(info->data) != 40 * GST_MSECOND)
-    return GST_PAD_PROBE_OK;
-  gst_buffer_unref(info->data);
-  GST_PAD_PROBE_INFO_FLOW_RETURN(info) = GPOINTER_TO_INT(flow);
-  return GST_PAD_PROBE_HANDLED;
-}
-
-/* Frame 1 gets `flow` from downstream, after its own push has returned. */
-static Rig *start_with_stored_flow(GstFlowReturn flow)
-{
-  Rig *rig = start_warm(KERNELS);
-
-  gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BUFFER, answer_once, GINT_TO_POINTER(flow), NULL);
-  faulty_set((Faults){.hangs = TRUE});
-  rig_push_frames(rig, 1, 1);
-  faulty_set((Faults){.delay_ms = 10 * DELAY_MS});
-  rig_drain(rig);
-  return rig;
-}
-
-GST_START_TEST(not_linked_and_eos_are_returned_once_and_lose_nothing)
-{
-  GstFlowReturn flow = __i__ ? GST_FLOW_EOS : GST_FLOW_NOT_LINKED;
-  g_autoptr(Rig) rig = start_with_stored_flow(flow);
-
-  fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 2)), flow);
-  rig_push_frames(rig, 3, 1);
-  rig_expect_frames(rig, 2, 2);
-}
-GST_END_TEST
-
-GST_START_TEST(a_fatal_flow_is_returned_until_a_flush)
-{
-  g_autoptr(Rig) rig = start_with_stored_flow(GST_FLOW_ERROR);
-
-  fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 2)), GST_FLOW_ERROR);
-  fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 3)), GST_FLOW_ERROR);
-  rig_flush(rig);
-  rig_push_frames(rig, 4, 1);
-  rig_expect_frames(rig, 4, 1);
-}
-GST_END_TEST
-
-GST_START_TEST(a_fatal_flow_that_only_eos_follows_is_posted)
-{
-  g_autoptr(Rig) rig = start_with_stored_flow(GST_FLOW_NOT_NEGOTIATED);
-
-  fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_ERROR), 0);
-  gst_harness_push_event(rig->harness, gst_event_new_eos());
-  fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_ERROR), 1);
-}
-GST_END_TEST
-
 GST_START_TEST(frames_in_flight_add_no_latency_and_do_not_hold_up_the_query)
 {
-  g_autoptr(Rig) rig = start_warm(KERNELS);
+  g_autoptr(Rig) rig = start_overlapping(KERNELS);
 
   gst_harness_set_upstream_latency(rig->harness, 5 * GST_MSECOND);
-  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .hangs = TRUE});
-  rig_push_frames(rig, 1, IN_FLIGHT);
+  rig_hold_frames(rig, 1, DEFERRED);
   fail_unless_equals_uint64(gst_harness_query_latency(rig->harness), 5 * GST_MSECOND);
-  fail_unless_equals_uint64(received_since_warm(rig), 0);
+  fail_unless_equals_uint64(received(rig), 0);
   faulty_set((Faults){0});
-  rig_expect_frames(rig, 1, IN_FLIGHT);
+  rig_expect_frames(rig, 1, DEFERRED);
 }
 GST_END_TEST
 
@@ -330,18 +231,13 @@ GST_END_TEST
 
 void add_flow_tests(TCase *tests)
 {
-  tcase_add_test(tests, pushing_submits_and_returns);
-  tcase_add_test(tests, one_frame_in_flight_stays_on_the_callers_thread);
-  tcase_add_test(tests, nothing_serialized_overtakes_a_frame);
+  tcase_add_loop_test(tests, nothing_serialized_overtakes_a_frame, 0, 6);
   tcase_add_loop_test(tests, flush_and_stop_wait_for_the_device, 0, 2);
   tcase_add_test(tests, stopping_wakes_both_threads);
   tcase_add_test(tests, a_stopped_element_answers_no_allocation_query);
   tcase_add_test(tests, discont_and_position_are_tracked);
   tcase_add_test(tests, pull_mode_is_refused);
   tcase_add_test(tests, the_input_is_released_before_the_push);
-  tcase_add_loop_test(tests, not_linked_and_eos_are_returned_once_and_lose_nothing, 0, 2);
-  tcase_add_test(tests, a_fatal_flow_is_returned_until_a_flush);
-  tcase_add_test(tests, a_fatal_flow_that_only_eos_follows_is_posted);
   tcase_add_test(tests, frames_in_flight_add_no_latency_and_do_not_hold_up_the_query);
   tcase_add_test(tests, the_log_names_the_element_for_every_frame);
 }

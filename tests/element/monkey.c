@@ -5,14 +5,15 @@
 
 #include "support/player.h"
 
-enum { RUNS = 6, STEPS = 80 };
+enum { RUNS = 6, STEPS = 80, FRAMES_TO_SETTLE = 10, DELAY_MS = 2 };
 
 static const char *const filters[] = {"identity", "videobalance", "videoflip",
                                       "videorate drop-only=true skip-to-first=true"};
 
 typedef struct {
   GRand *random;
-  gboolean scales, has_thread;
+  gboolean scales, can_overlap;
+  guint overlaps;
   char caps[80]; /* what the sink is to get */
 } Monkey;
 
@@ -52,15 +53,48 @@ static void set_property(Player *player, gpointer data)
   gst_util_set_object_arg(G_OBJECT(player_converter(player)), setting[0], setting[1]);
 }
 
-static void stop(Player *player, gpointer unused)
+/* Shorter or longer than a deferred frame waits for its successor. */
+static guint choose_pause(Monkey *monkey)
 {
-  gst_element_set_state(player_pipeline(player), GST_STATE_NULL);
+  return up_to(monkey, 2) ? 0 : up_to(monkey, 30000);
+}
+
+/* The stream is at rest first, so that no frame is excused and no reconfiguring is under way. */
+static void treat_as_plain_transform(Player *player, Monkey *monkey)
+{
+  player_expect_caps(player, monkey->caps);
+  /* Frames that pass through never overlap. */
+  if (monkey->can_overlap && !strstr(monkey->caps, "BGRx") && up_to(monkey, 4) > 0)
+    monkey->overlaps += player_await_overlap(player) ? 1 : 0;
+  switch (up_to(monkey, 6)) {
+  case 0:
+    player_stall(player);
+    break;
+  case 1:
+    player_reuse_memory(player, TRUE);
+    player_await_frames(player, 8);
+    player_reuse_memory(player, FALSE);
+    break;
+  case 2:
+    player_end_from_sink(player, choose_pause(monkey));
+    player_set_state(player, GST_STATE_READY);
+    break;
+  case 3:
+    player_end_by_flow(player);
+    player_set_state(player, GST_STATE_READY);
+    break;
+  default: {
+    PlayerProbe probe = up_to(monkey, PLAYER_N_PROBES);
+    player_replace_converter(player, probe, up_to(monkey, PLAYER_N_ORDERS));
+    player_await_frames(player, FRAMES_TO_SETTLE);
+  }
+  }
 }
 
 static void change_downstream(Player *player, Monkey *monkey)
 {
   static const GstPadProbeType probes[] = {GST_PAD_PROBE_TYPE_IDLE, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM};
-  guint way = up_to(monkey, 5);
+  guint way = up_to(monkey, 6);
 
   /* A source fails, behind any converter, if a capsfilter changes while it is still asking about the last change. */
   player_expect_caps(player, monkey->caps);
@@ -73,6 +107,10 @@ static void change_downstream(Player *player, Monkey *monkey)
     player_race_caps(player, choose_caps(monkey));
   } else if (way == 3) {
     player_act_in_sink(player, set_caps, monkey);
+  } else if (way == 4) {
+    const char *filter = RANDOM_ITEM(monkey->random, filters);
+    player_swap_filter(player, filter, choose_caps(monkey), choose_pause(monkey));
+    player_await_frames(player, 1);
   } else {
     player_set_state(player, GST_STATE_PAUSED);
     set_caps(player, monkey);
@@ -81,7 +119,7 @@ static void change_downstream(Player *player, Monkey *monkey)
 
 static void step(Player *player, Monkey *monkey)
 {
-  switch (up_to(monkey, 10)) {
+  switch (up_to(monkey, 12)) {
   case 0:
     seek(player, monkey);
     break;
@@ -102,10 +140,9 @@ static void step(Player *player, Monkey *monkey)
     player_set_state(player, up_to(monkey, 2) ? GST_STATE_READY : GST_STATE_NULL);
     break;
   case 6:
-    /* A source cannot be stopped from its own thread, which is the one that pushes if the converter only passes on. */
-    player_expect_caps(player, monkey->caps);
-    if (monkey->has_thread && !strstr(monkey->caps, "BGRx"))
-      player_act_instead_of_push(player, stop, NULL);
+  case 7:
+  case 8:
+    treat_as_plain_transform(player, monkey);
     break;
   default:
     change_downstream(player, monkey);
@@ -122,22 +159,24 @@ static void play(guint run, gboolean live)
 {
   static const guint in_flight[] = {3, 1, 8};
   g_autoptr(GRand) random = g_rand_new_with_seed(RUNS * number_from_environment("CLCSC_TEST_SEED", 0) + run);
-  Monkey monkey = {random, run % 2 == 1, in_flight[run / 2] > 1, "video/x-raw,format=NV12"};
+  Monkey monkey = {random, run % 2 == 1, !live && in_flight[run / 2] > 1, .caps = "video/x-raw,format=NV12"};
   g_autofree char *converter =
       g_strdup_printf("clcsc%s fallback=%s add-borders=false max-in-flight=%u", monkey.scales ? "scale" : "",
                       live ? "true" : "false", in_flight[run / 2]);
   PlayerSetup setup = {converter, RANDOM_ITEM(random, filters), .seems_live = live};
 
-  setup.source_buffers = 2 + up_to(&monkey, 3);
+  /* A source that runs out of buffers stalls, and so does not overlap for long. */
+  setup.source_buffers = (monkey.can_overlap ? in_flight[run / 2] : 2) + up_to(&monkey, 3);
   setup.sink_buffers = 2 + up_to(&monkey, 3);
   faulty_set((Faults){.building_hangs = live});
   g_autoptr(Player) player = player_new(&setup);
-  faulty_set((Faults){0});
+  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .delay_ms = monkey.can_overlap ? DELAY_MS : 0});
   for (guint steps = number_from_environment("CLCSC_TEST_STEPS", STEPS); steps > 0; steps--) {
     step(player, &monkey);
     player_await_frames(player, up_to(&monkey, 2) ? 0 : up_to(&monkey, 5));
   }
   player_expect_caps(player, monkey.caps);
+  fail_if(monkey.can_overlap && monkey.overlaps == 0, "frames never overlapped");
 }
 
 GST_START_TEST(every_frame_is_right_and_in_order_whatever_the_application_does)

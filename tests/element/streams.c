@@ -105,24 +105,27 @@ GST_START_TEST(downstream_asks_for_another_format)
 {
   static const char *const formats[] = {"video/x-raw,format=NV12", "video/x-raw,format=I420",
                                         "video/x-raw,format=BGRx"};
-  g_autoptr(Rig) rig = rig_start_small(KERNELS);
-  GstHarness *harness = gst_harness_new_parse(KERNELS " ! capsfilter caps=video/x-raw,format=NV12");
-  g_autoptr(GstElement) filter = gst_harness_find_element(harness, "capsfilter");
+  g_autoptr(Rig) rig = rig_new(KERNELS " ! capsfilter name=filter caps=video/x-raw,format=NV12");
+  g_autoptr(GstElement) filter = gst_bin_get_by_name(GST_BIN(rig->element), "filter");
 
-  gst_pad_add_probe(harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, note_caps, NULL, NULL);
-  gst_harness_set_src_caps(harness, make_caps("BGRx", rig->in.width, rig->in.height, NULL));
-  for (guint i = 0; i < 18; i += 3) {
-    fail_unless_equals_int(gst_harness_push(harness, rig_frame(rig, i)), GST_FLOW_OK);
-    for (guint k = i ? i - 2 : 0; k <= i; k++)
-      expect_under_own_caps(rig, harness, k);
-    fail_unless(strstr(formats[i / 3 % 3], GST_VIDEO_INFO_NAME(&rig->out)));
-    faulty_set((Faults){.hangs = TRUE});
-    for (guint k = 1; k < 3; k++)
-      fail_unless_equals_int(gst_harness_push(harness, rig_frame(rig, i + k)), GST_FLOW_OK);
-    gst_util_set_object_arg(G_OBJECT(filter), "caps", formats[(i / 3 + 1) % 3]);
+  gst_pad_add_probe(rig->harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, note_caps, NULL, NULL);
+  rig_set_caps(rig, make_caps("BGRx", 70, 18, NULL), make_caps("NV12", 70, 18, NULL));
+  gst_harness_set_sink_caps_str(rig->harness, "video/x-raw");
+  for (guint i = 0; i < 6; i++) {
+    /* Frames that pass through never overlap. */
+    if (i % 3 == 2) {
+      rig_push_frames(rig, 0, 2);
+    } else {
+      rig_warm_to_overlap(rig);
+      rig_hold_frames(rig, 0, 2);
+    }
+    gst_util_set_object_arg(G_OBJECT(filter), "caps", formats[(i + 1) % 3]);
     faulty_set((Faults){0});
+    rig_push_frames(rig, 2, 1);
+    for (guint k = 0; k < 3; k++)
+      expect_under_own_caps(rig, rig->harness, k);
+    fail_unless(strstr(formats[(i + 1) % 3], GST_VIDEO_INFO_NAME(&rig->out)));
   }
-  gst_harness_teardown(harness);
 }
 GST_END_TEST
 

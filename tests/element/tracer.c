@@ -92,7 +92,7 @@ GST_START_TEST(a_stand_in_has_the_stock_elements_name_rank_and_properties)
   for (guint i = 0; i < count; i++)
     fail_unless(g_object_class_find_property(G_OBJECT_GET_CLASS(ours), specs[i]->name), "no %s", specs[i]->name);
   g_object_get(ours, "max-in-flight", &in_flight, NULL);
-  fail_unless_equals_uint64(in_flight, 1);
+  fail_unless_equals_uint64(in_flight, 3);
 }
 GST_END_TEST
 
@@ -194,12 +194,12 @@ GST_START_TEST(parameters_apply_to_each_stand_in_that_has_them_and_the_program_w
   gboolean qos, decodes;
   g_autofree char *device = NULL;
 
-  start_tracer_quietly("max-in-flight=3, border-color = 0xffff0000,device-name=\"A, b\",qos=no,gamma-decode=true,");
+  start_tracer_quietly("max-in-flight=4, border-color = 0xffff0000,device-name=\"A, b\",qos=no,gamma-decode=true,");
   g_autoptr(GstElement) convert = gst_element_factory_make("videoconvert", NULL),
                         scale = gst_element_factory_make_full("videoscale", "max-in-flight", 2, NULL),
                         plain = gst_element_factory_make("clcsc", NULL);
   g_object_get(convert, "max-in-flight", &in_flight, "device-name", &device, "qos", &qos, NULL);
-  fail_unless(in_flight == 3 && g_str_equal(device, "A, b") && !qos);
+  fail_unless(in_flight == 4 && g_str_equal(device, "A, b") && !qos);
   g_object_get(scale, "max-in-flight", &in_flight, "border-color", &colour, "gamma-decode", &decodes, NULL);
   fail_unless(in_flight == 2 && colour == 0xffff0000 && decodes);
   g_object_get(plain, "qos", &qos, NULL);

@@ -133,12 +133,11 @@ GST_START_TEST(a_pan_or_a_zoom_needs_no_drain_no_compile_and_no_renegotiation)
   control(rig->element, "crop-left", 0, 24);
   control(rig->element, "crop-right", zooms ? 0 : 24, zooms ? 8 : 0);
   gst_buffer_unref(pass(rig, rig_frame(rig, 0)));
-  rig_drain(rig);
+  rig_warm_to_overlap(rig);
   guint builds = faulty_calls("clBuildProgram");
   gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, count_query,
                     &queries, NULL);
-  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .hangs = TRUE});
-  rig_push_frames(rig, 1, 7);
+  rig_hold_frames(rig, 1, 7);
   fail_unless_equals_uint64(gst_harness_buffers_in_queue(rig->harness), 0);
   faulty_set((Faults){0});
   for (int i = 1; i <= 7; i++) {

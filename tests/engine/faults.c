@@ -111,11 +111,10 @@ GST_START_TEST(frames_in_flight_are_converted_again_when_the_device_is_lost)
   guint by_fallback;
 
   rig_push_frames(rig, 0, 10);
-  rig_drain(rig);
-  faulty_set((Faults){.hangs = TRUE});
-  rig_push_frames(rig, 10, 3);
+  rig_warm_to_overlap(rig);
+  rig_hold_frames(rig, 10, 2);
   faulty_set(__i__ < 2 ? (Faults){.fail_at = 1, .stays_lost = TRUE} : (Faults){.events_fail = TRUE});
-  for (guint i = 13; i < 20; i++)
+  for (guint i = 12; i < 20; i++)
     gst_harness_push(rig->harness, rig_frame(rig, i));
   rig_drain(rig);
   fail_unless_equals_uint64(collect_frames(rig, &by_fallback), fallback ? 20 : 10);
@@ -132,6 +131,22 @@ GST_START_TEST(frames_in_flight_are_converted_again_when_the_device_is_lost)
 }
 GST_END_TEST
 
+/* It is the middle one of three frames that the call fails for. */
+GST_START_TEST(a_call_may_fail_while_frames_overlap)
+{
+  static const char *const functions[] = {"clEnqueueNDRangeKernel", "clFlush", "clWaitForEvents"};
+  g_autoptr(Rig) rig = rig_start_small("clcsc");
+  guint by_fallback;
+
+  rig_warm_to_overlap(rig);
+  faulty_set((Faults){.function = functions[__i__], .fail_at = 2, .delay_ms = SLOW_DEVICE.delay_ms});
+  rig_push_pooled_frames(rig, 0, FRAMES);
+  rig_drain(rig);
+  fail_unless(collect_frames(rig, &by_fallback) == FRAMES && by_fallback > 0);
+  rig_expect_complaint(rig, GST_MESSAGE_WARNING, functions[__i__]);
+}
+GST_END_TEST
+
 GST_START_TEST(a_device_that_hangs_is_left_with_its_memory)
 {
   gboolean fallback = __i__;
@@ -144,10 +159,10 @@ GST_START_TEST(a_device_that_hangs_is_left_with_its_memory)
   rig_offer_pool(rig, &(Storage){.guarded = TRUE}, 0);
   rig_set_caps(rig, make_caps("BGRx", 70, 40, NULL), make_caps("NV12", 70, 40, NULL));
   rig_push_frames(rig, 0, 1);
-  rig_drain(rig);
+  rig_warm_to_overlap(rig);
   faulty_set((Faults){.hangs = TRUE});
   for (guint i = 1; i < 8; i++)
-    gst_harness_push(rig->harness, rig_frame(rig, i));
+    gst_harness_push(rig->harness, rig_pooled_frame(rig, i));
   rig_drain(rig);
   rig_expect_complaint(rig, fallback ? GST_MESSAGE_WARNING : GST_MESSAGE_ERROR, "did not finish within 1500 ms");
   gst_element_set_state(rig->element, GST_STATE_NULL);
@@ -207,6 +222,7 @@ void add_faults_tests(TCase *tests)
   tcase_add_test(tests, a_build_from_source_may_fail);
   tcase_add_test(tests, a_kernel_that_writes_nothing_is_found_out);
   tcase_add_loop_test(tests, frames_in_flight_are_converted_again_when_the_device_is_lost, 0, 4);
+  tcase_add_loop_test(tests, a_call_may_fail_while_frames_overlap, 0, 3);
   tcase_add_loop_test(tests, a_device_that_hangs_is_left_with_its_memory, 0, 2);
   tcase_add_test(tests, a_map_that_hangs_does_not_hang_the_stream);
   tcase_add_loop_test(tests, any_pinning_may_fail, 0, 2);

@@ -7,15 +7,24 @@
 /* More than the converter and a filter can hold between them. */
 enum { FRAMES_UNDER_WAY = 12, SINK_WORK_US = 300 };
 
+/* Enough for the converter to be sure of the stream, and to give it up for good. */
+enum { OVERLAPPED_FRAMES = 20, PATIENT_FRAMES = 1500 };
+
 struct Player {
+  const char *launch;
   GstElement *pipeline, *converter, *sink;
   GstElement *branch;
+  GstPad *feeder;
   GstVideoInfo in;
-  gint frames, excuses; /* atomic; an excuse lets one frame go missing */
+  guint8 *reused;
 
-  /* The pushing thread's. */
-  guint32 segment;
-  guint64 next;
+  /* Atomic. */
+  gint frames, excuses; /* an excuse lets one frame go missing */
+  gint drawn, next;     /* the numbers that follow the last frames of the source and the sink */
+  gint overlapped;      /* frames in a row that were drawn before the last had arrived */
+  gint reuses_memory;
+
+  guint32 segment; /* the pushing thread's */
 };
 
 static GstPad *sink_pad(Player *player)
@@ -31,18 +40,28 @@ static GstPad *output_pad(Player *player)
 /* The number travels in a meta, because videorate changes timestamps. */
 static GstPadProbeReturn draw(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  const Player *player = data;
-  guint64 number = GST_BUFFER_PTS(info->data) / FRAME_TIME;
+  Player *player = data;
+  gint number = (gint)(GST_BUFFER_PTS(info->data) / FRAME_TIME);
   g_autoptr(Picture) picture = picture_noise(&player->in, (guint32)number);
   g_autoptr(GstCaps) label = gst_caps_new_empty_simple("timestamp/x-number");
 
+  gboolean overlaps = number == g_atomic_int_get(&player->drawn) && number > g_atomic_int_get(&player->next);
+  g_atomic_int_set(&player->overlapped, overlaps ? g_atomic_int_get(&player->overlapped) + 1 : 0);
+  g_atomic_int_set(&player->drawn, number + 1);
+  if (g_atomic_int_get(&player->reuses_memory)) {
+    GstBuffer *wrapper =
+        gst_buffer_new_wrapped_full(0, player->reused, player->in.size, 0, player->in.size, NULL, NULL);
+    gst_buffer_copy_into(wrapper, info->data, GST_BUFFER_COPY_TIMESTAMPS, 0, (gsize)-1);
+    gst_buffer_unref(info->data);
+    info->data = wrapper;
+  }
   frame_write(info->data, &player->in, picture);
-  gst_buffer_add_reference_timestamp_meta(info->data, label, number, 1);
+  gst_buffer_add_reference_timestamp_meta(info->data, label, (guint64)number, 1);
   return GST_PAD_PROBE_OK;
 }
 
 /* The tests switch between two methods, and between alpha values of 1 and 0.2. */
-static gboolean shows_frame(const Player *player, GstBuffer *buffer, const GstVideoInfo *out, guint64 number)
+static gboolean shows_frame(const Player *player, GstBuffer *buffer, const GstVideoInfo *out, gint number)
 {
   g_autoptr(Picture) input = picture_noise(&player->in, (guint32)number), got = frame_read(buffer, out);
 
@@ -60,14 +79,14 @@ static GstPadProbeReturn check_frame(GstPad *pad, GstPadProbeInfo *info, gpointe
   Player *player = data;
   g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
   GstVideoInfo out = info_of(caps);
-  guint64 number = gst_buffer_get_reference_timestamp_meta(info->data, NULL)->timestamp;
-  gint missing = (gint)(number - player->next);
+  gint number = (gint)gst_buffer_get_reference_timestamp_meta(info->data, NULL)->timestamp;
+  gint missing = number - g_atomic_int_get(&player->next);
 
-  fail_unless(missing >= 0 && g_atomic_int_add(&player->excuses, -missing) >= missing,
-              "frame %" G_GUINT64_FORMAT " came in place of %" G_GUINT64_FORMAT, number, player->next);
-  fail_unless(shows_frame(player, info->data, &out, number), "frame %" G_GUINT64_FORMAT " is wrong", number);
-  player->next = number + 1;
+  fail_unless(missing >= 0 && g_atomic_int_add(&player->excuses, -missing) >= missing, "frame %d came in place of %d",
+              number, number - missing);
+  fail_unless(shows_frame(player, info->data, &out, number), "frame %d is wrong", number);
   g_usleep(SINK_WORK_US);
+  g_atomic_int_set(&player->next, number + 1);
   g_atomic_int_inc(&player->frames);
   return GST_PAD_PROBE_OK;
 }
@@ -81,7 +100,7 @@ static GstPadProbeReturn note_segment(GstPad *pad, GstPadProbeInfo *info, gpoint
   if (GST_EVENT_TYPE(info->data) == GST_EVENT_SEGMENT && GST_EVENT_SEQNUM(info->data) != player->segment) {
     gst_event_parse_segment(info->data, &segment);
     player->segment = GST_EVENT_SEQNUM(info->data);
-    player->next = segment->start / FRAME_TIME;
+    g_atomic_int_set(&player->next, (gint)(segment->start / FRAME_TIME));
   }
   return GST_PAD_PROBE_OK;
 }
@@ -127,12 +146,15 @@ Player *player_new(const PlayerSetup *setup)
   g_autoptr(GstCaps) input = gst_caps_from_string(INPUT);
 
   player->in = info_of(input);
+  player->launch = setup->converter;
+  player->reused = g_malloc(player->in.size);
   player->pipeline = gst_parse_launch("pipeline name=player", NULL);
   GstElement *source = gst_element_factory_make("videotestsrc", NULL);
   player->converter = gst_parse_launch(setup->converter, NULL);
   player->sink = gst_parse_launch("fakesink sync=false enable-last-sample=false", NULL);
   gst_bin_add_many(GST_BIN(player->pipeline), source, player->converter, player->sink, NULL);
   fail_unless(gst_element_link_filtered(source, player->converter, input));
+  player->feeder = gst_pad_get_peer(player->converter->sinkpads->data);
   link_branch(player, setup->filter, "video/x-raw,format=NV12");
 
   gst_pad_add_probe(source->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, draw, player, NULL);
@@ -168,7 +190,9 @@ void player_free(Player *player)
 {
   has_no_error(player);
   gst_element_set_state(player->pipeline, GST_STATE_NULL);
+  gst_object_unref(player->feeder);
   gst_object_unref(player->pipeline);
+  g_free(player->reused);
   g_free(player);
 }
 
@@ -187,6 +211,20 @@ void player_await_frames(Player *player, guint count)
   gint wanted = g_atomic_int_get(&player->frames) + (gint)count;
 
   AWAIT(has_no_error(player) && g_atomic_int_get(&player->frames) >= wanted);
+}
+
+gboolean player_await_overlap(Player *player)
+{
+  gint last = g_atomic_int_get(&player->frames) + PATIENT_FRAMES;
+
+  AWAIT(has_no_error(player) &&
+        (g_atomic_int_get(&player->overlapped) >= OVERLAPPED_FRAMES || g_atomic_int_get(&player->frames) > last));
+  return g_atomic_int_get(&player->frames) <= last;
+}
+
+void player_reuse_memory(Player *player, gboolean reuses)
+{
+  g_atomic_int_set(&player->reuses_memory, reuses);
 }
 
 void player_expect_caps(Player *player, const char *caps)
@@ -281,6 +319,7 @@ void player_relink(Player *player, GstPadProbeType type, const char *filter, con
 
 void player_act_instead_of_push(Player *player, PlayerAction action, gpointer data)
 {
+  g_atomic_int_inc(&player->excuses);
   act_in_probe(output_pad(player), GST_PAD_PROBE_TYPE_BUFFER,
                &(Errand){player, action, data, .result = GST_PAD_PROBE_DROP});
 }
@@ -289,4 +328,142 @@ void player_act_in_sink(Player *player, PlayerAction action, gpointer data)
 {
   act_in_probe(sink_pad(player), GST_PAD_PROBE_TYPE_BUFFER,
                &(Errand){player, action, data, .result = GST_PAD_PROBE_REMOVE});
+}
+
+/* The source is held up meanwhile, with no sign to the converter. */
+static void act_in_source(Player *player, PlayerAction action, gpointer data)
+{
+  act_in_probe(player->feeder, GST_PAD_PROBE_TYPE_BUFFER,
+               &(Errand){player, action, data, .result = GST_PAD_PROBE_REMOVE});
+}
+
+/* The frame that is in the probe has been drawn too. */
+static void await_frames_under_way(Player *player, gpointer unused)
+{
+  AWAIT(g_atomic_int_get(&player->next) == g_atomic_int_get(&player->drawn) - 1);
+}
+
+void player_stall(Player *player)
+{
+  act_in_source(player, await_frames_under_way, NULL);
+}
+
+static GstPadProbeReturn drop_eos(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  return GST_EVENT_TYPE(info->data) == GST_EVENT_EOS ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
+}
+
+typedef struct {
+  const char *filter, *caps;
+  gulong pause;
+} Swap;
+
+static void drain_and_replace_branch(Player *player, gpointer data)
+{
+  const Swap *swap = data;
+  g_autoptr(GstElement) old = gst_object_ref(player->branch);
+
+  gst_pad_add_probe(old->srcpads->data, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, drop_eos, NULL, NULL);
+  gst_pad_send_event(old->sinkpads->data, gst_event_new_eos());
+  g_usleep(swap->pause);
+  gst_element_set_state(old, GST_STATE_NULL);
+  g_usleep(swap->pause);
+  gst_bin_remove(GST_BIN(player->pipeline), old);
+  g_usleep(swap->pause);
+  link_branch(player, swap->filter, swap->caps);
+}
+
+void player_swap_filter(Player *player, const char *filter, const char *caps, gulong pause)
+{
+  act_in_source(player, drain_and_replace_branch, &(Swap){filter, caps, pause});
+}
+
+static void replace_converter(Player *player, gpointer order)
+{
+  g_autoptr(GstElement) old = gst_object_ref(player->converter);
+  GstPad *next = player->branch->sinkpads->data;
+
+  if (GPOINTER_TO_INT(order) == PLAYER_STOP_FIRST)
+    gst_element_set_state(old, GST_STATE_NULL);
+  if (GPOINTER_TO_INT(order) == PLAYER_UNLINK_OUTPUT_FIRST)
+    gst_pad_unlink(output_pad(player), next);
+  gst_pad_unlink(player->feeder, old->sinkpads->data);
+  gst_bin_remove(GST_BIN(player->pipeline), old);
+  gst_element_set_state(old, GST_STATE_NULL);
+
+  player->converter = gst_parse_launch(player->launch, NULL);
+  gst_bin_add(GST_BIN(player->pipeline), player->converter);
+  fail_unless(gst_pad_link_full(output_pad(player), next, GST_PAD_LINK_CHECK_NOTHING) == GST_PAD_LINK_OK);
+  gst_element_sync_state_with_parent(player->converter);
+  fail_unless(gst_pad_link(player->feeder, player->converter->sinkpads->data) == GST_PAD_LINK_OK);
+}
+
+typedef struct {
+  GstPad *pad;
+  Errand *errand;
+} IdleProbe;
+
+static void add_idle_probe(Player *player, gpointer data)
+{
+  const IdleProbe *idle = data;
+
+  gst_pad_add_probe(idle->pad, GST_PAD_PROBE_TYPE_IDLE, run_errand, g_atomic_rc_box_acquire(idle->errand),
+                    g_atomic_rc_box_release);
+}
+
+void player_replace_converter(Player *player, PlayerProbe probe, PlayerOrder order)
+{
+  if (probe == PLAYER_IN_SINK) {
+    player_act_in_sink(player, replace_converter, GINT_TO_POINTER(order));
+    return;
+  }
+  gboolean on_output = probe == PLAYER_OUTPUT_IS_IDLE || probe == PLAYER_OUTPUT_GOES_IDLE;
+  Errand errand = {player, replace_converter, GINT_TO_POINTER(order), .result = GST_PAD_PROBE_REMOVE};
+  IdleProbe idle = {on_output ? output_pad(player) : player->feeder, g_atomic_rc_box_dup(sizeof errand, &errand)};
+
+  if (probe == PLAYER_FEEDER_IS_IDLE || probe == PLAYER_OUTPUT_IS_IDLE)
+    act_in_source(player, add_idle_probe, &idle);
+  else
+    player_act_in_sink(player, add_idle_probe, &idle);
+  AWAIT(g_atomic_int_get(&idle.errand->done));
+  g_atomic_rc_box_release(idle.errand);
+}
+
+static GstPadProbeReturn answer_eos(GstPad *pad, GstPadProbeInfo *info, gpointer offers)
+{
+  g_atomic_int_inc((gint *)offers);
+  gst_buffer_unref(info->data);
+  GST_PAD_PROBE_INFO_FLOW_RETURN(info) = GST_FLOW_EOS;
+  return GST_PAD_PROBE_HANDLED;
+}
+
+static void send_eos(Player *player, gpointer pause)
+{
+  g_usleep(GPOINTER_TO_UINT(pause));
+  gst_element_send_event(player->pipeline, gst_event_new_eos());
+}
+
+static void await_end(Player *player)
+{
+  g_autoptr(GstMessage) end = NULL;
+
+  AWAIT((end = gst_bus_pop_filtered(GST_ELEMENT_BUS(player->pipeline), GST_MESSAGE_EOS | GST_MESSAGE_ERROR)));
+  fail_unless_equals_int(GST_MESSAGE_TYPE(end), GST_MESSAGE_EOS);
+}
+
+void player_end_from_sink(Player *player, guint pause)
+{
+  player_act_in_sink(player, send_eos, GUINT_TO_POINTER(pause));
+  await_end(player);
+  fail_unless_equals_int(g_atomic_int_get(&player->next), g_atomic_int_get(&player->drawn));
+}
+
+void player_end_by_flow(Player *player)
+{
+  gint offers = 0;
+  gulong probe = gst_pad_add_probe(output_pad(player), GST_PAD_PROBE_TYPE_BUFFER, answer_eos, &offers, NULL);
+
+  await_end(player);
+  gst_pad_remove_probe(output_pad(player), probe);
+  fail_unless_equals_int(g_atomic_int_get(&offers), 1);
 }

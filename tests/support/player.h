@@ -32,6 +32,15 @@ GstElement *player_converter(Player *player);
 /* Fails the test if the stream ends or stalls first. */
 void player_await_frames(Player *player, guint count);
 
+/* Waits until frames have overlapped for a while, which takes a slow device. FALSE if they do not. */
+gboolean player_await_overlap(Player *player);
+
+/* Makes the source wrap one block of memory for every frame. */
+void player_reuse_memory(Player *player, gboolean reuses);
+
+/* Holds up the source until all that it has pushed has arrived. */
+void player_stall(Player *player);
+
 /* Waits until the frames that were under way have arrived, and checks that the latest had these caps. From then on no
  * frame may be missing. */
 void player_expect_caps(Player *player, const char *caps);
@@ -48,6 +57,29 @@ void player_race_caps(Player *player, const char *caps);
 /* Replaces the filter and the capsfilter, in a probe of this type on the converter's source pad. That may cost a frame.
  */
 void player_relink(Player *player, GstPadProbeType type, const char *filter, const char *caps);
+
+/* The same as GStreamer's manual teaches: with the source held up, and an EOS to drain the old filter. There is a pause
+ * of this many microseconds after each step. No frame may go missing. */
+void player_swap_filter(Player *player, const char *filter, const char *caps, gulong pause);
+
+/* Where an idle probe is, and whether it is called at once or at the end of a push. */
+typedef enum {
+  PLAYER_FEEDER_IS_IDLE,
+  PLAYER_FEEDER_GOES_IDLE,
+  PLAYER_OUTPUT_IS_IDLE,
+  PLAYER_OUTPUT_GOES_IDLE,
+  PLAYER_IN_SINK, /* no idle probe, but the sink's callback */
+  PLAYER_N_PROBES,
+} PlayerProbe;
+typedef enum { PLAYER_UNLINK_INPUT_FIRST, PLAYER_UNLINK_OUTPUT_FIRST, PLAYER_STOP_FIRST, PLAYER_N_ORDERS } PlayerOrder;
+
+/* Puts a new converter in the place of the old, in an idle probe. No frame may go missing. */
+void player_replace_converter(Player *player, PlayerProbe probe, PlayerOrder order);
+
+/* Each waits for the end of the stream. The first sends EOS to the pipeline from the sink's callback, after a pause.
+ * The second answers a frame with GST_FLOW_EOS, and no other may follow. */
+void player_end_from_sink(Player *player, guint pause);
+void player_end_by_flow(Player *player);
 
 /* Each runs `action` inside the next push, and waits for it. The first drops that frame at the converter's pad. */
 void player_act_instead_of_push(Player *player, PlayerAction action, gpointer data);

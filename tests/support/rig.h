@@ -101,7 +101,10 @@ const char *random_site(GRand *random);
 /* A file of the source tree. */
 char *read_source_file(const char *path);
 
-/* Polls until `condition` holds, and fails the test after ten seconds. */
+/* The limit for one test. It is long, because a busy machine may have to compile kernels in it. */
+enum { TEST_SECONDS = 600 };
+
+/* Polls until `condition` holds. It gives up in time to say what it waited for. */
 #define AWAIT(condition)                                                                                               \
-  for (gint64 deadline = g_get_monotonic_time() + 10 * G_TIME_SPAN_SECOND; !(condition); g_usleep(500))                \
+  for (gint64 deadline = g_get_monotonic_time() + TEST_SECONDS / 2 * G_TIME_SPAN_SECOND; !(condition); g_usleep(500))  \
   fail_unless(g_get_monotonic_time() < deadline, "never happened: %s", #condition)

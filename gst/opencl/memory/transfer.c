@@ -229,7 +229,7 @@ static gboolean enqueue_spans(const GstClcscTransfer *transfer, GError **error)
 static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
   lay_out_spans(transfer, frame);
-  transfer->saves_cpu = gst_clcsc_slack_covers(&transfer->tools->slack, transfer->device_bytes);
+  transfer->saves_cpu = transfer->device_bytes <= transfer->bytes_to_spare;
   transfer->route = choose_route(transfer, frame);
   if (!choose_staging(transfer, frame, error))
     return FALSE;
@@ -265,6 +265,19 @@ gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFra
   if (transfer->staged)
     copy_staged(transfer);
   return transfer->shared ? hand_over(transfer, TRUE, error) : enqueue_spans(transfer, error);
+}
+
+GstMemory *gst_clcsc_transfer_take_staging(GstClcscTransfer *transfer, const GstClcscFrame *frame)
+{
+  const GstClcscSpan *span = &transfer->spans[0];
+
+  if (!transfer->staged || transfer->shared || frame->mapping_meta || gst_buffer_n_memory(frame->buffer) != 1 ||
+      transfer->n_spans != 1 || span->rows != 1 || span->row_bytes != gst_buffer_get_size(frame->buffer))
+    return NULL;
+  GstMemory *memory = gst_memory_ref(transfer->staging.memory);
+  free_staging(transfer);
+  gst_memory_resize(memory, 0, span->row_bytes);
+  return memory;
 }
 
 gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)

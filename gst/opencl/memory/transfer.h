@@ -11,13 +11,11 @@
 #include "kernels/io/arguments.h"
 #include "opencl/device/command-queue.h"
 #include "plan/job.h"
-#include "slack.h"
 
 /* What the transfers of one converter share. */
 typedef struct {
   GstClcscImporter *importer;
   GstClcscCopier *copier;
-  GstClcscSlack slack;
 } GstClcscTransferTools;
 
 /* Rows that are transferred with one command. */
@@ -31,6 +29,7 @@ typedef struct {
   const GstClcscTransferTools *tools;
   GstClcscCommandQueue *queue;
   gboolean input;
+  gsize bytes_to_spare; /* the job's; set it before each frame */
   GstClcscRoute route;
   cl_mem buffers[GST_VIDEO_MAX_PLANES]; /* where the kernel finds each plane */
   PlaneArguments planes[GST_VIDEO_MAX_PLANES];
@@ -51,6 +50,10 @@ gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFra
 gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error);
 
 gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GError **error);
+
+/* After an upload: the staging, if it is an exact copy of the frame's only memory, or else NULL. The caller keeps it
+ * until the device has finished. */
+GstMemory *gst_clcsc_transfer_take_staging(GstClcscTransfer *transfer, const GstClcscFrame *frame);
 
 /* Brings staged output to its frame, once the device has finished. */
 void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer);

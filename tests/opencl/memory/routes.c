@@ -275,18 +275,23 @@ GST_END_TEST
 GST_START_TEST(shared_memory_that_a_kernel_cannot_have_to_itself_is_copied)
 {
   g_autoptr(Rig) rig = start_as(&drivers[INTEL_XE].pose);
-  GstBuffer *buffer = rig_draw(rig, frame_at(rig, 0, 0), 0);
+  g_autoptr(GstBuffer) aligned = rig_draw(rig, frame_at(rig, 0, 0), 0);
+  GstBuffer *buffer = rig_pooled_frame(rig, 0);
 
   /* One frame twice in flight. */
+  gst_buffer_replace_all_memory(buffer, gst_buffer_get_memory(aligned, 0));
+  gst_clear_buffer(&aligned);
   expect_route(rig, gst_buffer_ref(buffer), 0, IN_PLACE);
-  faulty_set((Faults){.hangs = TRUE});
+  rig_warm_to_overlap(rig);
+  guint64 copied = element_count(rig->element, COPIED);
+  faulty_set(HELD_DEVICE);
   gst_harness_push(rig->harness, gst_buffer_ref(buffer));
   gst_harness_push(rig->harness, buffer);
   faulty_set((Faults){0});
   rig_expect_frames(rig, 0, 1);
   rig_expect_frames(rig, 0, 1);
   rig_drain(rig);
-  fail_unless_equals_uint64(element_count(rig->element, COPIED), 1);
+  fail_unless_equals_uint64(element_count(rig->element, COPIED) - copied, 1);
 
   buffer = rig_draw(rig, frame_at(rig, 0, 0), 1);
   GST_MINI_OBJECT_FLAG_SET(gst_buffer_peek_memory(buffer, 0), GST_MEMORY_FLAG_READONLY);

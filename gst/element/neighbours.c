@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Frames in flight while the application changes the pipeline around the element.
+ *
+ * A transform holds no frame between calls. So applications take one out as soon as the pad before or after it is idle,
+ * and unlink and stop it in any order. Deferred frames have to be through by the end of that.
+ */
+#include "element.h"
+
+static gboolean pipeline_plays(GstClcsc *self)
+{
+  g_autoptr(GstObject) top = gst_object_ref(self);
+
+  for (GstObject *parent; (parent = gst_object_get_parent(top)); top = parent)
+    gst_object_unref(top);
+  GST_OBJECT_LOCK(top);
+  gboolean plays = GST_IS_ELEMENT(top) && GST_STATE_TARGET(top) == GST_STATE_PLAYING;
+  GST_OBJECT_UNLOCK(top);
+  return plays;
+}
+
+/* Looks through ghost pads, because the element hears nothing when its bin is unlinked. */
+static gboolean is_fed_by_blocked_pad(GstPad *pad)
+{
+  g_autoptr(GstPad) feeder = gst_pad_get_peer(pad);
+
+  if (!feeder || gst_pad_is_blocked(feeder))
+    return TRUE;
+  g_autoptr(GstProxyPad) outer = GST_IS_PROXY_PAD(feeder) ? gst_proxy_pad_get_internal(GST_PROXY_PAD(feeder)) : NULL;
+  return outer && is_fed_by_blocked_pad(GST_PAD(outer));
+}
+
+gboolean gst_clcsc_neighbours_may_change(GstClcsc *self)
+{
+  return gst_pad_is_blocked(GST_BASE_TRANSFORM_SRC_PAD(self)) ||
+         is_fed_by_blocked_pad(GST_BASE_TRANSFORM_SINK_PAD(self));
+}
+
+gboolean gst_clcsc_neighbours_can_push(gpointer element)
+{
+  g_autoptr(GstPad) next = gst_pad_get_peer(GST_BASE_TRANSFORM_SRC_PAD(element));
+
+  if (!next)
+    return FALSE;
+  GST_OBJECT_LOCK(next);
+  gboolean can = !GST_PAD_IS_FLUSHING(next) && !GST_PAD_IS_EOS(next);
+  GST_OBJECT_UNLOCK(next);
+  return can;
+}
+
+gboolean gst_clcsc_neighbours_are_in_push(GstClcsc *self)
+{
+  return g_atomic_int_get(&self->removal.pushes) > 0;
+}
+
+/* Whether frames cannot leave through the source pad any more. */
+static gboolean is_cut_off(GstClcsc *self)
+{
+  GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
+
+  return g_atomic_int_get(&self->removal.drains) > 0 &&
+         (gst_clcsc_neighbours_are_in_push(self) || !gst_pad_is_linked(pad) || gst_pad_is_blocked(pad));
+}
+
+gboolean gst_clcsc_neighbours_want_renegotiation(GstClcsc *self)
+{
+  return gst_pad_needs_reconfigure(GST_BASE_TRANSFORM_SRC_PAD(self)) && !is_cut_off(self);
+}
+
+/* The caps may have been agreed with half of a new branch. */
+void gst_clcsc_neighbours_note_kept(gpointer element)
+{
+  GST_DEBUG_OBJECT(element, "downstream refused a frame, which is kept");
+  gst_pad_mark_reconfigure(GST_BASE_TRANSFORM_SRC_PAD(element));
+}
+
+static void warn_of_loss(GstClcsc *self, guint count, const char *reason)
+{
+  GST_ELEMENT_WARNING(self, STREAM, FAILED, ("Frames in flight are lost (%u), because downstream %s.", count, reason),
+                      (NULL));
+}
+
+/* A pipeline stops its sinks first, and nobody misses the frames that they refuse then. */
+void gst_clcsc_neighbours_note_lost(gpointer element, guint count, GstFlowReturn flow)
+{
+  if (flow == GST_FLOW_NOT_NEGOTIATED)
+    warn_of_loss(element, count, "refused their caps");
+  else if (flow == GST_FLOW_NOT_LINKED)
+    warn_of_loss(element, count, "is not linked");
+  else if (pipeline_plays(element))
+    warn_of_loss(element, count, "has stopped");
+}
+
+/* A plain transform would have handed the frame to that element already. */
+static GstFlowReturn bypass_source_pad(GstClcsc *self, GstBuffer *output, GstCaps *caps)
+{
+  GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
+  g_autoptr(GstPad) next = gst_pad_is_linked(pad) ? gst_pad_get_peer(pad) : g_weak_ref_get(&self->removal.former_peer);
+  g_autoptr(GstCaps) theirs = next ? gst_pad_get_current_caps(next) : NULL;
+
+  if (caps && theirs && gst_caps_is_equal(caps, theirs))
+    return gst_pad_chain(next, output);
+  gst_buffer_unref(output);
+  return GST_FLOW_NOT_LINKED;
+}
+
+/* Pushes the frames that were finished while a callback inside the last push took the element out. */
+static void send_stragglers(GstClcsc *self, GstFlowReturn flow)
+{
+  guint lost = 0;
+
+  for (GstSample *sample; (sample = g_queue_pop_head(&self->removal.stragglers)); gst_sample_unref(sample)) {
+    if (flow >= GST_FLOW_OK)
+      flow = bypass_source_pad(self, gst_buffer_ref(gst_sample_get_buffer(sample)), gst_sample_get_caps(sample));
+    lost += flow < GST_FLOW_OK;
+  }
+  if (lost > 0 && flow != GST_FLOW_EOS)
+    warn_of_loss(self, lost, "refused them");
+}
+
+GstFlowReturn gst_clcsc_neighbours_push(GstClcsc *self, GstBuffer *output)
+{
+  GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
+  GstClcscRemoval *removal = &self->removal;
+
+  if (is_cut_off(self)) {
+    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+    if (!gst_clcsc_neighbours_are_in_push(self))
+      return bypass_source_pad(self, output, caps);
+    /* The next element is still busy with the frame before, further up this thread's stack. */
+    g_queue_push_tail(&removal->stragglers, gst_sample_new(output, caps, NULL, NULL));
+    gst_buffer_unref(output);
+    return GST_FLOW_OK;
+  }
+  g_atomic_int_inc(&removal->pushes);
+  GstFlowReturn flow = gst_pad_push(pad, output);
+  if (g_atomic_int_dec_and_test(&removal->pushes))
+    send_stragglers(self, flow);
+  return flow;
+}
+
+static void drain_for_good(GstClcsc *self)
+{
+  g_atomic_int_inc(&self->removal.drains);
+  guint left = gst_clcsc_job_queue_drain_within_limit(self->jobs);
+  g_atomic_int_add(&self->removal.drains, -1);
+  if (left > 0)
+    warn_of_loss(self, left, "did not take them in time");
+}
+
+/* While the source pad is linked, the frames can still leave later. They do if it is blocked, or in a push. */
+static void on_unlinked(GstPad *pad, GstPad *peer, gpointer element)
+{
+  GstClcsc *self = element;
+  GstPad *source = GST_BASE_TRANSFORM_SRC_PAD(self);
+
+  if (pad == source)
+    g_weak_ref_set(&self->removal.former_peer, peer);
+  if (gst_pad_is_linked(GST_BASE_TRANSFORM_SINK_PAD(self)) || !pipeline_plays(self))
+    return;
+  if (!gst_pad_is_linked(source))
+    drain_for_good(self);
+  else if (!gst_pad_is_blocked(source) && !gst_clcsc_job_queue_has_turn(self->jobs))
+    gst_clcsc_job_queue_drain_within_limit(self->jobs);
+}
+
+static GstStateChangeReturn change_state(GstElement *element, GstStateChange transition)
+{
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY && pipeline_plays(GST_CLCSC(element)))
+    drain_for_good(GST_CLCSC(element));
+  return GST_ELEMENT_CLASS(gst_clcsc_inherited())->change_state(element, transition);
+}
+
+/* Unlike a pad's unlink function, the signal comes with no lock held. */
+void gst_clcsc_neighbours_init(GstClcsc *self)
+{
+  g_weak_ref_init(&self->removal.former_peer, NULL);
+  g_signal_connect_object(GST_BASE_TRANSFORM_SINK_PAD(self), "unlinked", G_CALLBACK(on_unlinked), self, 0);
+  g_signal_connect_object(GST_BASE_TRANSFORM_SRC_PAD(self), "unlinked", G_CALLBACK(on_unlinked), self, 0);
+}
+
+void gst_clcsc_neighbours_class_init(GstClcscClass *klass)
+{
+  GST_ELEMENT_CLASS(klass)->change_state = change_state;
+}

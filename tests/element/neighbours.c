@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What works with any plain transform works with this one, both while the stream is idle and while frames overlap. */
+#include "suites.h"
+
+#include "support/player.h"
+
+#define I420 "video/x-raw,format=I420"
+
+/* Longer than a deferred frame waits for its successor. */
+enum { LONG_PAUSE = 120000 };
+
+static Player *play(gboolean overlaps)
+{
+  faulty_set(overlaps ? SLOW_DEVICE : (Faults){0});
+  Player *player = player_new(&(PlayerSetup){KERNELS, .seems_live = !overlaps});
+
+  fail_unless(!overlaps || player_await_overlap(player));
+  return player;
+}
+
+GST_START_TEST(the_next_element_is_replaced_without_loss)
+{
+  g_autoptr(Player) player = play(__i__ > 0);
+
+  player_swap_filter(player, "videobalance", I420, __i__ == 1 ? 0 : LONG_PAUSE);
+  player_expect_caps(player, I420);
+}
+GST_END_TEST
+
+GST_START_TEST(the_element_is_replaced_without_loss)
+{
+  KEEP_DEVICE_OPEN;
+  g_autoptr(Player) player = play(__i__ / PLAYER_N_PROBES);
+
+  for (PlayerOrder order = 0; order < PLAYER_N_ORDERS; order++) {
+    fail_unless(__i__ < PLAYER_N_PROBES || player_await_overlap(player));
+    player_replace_converter(player, __i__ % PLAYER_N_PROBES, order);
+    player_await_frames(player, 3);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(an_unlink_of_the_sink_pad_drains)
+{
+  g_autoptr(Rig) rig = rig_start_small(KERNELS);
+
+  rig_warm_to_overlap(rig);
+  rig_hold_frames(rig, 0, 2);
+  faulty_set(SLOW_DEVICE);
+  fail_unless(gst_pad_unlink(rig->harness->srcpad, rig->element->sinkpads->data));
+  fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 2);
+  rig_expect_frames(rig, 0, 2);
+}
+GST_END_TEST
+
+static GstPadProbeReturn count_frame(GstPad *pad, GstPadProbeInfo *info, gpointer count)
+{
+  g_atomic_int_inc((gint *)count);
+  return GST_PAD_PROBE_OK;
+}
+
+typedef struct {
+  GstPad *feeder;
+  gint sent, received, held; /* atomic; the last is -1 until the feeder has been idle */
+} Tally;
+
+static GstPadProbeReturn note_held(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Tally *tally = data;
+
+  g_atomic_int_set(&tally->held, g_atomic_int_get(&tally->sent) - g_atomic_int_get(&tally->received));
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static GstPadProbeReturn await_idle_feeder(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Tally *tally = data;
+
+  if (g_atomic_int_get(&tally->sent) - g_atomic_int_get(&tally->received) < 2)
+    return GST_PAD_PROBE_OK;
+  gst_pad_add_probe(tally->feeder, GST_PAD_PROBE_TYPE_IDLE, note_held, tally, NULL);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+GST_START_TEST(a_bin_holds_no_frame_when_the_pad_before_it_goes_idle)
+{
+  GstElement *pipeline =
+      pipeline_new("videotestsrc ! capsfilter name=feeder caps=video/x-raw,format=BGRx,width=64 ! ( " KERNELS
+                   " ! video/x-raw,format=NV12 ! identity ) ! fakesink name=sink");
+  g_autoptr(GstElement) feeder = gst_bin_get_by_name(GST_BIN(pipeline), "feeder"),
+                        sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+  Tally tally = {feeder->srcpads->data, .held = -1};
+
+  faulty_set(SLOW_DEVICE);
+  gst_pad_add_probe(tally.feeder, GST_PAD_PROBE_TYPE_BUFFER, count_frame, &tally.sent, NULL);
+  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_frame, &tally.received, NULL);
+  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, await_idle_feeder, &tally, NULL);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  AWAIT(g_atomic_int_get(&tally.held) >= 0);
+  pipeline_free(pipeline);
+  fail_unless_equals_int(tally.held, 0);
+}
+GST_END_TEST
+
+GST_START_TEST(eos_from_the_sinks_callback_ends_the_stream)
+{
+  g_autoptr(Player) player = play(__i__);
+
+  player_end_from_sink(player, LONG_PAUSE);
+}
+GST_END_TEST
+
+GST_START_TEST(a_snapshot_is_one_picture_and_ends_the_stream)
+{
+  static const char *const enders[] = {"jpegenc snapshot=true", "identity eos-after=2", "identity eos-after=40"};
+  static const gint pictures[] = {1, 1, 39};
+  GstElement *pipeline = pipeline_new("videotestsrc ! video/x-raw,format=BGRx,width=64,height=48 ! " KERNELS
+                                      " ! video/x-raw,format=I420 ! %s ! fakesink name=sink",
+                                      enders[__i__]);
+  g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+  gint count = 0;
+
+  faulty_set(SLOW_DEVICE);
+  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_frame, &count, NULL);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  pipeline_await_end(pipeline);
+  pipeline_free(pipeline);
+  fail_unless_equals_int(count, pictures[__i__]);
+}
+GST_END_TEST
+
+GST_START_TEST(stopping_the_pipeline_loses_frames_without_a_warning)
+{
+  g_autoptr(Player) player = play(TRUE);
+
+  gst_element_set_state(player_pipeline(player), GST_STATE_READY);
+  g_autoptr(GstMessage) warning = gst_bus_pop_filtered(GST_ELEMENT_BUS(player_pipeline(player)), GST_MESSAGE_WARNING);
+  fail_if(warning);
+}
+GST_END_TEST
+
+void add_neighbours_tests(TCase *tests)
+{
+  tcase_add_loop_test(tests, the_next_element_is_replaced_without_loss, 0, 3);
+  tcase_add_loop_test(tests, the_element_is_replaced_without_loss, 0, 2 * PLAYER_N_PROBES);
+  tcase_add_test(tests, an_unlink_of_the_sink_pad_drains);
+  tcase_add_test(tests, a_bin_holds_no_frame_when_the_pad_before_it_goes_idle);
+  tcase_add_loop_test(tests, eos_from_the_sinks_callback_ends_the_stream, 0, 2);
+  tcase_add_loop_test(tests, a_snapshot_is_one_picture_and_ends_the_stream, 0, 3);
+  tcase_add_test(tests, stopping_the_pipeline_loses_frames_without_a_warning);
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "overlap.h"
+
+/* More than the element needs to be sure of a stream, so that a busy machine does not end the overlap. */
+enum { FRAMES_IN_A_ROW = 20 };
+
+GstBuffer *rig_pooled_frame(Rig *rig, guint number)
+{
+  g_autoptr(GstBufferPool) pool = gst_video_buffer_pool_new();
+  g_autoptr(GstCaps) caps = gst_video_info_to_caps(&rig->in);
+  GstStructure *config = gst_buffer_pool_get_config(pool);
+
+  gst_buffer_pool_config_set_params(config, caps, (guint)rig->in.size, 0, 0);
+  fail_unless(gst_buffer_pool_set_config(pool, config) && gst_buffer_pool_set_active(pool, TRUE));
+  return rig_draw(rig, pool_acquire(pool), number);
+}
+
+void rig_push_pooled_frames(Rig *rig, guint first, guint count)
+{
+  for (guint number = first; number < first + count; number++)
+    fail_unless_equals_int(gst_harness_push(rig->harness, rig_pooled_frame(rig, number)), GST_FLOW_OK);
+}
+
+static GstPadProbeReturn count_and_drop(GstPad *pad, GstPadProbeInfo *info, gpointer count)
+{
+  g_atomic_int_inc((gint *)count);
+  return GST_PAD_PROBE_DROP;
+}
+
+void rig_warm_to_overlap(Rig *rig)
+{
+  gint sent = 0, received = 0;
+  gulong probe = gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BUFFER, count_and_drop, &received, NULL);
+
+  faulty_set(SLOW_DEVICE);
+  for (guint in_a_row = 0; in_a_row < FRAMES_IN_A_ROW;) {
+    rig_push_pooled_frames(rig, 0, 1);
+    in_a_row = ++sent > g_atomic_int_get(&received) ? in_a_row + 1 : 0;
+    fail_unless(sent < 2000, "frames do not overlap");
+  }
+  rig_drain(rig);
+  gst_pad_remove_probe(rig->output, probe);
+}
+
+void rig_hold_frames(Rig *rig, guint first, guint count)
+{
+  faulty_set(HELD_DEVICE);
+  rig_push_pooled_frames(rig, first, count);
+}
