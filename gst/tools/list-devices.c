@@ -31,8 +31,12 @@ static void print_device(const GPtrArray *devices, const GstClcscDevice *device,
     g_print(": %s (driver %s)", device->name, device->driver_version);
   if (device->obstacle) {
     g_print(" %s\n", device->obstacle);
+  } else if (device->cannot_build) {
+    g_print("\n    auto passes over it: it %s, so it cannot build the kernels\n", device->drawback);
   } else {
     g_print("\n");
+    if (device->drawback)
+      g_print("    auto passes over it: it %s\n", device->drawback);
     print_selection(devices, device);
   }
 }
@@ -48,7 +52,7 @@ static void print_advice(const GPtrArray *devices)
 
 static const char summary[] =
     "Lists the OpenCL devices. Under each that clcsc can use, it prints the properties that select it.\n"
-    "A star marks the one that clcsc picks when no property is set.";
+    "A star marks the one that clcsc picks when no property is set. For a device that it passes over, it says why.";
 
 static const char description[] =
     "GST_CLCSC_DEVICE_TYPE, GST_CLCSC_PLATFORM, GST_CLCSC_DEVICE_NAME and GST_CLCSC_DEVICE_INDEX move the star.\n"

@@ -112,6 +112,14 @@ EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t
     return answer_text(value, room, pose->driver_version);
   if (poses && what == CL_DEVICE_EXTENSIONS && pose->extensions)
     return answer_text(value, room, pose->extensions);
+  if (poses && what == CL_DEVICE_VERSION && pose->version)
+    return answer_text(value, room, pose->version);
+  if (poses && what == CL_DEVICE_OPENCL_C_VERSION && pose->c_version)
+    return answer_text(value, room, pose->c_version);
+  if (poses && what == CL_DEVICE_PROFILE && pose->profile)
+    return answer_text(value, room, pose->profile);
+  if (poses && what == CL_DEVICE_COMPILER_AVAILABLE && g_strcmp0(pose->c_version, "") == 0)
+    return answer(value, room, &(cl_bool){CL_FALSE}, sizeof(cl_bool));
   if (poses && what == CL_DEVICE_TYPE)
     return answer(value, room, &pose->type, sizeof pose->type);
   if (poses && what == CL_DEVICE_HOST_UNIFIED_MEMORY)

@@ -34,6 +34,22 @@ GST_START_TEST(rusticl_is_explained_when_it_has_no_devices)
 }
 GST_END_TEST
 
+GST_START_TEST(it_says_why_a_device_is_passed_over)
+{
+  const char *const named[] = {"GST_CLCSC_DEVICE_NAME=llvmpipe", "OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd",
+                               "RUSTICL_ENABLE=llvmpipe", NULL};
+  gboolean succeeded;
+  g_autofree char *passed = run_command("clcsc-devices", named + 1, &succeeded);
+
+  fail_unless(!succeeded && strstr(passed, "  rusticl: llvmpipe") &&
+                  strstr(passed, "\n    auto passes over it: it is a software rasteriser\n"
+                                 "    device-type=cpu platform='rusticl' device-name='llvmpipe"),
+              "%s", passed);
+  g_autofree char *chosen = run_command("clcsc-devices", named, &succeeded);
+  fail_unless(succeeded && strstr(chosen, "* rusticl: llvmpipe"), "%s", chosen);
+}
+GST_END_TEST
+
 GST_START_TEST(it_explains_itself)
 {
   gboolean succeeded;
@@ -52,5 +68,6 @@ void add_listing_tests(TCase *tests)
 {
   tcase_add_test(tests, it_explains_itself);
   tcase_add_test(tests, the_listed_properties_select_their_device);
+  tcase_add_test(tests, it_says_why_a_device_is_passed_over);
   tcase_add_test(tests, rusticl_is_explained_when_it_has_no_devices);
 }

@@ -56,7 +56,42 @@ static gboolean matches(const GstClcscDevice *device, const GstClcscChoice *choi
          (!choice->name || contains(device->name, choice->name));
 }
 
-static void list_devices(GString *text, const GPtrArray *devices)
+static gboolean is_open(const GstClcscChoice *choice)
+{
+  return choice->type == GST_CLCSC_DEVICE_TYPE_AUTO && !choice->platform && !choice->name && choice->index == 0;
+}
+
+static const GstClcscDevice *match_at_index(const GPtrArray *devices, const GstClcscChoice *choice)
+{
+  for (guint i = 0, skipped = 0; i < devices->len; i++)
+    if (matches(devices->pdata[i], choice) && skipped++ == choice->index)
+      return devices->pdata[i];
+  return NULL;
+}
+
+static const GstClcscDevice *best_match(const GPtrArray *devices, const GstClcscChoice *choice)
+{
+  for (guint i = 0; i < devices->len; i++) {
+    const GstClcscDevice *device = devices->pdata[i];
+    if (matches(device, choice) && !device->drawback)
+      return device;
+  }
+  return is_open(choice) ? NULL : match_at_index(devices, choice);
+}
+
+static void describe_device(GString *text, const GstClcscDevice *device, const GstClcscChoice *choice)
+{
+  if (device->id)
+    g_string_append_printf(text, "%s \"%s\" on ", gst_clcsc_device_type_name(device->type), device->name);
+  g_string_append_printf(text, "platform \"%s\"", device->platform);
+  if (device->obstacle || device->drawback)
+    g_string_append_printf(text, ", which %s", device->obstacle ? device->obstacle : device->drawback);
+  if (!device->obstacle && !device->cannot_build && is_open(choice))
+    g_string_append_printf(text, " (to use it anyway, set device-name or GST_CLCSC_DEVICE_NAME to \"%s\")",
+                           device->name);
+}
+
+static void list_devices(GString *text, const GPtrArray *devices, const GstClcscChoice *choice)
 {
   const char *advice = NULL;
 
@@ -64,16 +99,12 @@ static void list_devices(GString *text, const GPtrArray *devices)
   for (guint i = 0; i < devices->len; i++) {
     const GstClcscDevice *device = devices->pdata[i];
     g_string_append(text, i ? "; " : " ");
-    if (device->id)
-      g_string_append_printf(text, "%s \"%s\" on ", gst_clcsc_device_type_name(device->type), device->name);
-    g_string_append_printf(text, "platform \"%s\"", device->platform);
-    if (device->obstacle)
-      g_string_append_printf(text, ", which %s", device->obstacle);
+    describe_device(text, device, choice);
     advice = advice ? advice : gst_clcsc_advice_for(device);
   }
   if (advice)
     g_string_append_printf(text, ". %s", advice);
-  if (devices->len == 0 || ((const GstClcscDevice *)devices->pdata[0])->obstacle)
+  if (!best_match(devices, &(GstClcscChoice){0}))
     g_string_append_printf(
         text, ". %s your GPU's OpenCL driver (on Debian %s), or pocl-opencl-icd to convert on the CPU",
         advice ? "Or install" : "Install",
@@ -92,7 +123,7 @@ static void explain_mismatch(const GPtrArray *devices, const GstClcscChoice *cho
     g_string_append_printf(asked, " device-name=\"%s\"", choice->name);
   if (choice->index > 0)
     g_string_append_printf(asked, " device-index=%u", choice->index);
-  list_devices(found, devices);
+  list_devices(found, devices, choice);
   if (asked->len)
     gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "No OpenCL device matches%s. %s", asked->str, found->str);
   else
@@ -111,6 +142,7 @@ const GstClcscDevice *gst_clcsc_devices_choose(const GPtrArray *devices, const G
   g_autofree char *type = choice->type_given ? NULL : gst_clcsc_environment_text("GST_CLCSC_DEVICE_TYPE");
   g_autofree char *platform = given_or_inherited(choice->platform, "GST_CLCSC_PLATFORM");
   g_autofree char *name = given_or_inherited(choice->name, "GST_CLCSC_DEVICE_NAME");
+  g_autofree char *index = gst_clcsc_environment_text("GST_CLCSC_DEVICE_INDEX");
   GstClcscChoice full = {.type = choice->type, .platform = platform, .name = name, .index = choice->index};
 
   if (type && !gst_clcsc_device_type_parse(type, &full.type)) {
@@ -119,9 +151,13 @@ const GstClcscDevice *gst_clcsc_devices_choose(const GPtrArray *devices, const G
   }
   if (!choice->index_given && !gst_clcsc_environment_number("GST_CLCSC_DEVICE_INDEX", 0, &full.index, error))
     return NULL;
-  for (guint i = 0, skipped = 0; i < devices->len; i++)
-    if (matches(devices->pdata[i], &full) && skipped++ == full.index)
-      return devices->pdata[i];
-  explain_mismatch(devices, &full, error);
-  return NULL;
+
+  const GstClcscDevice *device =
+      choice->index_given || index ? match_at_index(devices, &full) : best_match(devices, &full);
+  if (!device)
+    explain_mismatch(devices, &full, error);
+  else if (device->cannot_build)
+    gst_clcsc_fail(error, GST_CLCSC_ERROR_NO_DEVICE, "The OpenCL device \"%s\" cannot build the kernels, as it %s",
+                   device->name, device->drawback);
+  return device && !device->cannot_build ? device : NULL;
 }

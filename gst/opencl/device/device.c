@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "device.h"
 
+#include "quirks.h"
 #include <string.h>
 
 enum { MAX_LISTED = 64, TEXT_BYTES = 1024, EXTENSIONS_BYTES = 1 << 16 };
@@ -75,6 +76,19 @@ static const char *find_obstacle(GstClcscDevice *device)
   return device_flag(device, CL_DEVICE_ENDIAN_LITTLE) ? NULL : "is big-endian";
 }
 
+/* Trying is no way to find out, as some compilers abort the process on what they do not know. */
+static const char *why_it_cannot_build(GstClcscDevice *device)
+{
+  g_autofree char *language = device_text(device, CL_DEVICE_OPENCL_C_VERSION);
+  g_autofree char *profile = device_text(device, CL_DEVICE_PROFILE);
+
+  if (g_str_has_prefix(language, "OpenCL C 1.0") || g_str_has_prefix(language, "OpenCL C 1.1"))
+    return "has a compiler older than OpenCL C 1.2";
+  if (g_str_equal(profile, "EMBEDDED_PROFILE") && !gst_clcsc_device_has(device, "cles_khr_int64"))
+    return "has no 64-bit integers";
+  return NULL;
+}
+
 static GstClcscDevice *describe(cl_platform_id platform, cl_device_id id)
 {
   GstClcscDevice *device = g_new0(GstClcscDevice, 1);
@@ -104,6 +118,8 @@ static GstClcscDevice *describe(cl_platform_id platform, cl_device_id id)
   const char *obstacle = find_obstacle(device);
   if (!device->obstacle)
     device->obstacle = obstacle;
+  device->drawback = device->obstacle ? NULL : why_it_cannot_build(device);
+  device->cannot_build = device->drawback != NULL;
   return device;
 }
 
@@ -119,6 +135,16 @@ static void add_platform(GPtrArray *devices, cl_platform_id platform)
     g_ptr_array_add(devices, describe(platform, i < count ? ids[i] : NULL));
 }
 
+static void note_drawbacks(GPtrArray *devices)
+{
+  for (guint i = 0; i < devices->len; i++) {
+    GstClcscDevice *device = devices->pdata[i];
+    if (!device->obstacle && !device->drawback)
+      device->drawback = gst_clcsc_drawback_of(device, devices->len == 1);
+  }
+}
+
+/* A drawback does not move a device, so that it changes no index. */
 static gint rank(const GstClcscDevice *device)
 {
   if (device->obstacle)
@@ -152,6 +178,7 @@ GPtrArray *gst_clcsc_devices_find(GError **error)
   for (cl_uint i = 0; i < MIN(count, MAX_LISTED); i++)
     add_platform(devices, platforms[i]);
   g_mutex_unlock(&lock);
+  note_drawbacks(devices);
   g_ptr_array_sort(devices, by_rank);
   return devices;
 }

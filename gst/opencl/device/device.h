@@ -21,7 +21,9 @@ typedef struct {
   gboolean shares_memory;
   guint compute_units;
   guint64 max_allocation;
-  const char *obstacle; /* why the device cannot be used, or NULL */
+  const char *obstacle;  /* why no choice matches the device, or NULL */
+  const char *drawback;  /* why `auto` passes over it, or NULL */
+  gboolean cannot_build; /* the drawback is that its compiler must not be given the kernels */
 } GstClcscDevice;
 
 /* A field that is not given takes its value from the environment. */
@@ -36,12 +38,14 @@ typedef struct {
 GstClcscChoice gst_clcsc_choice_copy(const GstClcscChoice *choice);
 void gst_clcsc_choice_clear(GstClcscChoice *choice);
 
-/* Every GstClcscDevice, in the order that `auto` prefers them. Fails only in a forked child. */
+/* Every GstClcscDevice, in the order that `auto` tries them. Fails only in a forked child. */
 GPtrArray *gst_clcsc_devices_find(GError **error);
 
 gboolean gst_clcsc_device_has(const GstClcscDevice *device, const char *extension);
 
-/* Fails with GST_CLCSC_ERROR_NO_DEVICE if nothing was chosen, and otherwise with GST_CLCSC_ERROR_SETTINGS. */
+/* A device with a drawback is taken only by its index, or by a choice that matches none without one. Fails with
+ * GST_CLCSC_ERROR_NO_DEVICE if nothing was chosen or the device cannot build the kernels, and otherwise with
+ * GST_CLCSC_ERROR_SETTINGS. */
 const GstClcscDevice *gst_clcsc_devices_choose(const GPtrArray *devices, const GstClcscChoice *choice, GError **error);
 
 const char *gst_clcsc_device_type_name(GstClcscDeviceType type);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "quirks.h"
 
+#include <string.h>
+
 /* Pinning costs NVIDIA about a millisecond, and then a third as much for each byte as copying does. */
 enum { LEAST_PINNED_ONCE = 10000000 };
 
@@ -16,6 +18,8 @@ typedef struct {
 #define INTEL "Intel(R) OpenCL"
 #define ROCM "AMD Accelerated Parallel Processing"
 #define RUSTICL "rusticl"
+#define OCLGRIND "Oclgrind"
+#define FPGA_EMULATOR "Intel(R) FPGA Emulation"
 
 /* The first row that matches counts. docs/drivers.md has the facts behind each. */
 // clang-format off
@@ -32,7 +36,7 @@ static const Driver drivers[] = {
     {INTEL, CPU,
      {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_COHERENT, .transfers_any_mapping = TRUE,
       .prompt_callbacks = TRUE}},
-    {"Oclgrind", CPU,
+    {OCLGRIND, CPU,
      {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_SHARED, .alignment = 1,
       .transfers_any_mapping = TRUE}},
 
@@ -82,6 +86,17 @@ GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_dis
   quirks.throttles = own.throttles && gst_clcsc_device_has(device, "cl_khr_throttle_hints") &&
                      gst_clcsc_device_has(device, "cl_khr_create_command_queue");
   return quirks;
+}
+
+const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_alone)
+{
+  /* Drivers on top of Vulkan pass these names on, so any platform may have them. */
+  if (strstr(device->name, "llvmpipe") || strstr(device->name, "SwiftShader"))
+    return "is a software rasteriser";
+  if (g_str_has_prefix(device->platform, FPGA_EMULATOR))
+    return "is an emulator";
+  /* The command `oclgrind` hides all other drivers, and whoever runs it wants the simulator. */
+  return g_str_has_prefix(device->platform, OCLGRIND) && !is_alone ? "is a simulator" : NULL;
 }
 
 const char *gst_clcsc_advice_for(const GstClcscDevice *device)

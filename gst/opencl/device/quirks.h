@@ -41,5 +41,9 @@ typedef struct {
 /* `as_discrete` gives any device the routes and the kernels of NVIDIA's. */
 GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_discrete);
 
+/* What makes a device that works a poor choice, as in "is an emulator", or NULL. `is_alone` says that OpenCL lists
+ * nothing else. */
+const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_alone);
+
 /* A sentence, without its full stop, on how to make a platform that has no devices show some. May be NULL. */
 const char *gst_clcsc_advice_for(const GstClcscDevice *device);

@@ -19,10 +19,12 @@ static const Pose machine[] = {
     {"Cards Inc", "Big Card", CL_DEVICE_TYPE_GPU, FALSE},
 };
 
-static const struct {
+typedef struct {
   const char *properties, *variable, *value;
   int chosen;
-} choices[] = {
+} Choice;
+
+static const Choice choices[] = {
     {"", NULL, NULL, 4},
     {"device-index=1", NULL, NULL, 5},
     {"device-index=2", NULL, NULL, 2},
@@ -41,23 +43,29 @@ static const struct {
     {"device-index=0", "GST_CLCSC_DEVICE_INDEX", "1", 4},
 };
 
+static void expect_choice(const Pose *poses, guint count, const Choice *choice)
+{
+  g_autofree char *launch = g_strconcat("clcsc ", choice->properties, NULL);
+  const Pose *pose = &poses[choice->chosen];
+
+  faulty_pose(poses, count);
+  /* Only the choice matters, so nothing is compiled. */
+  faulty_set((Faults){.function = "clCreateProgramWithSource", .fail_at = 1});
+  if (choice->variable)
+    g_setenv(choice->variable, choice->value, TRUE);
+  g_autoptr(Rig) rig = rig_start_small(launch);
+  fail_unless(faulty_opened_pose() == pose && element_says(rig->element, "device", pose->name),
+              "%s, with %s, did not choose %s", launch, choice->variable ? choice->variable : "no variable",
+              pose->name);
+  fail_unless(element_says(rig->element, "platform", pose->platform));
+  if (choice->variable)
+    g_unsetenv(choice->variable);
+}
+
 GST_START_TEST(properties_and_the_environment_choose_the_device)
 {
-  faulty_pose(machine, G_N_ELEMENTS(machine));
-  for (gsize i = 0; i < G_N_ELEMENTS(choices); i++) {
-    g_autofree char *launch = g_strconcat("clcsc ", choices[i].properties, NULL);
-    /* Only the choice matters, so nothing is compiled. */
-    faulty_set((Faults){.function = "clCreateProgramWithSource", .fail_at = 1});
-    if (choices[i].variable)
-      g_setenv(choices[i].variable, choices[i].value, TRUE);
-    Rig *rig = rig_start_small(launch);
-    fail_unless(faulty_opened_pose() == &machine[choices[i].chosen], "choice %zu, %s, went wrong", i, launch);
-    fail_unless(element_says(rig->element, "device", machine[choices[i].chosen].name));
-    fail_unless(element_says(rig->element, "platform", machine[choices[i].chosen].platform));
-    rig_free(rig);
-    if (choices[i].variable)
-      g_unsetenv(choices[i].variable);
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+    expect_choice(machine, G_N_ELEMENTS(machine), &choices[i]);
 }
 GST_END_TEST
 
@@ -77,6 +85,107 @@ GST_START_TEST(a_choice_that_matches_nothing_is_an_error_that_lists_the_devices)
   expect_refusal("clcsc device-type=cpu device-index=1", "platform \"Hollow\", which has no devices");
   faulty_pose(machine, 1);
   expect_refusal("clcsc device-type=gpu", "pocl-opencl-icd");
+}
+GST_END_TEST
+
+#define EMBEDDED .profile = "EMBEDDED_PROFILE"
+
+enum { OLD_COMPILER, V3D, EMULATOR, LLVMPIPE, SWIFTSHADER, OCLGRIND, POCL };
+
+/* In the order of the list. All but the last are passed over. */
+static const Pose unfit[] = {
+    [OLD_COMPILER] = {"Cards Inc", "Old Card", CL_DEVICE_TYPE_GPU, FALSE, .c_version = "OpenCL C 1.1 "},
+    [V3D] = {"Mesa", "V3D 7.1.7.0", CL_DEVICE_TYPE_GPU, TRUE, EMBEDDED, .extensions = "cl_khr_int64_base_atomics"},
+    [EMULATOR] = {"Intel(R) FPGA Emulation Platform for OpenCL(TM)", "Intel(R) FPGA Emulation Device",
+                  CL_DEVICE_TYPE_ACCELERATOR, TRUE, EMBEDDED, .extensions = "cles_khr_int64"},
+    [LLVMPIPE] = {"rusticl", "llvmpipe (LLVM 15.0.6, 256 bits)", CL_DEVICE_TYPE_CPU, TRUE},
+    [SWIFTSHADER] = {"clvk", "SwiftShader Device (Subzero)", CL_DEVICE_TYPE_CPU, TRUE},
+    [OCLGRIND] = {"Oclgrind", "Oclgrind Simulator", CL_DEVICE_TYPE_ALL, FALSE},
+    [POCL] = {"Portable Computing Language", "pthread-haswell", CL_DEVICE_TYPE_CPU, TRUE},
+};
+
+static const Choice choices_among_unfit[] = {
+    {"", NULL, NULL, POCL},
+    {"device-type=auto", NULL, NULL, POCL},
+    {"device-type=cpu", NULL, NULL, POCL},
+    {"platform=l", NULL, NULL, POCL},
+    {"device-type=accelerator", NULL, NULL, EMULATOR},
+    {"platform=rusticl", NULL, NULL, LLVMPIPE},
+    {"device-name=simulator", NULL, NULL, OCLGRIND},
+    {"", "GST_CLCSC_DEVICE_TYPE", "accelerator", EMULATOR},
+    {"", "GST_CLCSC_PLATFORM", "clvk", SWIFTSHADER},
+    {"", "GST_CLCSC_DEVICE_NAME", "llvmpipe", LLVMPIPE},
+    {"device-index=2", NULL, NULL, EMULATOR},
+    {"device-index=6", NULL, NULL, POCL},
+    {"device-type=cpu device-index=0", NULL, NULL, LLVMPIPE},
+    {"device-type=cpu", "GST_CLCSC_DEVICE_INDEX", "0", LLVMPIPE},
+    {"device-type=cpu", "GST_CLCSC_DEVICE_INDEX", " ", POCL},
+};
+
+GST_START_TEST(a_device_that_is_passed_over_is_taken_only_if_it_is_asked_for)
+{
+  expect_choice(unfit, G_N_ELEMENTS(unfit), &choices_among_unfit[__i__]);
+}
+GST_END_TEST
+
+/* No device may even be opened. */
+static void expect_fallback(const char *launch, const char *text)
+{
+  g_autoptr(Rig) rig = rig_start_small(launch);
+  g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, rig_frame(rig, 0));
+
+  fail_unless(rig_is_frame(rig, output, 0));
+  rig_expect_complaint(rig, GST_MESSAGE_WARNING, text);
+  fail_unless_equals_uint64(faulty_calls("clCreateContext"), 0);
+}
+
+GST_START_TEST(with_only_such_devices_the_warning_says_why_and_how_to_choose_one)
+{
+  static const char text[] = "\"Intel(R) FPGA Emulation Device\" on platform \"Intel(R) FPGA Emulation Platform for "
+                             "OpenCL(TM)\", which is an emulator (to use it anyway, set device-name or "
+                             "GST_CLCSC_DEVICE_NAME to \"Intel(R) FPGA Emulation Device\")";
+
+  faulty_pose(unfit, POCL);
+  expect_fallback("clcsc", text);
+  expect_fallback("clcsc device-type=auto", "which has no 64-bit integers; ");
+  expect_fallback("clcsc", "or pocl-opencl-icd");
+  expect_refusal(KERNELS, text);
+}
+GST_END_TEST
+
+GST_START_TEST(a_device_that_cannot_build_the_kernels_never_gets_them)
+{
+  static const char *const cases[][2] = {
+      {"device-name=v3d", "\"V3D 7.1.7.0\" cannot build the kernels, as it has no 64-bit integers"},
+      {"device-index=1", "\"V3D 7.1.7.0\" cannot build"},
+      {"device-type=gpu", "\"Old Card\" cannot build the kernels, as it has a compiler older than OpenCL C 1.2"},
+  };
+  g_autofree char *lenient = g_strconcat("clcsc ", cases[__i__][0], NULL);
+  g_autofree char *strict = g_strconcat(KERNELS " ", cases[__i__][0], NULL);
+
+  faulty_pose(unfit, G_N_ELEMENTS(unfit));
+  expect_fallback(lenient, cases[__i__][1]);
+  expect_refusal(strict, cases[__i__][1]);
+}
+GST_END_TEST
+
+GST_START_TEST(a_device_without_a_compiler_matches_no_choice)
+{
+  static const Pose board[] = {{"Boards", "Logic Array", CL_DEVICE_TYPE_ACCELERATOR, .c_version = ""}};
+
+  faulty_pose(board, 1);
+  expect_fallback("clcsc", "which has no compiler");
+  expect_refusal("clcsc device-name=logic", "which has no compiler");
+}
+GST_END_TEST
+
+GST_START_TEST(an_embedded_gpu_with_64_bit_integers_is_taken)
+{
+  static const Pose board[] = {
+      {"Processor Works", "Eight Cores", CL_DEVICE_TYPE_CPU, TRUE},
+      {"rusticl", "Mali-G52", CL_DEVICE_TYPE_GPU, TRUE, EMBEDDED, .extensions = "cl_khr_il_program cles_khr_int64"}};
+
+  expect_choice(board, G_N_ELEMENTS(board), &(Choice){"", .chosen = 1});
 }
 GST_END_TEST
 
@@ -130,6 +239,24 @@ static void expect_output(const char *command, const char *const *settings, gboo
 
   fail_unless(succeeded == success && strstr(output, text), "%s did not print \"%s\":\n%.1500s", command, text, output);
 }
+
+/* The sanitizers' runs hide Mesa from the loader, so it is named. */
+GST_START_TEST(llvmpipe_converts_only_if_it_is_named)
+{
+  const char *const named[] = {"GST_CLCSC_DEVICE_NAME=llvmpipe", "OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd",
+                               "RUSTICL_ENABLE=llvmpipe", NULL};
+
+  expect_output(SHORT_PIPELINE, named + 1, TRUE, "which is a software rasteriser (to use it anyway");
+  expect_output(SHORT_PIPELINE, named + 1, TRUE, "backend=(string)fallback");
+  expect_output(SHORT_PIPELINE, named, TRUE, "backend=(string)opencl");
+}
+GST_END_TEST
+
+GST_START_TEST(oclgrind_is_taken_where_it_is_the_only_driver)
+{
+  expect_choice(&unfit[OCLGRIND], 1, &(Choice){""});
+}
+GST_END_TEST
 
 GST_START_TEST(a_driver_that_is_installed_later_works_with_the_same_registry)
 {
@@ -217,9 +344,17 @@ void add_devices_tests(TCase *tests)
 {
   tcase_add_test(tests, properties_and_the_environment_choose_the_device);
   tcase_add_test(tests, a_choice_that_matches_nothing_is_an_error_that_lists_the_devices);
+  tcase_add_loop_test(tests, a_device_that_is_passed_over_is_taken_only_if_it_is_asked_for, 0,
+                      G_N_ELEMENTS(choices_among_unfit));
+  tcase_add_test(tests, with_only_such_devices_the_warning_says_why_and_how_to_choose_one);
+  tcase_add_loop_test(tests, a_device_that_cannot_build_the_kernels_never_gets_them, 0, 3);
+  tcase_add_test(tests, a_device_without_a_compiler_matches_no_choice);
+  tcase_add_test(tests, an_embedded_gpu_with_64_bit_integers_is_taken);
   tcase_add_test(tests, rusticl_without_devices_is_explained);
   tcase_add_test(tests, a_wrong_variable_is_named);
   tcase_add_test(tests, with_no_device_the_fallback_warns_once);
+  tcase_add_test(tests, llvmpipe_converts_only_if_it_is_named);
+  tcase_add_test(tests, oclgrind_is_taken_where_it_is_the_only_driver);
   tcase_add_test(tests, a_driver_that_is_installed_later_works_with_the_same_registry);
   tcase_add_test(tests, a_driver_that_aborts_on_loading_does_not_break_the_registry);
   tcase_add_test(tests, a_frame_beyond_the_allocation_limit_falls_back_until_the_size_changes);

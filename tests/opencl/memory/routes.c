@@ -40,7 +40,7 @@ static const Driver drivers[] = {
       .habits = {.copies_handovers = TRUE, .minds_overlaps = TRUE}}, IN_PLACE, IN_PLACE, IN_PLACE},
     [RADEONSI] = {{"rusticl", "radeonsi", GPU, FALSE, .driver_version = "25.0.7",
       .habits = {RUSTICL_HABITS, .ignores_imports = TRUE}}, COPIED, COPIED, COPIED},
-    {{"rusticl", "panfrost, v3d or freedreno", GPU, TRUE, .driver_version = "24.2.8",
+    {{"rusticl", "panfrost or freedreno", GPU, TRUE, .driver_version = "24.2.8",
       .habits = {RUSTICL_HABITS, .copies_imports = TRUE}}, COPIED, COPIED, COPIED},
     {{"rusticl", "llvmpipe", CPU, TRUE, .driver_version = "22.3.6",
       .habits = {RUSTICL_HABITS}}, IN_PLACE, IN_PLACE, COPIED},
@@ -65,7 +65,8 @@ static void set_caps(Rig *rig)
 static Rig *start_as(const Pose *pose)
 {
   faulty_pose(pose, 1);
-  Rig *rig = rig_new(KERNELS);
+  /* The index takes even a device that is passed over. */
+  Rig *rig = rig_new(KERNELS " device-index=0");
   set_caps(rig);
   return rig;
 }
