@@ -150,7 +150,7 @@ static gint rank(const GstClcscDevice *device)
   if (device->obstacle)
     return 4;
   if (device->type == GST_CLCSC_DEVICE_TYPE_GPU)
-    return device->shares_memory ? 1 : 0;
+    return gst_clcsc_is_integrated(device) ? 1 : 0;
   return device->type == GST_CLCSC_DEVICE_TYPE_ACCELERATOR ? 2 : 3;
 }
 

@@ -88,6 +88,29 @@ GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_dis
   return quirks;
 }
 
+/* ROCm names a device by its chip. Mesa adds that in brackets, as in "AMD Radeon Graphics (radeonsi, renoir, ...)". */
+static const char *chip_of(const GstClcscDevice *device)
+{
+  static const char driver[] = "radeonsi, ";
+  const char *bracket = strrchr(device->name, '('), *chip = bracket ? bracket + 1 : device->name;
+
+  return g_str_has_prefix(chip, driver) ? chip + strlen(driver) : chip;
+}
+
+gboolean gst_clcsc_is_integrated(const GstClcscDevice *device)
+{
+  /* How the chips of AMD's APUs begin. rusticl and older ROCm report separate memory for them. */
+  static const char *const apus[] = {"kaveri",  "kabini",    "carrizo", "stoney",  "raven",  "renoir",
+                                     "vangogh", "rembrandt", "raphael", "phoenix", "strix",  "krackan",
+                                     "gfx801",  "gfx810",    "gfx902",  "gfx909",  "gfx90c", "gfx1033",
+                                     "gfx1035", "gfx1036",   "gfx1103", "gfx115"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(apus); i++)
+    if (g_str_has_prefix(chip_of(device), apus[i]))
+      return TRUE;
+  return device->shares_memory;
+}
+
 const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_alone)
 {
   /* Drivers on top of Vulkan pass these names on, so any platform may have them. */

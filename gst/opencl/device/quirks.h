@@ -41,6 +41,9 @@ typedef struct {
 /* `as_discrete` gives any device the routes and the kernels of NVIDIA's. */
 GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_discrete);
 
+/* For a GPU. This is only for choosing one: its routes follow the memory that its driver reports. */
+gboolean gst_clcsc_is_integrated(const GstClcscDevice *device);
+
 /* What makes a device that works a poor choice, as in "is an emulator", or NULL. `is_alone` says that OpenCL lists
  * nothing else. */
 const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_alone);

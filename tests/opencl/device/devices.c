@@ -189,6 +189,30 @@ GST_START_TEST(an_embedded_gpu_with_64_bit_integers_is_taken)
 }
 GST_END_TEST
 
+#define ROCM "AMD Accelerated Parallel Processing"
+
+/* An APU and a card, which both report separate memory. The last card's name has an APU's in its kernel's release. */
+static const char *const laptops[][4] = {
+    {"rusticl", "AMD Radeon Graphics (radeonsi, renoir, LLVM 19.1.7, DRM 3.61, 6.12.9)", "NVIDIA CUDA", "RTX 3060"},
+    {"rusticl", "AMD Radeon(TM) Graphics (rembrandt, LLVM 15.0.7, DRM 3.49, 6.1.0)", ROCM, "gfx1032"},
+    {ROCM, "gfx90c:xnack-", ROCM, "gfx906:sramecc+:xnack-"},
+    {ROCM, "gfx1103", ROCM, "gfx1102"},
+    {"rusticl", "AMD Radeon 780M (radeonsi, gfx1103_r1, LLVM 19.1.1, DRM 3.61, 6.11.0)", "rusticl",
+     "AMD Radeon RX 7700S (radeonsi, navi33, LLVM 19.1.1, DRM 3.61, 6.11.0-phoenix)"},
+};
+
+GST_START_TEST(a_card_comes_before_an_apu_that_reports_separate_memory)
+{
+  static Pose poses[3] = {{"Boards", "Logic Array", CL_DEVICE_TYPE_ACCELERATOR}};
+
+  poses[1] = (Pose){laptops[__i__][0], laptops[__i__][1], CL_DEVICE_TYPE_GPU};
+  poses[2] = (Pose){laptops[__i__][2], laptops[__i__][3], CL_DEVICE_TYPE_GPU};
+  expect_choice(poses, 3, &(Choice){"", .chosen = 2});
+  expect_choice(poses, 3, &(Choice){"device-index=1", .chosen = 1});
+  expect_choice(poses, 2, &(Choice){"", .chosen = 1});
+}
+GST_END_TEST
+
 GST_START_TEST(rusticl_without_devices_is_explained)
 {
   static const Pose mesa[] = {{"rusticl"}, {"Processor Works", "Eight Cores", CL_DEVICE_TYPE_CPU, TRUE}};
@@ -350,6 +374,7 @@ void add_devices_tests(TCase *tests)
   tcase_add_loop_test(tests, a_device_that_cannot_build_the_kernels_never_gets_them, 0, 3);
   tcase_add_test(tests, a_device_without_a_compiler_matches_no_choice);
   tcase_add_test(tests, an_embedded_gpu_with_64_bit_integers_is_taken);
+  tcase_add_loop_test(tests, a_card_comes_before_an_apu_that_reports_separate_memory, 0, G_N_ELEMENTS(laptops));
   tcase_add_test(tests, rusticl_without_devices_is_explained);
   tcase_add_test(tests, a_wrong_variable_is_named);
   tcase_add_test(tests, with_no_device_the_fallback_warns_once);
