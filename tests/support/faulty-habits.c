@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_MARKED = 64, OPTIONS_BYTES = 256 };
+enum { MAX_MARKED = 128, OPTIONS_BYTES = 256 };
 
 static GMutex lock;
 static struct {

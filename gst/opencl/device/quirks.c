@@ -12,6 +12,7 @@ typedef struct {
   const char *platform; /* how its name begins */
   Kind kinds;
   GstClcscQuirks quirks;
+  const char *version; /* part of the device's, where two drivers share a platform's name; NULL is any */
 } Driver;
 
 #define NVIDIA "NVIDIA CUDA"
@@ -40,6 +41,10 @@ static const Driver drivers[] = {
      {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_SHARED, .alignment = 1,
       .transfers_any_mapping = TRUE}},
 
+    /* Intel's OpenCL on Level Zero copies in every read and write, even between an import and its own memory. */
+    {INTEL, INTEGRATED,
+     {.throttles = TRUE}, .version = " LEO"},
+
     /* Intel copies an import that is not whole cache lines, and on Arc any import. From Xe2 on it copies a transfer
      * that waits for no event, even a handover. */
     {INTEL, INTEGRATED,
@@ -66,11 +71,12 @@ static const Driver drivers[] = {
 };
 // clang-format on
 
-static GstClcscQuirks look_up(const char *platform, Kind kind)
+static GstClcscQuirks look_up(const char *platform, const char *version, Kind kind)
 {
   const Driver *driver = drivers;
 
-  while (!(driver->kinds & kind) || !g_str_has_prefix(platform, driver->platform))
+  while (!(driver->kinds & kind) || !g_str_has_prefix(platform, driver->platform) ||
+         (driver->version && !strstr(version, driver->version)))
     driver++;
   return driver->quirks;
 }
@@ -78,7 +84,8 @@ static GstClcscQuirks look_up(const char *platform, Kind kind)
 GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_discrete)
 {
   Kind kind = device->type == GST_CLCSC_DEVICE_TYPE_CPU ? CPU : device->shares_memory ? INTEGRATED : DISCRETE;
-  GstClcscQuirks own = look_up(device->platform, kind), quirks = as_discrete ? look_up(NVIDIA, DISCRETE) : own;
+  GstClcscQuirks own = look_up(device->platform, device->version, kind);
+  GstClcscQuirks quirks = as_discrete ? look_up(NVIDIA, "", DISCRETE) : own;
 
   quirks.build_options = own.build_options;
   quirks.scaler_options = own.scaler_options;

@@ -26,7 +26,7 @@ typedef struct {
   const char *pool, *aligned, *misaligned;
 } Driver;
 
-enum { INTEL_XE, INTEL_XE2, INTEL_ARC, ROCM_APU, RADEONSI };
+enum { INTEL_XE, INTEL_XE2, INTEL_ARC, ROCM_APU, RADEONSI, INTEL_LEO };
 
 // clang-format off
 static const Driver drivers[] = {
@@ -40,6 +40,10 @@ static const Driver drivers[] = {
       .habits = {.copies_handovers = TRUE, .minds_overlaps = TRUE}}, IN_PLACE, IN_PLACE, IN_PLACE},
     [RADEONSI] = {{"rusticl", "radeonsi", GPU, FALSE, .driver_version = "25.0.7",
       .habits = {RUSTICL_HABITS, .ignores_imports = TRUE}}, COPIED, COPIED, COPIED},
+    [INTEL_LEO] = {{"Intel(R) OpenCL Graphics", "Nova Lake", GPU, TRUE, THROTTLE_HINTS, .version = "OpenCL 3.0 LEO ",
+      .habits = {INTEL_HABITS, .import_alignment = CACHE_LINE, .copies_handovers = TRUE}}, COPIED, COPIED, COPIED},
+    {{"Intel(R) OpenCL Graphics", "Crescent Island", GPU, FALSE, THROTTLE_HINTS, .version = "OpenCL 3.0 LEO ",
+      .habits = {INTEL_HABITS, .copies_imports = TRUE}}, POOLED, COPIED, COPIED},
     {{"rusticl", "panfrost or freedreno", GPU, TRUE, .driver_version = "24.2.8",
       .habits = {RUSTICL_HABITS, .copies_imports = TRUE}}, COPIED, COPIED, COPIED},
     {{"rusticl", "llvmpipe", CPU, TRUE, .driver_version = "22.3.6",
