@@ -26,7 +26,7 @@ suites = [
   ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
   ['opencl/memory/routes', false, 1],
-  ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1],
+  ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
   ['plan/buffers', true, 1], ['plan/plan', false, 0],
   ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],

@@ -5,5 +5,5 @@
 #include "opencl/device/context.h"
 #include "plan/plan.h"
 
-/* Converts a few small frames of known colours with the plan's own program. */
+/* Converts a few small frames of noise with the plan's own program, and holds them to the back end in C. */
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error);
