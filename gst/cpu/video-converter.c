@@ -13,9 +13,10 @@ typedef struct {
   GstClcscBackend parent;
   const GstVideoInfo *in, *out;
 
-  /* Made for the first frame, and again when the geometry changes. */
+  /* Made for the first frame, and again when the geometry or the pool changes. */
   GstVideoConverter *converter;
   GstClcscGeometry geometry;
+  GstTaskPool *pool;      /* the converter holds the reference */
   GstVideoInfo read_info; /* the input up to the far corner of the crop */
   GstBuffer *in_copy, *out_copy;
 } Backend;
@@ -102,19 +103,30 @@ static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
                         GST_VIDEO_INFO_NAME(info), info->width);
 }
 
+/* GStreamer aborts on a pool whose tasks cannot be joined, or that is not prepared. No function tells the second. */
+static gboolean runs_tasks(GstTaskPool *pool)
+{
+  if (!GST_IS_SHARED_TASK_POOL(pool))
+    return FALSE;
+  GST_OBJECT_LOCK(pool);
+  gboolean prepared = pool->pool != NULL;
+  GST_OBJECT_UNLOCK(pool);
+  return prepared && gst_shared_task_pool_get_max_threads(GST_SHARED_TASK_POOL(pool)) > 0;
+}
+
 static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometry, const GstClcscOptions *options,
                                   GError **error)
 {
   const GstStructure *chosen = options->converter_config;
-  /* GStreamer aborts on a pool whose tasks cannot be joined. */
-  GstTaskPool *pool = GST_IS_SHARED_TASK_POOL(options->task_pool) ? options->task_pool : NULL;
+  GstTaskPool *pool = runs_tasks(options->task_pool) ? options->task_pool : NULL;
 
-  if (self->converter && gst_clcsc_geometry_equal(geometry, &self->geometry))
+  if (self->converter && pool == self->pool && gst_clcsc_geometry_equal(geometry, &self->geometry))
     return TRUE;
   if (!check_whole_tiles(self->in, error) || !check_whole_tiles(self->out, error))
     return FALSE;
   g_clear_pointer(&self->converter, gst_video_converter_free);
   self->geometry = *geometry;
+  self->pool = pool;
   self->read_info = *self->in;
   if (gst_clcsc_video_info_resize(&self->read_info, self->in->interlace_mode, geometry->source.x + geometry->source.w,
                                   geometry->source.y + geometry->source.h))

@@ -48,6 +48,13 @@ static GstTaskPool *own_pool(GstClcscWorkers *workers, guint threads)
   return workers->own_pool;
 }
 
+/* For a push that gave no handle. GLib's pools keep a task for which they could start no thread, and a shared pool that
+ * is not prepared refuses without an error. */
+static gboolean was_refused(GstTaskPool *pool, const GError *error)
+{
+  return error ? error->domain != G_THREAD_ERROR : GST_IS_SHARED_TASK_POOL(pool);
+}
+
 void gst_clcsc_workers_run(GstClcscWorkers *workers, const GstClcscOptions *options, GstClcscWork work, gpointer data,
                            gint count)
 {
@@ -60,6 +67,8 @@ void gst_clcsc_workers_run(GstClcscWorkers *workers, const GstClcscOptions *opti
   for (guint i = 0; i < helpers; i++) {
     g_autoptr(GError) error = NULL;
     gpointer task = gst_task_pool_push(pool, help, g_atomic_rc_box_acquire(batch), &error);
+    if (!task && was_refused(pool, error))
+      g_atomic_rc_box_release_full(batch, batch_clear);
     /* A task for which no thread could be started might never end. */
     if (task && error)
       gst_task_pool_dispose_handle(pool, task);

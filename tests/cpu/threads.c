@@ -2,6 +2,9 @@
 /* n-threads, and the application's task pool. */
 #include "suites.h"
 
+#include "cpu/workers.h"
+#include <malloc.h>
+
 #define TASK_POOL_CONTEXT "gst.task.pool"
 
 enum { FRAMES = 3, POOL_THREADS = 4 };
@@ -122,6 +125,52 @@ GST_START_TEST(the_video_converter_takes_the_pool_too)
 }
 GST_END_TEST
 
+static void count_work(gpointer count, gint index)
+{
+  g_atomic_int_inc((gint *)count);
+}
+
+/* An address sanitizer keeps its own books, and reports the leak itself. */
+GST_START_TEST(a_pool_that_was_never_prepared_leaves_the_work_to_the_caller_and_leaks_nothing)
+{
+  enum { RUNS = 10000 };
+  g_autoptr(GstTaskPool) pool = __i__ ? gst_shared_task_pool_new() : gst_task_pool_new();
+  GstClcscOptions options = {.n_threads = POOL_THREADS, .task_pool = pool};
+  GstClcscWorkers workers = {0};
+  gsize before = mallinfo2().uordblks;
+  gint done = 0;
+
+  if (__i__)
+    gst_shared_task_pool_set_max_threads(GST_SHARED_TASK_POOL(pool), POOL_THREADS);
+  for (gint i = 0; i < RUNS; i++)
+    gst_clcsc_workers_run(&workers, &options, count_work, &done, POOL_THREADS);
+  gst_clcsc_workers_clear(&workers);
+  fail_unless(mallinfo2().uordblks < before + sizeof(gpointer) * 2 * RUNS, "it leaks");
+  fail_unless_equals_int(done, RUNS * POOL_THREADS);
+}
+GST_END_TEST
+
+GST_START_TEST(the_video_converter_does_without_a_pool_that_has_no_threads)
+{
+  enum { NOT_PREPARED, CLEANED_UP_MIDWAY, FROZEN };
+
+  watch_new_pool(TRUE);
+  Rig *rig = rig_start("clcsc dither-quantization=2 n-threads=2", "BGRx", "NV12", 64, 1024);
+  give_pool(rig->element, TRUE);
+  if (__i__ == CLEANED_UP_MIDWAY)
+    picture_free(rig_convert(rig, rig_frame(rig, 0)));
+  if (__i__ == FROZEN)
+    gst_shared_task_pool_set_max_threads(GST_SHARED_TASK_POOL(watched), 0);
+  else
+    gst_task_pool_cleanup(watched);
+  g_autoptr(Rig) alone = rig_start("clcsc dither-quantization=2", "BGRx", "NV12", 64, 1024);
+  g_autoptr(Picture) got = rig_convert(rig, rig_frame(rig, 1)), wanted = rig_convert(alone, rig_frame(alone, 1));
+  fail_unless(picture_distance(got, wanted) == 0);
+  rig_free(rig);
+  free_pool();
+}
+GST_END_TEST
+
 GST_START_TEST(the_pool_is_asked_for_where_gstreamer_has_such_contexts_and_kept_if_it_is_persistent)
 {
   gboolean persistent = __i__;
@@ -148,6 +197,8 @@ void add_threads_tests(TCase *tests)
   tcase_add_test(tests, a_shared_pool_decides_unless_n_threads_is_set_lower);
   tcase_add_test(tests, a_pool_that_cannot_be_joined_works_too);
   tcase_add_loop_test(tests, the_video_converter_takes_the_pool_too, 0, 2);
+  tcase_add_loop_test(tests, a_pool_that_was_never_prepared_leaves_the_work_to_the_caller_and_leaks_nothing, 0, 2);
+  tcase_add_loop_test(tests, the_video_converter_does_without_a_pool_that_has_no_threads, 0, 3);
   tcase_add_loop_test(tests, the_pool_is_asked_for_where_gstreamer_has_such_contexts_and_kept_if_it_is_persistent, 0,
                       2);
 }
