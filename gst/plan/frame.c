@@ -259,13 +259,18 @@ gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstC
 
 void gst_clcsc_frame_unmap(GstClcscFrame *frame)
 {
-  for (gint i = 0; i < frame->n_maps; i++) {
+  gboolean is_last = !frame->sharers || g_atomic_ref_count_dec(frame->sharers);
+
+  for (gint i = 0; is_last && i < frame->n_maps; i++) {
     if (frame->mapping_meta)
       gst_video_meta_unmap(frame->mapping_meta, (guint)i, &frame->maps[i].info);
     else
       gst_buffer_unmap(frame->buffer, &frame->maps[i].info);
     g_clear_pointer(&frame->maps[i].twin, gst_memory_unref);
   }
+  if (is_last)
+    g_free(frame->sharers);
+  frame->sharers = NULL;
   frame->n_maps = 0;
   gst_clear_buffer(&frame->buffer);
 }
@@ -293,21 +298,16 @@ gint gst_clcsc_frame_chroma_rows(const GstClcscFrame *frame, const GstClcscLayou
   return frame->planes[layout->components[MIN(1, layout->n_components - 1)].plane].rows;
 }
 
-GstClcscFrame gst_clcsc_frame_retain(const GstClcscFrame *frame)
+/* The maps are shared, because a second one might fail, or show other bytes. */
+GstClcscFrame gst_clcsc_frame_retain(GstClcscFrame *frame)
 {
+  if (!frame->sharers) {
+    frame->sharers = g_new(gatomicrefcount, 1);
+    g_atomic_ref_count_init(frame->sharers);
+  }
+  g_atomic_ref_count_inc(frame->sharers);
   GstClcscFrame copy = *frame;
 
-  for (gint i = 0; i < copy.n_maps; i++) {
-    GstMapInfo *map = &copy.maps[i].info;
-    gpointer data;
-    gint stride;
-    if (copy.mapping_meta)
-      gst_video_meta_map(copy.mapping_meta, (guint)i, map, &data, &stride, map->flags);
-    else if (gst_memory_map(map->memory, map, map->flags))
-      gst_memory_ref(map->memory);
-    if (copy.maps[i].twin)
-      gst_memory_ref(copy.maps[i].twin);
-  }
   GST_BUFFER_FLAG_SET(copy.buffer, GST_BUFFER_FLAG_TAG_MEMORY);
   copy.buffer = copy.buffer->pool && !copy.mapping_meta ? gst_buffer_new() : gst_buffer_ref(copy.buffer);
   return copy;

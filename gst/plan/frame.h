@@ -35,6 +35,7 @@ typedef struct {
   GstClcscPlane planes[GST_VIDEO_MAX_PLANES];
   GstClcscMapping maps[GST_VIDEO_MAX_PLANES];
   GstVideoMeta *mapping_meta; /* set if the meta has its own way of mapping */
+  gatomicrefcount *sharers;   /* the frames that have these same maps; NULL until it is retained */
 } GstClcscFrame;
 
 typedef struct {
@@ -73,4 +74,4 @@ gsize gst_clcsc_plane_extent(const GstClcscPlane *plane);
 
 /* A copy of a mapped frame that keeps the bytes valid by itself, until it is unmapped. A pool gets its buffer back and
  * replaces it, so that a small one does not run dry. */
-GstClcscFrame gst_clcsc_frame_retain(const GstClcscFrame *frame);
+GstClcscFrame gst_clcsc_frame_retain(GstClcscFrame *frame);

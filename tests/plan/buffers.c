@@ -2,6 +2,7 @@
 /* Buffers in awkward layouts, and buffers that lie about theirs. */
 #include "suites.h"
 
+#include "plan/frame.h"
 #include <sys/mman.h>
 
 GST_START_TEST(default_strides_do_not_shear)
@@ -78,6 +79,44 @@ GST_START_TEST(a_meta_may_map_in_its_own_way)
   GST_BUFFER_PTS(handle) = 0;
   gst_harness_push(rig->harness, handle);
   rig_expect_frames(rig, 0, 1);
+}
+GST_END_TEST
+
+static gint open_maps;
+
+static gboolean map_once(GstVideoMeta *meta, guint plane, GstMapInfo *info, gpointer *data, gint *stride,
+                         GstMapFlags flags)
+{
+  if (open_maps > 0)
+    return FALSE;
+  open_maps++;
+  return map_elsewhere(meta, plane, info, data, stride, flags);
+}
+
+static gboolean unmap_once(GstVideoMeta *meta, guint plane, GstMapInfo *info)
+{
+  return --open_maps == 0 && unmap_elsewhere(meta, plane, info);
+}
+
+/* A device that has timed out may still use the bytes, and may finish before or after the job does. */
+GST_START_TEST(a_retained_frame_stays_mapped_even_if_it_cannot_be_mapped_twice)
+{
+  g_autoptr(GstCaps) caps = make_caps("BGRx", 8, 2, NULL);
+  GstVideoInfo info = info_of(caps);
+  g_autoptr(GstBuffer) real = frame_new(&info, NULL), handle = gst_buffer_new();
+  GstVideoMeta *meta = gst_buffer_add_video_meta(handle, 0, GST_VIDEO_FORMAT_BGRx, 8, 2);
+  GstClcscFrameNeeds needs = {&info, NULL, 8, 2, GST_CLCSC_SCAN_PROGRESSIVE};
+  GstClcscFrame frames[2];
+
+  meta->map = map_once;
+  meta->unmap = unmap_once;
+  gst_buffer_add_parent_buffer_meta(handle, real);
+  fail_unless(gst_clcsc_frame_map(&frames[0], handle, &needs, GST_MAP_READ, NULL));
+  frames[1] = gst_clcsc_frame_retain(&frames[0]);
+  gst_clcsc_frame_unmap(&frames[__i__]);
+  fail_unless_equals_int(open_maps, 1);
+  gst_clcsc_frame_unmap(&frames[!__i__]);
+  fail_unless_equals_int(open_maps, 0);
 }
 GST_END_TEST
 
@@ -192,6 +231,7 @@ void add_buffers_tests(TCase *tests)
   tcase_add_test(tests, odd_strides_and_addresses_work);
   tcase_add_test(tests, a_plane_may_span_two_memories);
   tcase_add_test(tests, a_meta_may_map_in_its_own_way);
+  tcase_add_loop_test(tests, a_retained_frame_stays_mapped_even_if_it_cannot_be_mapped_twice, 0, 2);
   tcase_add_loop_test(tests, misaligned_rows_work_in_the_kernels_and_in_the_video_converter, 0, 2);
   tcase_add_test(tests, a_sink_without_video_meta_gets_default_strides);
   tcase_add_loop_test(tests, a_bad_buffer_is_an_error_and_the_good_ones_before_it_arrive, 0, 9);
