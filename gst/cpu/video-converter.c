@@ -9,6 +9,9 @@
 /* GStreamer's packers may run this far past the end of a row. */
 enum { OVERRUN_BYTES = 256 };
 
+/* The default of GstVideoResampler. */
+enum { USUAL_MAX_TAPS = 128 };
+
 typedef struct {
   GstClcscBackend parent;
   const GstVideoInfo *in, *out;
@@ -18,6 +21,7 @@ typedef struct {
   GstClcscGeometry geometry;
   GstTaskPool *pool;      /* the converter holds the reference */
   GstVideoInfo read_info; /* the input up to the far corner of the crop */
+  gboolean ignores_fields;
   GstBuffer *in_copy, *out_copy;
 } Backend;
 
@@ -103,6 +107,38 @@ static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
                         GST_VIDEO_INFO_NAME(info), info->width);
 }
 
+static gint picture_rows(const GstStructure *config, const char *top_name, const char *height_name, gint frame_rows)
+{
+  gint top = 0, height = frame_rows;
+
+  gst_structure_get_int(config, top_name, &top);
+  gst_structure_get_int(config, height_name, &height);
+  return MIN(height, frame_rows - CLAMP(top, 0, frame_rows));
+}
+
+/* GStreamer's scaler crashes if a field has no row, or fewer rows than the other field's filter has taps. This shortens
+ * the filter. FALSE if that cannot help, and the picture must count as progressive. */
+static gboolean fit_filter_to_fields(GstStructure *config, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  gint from = picture_rows(config, GST_VIDEO_CONVERTER_OPT_SRC_Y, GST_VIDEO_CONVERTER_OPT_SRC_HEIGHT, in->height);
+  gint to = picture_rows(config, GST_VIDEO_CONVERTER_OPT_DEST_Y, GST_VIDEO_CONVERTER_OPT_DEST_HEIGHT, out->height);
+  gint taps = USUAL_MAX_TAPS;
+
+  if (!GST_VIDEO_INFO_IS_INTERLACED(in) || in->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
+    return TRUE;
+  gst_structure_get_int(config, GST_VIDEO_RESAMPLER_OPT_MAX_TAPS, &taps);
+  for (gint c = 0; c < 2; c++) {
+    gint in_rows = GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(in->finfo, c, from),
+         out_rows = GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(out->finfo, c, to);
+    if (in_rows == 1 || out_rows == 1)
+      return FALSE;
+    if (in_rows % 2 == 1)
+      taps = MIN(taps, in_rows / 2);
+  }
+  gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_MAX_TAPS, G_TYPE_INT, taps, NULL);
+  return TRUE;
+}
+
 /* GStreamer aborts on a pool whose tasks cannot be joined, or that is not prepared. No function tells the second. */
 static gboolean runs_tasks(GstTaskPool *pool)
 {
@@ -129,10 +165,14 @@ static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometr
   self->pool = pool;
   self->read_info = *self->in;
   if (gst_clcsc_video_info_resize(&self->read_info, self->in->interlace_mode, geometry->source.x + geometry->source.w,
-                                  geometry->source.y + geometry->source.h))
-    self->converter = gst_video_converter_new_with_pool(
-        &self->read_info, self->out,
-        chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self, options), pool);
+                                  geometry->source.y + geometry->source.h)) {
+    GstStructure *config = chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self, options);
+    GstVideoInfo in = self->read_info, out = *self->out;
+    self->ignores_fields = !fit_filter_to_fields(config, &in, &out);
+    if (self->ignores_fields)
+      in.interlace_mode = out.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+    self->converter = gst_video_converter_new_with_pool(&in, &out, config, pool);
+  }
   return self->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",
                                            GST_VIDEO_INFO_NAME(self->in), GST_VIDEO_INFO_NAME(self->out));
 }
@@ -201,6 +241,17 @@ static void close_view(View *view)
     gst_buffer_unmap(view->copy_buffer, &view->copy);
 }
 
+/* Two fields can have one chroma row more than a progressive frame. */
+static void repeat_last_rows(const GstClcscFrame *frame, const GstVideoInfo *info)
+{
+  for (gint i = 0; i < frame->n_planes; i++) {
+    const GstClcscPlane *plane = &frame->planes[i];
+    for (gssize y = gst_clcsc_divide_up(info->height, gst_clcsc_format_plane_factor(info->finfo, i)); y < plane->rows;
+         y++)
+      memcpy(plane->data + y * plane->stride, plane->data + (y - 1) * plane->stride, plane->row_bytes);
+  }
+}
+
 /* Packing a palette format writes only the indices. */
 static void write_palette(const GstClcscFrame *frame, const GstVideoInfo *info)
 {
@@ -221,9 +272,13 @@ static gboolean convert(GstClcscBackend *backend, GstClcscJob *job, GError **err
                    open_view(&to, out, self->out, backend->allocator, &self->out_copy, error);
 
   if (ready) {
+    if (self->ignores_fields)
+      from.frame.flags = to.frame.flags = GST_VIDEO_FRAME_FLAG_NONE;
     copy_view(&from, in, FALSE);
     gst_video_converter_frame(self->converter, &from.frame, &to.frame);
     copy_view(&to, out, TRUE);
+    if (self->ignores_fields)
+      repeat_last_rows(out, self->out);
     write_palette(out, self->out);
   }
   close_view(&to);

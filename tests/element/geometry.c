@@ -93,6 +93,38 @@ GST_START_TEST(the_video_converter_crops_and_adds_borders_too)
 }
 GST_END_TEST
 
+/* Every byte of the input is 128, which is a grey in any 8-bit format. GstVideoConverter is a few codes off. */
+static void expect_grey(const char *launch, const char *in, const char *out, int out_height, const char *more_caps)
+{
+  g_autoptr(Rig) rig = rig_new(launch);
+
+  rig_set_caps(rig, make_caps(in, 64, 48, more_caps), make_caps(out, 64, out_height, more_caps));
+  GstBuffer *input = frame_new(&rig->in, NULL);
+  gst_buffer_memset(input, 0, 128, rig->in.size);
+  g_autoptr(Picture) got = rig_convert(rig, input), grey = picture_solid(&rig->out, (double[4]){128, 128, 128});
+  fail_unless(picture_distance(got, grey) <= 8, "%s: %s to %d rows of %s is off by %g", launch, in, out_height, out,
+              picture_distance(got, grey));
+}
+
+/* Left to itself, it crashes on a field with no row, or with fewer rows than the other field's filter has taps. */
+GST_START_TEST(the_video_converter_scales_fields_of_few_rows)
+{
+  static const char *const formats[][2] = {{"NV12", "BGRx"}, {"I420", "I420"}, {"I420", "Y42B"}, {"YUY2", "NV12"}};
+  static const int heights[] = {1, 2, 3, 5, 6, 47}, out_heights[] = {1, 2, 3, 48};
+
+  hide_devices();
+  for (gsize i = 0; i < G_N_ELEMENTS(heights); i++) {
+    g_autofree char *cropping = g_strdup_printf(
+        "clcscscale add-borders=false method=lanczos dither-quantization=2 crop-top=%d", 48 - heights[i]);
+    g_autofree char *configured =
+        g_strdup_printf("clcscscale converter-config=\"c,GstVideoConverter.src-height=%d\"", heights[i]);
+    for (gsize k = 0; k < 2 * G_N_ELEMENTS(out_heights); k++)
+      expect_grey(k % 2 ? configured : cropping, formats[__i__][0], formats[__i__][1], out_heights[k / 2],
+                  "interlace-mode=interleaved");
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(regions_of_interest_follow_the_picture)
 {
   g_autoptr(Rig) rig = start_scaler(SCALING_KERNELS, 200, 100, 50, 50);
@@ -309,6 +341,7 @@ void add_geometry_tests(TCase *tests)
   tcase_add_test(tests, a_size_with_other_defaults_needs_no_compile_either);
   tcase_add_test(tests, only_the_rows_of_the_crop_are_uploaded);
   tcase_add_test(tests, the_video_converter_crops_and_adds_borders_too);
+  tcase_add_loop_test(tests, the_video_converter_scales_fields_of_few_rows, 0, 4);
   tcase_add_test(tests, regions_of_interest_follow_the_picture);
   tcase_add_test(tests, an_empty_crop_meta_is_no_crop);
   tcase_add_test(tests, a_meta_that_can_only_be_scaled_is_dropped_by_a_crop_or_borders);
