@@ -187,6 +187,8 @@ static gboolean move_in_c(Backend *self, const GstClcscJob *job, GstVideoInfo *b
 
   in_c->options = only_moving(job->options);
   in_c->options.direction = job->options->direction;
+  /* A format with no layout comes here still subsampled, and the back end in C has no other filter. */
+  in_c->options.chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR;
   /* It now has an alpha that it did not have. */
   if (!gst_clcsc_has_alpha(in))
     finish->options.alpha_mode = GST_VIDEO_ALPHA_MODE_SET;

@@ -125,6 +125,18 @@ GST_START_TEST(the_video_converter_scales_fields_of_few_rows)
 }
 GST_END_TEST
 
+GST_START_TEST(a_tiled_format_is_cropped_and_turned_with_any_chroma_filter)
+{
+  static const char *const formats[][2] = {{"NV12_4L4", "BGRx"}, {"NV12_4L4/bt2100-pq", "Y444/bt2100-pq"}};
+
+  hide_devices();
+  expect_grey("clcscscale add-borders=false chroma-resampler=cubic crop-top=2", formats[__i__][0], formats[__i__][1],
+              48, NULL);
+  expect_grey("clcscscale add-borders=false chroma-resampler=cubic video-direction=90r", formats[__i__][0],
+              formats[__i__][1], 48, NULL);
+}
+GST_END_TEST
+
 GST_START_TEST(regions_of_interest_follow_the_picture)
 {
   g_autoptr(Rig) rig = start_scaler(SCALING_KERNELS, 200, 100, 50, 50);
@@ -342,6 +354,7 @@ void add_geometry_tests(TCase *tests)
   tcase_add_test(tests, only_the_rows_of_the_crop_are_uploaded);
   tcase_add_test(tests, the_video_converter_crops_and_adds_borders_too);
   tcase_add_loop_test(tests, the_video_converter_scales_fields_of_few_rows, 0, 4);
+  tcase_add_loop_test(tests, a_tiled_format_is_cropped_and_turned_with_any_chroma_filter, 0, 2);
   tcase_add_test(tests, regions_of_interest_follow_the_picture);
   tcase_add_test(tests, an_empty_crop_meta_is_no_crop);
   tcase_add_test(tests, a_meta_that_can_only_be_scaled_is_dropped_by_a_crop_or_borders);
