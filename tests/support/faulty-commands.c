@@ -164,8 +164,6 @@ static void set_mapped(cl_mem buffer, gboolean mapped)
 {
   Tracked state = faulty_state(buffer);
 
-  if (state.host)
-    faulty_report_misuse("a buffer around the caller's memory was mapped");
   state.mapped = mapped;
   faulty_update(buffer, state);
 }
@@ -177,6 +175,7 @@ EXPORTED void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool
   if (FAILS())
     return faulty_refuse(result);
   Gate *gate = g_strcmp0(faulty_current().function, __func__) == 0 ? close_gate(queue, NULL, 0) : NULL;
+  habits_note_map(buffer, flags);
   set_mapped(buffer, TRUE);
   void *mapping = REAL(clEnqueueMapBuffer)(queue, buffer, blocks, flags, offset, size, WAIT_FOR(gate), event, result);
   enqueued(*result, gate, event);

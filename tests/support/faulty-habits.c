@@ -81,6 +81,17 @@ gboolean habits_allow_transfer(cl_mem buffer, const void *host, cl_uint n_waits,
   return !refuses(host);
 }
 
+void habits_note_map(cl_mem buffer, cl_map_flags flags)
+{
+  Tracked state = faulty_state(buffer);
+
+  if (state.host && !habits().maps_imports)
+    faulty_report_misuse("a buffer around the caller's memory was mapped");
+  /* Any other map may first overwrite the memory with what the device has. */
+  state.handed_over |= flags == CL_MAP_WRITE_INVALIDATE_REGION;
+  faulty_update(buffer, state);
+}
+
 void habits_note_kernel_argument(cl_mem buffer)
 {
   Tracked state = faulty_state(buffer);

@@ -34,6 +34,7 @@ void faulty_update(void *object, Tracked state);
 /* The open pose's habits. These return FALSE where its driver would refuse. */
 gboolean habits_allow_buffer(cl_mem_flags flags, gsize size, const void *host);
 gboolean habits_allow_transfer(cl_mem buffer, const void *host, cl_uint n_waits, const cl_event *waits);
+void habits_note_map(cl_mem buffer, cl_map_flags flags);
 void habits_note_kernel_argument(cl_mem buffer);
 void habits_note_queue(gboolean throttled);
 

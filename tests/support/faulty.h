@@ -33,6 +33,7 @@ typedef struct {
   gboolean ignores_imports;      /* its transfers gain nothing from such a buffer */
   gboolean copies_handovers;     /* it copies in a transfer between such a buffer and its own memory */
   gboolean needs_handovers;      /* it is a misuse to give a kernel such a buffer without that transfer */
+  gboolean maps_imports;         /* a map for writing serves as that transfer; otherwise to map one is a misuse */
   gboolean minds_overlaps;       /* it is a misuse for two such buffers to overlap */
   gboolean stages_unchained;     /* it copies in a handover that waits for no event */
   gboolean maps_through_copies;  /* a mapped buffer is no faster than ordinary memory */

@@ -41,9 +41,10 @@ static const Driver drivers[] = {
      {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_SHARED, .alignment = 1,
       .transfers_any_mapping = TRUE}},
 
-    /* Intel's OpenCL on Level Zero copies in every read and write, even between an import and its own memory. */
+    /* Intel's OpenCL on Level Zero copies in every read and write, even between an import and its own memory. To
+     * map an import of whole cache lines is free. */
     {INTEL, INTEGRATED,
-     {.throttles = TRUE}, .version = " LEO"},
+     {.memory = GST_CLCSC_MEMORY_SHARED, .alignment = 64, .maps_handover = TRUE, .throttles = TRUE}, .version = " LEO"},
 
     /* Intel copies an import that is not whole cache lines, and on Arc any import. From Xe2 on it copies a transfer
      * that waits for no event, even a handover. */

@@ -26,6 +26,7 @@ typedef struct {
   GstClcscMemoryModel memory;
   gsize alignment;         /* of a shared buffer's address and size: a power of two, or 0 for a page */
   gboolean skips_handover; /* shared memory needs no commands that hand it over and back */
+  gboolean maps_handover;  /* those commands are a map and an unmap, and not a transfer */
 
   gboolean pins_pool;      /* our allocator gives mapped buffers, which transfer faster than ordinary memory */
   gboolean registers;      /* other memory is imported, which pins it */

@@ -41,6 +41,19 @@ static gboolean enqueue_span(GstClcscCommandQueue *queue, cl_mem buffer, const G
 #undef ENQUEUE
 }
 
+/* The map that hands memory over must not read the buffer, which could overwrite the frame. */
+static gboolean map_and_unmap(GstClcscCommandQueue *queue, const GstClcscHostBuffer *host, gboolean to_device,
+                              GError **error)
+{
+  cl_map_flags flags = to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
+  cl_int result;
+  void *mapping = clEnqueueMapBuffer(queue->handle, host->handle, CL_FALSE, flags, 0, host->size, 0, NULL,
+                                     gst_clcsc_command_queue_next_event(queue), &result);
+
+  return gst_clcsc_command_queue_record(queue, result, "clEnqueueMapBuffer", error) &&
+         GST_CLCSC_ENQUEUE(queue, error, clEnqueueUnmapMemObject, host->handle, mapping);
+}
+
 /* A transfer between a buffer and its own host memory is the specification's way to hand that memory over or back. */
 static gboolean hand_over(GstClcscTransfer *transfer, gboolean to_device, GError **error)
 {
@@ -51,7 +64,9 @@ static gboolean hand_over(GstClcscTransfer *transfer, gboolean to_device, GError
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
     const GstClcscHostBuffer *host = &transfer->host_buffers[i];
     GstClcscSpan whole = {host->base, .row_bytes = host->size, .rows = 1};
-    if (host->handle && !enqueue_span(transfer->queue, host->handle, &whole, to_device, error))
+    if (host->handle &&
+        !(quirks->maps_handover ? map_and_unmap(transfer->queue, host, to_device, error)
+                                : enqueue_span(transfer->queue, host->handle, &whole, to_device, error)))
       return FALSE;
   }
   return TRUE;

@@ -41,7 +41,8 @@ static const Driver drivers[] = {
     [RADEONSI] = {{"rusticl", "radeonsi", GPU, FALSE, .driver_version = "25.0.7",
       .habits = {RUSTICL_HABITS, .ignores_imports = TRUE}}, COPIED, COPIED, COPIED},
     [INTEL_LEO] = {{"Intel(R) OpenCL Graphics", "Nova Lake", GPU, TRUE, THROTTLE_HINTS, .version = "OpenCL 3.0 LEO ",
-      .habits = {INTEL_HABITS, .import_alignment = CACHE_LINE, .copies_handovers = TRUE}}, COPIED, COPIED, COPIED},
+      .habits = {INTEL_HABITS, .import_alignment = CACHE_LINE, .copies_handovers = TRUE, .maps_imports = TRUE}},
+     IN_PLACE, IN_PLACE, COPIED},
     {{"Intel(R) OpenCL Graphics", "Crescent Island", GPU, FALSE, THROTTLE_HINTS, .version = "OpenCL 3.0 LEO ",
       .habits = {INTEL_HABITS, .copies_imports = TRUE}}, POOLED, COPIED, COPIED},
     {{"rusticl", "panfrost or freedreno", GPU, TRUE, .driver_version = "24.2.8",
@@ -343,6 +344,22 @@ GST_START_TEST(a_marker_that_fails_loses_no_frame)
 }
 GST_END_TEST
 
+/* A frame has three handovers: its input, its output, and that back. */
+GST_START_TEST(a_handover_by_mapping_that_fails_loses_no_frame)
+{
+  const char *function = __i__ % 2 ? "clEnqueueUnmapMemObject" : "clEnqueueMapBuffer";
+
+  faulty_pose(&drivers[INTEL_LEO].pose, 1);
+  g_autoptr(Rig) rig = rig_new("clcsc");
+  set_caps(rig);
+  expect_route(rig, rig_draw(rig, frame_at(rig, 0, 0), 0), 0, IN_PLACE);
+  faulty_set((Faults){.function = function, .fail_at = 1 + (guint)__i__ / 2});
+  g_autoptr(GstBuffer) output = gst_harness_push_and_pull(rig->harness, rig_draw(rig, frame_at(rig, 0, 0), 1));
+  fail_unless(rig_is_frame(rig, output, 1));
+  rig_expect_complaint(rig, GST_MESSAGE_WARNING, function);
+}
+GST_END_TEST
+
 /* The first element keeps a context open that has the driver's own routes. */
 GST_START_TEST(the_discrete_profile_takes_nvidias_routes_on_any_driver)
 {
@@ -419,6 +436,7 @@ void add_routes_tests(TCase *tests)
   tcase_add_test(tests, shared_memory_that_a_kernel_cannot_have_to_itself_is_copied);
   tcase_add_loop_test(tests, the_throttle_hint_is_only_a_hint, 0, 4);
   tcase_add_test(tests, a_marker_that_fails_loses_no_frame);
+  tcase_add_loop_test(tests, a_handover_by_mapping_that_fails_loses_no_frame, 0, 6);
   tcase_add_test(tests, the_discrete_profile_takes_nvidias_routes_on_any_driver);
   tcase_add_test(tests, a_build_that_fails_with_a_drivers_option_is_tried_without);
   tcase_add_test(tests, only_the_scaler_has_its_registers_capped_on_nvidia);
