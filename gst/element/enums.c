@@ -4,30 +4,6 @@
 #include "opencl/device/device.h"
 #include "plan/options.h"
 
-static gint compare_device_types(const GValue *a, const GValue *b)
-{
-  return g_value_get_enum(a) == g_value_get_enum(b) ? GST_VALUE_EQUAL : GST_VALUE_UNORDERED;
-}
-
-static char *serialize_device_type(const GValue *value)
-{
-  return g_strdup(gst_clcsc_device_type_name((GstClcscDeviceType)g_value_get_enum(value)));
-}
-
-/* A launch line may spell the type in any case, as the environment may. */
-static gboolean deserialize_device_type(GValue *value, const char *text)
-{
-  GstClcscDeviceType type;
-  guint64 number;
-
-  if (g_ascii_string_to_unsigned(text, 10, 0, GST_CLCSC_DEVICE_TYPE_ACCELERATOR, &number, NULL))
-    type = (GstClcscDeviceType)number;
-  else if (!gst_clcsc_device_type_parse(text, &type))
-    return FALSE;
-  g_value_set_enum(value, (gint)type);
-  return TRUE;
-}
-
 GType gst_clcsc_device_type_get_type(void)
 {
   static const GEnumValue values[] = {
@@ -37,15 +13,10 @@ GType gst_clcsc_device_type_get_type(void)
       {GST_CLCSC_DEVICE_TYPE_ACCELERATOR, "Accelerator", "accelerator"},
       {0},
   };
-  static GstValueTable table = {
-      .compare = compare_device_types, .serialize = serialize_device_type, .deserialize = deserialize_device_type};
   static gsize type;
 
-  if (g_once_init_enter(&type)) {
-    table.type = g_enum_register_static("GstClcscDeviceType", values);
-    gst_value_register(&table);
-    g_once_init_leave(&type, table.type);
-  }
+  if (g_once_init_enter(&type))
+    g_once_init_leave(&type, g_enum_register_static("GstClcscDeviceType", values));
   return type;
 }
 
