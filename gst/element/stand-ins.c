@@ -41,6 +41,16 @@ static GParamSpec *find_property(const char *name)
   return spec;
 }
 
+/* GStreamer takes a number modulo 2^32 for these types, so that -1 becomes the largest. */
+static gboolean has_wrapped(const GValue *value, const char *text)
+{
+  char *end;
+  gint64 number = g_ascii_strtoll(text, &end, 0);
+
+  return !*end && ((G_VALUE_HOLDS_UINT(value) && g_value_get_uint(value) != number) ||
+                   (G_VALUE_HOLDS_ENUM(value) && g_value_get_enum(value) != number));
+}
+
 gboolean gst_clcsc_stand_ins_preset(const char *name, const char *text, GError **error)
 {
   GParamSpec *spec = find_property(name);
@@ -52,7 +62,7 @@ gboolean gst_clcsc_stand_ins_preset(const char *name, const char *text, GError *
   if (!(spec->flags & G_PARAM_WRITABLE) || spec->owner_type == GST_TYPE_OBJECT)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "The property \"%s\" cannot be set here", name);
   if (!gst_value_deserialize_with_pspec(g_value_init(&value, spec->value_type), text, spec) ||
-      g_param_value_validate(spec, &value))
+      has_wrapped(&value, text) || g_param_value_validate(spec, &value))
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "The property \"%s\" cannot be \"%s\"", name, text);
 
   G_LOCK(presets);

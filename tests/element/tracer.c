@@ -209,8 +209,12 @@ GST_END_TEST
 
 GST_START_TEST(a_bad_parameter_is_named_and_the_others_apply)
 {
-  static const char *const bad[] = {"colour=red", "dither=some", "max-in-flight=99", "alpha-value=", "stats=a",
-                                    "name=b",     "fallback",    "envelope=\"",      "\xff=1"};
+  // clang-format off
+  static const char *const bad[] = {
+      "colour=red", "dither=some", "max-in-flight=99", "alpha-value=", "stats=a", "name=b", "fallback", "envelope=\"",
+      "\xff=1", "n-threads=-1", "n-threads=4294967296", "max-in-flight=-4294967294", "crop-top=0x100000001",
+      "dither=4294967297", "alpha-value=nan"};
+  // clang-format on
   guint threads;
 
   for (gsize i = 0; i < G_N_ELEMENTS(bad); i++) {
