@@ -20,15 +20,3 @@ void gst_clcsc_run_stages(const GstClcscStages *stages, gfloat values[4])
       values[GST_CLCSC_ALPHA] = (gfloat)(values[GST_CLCSC_ALPHA] * stage->alpha.scale + stage->alpha.offset);
   }
 }
-
-void gst_clcsc_convert_pixel(const GstClcscPlan *plan, gfloat values[4])
-{
-  const GstClcscStage *read = plan->stages.at;
-
-  while (read->type != GST_CLCSC_STAGE_READ)
-    read++;
-  /* Grey has no chroma, which is the same as chroma at its centre. */
-  for (gint c = 1; c < GST_CLCSC_ALPHA; c++)
-    values[c] = c < plan->in.n_components ? values[c] - (gfloat)read->chroma_centre : 0;
-  gst_clcsc_run_stages(&plan->stages, values);
-}

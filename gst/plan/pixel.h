@@ -6,6 +6,3 @@
 
 /* The stages that change values, which are those after the read. */
 void gst_clcsc_run_stages(const GstClcscStages *stages, gfloat values[4]);
-
-/* From the code values of a picture in one flat colour to the output's, without rounding or clamping. */
-void gst_clcsc_convert_pixel(const GstClcscPlan *plan, gfloat values[4]);

@@ -3,7 +3,7 @@
 #include "suites.h"
 
 #include "cpu/backend.h"
-#include "plan/pixel.h"
+#include "support/pixel.h"
 #include <math.h>
 
 enum { ROUNDS = 600 };
@@ -100,7 +100,7 @@ GST_START_TEST(linear_light_is_exact_at_every_16_bit_code)
     gfloat values[4] = {(gfloat)code};
     double wanted = (__i__ ? gst_video_transfer_function_encode
                            : gst_video_transfer_function_decode)(GST_VIDEO_TRANSFER_SRGB, code / 65535.0);
-    gst_clcsc_convert_pixel(&plan, values);
+    convert_pixel(&plan, values);
     if (!(fabs(values[0] - wanted * 65535) < 0.05))
       fail("%d gives %f, not %f", code, values[0], wanted * 65535);
   }

@@ -2,8 +2,8 @@
 /* The values of tone mapping, and of scaling in linear light. */
 #include "suites.h"
 
-#include "plan/pixel.h"
 #include "support/hdr.h"
+#include "support/pixel.h"
 #include <math.h>
 
 #define MAPPING KERNELS " dither=none"
@@ -123,9 +123,9 @@ GST_START_TEST(the_rational_functions_keep_to_the_standards)
   for (int code = 0; code <= G_MAXUINT16; code++) {
     gfloat light[4] = {(gfloat)code}, signal[4] = {(gfloat)code}, shown[4] = {(gfloat)code};
     double exact = MIN(light_of_pq(code / 65535.0) / 203, 1);
-    gst_clcsc_convert_pixel(&to_sdr, shown);
-    gst_clcsc_convert_pixel(&decoding, light);
-    gst_clcsc_convert_pixel(&encoding, signal);
+    convert_pixel(&to_sdr, shown);
+    convert_pixel(&decoding, light);
+    convert_pixel(&encoding, signal);
     if (!(fabs(light[0] - 65535 * exact) < 2 && fabs(shown[0] - 65535 * pow(exact, 1 / 2.4)) < 8 &&
           fabs(signal[0] - 65535 * pq_of(203 * code / 65535.0)) < 3))
       fail("code %d gives %f, %f and %f", code, light[0], shown[0], signal[0]);
