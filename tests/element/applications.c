@@ -162,6 +162,7 @@ GST_START_TEST(a_sync_handler_stops_the_pipeline)
     gst_harness_push(rig->harness, rig_pooled_frame(rig, 2));
   AWAIT(g_atomic_int_get(&stopper.stopped));
   fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 3)), GST_FLOW_FLUSHING);
+  fail_unless_equals_int(gst_element_set_state(rig->element, GST_STATE_PLAYING), GST_STATE_CHANGE_SUCCESS);
 }
 GST_END_TEST
 

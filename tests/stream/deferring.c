@@ -298,6 +298,9 @@ GST_START_TEST(a_callback_on_the_helper_may_stop_the_element)
   AWAIT(g_atomic_int_get(&stopped));
   fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 2)), GST_FLOW_FLUSHING);
   fail_unless_equals_uint64(received(rig), 0);
+
+  /* This waits for the helper, which may still be releasing the driver's objects as the process ends. */
+  fail_unless_equals_int(gst_element_set_state(rig->element, GST_STATE_PLAYING), GST_STATE_CHANGE_SUCCESS);
 }
 GST_END_TEST
 
