@@ -11,7 +11,7 @@
  * ## Example launch line
  *
  * |[
- * GST_TRACERS="useclcsc(max-in-flight=3)" gst-play-1.0 clip.mp4
+ * GST_TRACERS="useclcsc(method=lanczos)" gst-play-1.0 clip.mp4
  * ]|
  */
 #define GST_USE_UNSTABLE_API
