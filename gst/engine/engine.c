@@ -227,8 +227,10 @@ gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBu
 static gboolean finish_on_device(GstClcscEngine *engine, GstClcscJob *job)
 {
   GError *failure = NULL;
-  gboolean done = job->slot && engine->device->wait(engine->device, job, &failure);
 
+  if (!job->slot)
+    return FALSE;
+  gboolean done = engine->device->wait(engine->device, job, &failure);
   note_failure(engine, failure);
   return done;
 }

@@ -34,7 +34,7 @@ GST_START_TEST(the_element_is_replaced_without_loss)
 
   for (PlayerOrder order = 0; order < PLAYER_N_ORDERS; order++) {
     fail_unless(__i__ < PLAYER_N_PROBES || player_await_overlap(player));
-    player_replace_converter(player, __i__ % PLAYER_N_PROBES, order);
+    player_replace_converter(player, (PlayerProbe)(__i__ % PLAYER_N_PROBES), order);
     player_await_frames(player, 3);
   }
 }
