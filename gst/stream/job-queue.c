@@ -78,7 +78,7 @@ static void run_helper(GstElement *element, gpointer queue);
 
 static gboolean needs_helper(const GstClcscJobQueue *queue)
 {
-  return queue->jobs.length > 0 && !queue->flushing && !is_final(queue->flow);
+  return queue->jobs.length > 0 && (queue->flushing || !is_final(queue->flow));
 }
 
 /* The helper is a thread of GStreamer's pool. It keeps the element alive, and ends by itself. */
@@ -287,13 +287,16 @@ static void run_helper(GstElement *element, gpointer data)
   LOCK_FOR_SCOPE(queue);
 
   while (needs_helper(queue)) {
-    if (!queue->hurried && g_get_monotonic_time() < queue->helper_due_at) {
+    if (!queue->hurried && !queue->flushing && g_get_monotonic_time() < queue->helper_due_at) {
       g_cond_wait_until(&queue->alarm, &queue->lock, queue->helper_due_at);
     } else if (queue->waiting > 0 || !try_turn(queue)) {
       g_cond_wait(&queue->turn_ended, &queue->lock);
     } else {
       gst_clcsc_timing_end_overlap(queue->timing);
-      if (queue->hurried)
+      /* Upstream may need its buffers back before it can end the flush. */
+      if (queue->flushing)
+        drop_all(queue);
+      else if (queue->hurried)
         send_oldest(queue);
       else
         offer_oldest(queue);
@@ -387,6 +390,8 @@ GstFlowReturn gst_clcsc_job_queue_add(GstClcscJobQueue *queue, GstClcscJob *job,
   else
     flow = advance(queue, limit);
   queue->reported = flow < GST_FLOW_OK;
+  if (queue->flushing)
+    drop_all(queue);
   if (queue->jobs.length > 0)
     defer(queue, queue->jobs.tail->data);
   gint64 grace = gst_clcsc_timing_grace(queue->timing);

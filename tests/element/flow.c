@@ -77,6 +77,39 @@ GST_START_TEST(flush_and_stop_wait_for_the_device)
 }
 GST_END_TEST
 
+/* A decoder that waits for one of them does not return for the flush, which then never ends. */
+GST_START_TEST(the_start_of_a_flush_gives_the_inputs_back)
+{
+  g_autoptr(Rig) rig = start_overlapping(KERNELS);
+  g_autoptr(GstBuffer) input = rig_pooled_frame(rig, 1);
+
+  rig_hold_frames(rig, 0, 1);
+  gst_harness_push(rig->harness, gst_buffer_ref(input));
+  gst_harness_push_event(rig->harness, gst_event_new_flush_start());
+  faulty_set((Faults){0});
+  AWAIT(GST_MINI_OBJECT_REFCOUNT_VALUE(input) == 1);
+}
+GST_END_TEST
+
+static GstPadProbeReturn start_flush(GstPad *pad, GstPadProbeInfo *info, gpointer rig)
+{
+  gst_harness_push_event(((Rig *)rig)->harness, gst_event_new_flush_start());
+  return GST_PAD_PROBE_REMOVE;
+}
+
+GST_START_TEST(a_call_that_meets_a_flush_keeps_no_input)
+{
+  g_autoptr(Rig) rig = start_overlapping(KERNELS);
+  g_autoptr(GstBuffer) input = rig_frame(rig, DEFERRED);
+
+  rig_hold_frames(rig, 0, DEFERRED);
+  gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BUFFER, start_flush, rig, NULL);
+  faulty_set(SLOW_DEVICE);
+  gst_harness_push(rig->harness, gst_buffer_ref(input));
+  fail_unless_equals_int(GST_MINI_OBJECT_REFCOUNT_VALUE(input), 1);
+}
+GST_END_TEST
+
 static gpointer push_until_refused(gpointer data)
 {
   Rig *rig = data;
@@ -233,6 +266,8 @@ void add_flow_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, nothing_serialized_overtakes_a_frame, 0, 6);
   tcase_add_loop_test(tests, flush_and_stop_wait_for_the_device, 0, 2);
+  tcase_add_test(tests, the_start_of_a_flush_gives_the_inputs_back);
+  tcase_add_test(tests, a_call_that_meets_a_flush_keeps_no_input);
   tcase_add_test(tests, stopping_wakes_both_threads);
   tcase_add_test(tests, a_stopped_element_answers_no_allocation_query);
   tcase_add_test(tests, discont_and_position_are_tracked);
