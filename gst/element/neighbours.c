@@ -155,7 +155,8 @@ static void on_unlinked(GstPad *pad, GstPad *peer, gpointer element)
 
   if (pad == source)
     g_weak_ref_set(&self->removal.former_peer, peer);
-  if (gst_pad_is_linked(GST_BASE_TRANSFORM_SINK_PAD(self)) || !pipeline_plays(self))
+  /* In this order, because an element that is being freed has lost its sink pad. */
+  if (!pipeline_plays(self) || gst_pad_is_linked(GST_BASE_TRANSFORM_SINK_PAD(self)))
     return;
   if (!gst_pad_is_linked(source))
     drain_for_good(self);

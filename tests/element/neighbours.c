@@ -139,6 +139,19 @@ GST_START_TEST(stopping_the_pipeline_loses_frames_without_a_warning)
 }
 GST_END_TEST
 
+/* Its pads go one by one, and each is unlinked as it goes. */
+GST_START_TEST(an_element_may_be_freed_while_it_is_linked)
+{
+  g_autoptr(GstElement) before = gst_element_factory_make("identity", NULL),
+                        after = gst_element_factory_make("identity", NULL);
+  GstElement *element = gst_element_factory_make("clcsc", NULL);
+
+  fail_unless(gst_element_link_many(before, element, after, NULL));
+  gst_object_unref(element);
+  fail_if(gst_pad_is_linked(after->sinkpads->data));
+}
+GST_END_TEST
+
 void add_neighbours_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, the_next_element_is_replaced_without_loss, 0, 3);
@@ -147,5 +160,6 @@ void add_neighbours_tests(TCase *tests)
   tcase_add_test(tests, a_bin_holds_no_frame_when_the_pad_before_it_goes_idle);
   tcase_add_loop_test(tests, eos_from_the_sinks_callback_ends_the_stream, 0, 2);
   tcase_add_loop_test(tests, a_snapshot_is_one_picture_and_ends_the_stream, 0, 3);
+  tcase_add_test(tests, an_element_may_be_freed_while_it_is_linked);
   tcase_add_test(tests, stopping_the_pipeline_loses_frames_without_a_warning);
 }
