@@ -129,10 +129,20 @@ GST_START_TEST(a_snapshot_is_one_picture_and_ends_the_stream)
 }
 GST_END_TEST
 
+/* So that a push meets a sink that has stopped, while the converter has not. */
+static GstBusSyncReply pause_after_sink(GstBus *bus, GstMessage *message, gpointer unused)
+{
+  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_STATE_CHANGED &&
+      g_str_has_prefix(GST_MESSAGE_SRC_NAME(message), "fakesink"))
+    g_usleep(LONG_PAUSE);
+  return GST_BUS_PASS;
+}
+
 GST_START_TEST(stopping_the_pipeline_loses_frames_without_a_warning)
 {
   g_autoptr(Player) player = play(TRUE);
 
+  gst_bus_set_sync_handler(GST_ELEMENT_BUS(player_pipeline(player)), pause_after_sink, NULL, NULL);
   gst_element_set_state(player_pipeline(player), GST_STATE_READY);
   g_autoptr(GstMessage) warning = gst_bus_pop_filtered(GST_ELEMENT_BUS(player_pipeline(player)), GST_MESSAGE_WARNING);
   fail_if(warning);
