@@ -5,7 +5,7 @@
 #define INPUT "video/x-raw,format=BGRx,width=48,height=20,framerate=25/1"
 
 /* More than the converter and a filter can hold between them. */
-enum { FRAMES_UNDER_WAY = 12, SINK_WORK_US = 300 };
+enum { FRAMES_UNDER_WAY = 12 };
 
 /* Enough for the converter to be sure of the stream, and to give it up for good. */
 enum { OVERLAPPED_FRAMES = 20, PATIENT_FRAMES = 1500 };
@@ -85,7 +85,6 @@ static GstPadProbeReturn check_frame(GstPad *pad, GstPadProbeInfo *info, gpointe
   fail_unless(missing >= 0 && g_atomic_int_add(&player->excuses, -missing) >= missing, "frame %d came in place of %d",
               number, number - missing);
   fail_unless(shows_frame(player, info->data, &out, number), "frame %d is wrong", number);
-  g_usleep(SINK_WORK_US);
   g_atomic_int_set(&player->next, number + 1);
   g_atomic_int_inc(&player->frames);
   return GST_PAD_PROBE_OK;
