@@ -131,11 +131,11 @@ GST_START_TEST(frames_in_flight_are_converted_again_when_the_device_is_lost)
 }
 GST_END_TEST
 
-/* It is the middle one of three frames that the call fails for. */
+/* The call fails for the second frame. Pinning would make such calls too. */
 GST_START_TEST(a_call_may_fail_while_frames_overlap)
 {
   static const char *const functions[] = {"clEnqueueNDRangeKernel", "clFlush", "clWaitForEvents"};
-  g_autoptr(Rig) rig = rig_start_small("clcsc");
+  g_autoptr(Rig) rig = rig_start_small("clcsc pinned-memory=false");
   guint by_fallback;
 
   rig_warm_to_overlap(rig);
