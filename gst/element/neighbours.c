@@ -19,20 +19,23 @@ static gboolean pipeline_plays(GstClcsc *self)
 }
 
 /* Looks through ghost pads, because the element hears nothing when its bin is unlinked. */
-static gboolean is_fed_by_blocked_pad(GstPad *pad)
+static gboolean is_fed_by_blocked_pad(GstClcsc *self)
 {
-  g_autoptr(GstPad) feeder = gst_pad_get_peer(pad);
+  GstPad *feeder = gst_pad_get_peer(GST_BASE_TRANSFORM_SINK_PAD(self));
 
-  if (!feeder || gst_pad_is_blocked(feeder))
-    return TRUE;
-  g_autoptr(GstProxyPad) outer = GST_IS_PROXY_PAD(feeder) ? gst_proxy_pad_get_internal(GST_PROXY_PAD(feeder)) : NULL;
-  return outer && is_fed_by_blocked_pad(GST_PAD(outer));
+  while (GST_IS_PROXY_PAD(feeder) && !gst_pad_is_blocked(feeder)) {
+    g_autoptr(GstProxyPad) other_side = gst_proxy_pad_get_internal(GST_PROXY_PAD(feeder));
+    gst_object_unref(feeder);
+    feeder = other_side ? gst_pad_get_peer(GST_PAD(other_side)) : NULL;
+  }
+  gboolean blocked = !feeder || gst_pad_is_blocked(feeder);
+  gst_clear_object(&feeder);
+  return blocked;
 }
 
 gboolean gst_clcsc_neighbours_may_change(GstClcsc *self)
 {
-  return gst_pad_is_blocked(GST_BASE_TRANSFORM_SRC_PAD(self)) ||
-         is_fed_by_blocked_pad(GST_BASE_TRANSFORM_SINK_PAD(self));
+  return gst_pad_is_blocked(GST_BASE_TRANSFORM_SRC_PAD(self)) || is_fed_by_blocked_pad(self);
 }
 
 gboolean gst_clcsc_neighbours_can_push(gpointer element)
@@ -153,8 +156,9 @@ static void on_unlinked(GstPad *pad, GstPad *peer, gpointer element)
   GstClcsc *self = element;
   GstPad *source = GST_BASE_TRANSFORM_SRC_PAD(self);
 
+  /* One that is not active may be in the course of being freed. */
   if (pad == source)
-    g_weak_ref_set(&self->removal.former_peer, peer);
+    g_weak_ref_set(&self->removal.former_peer, gst_pad_is_active(peer) ? peer : NULL);
   /* In this order, because an element that is being freed has lost its sink pad. */
   if (!pipeline_plays(self) || gst_pad_is_linked(GST_BASE_TRANSFORM_SINK_PAD(self)))
     return;

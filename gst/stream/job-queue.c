@@ -74,7 +74,7 @@ static gboolean is_final(GstFlowReturn flow)
 
 /* Turns */
 
-static void run_helper(GstElement *element, gpointer queue);
+static void run_helper(GstElement *element, gpointer data);
 
 static gboolean needs_helper(const GstClcscJobQueue *queue)
 {
