@@ -7,11 +7,12 @@ enum {
   COPIED_BYTES_PER_MICROSECOND = 5000, /* on one thread of a slow server */
   AVERAGED_FRAMES = 4,
 
-  /* In frames. A stream that has overlapped for a while gets over a few hiccups. */
+  /* In frames. Overlap survives a few hiccups, and begins with two: the output pool has to pin more buffers. */
   SHORTEST_PROBATION = 4,
   LONGEST_PROBATION = 1024,
-  MOST_CREDIT = 16,
   COST_OF_HICCUP = 4,
+  FIRST_CREDIT = 2 * COST_OF_HICCUP + 1,
+  MOST_CREDIT = 24,
 
   /* In microseconds. Some sandboxes count CPU time in coarse ticks, so that short work looks like sleep. */
   UNNOTICED_SLEEP = 500,
@@ -58,7 +59,7 @@ void gst_clcsc_timing_end_overlap(GstClcscTiming *timing)
 static void judge_frame(GstClcscTiming *timing, gboolean waited_for_device)
 {
   if (waited_for_device)
-    timing->credit = MIN(timing->credit + 1, MOST_CREDIT);
+    timing->credit = timing->credit == 0 ? FIRST_CREDIT : MIN(timing->credit + 1, MOST_CREDIT);
   else if (gst_clcsc_timing_favours_overlap(timing) && timing->credit <= COST_OF_HICCUP)
     gst_clcsc_timing_end_overlap(timing);
   else

@@ -103,6 +103,23 @@ GST_START_TEST(deferred_frames_are_pushed_by_the_caller_unless_the_source_stalls
 }
 GST_END_TEST
 
+/* The device is very slow, so that a busy machine adds no third. */
+GST_START_TEST(overlap_survives_two_hiccups_as_it_begins)
+{
+  g_autoptr(Rig) rig = rig_start_small(KERNELS);
+  guint sent = 0;
+
+  faulty_set((Faults){.function = "clEnqueueNDRangeKernel", .delay_ms = 20});
+  while (received(rig) == sent)
+    rig_push_pooled_frames(rig, sent++, 1);
+  for (guint i = 0; i < 4; i++) {
+    g_usleep(i < 2 ? 2 * PAUSE : 0);
+    rig_push_pooled_frames(rig, sent++, 1);
+    fail_unless(received(rig) < sent);
+  }
+}
+GST_END_TEST
+
 /* Each deferred frame costs it the wait for a successor. */
 GST_START_TEST(a_source_that_awaits_each_output_is_seldom_deferred)
 {
@@ -309,6 +326,7 @@ void add_deferring_tests(TCase *tests)
   tcase_add_loop_test(tests, a_stream_that_need_not_overlap_gets_each_frame_in_its_own_call, 0, 5);
   tcase_add_loop_test(tests, a_stream_that_waits_for_the_device_fills_it_to_the_limit, 0, 2);
   tcase_add_test(tests, deferred_frames_are_pushed_by_the_caller_unless_the_source_stalls);
+  tcase_add_test(tests, overlap_survives_two_hiccups_as_it_begins);
   tcase_add_test(tests, a_source_that_awaits_each_output_is_seldom_deferred);
   tcase_add_loop_test(tests, a_source_may_refill_its_memory_once_a_push_has_returned, 0, 2);
   tcase_add_loop_test(tests, eos_and_errors_stop_the_frames_behind_and_reach_upstream, 0, 6);
