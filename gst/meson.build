@@ -63,7 +63,7 @@ endforeach
 # The layers below the elements, for the plugin, the device list and the tests.
 layers = static_library(
   'clcsc-layers',
-  plan_sources, cpu_sources, opencl_sources, kernel_source,
+  plan_sources, cpu_sources, opencl_sources, stream_sources, kernel_source,
   objects: loops,
   include_directories: includes,
   dependencies: plugin_dependencies,
@@ -73,7 +73,7 @@ layers = static_library(
 
 plugin = library(
   'gstclcsc',
-  engine_sources, stream_sources, element_sources,
+  engine_sources, element_sources,
   objects: layers.extract_all_objects(recursive: true),
   include_directories: includes,
   dependencies: plugin_dependencies,

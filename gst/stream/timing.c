@@ -90,12 +90,12 @@ void gst_clcsc_timing_end_submit(GstClcscTiming *timing)
   timing->finishing = 0;
 }
 
-/* The wait for a deferred frame says nothing of how long it took. */
+/* The wait for a deferred frame says nothing of how long it took, and one slow frame says little. */
 void gst_clcsc_timing_note_finish(GstClcscTiming *timing, gint64 began_at, gboolean was_deferred)
 {
   gint64 now = g_get_monotonic_time(), taken = now - timing->submitted_at;
 
   timing->finishing += now - began_at;
   if (!was_deferred)
-    timing->frame_time = timing->credit > -timing->probation ? MIN(timing->frame_time, taken) : taken;
+    timing->frame_time = timing->frame_time > 0 ? MIN(taken, 2 * timing->frame_time) : taken;
 }

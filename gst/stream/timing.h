@@ -15,7 +15,7 @@ typedef struct {
   GThread *thread;
   gint64 submitted_at, cpu_time_then, finishing;
 
-  gint64 frame_time;     /* the least that a frame has lately taken on the device */
+  gint64 frame_time;     /* what a frame takes on the device */
   gint64 average_sleep;  /* elsewhere, for a frame */
   gint credit;           /* rises with each frame that waits for the device; frames overlap while it is above 0 */
   gint probation;        /* how many such frames it takes to get there */

@@ -2,6 +2,8 @@
 /* When a frame is deferred, which thread pushes it, and what becomes of the flow that it meets. */
 #include "suites.h"
 
+#include "stream/timing.h"
+
 enum { FRAMES = 30, DEFERRED = 2, PAUSE = 20000 };
 
 static guint received(Rig *rig)
@@ -117,6 +119,22 @@ GST_START_TEST(overlap_survives_two_hiccups_as_it_begins)
     rig_push_pooled_frames(rig, sent++, 1);
     fail_unless(received(rig) < sent);
   }
+}
+GST_END_TEST
+
+GST_START_TEST(the_time_of_a_frame_follows_a_device_that_slows_down)
+{
+  GstClcscTiming timing;
+
+  gst_clcsc_timing_reset(&timing);
+  for (guint i = 0; i < 12; i++) {
+    gst_clcsc_timing_begin_submit(&timing, 0);
+    gst_clcsc_timing_end_submit(&timing);
+    gint64 began_at = g_get_monotonic_time();
+    g_usleep(i < 2 ? 200 : PAUSE);
+    gst_clcsc_timing_note_finish(&timing, began_at, FALSE);
+  }
+  fail_unless(timing.frame_time >= PAUSE);
 }
 GST_END_TEST
 
@@ -327,6 +345,7 @@ void add_deferring_tests(TCase *tests)
   tcase_add_loop_test(tests, a_stream_that_waits_for_the_device_fills_it_to_the_limit, 0, 2);
   tcase_add_test(tests, deferred_frames_are_pushed_by_the_caller_unless_the_source_stalls);
   tcase_add_test(tests, overlap_survives_two_hiccups_as_it_begins);
+  tcase_add_test(tests, the_time_of_a_frame_follows_a_device_that_slows_down);
   tcase_add_test(tests, a_source_that_awaits_each_output_is_seldom_deferred);
   tcase_add_loop_test(tests, a_source_may_refill_its_memory_once_a_push_has_returned, 0, 2);
   tcase_add_loop_test(tests, eos_and_errors_stop_the_frames_behind_and_reach_upstream, 0, 6);
