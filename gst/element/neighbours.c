@@ -18,24 +18,37 @@ static gboolean pipeline_plays(GstClcsc *self)
   return plays;
 }
 
-/* Looks through ghost pads, because the element hears nothing when its bin is unlinked. */
-static gboolean is_fed_by_blocked_pad(GstClcsc *self)
+static gboolean starts_thread(GstPad *pad)
 {
-  GstPad *feeder = gst_pad_get_peer(GST_BASE_TRANSFORM_SINK_PAD(self));
+  return gst_pad_get_task_state(pad) != GST_TASK_STOPPED;
+}
 
-  while (GST_IS_PROXY_PAD(feeder) && !gst_pad_is_blocked(feeder)) {
-    g_autoptr(GstProxyPad) other_side = gst_proxy_pad_get_internal(GST_PROXY_PAD(feeder));
-    gst_object_unref(feeder);
-    feeder = other_side ? gst_pad_get_peer(GST_PAD(other_side)) : NULL;
+static gboolean is_on_bin_around(GstClcsc *self, GstPad *pad)
+{
+  g_autoptr(GstObject) owner = gst_pad_get_parent(pad);
+
+  return GST_IS_BIN(owner) && gst_object_has_as_ancestor(GST_OBJECT(self), owner);
+}
+
+/* Follows the streaming thread back to where it starts. The element hears nothing when a bin around it is taken out, so
+ * that may happen at any time if the thread comes from outside the bin. */
+static gboolean upstream_may_change(GstClcsc *self)
+{
+  g_autoptr(GstPad) sink = gst_object_ref(GST_BASE_TRANSFORM_SINK_PAD(self));
+
+  while (sink && !starts_thread(sink)) {
+    g_autoptr(GstPad) feeder = gst_pad_get_peer(sink);
+    if (!feeder || gst_pad_is_blocked(feeder) || is_on_bin_around(self, sink))
+      return TRUE;
+    gst_object_unref(sink);
+    sink = starts_thread(feeder) ? NULL : gst_pad_get_single_internal_link(feeder);
   }
-  gboolean blocked = !feeder || gst_pad_is_blocked(feeder);
-  gst_clear_object(&feeder);
-  return blocked;
+  return FALSE;
 }
 
 gboolean gst_clcsc_neighbours_may_change(GstClcsc *self)
 {
-  return gst_pad_is_blocked(GST_BASE_TRANSFORM_SRC_PAD(self)) || is_fed_by_blocked_pad(self);
+  return gst_pad_is_blocked(GST_BASE_TRANSFORM_SRC_PAD(self)) || upstream_may_change(self);
 }
 
 gboolean gst_clcsc_neighbours_can_push(gpointer element)

@@ -5,6 +5,7 @@
 #include "support/player.h"
 
 #define I420 "video/x-raw,format=I420"
+#define SMALL_BGRX "video/x-raw,format=BGRx,width=64,height=48"
 
 /* Longer than a deferred frame waits for its successor. */
 enum { LONG_PAUSE = 120000 };
@@ -82,11 +83,11 @@ static GstPadProbeReturn await_idle_feeder(GstPad *pad, GstPadProbeInfo *info, g
   return GST_PAD_PROBE_REMOVE;
 }
 
-GST_START_TEST(a_bin_holds_no_frame_when_the_pad_before_it_goes_idle)
+/* The frames overlap in this bin, because it has a thread of its own. */
+GST_START_TEST(no_frame_is_held_when_a_pad_further_upstream_goes_idle)
 {
-  GstElement *pipeline =
-      pipeline_new("videotestsrc ! capsfilter name=feeder caps=video/x-raw,format=BGRx,width=64 ! ( " KERNELS
-                   " ! video/x-raw,format=NV12 ! identity ) ! fakesink name=sink");
+  GstElement *pipeline = pipeline_new("videotestsrc ! ( queue ! capsfilter name=feeder caps=" SMALL_BGRX
+                                      " ! ( identity ) ! " KERNELS " ! " I420 " ! identity ) ! fakesink name=sink");
   g_autoptr(GstElement) feeder = gst_bin_get_by_name(GST_BIN(pipeline), "feeder"),
                         sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
   Tally tally = {feeder->srcpads->data, .held = -1};
@@ -102,6 +103,42 @@ GST_START_TEST(a_bin_holds_no_frame_when_the_pad_before_it_goes_idle)
 }
 GST_END_TEST
 
+enum { FRAMES_THROUGH_BIN = 30 };
+
+/* Runs before the feeder gets the frame, so the pads around the bin are idle. */
+static GstPadProbeReturn take_bin_out(GstPad *pad, GstPadProbeInfo *info, gpointer pipeline)
+{
+  if (GST_BUFFER_OFFSET(info->data) < FRAMES_THROUGH_BIN)
+    return GST_PAD_PROBE_OK;
+  g_autoptr(GstElement) feeder = gst_bin_get_by_name(pipeline, "feeder"), bin = gst_bin_get_by_name(pipeline, "filter"),
+                        sink = gst_bin_get_by_name(pipeline, "sink");
+
+  gst_bin_remove(pipeline, bin);
+  gst_element_set_state(bin, GST_STATE_NULL);
+  fail_unless(gst_element_link(feeder, sink));
+  return GST_PAD_PROBE_REMOVE;
+}
+
+GST_START_TEST(a_bin_around_the_element_is_taken_out_without_loss)
+{
+  static const char *const filters[] = {KERNELS, "identity ! ( " KERNELS " )"};
+  GstElement *pipeline = pipeline_new("videotestsrc num-buffers=%d ! capsfilter name=feeder caps=" SMALL_BGRX
+                                      " ! bin.( name=filter %s ! " I420 " ! identity ) ! fakesink name=sink",
+                                      2 * FRAMES_THROUGH_BIN, filters[__i__]);
+  g_autoptr(GstElement) feeder = gst_bin_get_by_name(GST_BIN(pipeline), "feeder"),
+                        sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+  gint count = 0;
+
+  faulty_set(SLOW_DEVICE);
+  gst_pad_add_probe(feeder->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, take_bin_out, pipeline, NULL);
+  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_frame, &count, NULL);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  pipeline_await_end(pipeline);
+  pipeline_free(pipeline);
+  fail_unless_equals_int(count, 2 * FRAMES_THROUGH_BIN);
+}
+GST_END_TEST
+
 GST_START_TEST(eos_from_the_sinks_callback_ends_the_stream)
 {
   g_autoptr(Player) player = play(__i__);
@@ -114,9 +151,8 @@ GST_START_TEST(a_snapshot_is_one_picture_and_ends_the_stream)
 {
   static const char *const enders[] = {"jpegenc snapshot=true", "identity eos-after=2", "identity eos-after=40"};
   static const gint pictures[] = {1, 1, 39};
-  GstElement *pipeline = pipeline_new("videotestsrc ! video/x-raw,format=BGRx,width=64,height=48 ! " KERNELS
-                                      " ! video/x-raw,format=I420 ! %s ! fakesink name=sink",
-                                      enders[__i__]);
+  GstElement *pipeline =
+      pipeline_new("videotestsrc ! " SMALL_BGRX " ! " KERNELS " ! " I420 " ! %s ! fakesink name=sink", enders[__i__]);
   g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
   gint count = 0;
 
@@ -167,7 +203,8 @@ void add_neighbours_tests(TCase *tests)
   tcase_add_loop_test(tests, the_next_element_is_replaced_without_loss, 0, 3);
   tcase_add_loop_test(tests, the_element_is_replaced_without_loss, 0, 2 * PLAYER_N_PROBES);
   tcase_add_test(tests, an_unlink_of_the_sink_pad_drains);
-  tcase_add_test(tests, a_bin_holds_no_frame_when_the_pad_before_it_goes_idle);
+  tcase_add_test(tests, no_frame_is_held_when_a_pad_further_upstream_goes_idle);
+  tcase_add_loop_test(tests, a_bin_around_the_element_is_taken_out_without_loss, 0, 2);
   tcase_add_loop_test(tests, eos_from_the_sinks_callback_ends_the_stream, 0, 2);
   tcase_add_loop_test(tests, a_snapshot_is_one_picture_and_ends_the_stream, 0, 3);
   tcase_add_test(tests, an_element_may_be_freed_while_it_is_linked);
