@@ -30,8 +30,10 @@ static GstPadProbeReturn count_and_drop(GstPad *pad, GstPadProbeInfo *info, gpoi
 void rig_warm_to_overlap(Rig *rig)
 {
   gint sent = 0, received = 0;
-  gulong probe = gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BUFFER, count_and_drop, &received, NULL);
 
+  /* Earlier frames may still be in flight, and must not be counted or dropped. */
+  rig_drain(rig);
+  gulong probe = gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BUFFER, count_and_drop, &received, NULL);
   faulty_set(SLOW_DEVICE);
   for (guint in_a_row = 0; in_a_row < FRAMES_IN_A_ROW;) {
     rig_push_pooled_frames(rig, 0, 1);
