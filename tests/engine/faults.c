@@ -110,6 +110,8 @@ GST_START_TEST(frames_in_flight_are_converted_again_when_the_device_is_lost)
   g_autoptr(Rig) rig = rig_start_small(fallback ? "clcsc" : KERNELS);
   guint by_fallback;
 
+  /* From the start, or overlap could begin with the time of a fast frame, and end at any moment. */
+  faulty_set(SLOW_DEVICE);
   rig_push_frames(rig, 0, 10);
   rig_warm_to_overlap(rig);
   rig_hold_frames(rig, 10, 2);
