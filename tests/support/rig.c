@@ -11,6 +11,18 @@ gboolean suite_has_device(void)
   return !g_getenv("CLCSC_TEST_WITHOUT_DEVICE");
 }
 
+/* A bin stands for the whole pipeline, so the harness feeds its first element, as a source inside it would. */
+static void bypass_ghost_pad(GstPad *source)
+{
+  g_autoptr(GstPad) peer = gst_pad_get_peer(source);
+
+  if (!GST_IS_GHOST_PAD(peer))
+    return;
+  g_autoptr(GstPad) target = gst_ghost_pad_get_target(GST_GHOST_PAD(peer));
+  fail_unless(gst_ghost_pad_set_target(GST_GHOST_PAD(peer), NULL) && gst_pad_unlink(source, peer));
+  fail_unless_equals_int(gst_pad_link_full(source, target, GST_PAD_LINK_CHECK_NOTHING), GST_PAD_LINK_OK);
+}
+
 static Rig *rig_new_full(const char *launch, gboolean has_device)
 {
   Rig *rig = g_new0(Rig, 1);
@@ -26,6 +38,7 @@ static Rig *rig_new_full(const char *launch, gboolean has_device)
   rig->messages = g_ptr_array_new_with_free_func((GDestroyNotify)gst_message_unref);
   gst_element_set_bus(rig->element, rig->bus);
   rig->harness = gst_harness_new_with_element(rig->element, "sink", "src");
+  bypass_ghost_pad(rig->harness->srcpad);
   gst_harness_set_live(rig->harness, FALSE);
   rig->output = gst_element_get_static_pad(rig->element, "src");
   return rig;
