@@ -127,7 +127,7 @@ GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean disc
 /* `flow`, or GST_FLOW_FLUSHING if a flush is what caused the failure. */
 GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow);
 
-/* Whether the application may be about to relink: it has blocked a pad, or it needs no pad of the element to do so. */
+/* Whether the application may be about to relink: it has blocked a pad, or could take out a bin around the element. */
 gboolean gst_clcsc_neighbours_may_change(GstClcsc *self);
 
 gboolean gst_clcsc_neighbours_are_in_push(GstClcsc *self);
