@@ -30,18 +30,29 @@ static gboolean is_on_bin_around(GstClcsc *self, GstPad *pad)
   return GST_IS_BIN(owner) && gst_object_has_as_ancestor(GST_OBJECT(self), owner);
 }
 
-/* Follows the streaming thread back to where it starts. The element hears nothing when a bin around it is taken out, so
- * that may happen at any time if the thread comes from outside the bin. */
+static gboolean add_once(GstPad *pad, gpointer pads)
+{
+  if (!g_ptr_array_find(pads, pad, NULL))
+    g_ptr_array_add(pads, gst_object_ref(pad));
+  return FALSE;
+}
+
+/* Follows the streaming thread back to where it starts, through every input of an element such as funnel. The element
+ * hears nothing when a bin around it is taken out, so that may happen at any time if the thread comes from outside. */
 static gboolean upstream_may_change(GstClcsc *self)
 {
-  g_autoptr(GstPad) sink = gst_object_ref(GST_BASE_TRANSFORM_SINK_PAD(self));
+  g_autoptr(GPtrArray) sinks = g_ptr_array_new_with_free_func(gst_object_unref);
 
-  while (sink && !starts_thread(sink)) {
+  add_once(GST_BASE_TRANSFORM_SINK_PAD(self), sinks);
+  for (guint i = 0; i < sinks->len; i++) {
+    GstPad *sink = sinks->pdata[i];
+    if (starts_thread(sink))
+      continue;
     g_autoptr(GstPad) feeder = gst_pad_get_peer(sink);
     if (!feeder || gst_pad_is_blocked(feeder) || is_on_bin_around(self, sink))
       return TRUE;
-    gst_object_unref(sink);
-    sink = starts_thread(feeder) ? NULL : gst_pad_get_single_internal_link(feeder);
+    if (!starts_thread(feeder))
+      gst_pad_forward(feeder, add_once, sinks);
   }
   return FALSE;
 }

@@ -121,7 +121,8 @@ static GstPadProbeReturn take_bin_out(GstPad *pad, GstPadProbeInfo *info, gpoint
 
 GST_START_TEST(a_bin_around_the_element_is_taken_out_without_loss)
 {
-  static const char *const filters[] = {KERNELS, "identity ! ( " KERNELS " )"};
+  static const char *const filters[] = {KERNELS, "identity ! ( " KERNELS " )",
+                                        "funnel name=f videotestsrc num-buffers=0 ! " SMALL_BGRX " ! f. f. ! " KERNELS};
   GstElement *pipeline = pipeline_new("videotestsrc num-buffers=%d ! capsfilter name=feeder caps=" SMALL_BGRX
                                       " ! bin.( name=filter %s ! " I420 " ! identity ) ! fakesink name=sink",
                                       2 * FRAMES_THROUGH_BIN, filters[__i__]);
@@ -204,7 +205,7 @@ void add_neighbours_tests(TCase *tests)
   tcase_add_loop_test(tests, the_element_is_replaced_without_loss, 0, 2 * PLAYER_N_PROBES);
   tcase_add_test(tests, an_unlink_of_the_sink_pad_drains);
   tcase_add_test(tests, no_frame_is_held_when_a_pad_further_upstream_goes_idle);
-  tcase_add_loop_test(tests, a_bin_around_the_element_is_taken_out_without_loss, 0, 2);
+  tcase_add_loop_test(tests, a_bin_around_the_element_is_taken_out_without_loss, 0, 3);
   tcase_add_loop_test(tests, eos_from_the_sinks_callback_ends_the_stream, 0, 2);
   tcase_add_loop_test(tests, a_snapshot_is_one_picture_and_ends_the_stream, 0, 3);
   tcase_add_test(tests, an_element_may_be_freed_while_it_is_linked);
