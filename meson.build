@@ -26,7 +26,7 @@ libm = cc.find_library('m', required: false)
 gst_plugin_dir = dependency('gstreamer-1.0').get_variable(pkgconfig: 'pluginsdir', default_value: '')
 plugin_dir = get_option('libdir') / 'gstreamer-1.0'
 
-# A header of another folder is named from gst/ or from the top: "plan/frame.h", "kernels/io/arguments.h".
+# A header of another folder is named from gst/ or from the top: "image/frame.h", "kernels/io/arguments.h".
 includes = include_directories('gst', '.')
 
 subdir('kernels')

@@ -14,7 +14,6 @@ LAYERS = [
     "gst/tools",
     "gst/element",
     "gst/stream",
-    "gst/engine",
     "gst/opencl",
     "gst/opencl/program",
     "gst/opencl/memory",
@@ -22,7 +21,8 @@ LAYERS = [
     "gst/cpu",
     "gst/cpu/rows",
     "gst/cpu/loops",
-    "gst/plan",
+    "gst/graph",
+    "gst/image",
     "kernels",
 ]
 
@@ -31,12 +31,12 @@ PADS = r"\bGst(Pad|Event)\b|\bgst_(pad|event)_"
 
 # What a folder and those inside it must not name, even in a comment.
 UNKNOWN = [
-    ("gst/tools", r'#include "(element|stream|engine)/'),
+    ("gst/tools", r'#include "(element|stream)/'),
     ("gst/stream", f"{OPENCL}|{PADS}|GstBaseTransform"),
-    ("gst/engine", f"{OPENCL}|{PADS}"),
     ("gst/opencl", PADS),
     ("gst/cpu", f"{OPENCL}|{PADS}"),
-    ("gst/plan", f"{OPENCL}|{PADS}" + r'|#include "kernels/(?!stages/parameters\.h|arithmetic\.h)'),
+    ("gst/graph", f"{OPENCL}|{PADS}" + r'|#include "kernels/(?!operations/parameters\.h|arithmetic\.h)'),
+    ("gst/image", f"{OPENCL}|{PADS}"),
     ("kernels", r"#include <(gst|glib)"),
 ]
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmark.h"
 
-#include "plan/layout.h"
+#include "image/layout.h"
 #include "tests/support/picture.h"
 
 #define UHD 3840, 2160

@@ -5,11 +5,13 @@ build_info.set_quoted('PACKAGE_ORIGIN', get_option('package-origin'))
 build_info.set_quoted('VERSION', meson.project_version())
 configure_file(output: 'build-info.h', configuration: build_info)
 
-plan_sources = files(
-  'plan/affine.c', 'plan/alpha.c', 'plan/chroma.c', 'plan/colorimetry.c', 'plan/colour.c', 'plan/error.c',
-  'plan/fd-memory.c', 'plan/filter.c', 'plan/fixed.c', 'plan/frame.c', 'plan/geometry.c', 'plan/hdr.c', 'plan/layout.c',
-  'plan/light.c', 'plan/options.c', 'plan/pixel.c', 'plan/plan.c', 'plan/print.c', 'plan/scaling.c', 'plan/turn.c',
-  'plan/video-info.c',
+image_sources = files(
+  'image/affine.c', 'image/chroma.c', 'image/colorimetry.c', 'image/error.c', 'image/fd-memory.c', 'image/frame.c',
+  'image/layout.c', 'image/turn.c', 'image/video-info.c',
+)
+graph_sources = files(
+  'graph/alpha.c', 'graph/colour.c', 'graph/filter.c', 'graph/fixed.c', 'graph/geometry.c', 'graph/hdr.c',
+  'graph/light.c', 'graph/options.c', 'graph/pixel.c', 'graph/plan.c', 'graph/print.c', 'graph/scaling.c',
 )
 cpu_sources = files(
   'cpu/allocator.c', 'cpu/backend.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/rows/chain.c', 'cpu/rows/chroma.c',
@@ -20,16 +22,12 @@ opencl_sources = files(
   'opencl/backend.c', 'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c',
   'opencl/device/context.c', 'opencl/device/device.c', 'opencl/device/driver.c', 'opencl/device/environment.c',
   'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/copier.c', 'opencl/memory/host-import.c',
-  'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/transfer.c',
-  'opencl/program/cache.c', 'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c',
-  'opencl/program/prelude.c', 'opencl/program/program.c', 'opencl/program/scaler-tables.c', 'opencl/program/tiling.c',
-  'opencl/self-test.c',
-)
-engine_sources = files(
-  'engine/engine.c', 'engine/report.c',
+  'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/transfer.c', 'opencl/program/cache.c',
+  'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c',
+  'opencl/program/program.c', 'opencl/program/scaler-tables.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
 )
 stream_sources = files(
-  'stream/job-queue.c', 'stream/timing.c',
+  'stream/engine.c', 'stream/job-queue.c', 'stream/report.c', 'stream/timing.c',
 )
 element_sources = files(
   'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/consumer.c', 'element/converting.c',
@@ -63,7 +61,7 @@ endforeach
 # The layers below the elements, for the plugin, the device list and the tests.
 layers = static_library(
   'clcsc-layers',
-  plan_sources, cpu_sources, opencl_sources, stream_sources, kernel_source,
+  image_sources, graph_sources, cpu_sources, opencl_sources, stream_sources, kernel_source,
   objects: loops,
   include_directories: includes,
   dependencies: plugin_dependencies,
@@ -73,7 +71,7 @@ layers = static_library(
 
 plugin = library(
   'gstclcsc',
-  engine_sources, element_sources,
+  element_sources,
   objects: layers.extract_all_objects(recursive: true),
   include_directories: includes,
   dependencies: plugin_dependencies,

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "lanes/c.h"
-#include "stages/parameters.h"
+#include "operations/parameters.h"
 
-#include "stages/maths.h"
+#include "operations/maths.h"
 
-#include "stages/alpha.h"
-#include "stages/filter.h"
-#include "stages/hdr.h"
-#include "stages/matrix.h"
-#include "stages/quantise.h"
-#include "stages/rgb.h"
+#include "operations/alpha.h"
+#include "operations/filter.h"
+#include "operations/hdr.h"
+#include "operations/matrix.h"
+#include "operations/quantise.h"
+#include "operations/rgb.h"

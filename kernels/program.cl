@@ -6,7 +6,7 @@
 #include "io/arguments.h"
 #include "io/layout.cl"
 #include "io/planes.cl"
-#include "stages/plan.cl"
+#include "operations/plan.cl"
 #if HAS_SCALE
 #include "io/lines.cl"
 #endif
@@ -14,7 +14,7 @@
 
 #define LANE_COUNT 1
 #include "lanes/scalar.cl"
-#include "stages/all.cl"
+#include "operations/all.cl"
 #if HAS_SCALE
 #include "entry/horizontal-first.cl"
 #endif
@@ -34,7 +34,7 @@
 #define LANE_COUNT 8
 #include "lanes/float8.cl"
 #endif
-#include "stages/all.cl"
+#include "operations/all.cl"
 
 #if MATRIX_IS_FIXED_POINT && defined(__AVX2__)
 #include "lanes/avx2.cl"

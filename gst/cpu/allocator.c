@@ -2,7 +2,7 @@
 #include "allocator.h"
 
 #include "copy.h"
-#include "plan/error.h"
+#include "image/error.h"
 #include <string.h>
 
 enum {

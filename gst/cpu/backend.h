@@ -3,7 +3,7 @@
  * when it has been submitted. */
 #pragma once
 
+#include "graph/backend.h"
 #include "loops/loops.h"
-#include "plan/backend.h"
 
 GstClcscBackend *gst_clcsc_c_backend_new(const GstClcscLoops *loops);

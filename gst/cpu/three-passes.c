@@ -3,10 +3,10 @@
 
 #include "allocator.h"
 #include "backend.h"
-#include "plan/alpha.h"
-#include "plan/colorimetry.h"
-#include "plan/error.h"
-#include "plan/light.h"
+#include "graph/alpha.h"
+#include "graph/light.h"
+#include "image/colorimetry.h"
+#include "image/error.h"
 #include "video-converter.h"
 
 enum { UNPACK, IN_C, FINISH, N_PASSES };

@@ -7,6 +7,6 @@
  * A job is done when it has been submitted. All jobs of one plan must have the same options. */
 #pragma once
 
-#include "plan/backend.h"
+#include "graph/backend.h"
 
 GstClcscBackend *gst_clcsc_three_passes_backend_new(GstAllocator *allocator);

@@ -2,7 +2,7 @@
 #include "video-converter.h"
 
 #include "allocator.h"
-#include "plan/error.h"
+#include "image/error.h"
 #include "workers.h"
 #include <string.h>
 

@@ -4,7 +4,7 @@
  * same options. */
 #pragma once
 
-#include "plan/backend.h"
+#include "graph/backend.h"
 
 /* `allocator` is for the copies that it makes of some frames. */
 GstClcscBackend *gst_clcsc_video_converter_backend_new(GstAllocator *allocator);

@@ -2,7 +2,7 @@
 /* Shares a frame's work among the calling thread and those of a GstTaskPool. For one caller at a time. */
 #pragma once
 
-#include "plan/options.h"
+#include "graph/options.h"
 
 /* Starts zeroed. */
 typedef struct {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "consumer.h"
-#include "plan/options.h"
+#include "graph/options.h"
 
 /* What the output's caps are chosen for. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "colour-caps.h"
 
-#include "plan/colorimetry.h"
-#include "plan/error.h"
-#include "plan/plan.h"
+#include "graph/plan.h"
+#include "image/colorimetry.h"
+#include "image/error.h"
 
 /* sRGB in full range, with BT.601's matrix. It is also how grey says sRGB. */
 #define JPEG_COLORIMETRY "1:4:7:1"

@@ -16,8 +16,8 @@
 #include "element.h"
 
 #include "colour-caps.h"
+#include "graph/hdr.h"
 #include "opencl/backend.h"
-#include "plan/hdr.h"
 
 G_DEFINE_TYPE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER)
 GST_ELEMENT_REGISTER_DEFINE(clcsc, "clcsc", GST_RANK_NONE, GST_TYPE_CLCSC)

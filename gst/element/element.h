@@ -2,11 +2,11 @@
 /* The element clcsc, from which clcscscale derives. The class is put together from the files of this folder. */
 #pragma once
 
-#include "engine/engine.h"
 #include "hold.h"
 #include "negotiation.h"
 #include "opencl/device/device.h"
 #include "qos.h"
+#include "stream/engine.h"
 #include "stream/job-queue.h"
 #include <gst/video/gstvideofilter.h>
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "enums.h"
 
+#include "graph/options.h"
 #include "opencl/device/device.h"
-#include "plan/options.h"
 
 GType gst_clcsc_device_type_get_type(void)
 {

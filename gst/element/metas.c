@@ -3,9 +3,9 @@
  * way down, and navigation events on their way up. */
 #include "element.h"
 
+#include "image/colorimetry.h"
 #include "overlays.h"
 #include "picture-meta.h"
-#include "plan/colorimetry.h"
 
 static gboolean survives_conversion(GType api)
 {

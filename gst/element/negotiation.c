@@ -2,7 +2,7 @@
 #include "negotiation.h"
 
 #include "colour-caps.h"
-#include "plan/video-info.h"
+#include "image/video-info.h"
 #include "sizing.h"
 
 static const char *const colour_fields[] = {"format", "colorimetry", "chroma-site"};

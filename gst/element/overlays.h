@@ -2,7 +2,7 @@
 /* Overlay compositions, such as subtitles that the sink is to draw. GStreamer before 1.28 cannot move them. */
 #pragma once
 
-#include "plan/geometry.h"
+#include "graph/geometry.h"
 
 /* Adds `composition` to `output`, moved and turned with the picture, and without what the crop cuts off. */
 void gst_clcsc_move_overlays(const GstClcscGeometry *geometry, GstBuffer *output,

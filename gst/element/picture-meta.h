@@ -3,7 +3,7 @@
  * so that any language can read it. docs/scaling.md lists its fields. */
 #pragma once
 
-#include "plan/geometry.h"
+#include "graph/geometry.h"
 
 void gst_clcsc_picture_meta_register(void);
 void gst_clcsc_picture_meta_add(GstBuffer *buffer, const GstClcscGeometry *geometry,

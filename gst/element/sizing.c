@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "sizing.h"
 
-#include "plan/geometry.h"
-#include "plan/video-info.h"
+#include "graph/geometry.h"
+#include "image/video-info.h"
 #include <math.h>
 
 #define PAR "pixel-aspect-ratio"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "caps.h"
-#include "plan/layout.h"
+#include "image/layout.h"
 
 /* The fixed `input` as it is after the crop and the turn. */
 GstCaps *gst_clcsc_caps_crop_and_turn(GstCaps *input, const GstClcscOptions *options);

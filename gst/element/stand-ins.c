@@ -2,7 +2,7 @@
 #include "stand-ins.h"
 
 #include "element.h"
-#include "plan/error.h"
+#include "image/error.h"
 
 /* GStreamer names an element after its type, and programs look for "videoconvert0". So these types differ from the
  * stock ones only in their capitals. */

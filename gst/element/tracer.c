@@ -17,7 +17,7 @@
 #define GST_USE_UNSTABLE_API
 #include "tracer.h"
 
-#include "plan/error.h"
+#include "image/error.h"
 #include "stand-ins.h"
 
 #define STOCK_PLUGIN "videoconvertscale"

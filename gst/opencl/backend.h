@@ -2,8 +2,8 @@
 /* The back end that converts on an OpenCL device. */
 #pragma once
 
+#include "graph/backend.h"
 #include "opencl/device/device.h"
-#include "plan/backend.h"
 
 /* Makes no OpenCL call: the device is opened for the first plan. `owner` is named in the log, and must outlive it. */
 GstClcscBackend *gst_clcsc_opencl_backend_new(GstObject *owner, const GstClcscChoice *choice, gboolean pins_memory);

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Runs one plan on one device: submit a job, and later wait for it. The rules of plan/backend.h apply.
+/* Runs one plan on one device: submit a job, and later wait for it. The rules of graph/backend.h apply.
  *
  * Each job in flight has a command queue and device memory of its own, so that one uploads while another downloads.
  */
 #pragma once
 
+#include "graph/plan.h"
 #include "opencl/memory/transfer.h"
-#include "plan/plan.h"
 
 typedef struct GstClcscConverter GstClcscConverter;
 

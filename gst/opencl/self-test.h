@@ -2,8 +2,8 @@
 /* Catches a driver that reports success and writes nothing, or nonsense. */
 #pragma once
 
+#include "graph/plan.h"
 #include "opencl/device/context.h"
-#include "plan/plan.h"
 
 /* Converts a few small frames of noise with the plan's own program, and holds them to the back end in C. */
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error);

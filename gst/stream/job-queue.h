@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "plan/job.h"
+#include "graph/job.h"
 #include "timing.h"
 
 typedef struct GstClcscJobQueue GstClcscJobQueue;

@@ -3,7 +3,7 @@
 #ifndef CLCSC_ARGUMENTS_H
 #define CLCSC_ARGUMENTS_H
 
-#include "../stages/parameters.h"
+#include "../operations/parameters.h"
 
 #ifdef __OPENCL_C_VERSION__
 typedef long ByteOffset;

@@ -2,7 +2,7 @@
 /* Every raw format of the running GStreamer. */
 #include "suites.h"
 
-#include "plan/layout.h"
+#include "image/layout.h"
 
 enum { PARTS = 4 };
 

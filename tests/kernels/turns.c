@@ -2,7 +2,7 @@
 /* The values that turns, flips and the crop properties give. */
 #include "suites.h"
 
-#include "plan/layout.h"
+#include "image/layout.h"
 
 enum { DIRECTIONS = 8 };
 

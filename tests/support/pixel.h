@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #pragma once
 
-#include "plan/pixel.h"
+#include "graph/pixel.h"
 
 /* From the code values of a picture in one flat colour to the output's, without rounding or clamping. */
 static inline void convert_pixel(const GstClcscPlan *plan, gfloat values[4])

@@ -3,7 +3,7 @@
  * are built once for each instruction set. Every build gives the same bits. A loop's rows must not overlap. */
 #pragma once
 
-#include "plan/filter.h"
+#include "graph/filter.h"
 
 /* Where one component's samples lie in a row of little-endian words. */
 typedef struct {

@@ -5,10 +5,10 @@
  *   scaled   read -> first filter -> (matrix) -> second filter -> write
  *   both     read -> scale -> (R'G'B' stages -> scale) -> R'G'B' stages -> chroma down -> write
  *
- * Those are the orders of kernels/stages/convert.cl, scale.cl and float-planes.cl, which the bits depend on. */
+ * Those are the orders of kernels/operations/convert.cl, scale.cl and float-planes.cl, which the bits depend on. */
 #include "chain.h"
 
-#include "plan/scaling.h"
+#include "graph/scaling.h"
 #include "stages.h"
 #include "write.h"
 

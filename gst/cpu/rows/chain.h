@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/loops/loops.h"
-#include "plan/frame.h"
+#include "image/frame.h"
 
 /* The scaler's filters for a field, by axis and [from the chroma grid][to the chroma grid]. It starts zeroed. Chains
  * design those that they need when they are made, and afterwards only read them. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The stages chroma up and chroma down, for one component along one axis. See kernels/stages/chroma.cl. */
+/* The stages chroma up and chroma down, for one component along one axis. See kernels/operations/chroma.cl. */
 #include "stages.h"
 
 enum { MAX_TAPS = 7 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cpu/loops/loops.h"
-#include "plan/frame.h"
+#include "image/frame.h"
 
 /* The loops want little-endian words, and pixels whose size is a power of two. Other planes go through a spare row. */
 typedef enum { GST_CLCSC_ROW_PLAIN, GST_CLCSC_ROW_SWAPPED, GST_CLCSC_ROW_WIDENED } GstClcscRowForm;

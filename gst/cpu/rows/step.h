@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cpu/loops/loops.h"
-#include "plan/frame.h"
+#include "image/frame.h"
 
 typedef struct GstClcscStep GstClcscStep;
 

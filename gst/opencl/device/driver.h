@@ -5,7 +5,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#include "plan/error.h"
+#include "image/error.h"
 #include <gst/gst.h>
 
 GST_DEBUG_CATEGORY_EXTERN(gst_clcsc_device_debug);

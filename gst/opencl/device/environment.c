@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "environment.h"
 
-#include "plan/error.h"
+#include "image/error.h"
 
 char *gst_clcsc_trim(const char *text)
 {

@@ -10,8 +10,8 @@
 #pragma once
 
 #include "cpu/allocator.h"
+#include "image/frame.h"
 #include "pinning.h"
-#include "plan/frame.h"
 
 /* Finds or makes the imports for one stream's frames. */
 typedef struct {

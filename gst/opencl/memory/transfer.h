@@ -7,10 +7,10 @@
 #pragma once
 
 #include "copier.h"
+#include "graph/job.h"
 #include "host-import.h"
 #include "kernels/io/arguments.h"
 #include "opencl/device/command-queue.h"
-#include "plan/job.h"
 
 /* What the transfers of one converter share. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernel-arguments.h"
 
-#include "plan/filter.h"
+#include "graph/filter.h"
 #include "scaler-tables.h"
 
 #define COPY_RGB_STAGE(NAME, name, Parameters, function)                                                               \

@@ -2,9 +2,9 @@
 /* The kernels' arguments for a plan and one kind of frame, and the scaler's tables. They last from frame to frame. */
 #pragma once
 
+#include "graph/scaling.h"
+#include "image/frame.h"
 #include "kernels/io/arguments.h"
-#include "plan/frame.h"
-#include "plan/scaling.h"
 #include "tiling.h"
 
 /* Starts zeroed but for the first three. */

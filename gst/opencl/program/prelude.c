@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "prelude.h"
 
+#include "graph/scaling.h"
 #include "kernels/io/arguments.h"
-#include "plan/scaling.h"
 
 static void define(GString *text, const char *prefix, const char *name, gint value)
 {
@@ -106,7 +106,7 @@ static void define_stages(GString *text, const GstClcscPlan *plan)
   const GstClcscStage *dither = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_DITHER);
   gboolean moves_y = gst_clcsc_plan_moves_chroma(plan, VERTICAL);
 
-  g_string_append(text, "\n/* The stages: see kernels/stages/plan.cl. */\n");
+  g_string_append(text, "\n/* The stages: see kernels/operations/plan.cl. */\n");
   define(text, "", "CENTRES_CHROMA", gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_READ)->chroma_centre > 0);
   define(text, "", "KEEPS_CHROMA_X", !gst_clcsc_plan_moves_chroma(plan, HORIZONTAL));
   define(text, "", "KEEPS_CHROMA_Y", !moves_y);

@@ -2,8 +2,8 @@
 /* Gets a plan's program ready on another thread: from the context, the cache or the compiler, then self-tested. */
 #pragma once
 
+#include "graph/plan.h"
 #include "opencl/device/context.h"
-#include "plan/plan.h"
 
 typedef struct GstClcscProgram GstClcscProgram;
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "scaler-tables.h"
 
-#include "plan/filter.h"
-#include "plan/scaling.h"
+#include "graph/filter.h"
+#include "graph/scaling.h"
 #include <string.h>
 
 /* A block of 4:1:0 is four rows of luma high, which may be four rows of chroma on the output's side too. */

@@ -3,8 +3,8 @@
  * of bytes, in both formats. */
 #pragma once
 
+#include "graph/plan.h"
 #include "opencl/device/quirks.h"
-#include "plan/plan.h"
 
 typedef struct {
   gboolean by_rows;     /* a work-item does a row of blocks with vectors, and otherwise one block */

@@ -5,7 +5,7 @@
  * gst_clcsc_report_post() is called, at a point where that is safe. */
 #pragma once
 
-#include "plan/backend.h"
+#include "graph/backend.h"
 
 GST_DEBUG_CATEGORY_EXTERN(gst_clcsc_debug);
 

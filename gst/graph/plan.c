@@ -3,8 +3,8 @@
 
 #include "alpha.h"
 #include "colour.h"
-#include "error.h"
 #include "fixed.h"
+#include "image/error.h"
 #include "light.h"
 
 GstClcscGrid gst_clcsc_plan_in_grid(const GstClcscPlan *plan, Axis axis, GstClcscField field)

@@ -2,7 +2,7 @@
 /* The steps of a conversion, each with its parameters. */
 #pragma once
 
-#include "affine.h"
+#include "image/affine.h"
 #include "options.h"
 
 /* Added to a code value, which is then truncated. */
@@ -21,7 +21,7 @@ typedef enum {
   GST_CLCSC_STAGE_ALPHA,       /* the same for alpha */
   GST_CLCSC_STAGE_DITHER,      /* an 8 by 8 Bayer threshold, in place of rounding */
   GST_CLCSC_STAGE_WRITE,       /* code values, rounded and clamped, to the output's bytes */
-  /* Those of kernels/stages/parameters.h. */
+  /* Those of kernels/operations/parameters.h. */
   RGB_STAGES(GST_CLCSC_RGB_STAGE_TYPE) GST_CLCSC_N_STAGE_TYPES,
 } GstClcscStageType;
 

@@ -2,7 +2,7 @@
 /* The plan layer, which needs no device. */
 #include "suites.h"
 
-#include "plan/plan.h"
+#include "graph/plan.h"
 #include <math.h>
 
 #define DEFAULTS                                                                                                       \

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "kernels/stages/parameters.h"
+#include "kernels/operations/parameters.h"
 #include <gst/video/video.h>
 
 typedef enum { GST_CLCSC_FIELD_NONE = -1, GST_CLCSC_FIELD_TOP, GST_CLCSC_FIELD_BOTTOM } GstClcscField;

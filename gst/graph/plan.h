@@ -3,11 +3,11 @@
  */
 #pragma once
 
-#include "chroma.h"
 #include "geometry.h"
-#include "layout.h"
+#include "image/chroma.h"
+#include "image/layout.h"
+#include "image/video-info.h"
 #include "stage.h"
-#include "video-info.h"
 
 typedef struct {
   GstVideoInfo in_info, out_info;

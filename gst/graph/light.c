@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "light.h"
 
-#include "colorimetry.h"
 #include "geometry.h"
 #include "hdr.h"
+#include "image/colorimetry.h"
 
 /* signal = light < light_knee ? slope * light : (1 + lift) * light ^ (1 / gamma) - lift */
 typedef struct {

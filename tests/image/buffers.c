@@ -2,7 +2,7 @@
 /* Buffers in awkward layouts, and buffers that lie about theirs. */
 #include "suites.h"
 
-#include "plan/frame.h"
+#include "image/frame.h"
 #include <sys/mman.h>
 
 GST_START_TEST(default_strides_do_not_shear)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "report.h"
 
-#include "plan/error.h"
+#include "image/error.h"
 
 #define GST_CAT_DEFAULT gst_clcsc_debug
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "kernels/stages/parameters.h"
+#include "kernels/operations/parameters.h"
 #include <gst/video/video.h>
 
 enum { GST_CLCSC_ALPHA = 3, GST_CLCSC_MAX_GROUP_PIXELS = 6 };

@@ -2,9 +2,9 @@
 /* Which part of an input frame goes to which part of the output, and which way up. The rest of the output is border. */
 #pragma once
 
-#include "frame.h"
+#include "image/frame.h"
+#include "image/turn.h"
 #include "options.h"
-#include "turn.h"
 
 typedef struct {
   GstVideoRectangle source, target; /* in pixels of the whole frame, also when a buffer holds one field */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "hdr.h"
 
-#include "colorimetry.h"
+#include "image/colorimetry.h"
 
 /* In cd/m2. */
 enum { LEAST_BELIEVABLE_PEAK = 100, USUAL_PEAK = 1000, HLG_PEAK = 1000, PQ_PEAK = 10000 };

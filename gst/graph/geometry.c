@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "geometry.h"
 
-#include "error.h"
-#include "video-info.h"
+#include "image/error.h"
+#include "image/video-info.h"
 #include <math.h>
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "cpu/allocator.h"
 #include "cpu/backend.h"
 #include "cpu/three-passes.h"
-#include "plan/error.h"
+#include "image/error.h"
 
 #define GST_CAT_DEFAULT gst_clcsc_debug
 

@@ -2,7 +2,7 @@
 #include "alpha.h"
 
 #include "geometry.h"
-#include "layout.h"
+#include "image/layout.h"
 
 gboolean gst_clcsc_has_alpha(const GstVideoInfo *info)
 {

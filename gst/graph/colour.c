@@ -2,8 +2,8 @@
 #include "colour.h"
 
 #include "alpha.h"
-#include "colorimetry.h"
-#include "layout.h"
+#include "image/colorimetry.h"
+#include "image/layout.h"
 #include "light.h"
 #include "pixel.h"
 #include <math.h>

@@ -2,8 +2,8 @@
 /* One frame, from the sink pad to the source pad. The element makes and frees it; one thread at a time works on it. */
 #pragma once
 
-#include "frame.h"
 #include "geometry.h"
+#include "image/frame.h"
 
 /* How a frame reached a device, if it did. `stats` counts each but the first. */
 typedef enum {

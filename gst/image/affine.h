@@ -2,7 +2,7 @@
 /* Affine transforms of three components, in doubles. */
 #pragma once
 
-#include "kernels/stages/parameters.h"
+#include "kernels/operations/parameters.h"
 #include <glib.h>
 
 typedef struct {
