@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* More threads than this gain little speed for much CPU time. */
+enum { MAX_BANDS = 8, LEAST_BAND_BYTES = 1 << 20 };
+
 #ifdef __SSE2__
 #include <immintrin.h>
 
@@ -60,4 +63,32 @@ void gst_clcsc_copy_past_cache(const GstClcscCopy *copy)
   for (gsize row = 0; row < copy->rows; row++)
     copy_row(copy->to + row * copy->to_pitch, copy->from + row * copy->from_pitch, copy->row_bytes);
   _mm_sfence();
+}
+
+typedef struct {
+  const GstClcscCopy *whole;
+  gsize count;
+} Bands;
+
+/* A single long row is split along its length. */
+static void copy_band(gpointer data, gint index)
+{
+  const Bands *bands = data;
+  GstClcscCopy band = *bands->whole;
+  gboolean by_rows = band.rows > 1;
+  gsize *length = by_rows ? &band.rows : &band.row_bytes;
+  gsize start = *length * (gsize)index / bands->count, end = *length * (gsize)(index + 1) / bands->count;
+
+  *length = end - start;
+  band.to += start * (by_rows ? band.to_pitch : 1);
+  band.from += start * (by_rows ? band.from_pitch : 1);
+  gst_clcsc_copy_past_cache(&band);
+}
+
+void gst_clcsc_copy_in_bands(const GstClcscCopy *copy, GstClcscWorkers *workers)
+{
+  guint cores = g_get_num_processors(), threads = CLAMP(cores / 2, MIN(cores, 2), MAX_BANDS);
+  Bands bands = {copy, CLAMP(copy->row_bytes * copy->rows / LEAST_BAND_BYTES, 1, threads)};
+
+  gst_clcsc_workers_run(workers, &(GstClcscOptions){.n_threads = threads}, copy_band, &bands, (gint)bands.count);
 }

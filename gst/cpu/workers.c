@@ -43,7 +43,7 @@ static GstTaskPool *own_pool(GstClcscWorkers *workers, guint threads)
     workers->own_pool = gst_shared_task_pool_new();
     gst_task_pool_prepare(workers->own_pool, NULL);
   }
-  if (gst_shared_task_pool_get_max_threads(GST_SHARED_TASK_POOL(workers->own_pool)) != threads)
+  if (gst_shared_task_pool_get_max_threads(GST_SHARED_TASK_POOL(workers->own_pool)) < threads)
     gst_shared_task_pool_set_max_threads(GST_SHARED_TASK_POOL(workers->own_pool), threads);
   return workers->own_pool;
 }

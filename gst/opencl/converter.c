@@ -85,8 +85,7 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program 
 {
   GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
 
-  converter->tools =
-      (GstClcscTransferTools){gst_clcsc_importer_new(context, allocator, pinning), gst_clcsc_copier_new()};
+  converter->tools.importer = gst_clcsc_importer_new(context, allocator, pinning);
   gboolean made = gst_clcsc_kernels_init(&converter->kernels, context, program, plan, error);
   converter->arguments = (GstClcscKernelArguments){*plan, gst_clcsc_tiling_of(plan, context->quirks.work_item),
                                                    converter->kernels.tile_floats};
@@ -100,7 +99,7 @@ void gst_clcsc_converter_free(GstClcscConverter *converter)
   g_queue_clear_full(&converter->idle, slot_free);
   g_clear_pointer(&converter->arguments.tables, g_array_unref);
   gst_clcsc_kernels_clear(&converter->kernels);
-  gst_clcsc_copier_free(converter->tools.copier);
+  gst_clcsc_workers_clear(&converter->tools.workers);
   gst_clcsc_importer_unref(converter->tools.importer);
   g_free(converter);
 }

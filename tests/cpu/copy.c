@@ -24,7 +24,23 @@ GST_START_TEST(the_copy_moves_every_byte_and_no_other)
 }
 GST_END_TEST
 
+GST_START_TEST(bands_leave_no_seam)
+{
+  enum { BYTES = (5 << 20) + 7 };
+  gsize rows = __i__ ? 1001 : 1, row_bytes = BYTES / rows;
+  g_autofree guint8 *from = g_malloc(BYTES), *got = g_malloc0(BYTES);
+  GstClcscWorkers workers = {0};
+
+  for (gsize i = 0; i < BYTES; i++)
+    from[i] = (guint8)(1 + i % 251);
+  gst_clcsc_copy_in_bands(&(GstClcscCopy){got, from, row_bytes, row_bytes, row_bytes, rows}, &workers);
+  gst_clcsc_workers_clear(&workers);
+  fail_unless(memcmp(got, from, rows * row_bytes) == 0);
+}
+GST_END_TEST
+
 void add_copy_tests(TCase *tests)
 {
+  tcase_add_loop_test(tests, bands_leave_no_seam, 0, 2);
   tcase_add_test(tests, the_copy_moves_every_byte_and_no_other);
 }

@@ -225,7 +225,7 @@ static void copy_staged(const GstClcscTransfer *transfer)
     if (transfer->saves_cpu)
       gst_clcsc_copy_past_cache(transfer->input ? &in : &out);
     else
-      gst_clcsc_copier_run(transfer->tools->copier, transfer->input ? &in : &out);
+      gst_clcsc_copy_in_bands(transfer->input ? &in : &out, &transfer->tools->workers);
   }
 }
 

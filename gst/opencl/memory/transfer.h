@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "copier.h"
+#include "cpu/copy.h"
 #include "graph/job.h"
 #include "host-import.h"
 #include "kernels/io/arguments.h"
@@ -15,7 +15,7 @@
 /* What the transfers of one converter share. */
 typedef struct {
   GstClcscImporter *importer;
-  GstClcscCopier *copier;
+  GstClcscWorkers workers; /* for copies to and from staging */
 } GstClcscTransferTools;
 
 /* Rows that are transferred with one command. */
@@ -26,7 +26,7 @@ typedef struct {
 
 /* Starts zeroed but for the first three, and is used for frame after frame. */
 typedef struct {
-  const GstClcscTransferTools *tools;
+  GstClcscTransferTools *tools;
   GstClcscCommandQueue *queue;
   gboolean input;
   gsize bytes_to_spare; /* the job's; set it before each frame */
