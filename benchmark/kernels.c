@@ -14,13 +14,12 @@ enum { SLOTS = 6, MAX_RUNS = 2000 };
  * go ahead of each, unmeasured. */
 enum { LEAD = 6 };
 
-static GstClcscPlan plan_of(const Scenario *scenario, GstClcscGeometry *geometry)
+static GstClcscGraph *graph_of(const Scenario *scenario, GError **error)
 {
   g_autoptr(GstCaps) in_caps = scenario_caps(scenario, FALSE), out_caps = scenario_caps(scenario, TRUE);
   GstClcscOptions options = {
       GST_VIDEO_DITHER_BAYER, 1, GST_VIDEO_RESAMPLER_METHOD_LINEAR, .alpha_value = 1, .envelope = 2, .sharpness = 1};
   GstVideoInfo in, out;
-  GstClcscPlan plan;
 
   options.resizes = options.add_borders = scenario->method || scenario->turns;
   options.sdr_white = GST_CLCSC_SDR_WHITE;
@@ -29,9 +28,8 @@ static GstClcscPlan plan_of(const Scenario *scenario, GstClcscGeometry *geometry
     options.method++;
   gst_clcsc_video_info_from_caps(&in, in_caps);
   gst_clcsc_video_info_from_caps(&out, out_caps);
-  gst_clcsc_plan_init(&plan, &in, &out, &options);
-  gst_clcsc_geometry_init(geometry, &in, &out, &options, NULL, NULL);
-  return plan;
+  GstClcscFrameKind kind = gst_clcsc_expected_frame_kind(&in, &out, &options);
+  return gst_clcsc_graph_new(&in, &out, &options, &kind, NULL, error);
 }
 
 static cl_mem noise_buffer_new(GstClcscContext *context, gsize size, GError **error)
@@ -45,30 +43,33 @@ static cl_mem noise_buffer_new(GstClcscContext *context, gsize size, GError **er
 }
 
 /* Gives the kernels a frame that is already on the device. */
-static void place_frame(GstClcscTransfer *transfer, cl_mem buffer, const GstVideoInfo *info,
-                        const GstClcscLayout *layout)
+static void place_frame(GstClcscTransfer *transfer, cl_mem buffer, const GstClcscImage *image)
 {
+  const GstVideoInfo *info = &image->info;
+  const GstClcscLayout *layout = &image->layout;
+
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
     gint plane = i < layout->n_planes ? i : 0, components[GST_VIDEO_MAX_COMPONENTS];
     gst_video_format_info_component(info->finfo, (guint)plane, components);
-    transfer->buffers[i] = buffer;
-    transfer->planes[i] = (PlaneArguments){(ByteOffset)info->offset[plane], info->stride[plane],
-                                           GST_VIDEO_INFO_COMP_HEIGHT(info, components[0]),
-                                           (gint)gst_clcsc_layout_row_bytes(layout, plane, info->width)};
+    transfer->planes.buffers[i] = buffer;
+    transfer->planes.at[i] = (PlaneArguments){(ByteOffset)info->offset[plane], info->stride[plane],
+                                              GST_VIDEO_INFO_COMP_HEIGHT(info, components[0]),
+                                              (gint)gst_clcsc_layout_row_bytes(layout, plane, info->width)};
   }
 }
 
 /* Both buffers are large enough for the copy too. */
-static gboolean open_slot(GstClcscSlot *slot, GstClcscContext *context, const GstClcscPlan *plan, GError **error)
+static gboolean open_slot(GstClcscSlot *slot, GstClcscContext *context, const GstClcscImage *from,
+                          const GstClcscImage *to, GError **error)
 {
-  gsize size = MAX(plan->in_info.size, plan->out_info.size);
+  gsize size = MAX(from->info.size, to->info.size);
   cl_mem in = noise_buffer_new(context, size, error), out = in ? noise_buffer_new(context, size, error) : NULL;
   cl_int result;
 
   if (!out || !gst_clcsc_command_queue_init(&slot->queue, context, error))
     return FALSE;
-  place_frame(&slot->in, in, &plan->in_info, &plan->stored);
-  place_frame(&slot->out, out, &plan->out_info, &plan->out);
+  place_frame(&slot->in, in, from);
+  place_frame(&slot->out, out, to);
   slot->queue.handle = clCreateCommandQueue(context->handle, context->device->id, CL_QUEUE_PROFILING_ENABLE, &result);
   return gst_clcsc_check(result, "clCreateCommandQueue", error);
 }
@@ -92,8 +93,29 @@ static gboolean read_clock(GstClcscSlot *slot, double *seconds, GError **error)
 
 static gboolean enqueue_copy(GstClcscSlot *slot, const GstClcscSlot *frames, gsize size, GError **error)
 {
-  return GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueCopyBuffer, frames->in.buffers[0], frames->out.buffers[0], 0,
-                           0, size);
+  return GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueCopyBuffer, frames->in.planes.buffers[0],
+                           frames->out.planes.buffers[0], 0, 0, size);
+}
+
+static gboolean make_kernel(GstClcscKernel *kernel, const GstClcscPass *pass, GstClcscContext *context, GError **error)
+{
+  gst_clcsc_kernel_arguments_update(&kernel->arguments, pass, context);
+  GstClcscProgram *program =
+      gst_clcsc_program_request(context, pass, &kernel->arguments.tiling, gst_clcsc_self_test, error);
+  cl_program handle = program ? gst_clcsc_program_wait(program, &(GstClcscNewPrograms){0}, error) : NULL;
+
+  g_clear_pointer(&program, gst_clcsc_program_free);
+  return handle && gst_clcsc_kernel_take_program(kernel, context, handle, error);
+}
+
+/* Beside the two frames. */
+static gsize working_bytes(const GstClcscSlot *slot)
+{
+  gsize bytes = slot->lines.size;
+
+  for (const GstClcscPassMemory *pass = slot->passes; pass < slot->passes + GST_CLCSC_MAX_PASSES; pass++)
+    bytes += pass->arguments[0].size + pass->tables.size + pass->output.size;
+  return bytes;
 }
 
 /* The process ends next, which frees everything. */
@@ -102,28 +124,22 @@ gboolean measure_kernels(const Scenario *scenario, gboolean only_copies, double 
 {
   static GstClcscSlot slots[SLOTS];
   static double times[MAX_RUNS];
-  GstClcscGeometry geometry;
-  GstClcscPlan plan = plan_of(scenario, &geometry);
-  GstClcscKernels kernels = {0};
-  GstClcscContext *context = gst_clcsc_context_open(&(GstClcscChoice){0}, error);
-  GstClcscProgram *program = context ? gst_clcsc_program_request(context, &plan, gst_clcsc_self_test, error) : NULL;
-  gboolean compiled;
-  cl_program handle = program ? gst_clcsc_program_wait(program, &compiled, error) : NULL;
-  gsize frame_bytes = plan.in_info.size + plan.out_info.size, runs = 0;
+  static GstClcscKernel kernels[GST_CLCSC_MAX_PASSES];
+  GstClcscGraph *graph = graph_of(scenario, error);
+  GstClcscContext *context = graph ? gst_clcsc_context_open(&(GstClcscChoice){0}, error) : NULL;
 
-  g_clear_pointer(&program, gst_clcsc_program_free);
-  if (!handle || !gst_clcsc_kernels_init(&kernels, context, handle, &plan, error))
+  if (!context)
     return FALSE;
-  for (gint i = 0; i < SLOTS; i++)
-    if (!open_slot(&slots[i], context, &plan, error))
-      return FALSE;
+  const GstClcscPasses *passes = &graph->passes;
+  const GstClcscImage *in = &passes->at[0].in, *out = &passes->at[passes->count - 1].out;
+  gsize frame_bytes = in->info.size + out->info.size, runs = 0;
 
-  GstClcscKernelArguments arguments = {plan, gst_clcsc_tiling_of(&plan, context->quirks.work_item),
-                                       kernels.tile_floats};
-  GstClcscFrame frame = {.scan = GST_CLCSC_SCAN_PROGRESSIVE};
-  for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
-    frame.planes[i].rows = slots[0].in.planes[i].rows;
-  gst_clcsc_kernel_arguments_update(&arguments, &frame, &geometry);
+  for (gint i = 0; i < passes->count; i++)
+    if (!make_kernel(&kernels[i], &passes->at[i], context, error))
+      return FALSE;
+  for (gint i = 0; i < SLOTS; i++)
+    if (!open_slot(&slots[i], context, in, out, error))
+      return FALSE;
 
   for (gint64 end = g_get_monotonic_time() + (gint64)(seconds * 1e6);
        runs < MAX_RUNS && (runs < 3UL * SLOTS || g_get_monotonic_time() < end); runs++) {
@@ -132,13 +148,11 @@ gboolean measure_kernels(const Scenario *scenario, gboolean only_copies, double 
       if (!enqueue_copy(slot, &slots[(runs + 1 + i % (SLOTS - 1)) % SLOTS], frame_bytes / 2, error))
         return FALSE;
     if (!(only_copies ? enqueue_copy(slot, slot, frame_bytes / 2, error)
-                      : gst_clcsc_dispatch(&kernels, &arguments, slot, error)) ||
+                      : gst_clcsc_dispatch(kernels, passes->count, slot, error)) ||
         !read_clock(slot, &times[runs], error))
       return FALSE;
   }
   figures->fps = 1 / median(times, runs);
-  figures->device_memory = (double)(frame_bytes + slots[0].arguments[0].size + slots[0].tables.size +
-                                    slots[0].scratch.size + slots[0].turned.size + slots[0].floats.size) /
-                           (double)frame_bytes;
+  figures->device_memory = (double)(frame_bytes + working_bytes(&slots[0])) / (double)frame_bytes;
   return TRUE;
 }

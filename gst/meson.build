@@ -7,16 +7,18 @@ configure_file(output: 'build-info.h', configuration: build_info)
 
 image_sources = files(
   'image/affine.c', 'image/chroma.c', 'image/colorimetry.c', 'image/error.c', 'image/fd-memory.c', 'image/frame.c',
-  'image/layout.c', 'image/turn.c', 'image/video-info.c',
+  'image/image.c', 'image/layout.c', 'image/turn.c', 'image/video-info.c',
 )
 graph_sources = files(
-  'graph/alpha.c', 'graph/colour.c', 'graph/filter.c', 'graph/fixed.c', 'graph/geometry.c', 'graph/hdr.c',
-  'graph/light.c', 'graph/options.c', 'graph/pixel.c', 'graph/plan.c', 'graph/print.c', 'graph/scaling.c',
+  'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/filter.c', 'graph/fixed.c', 'graph/geometry.c',
+  'graph/graph.c', 'graph/hdr.c', 'graph/light.c', 'graph/missing.c', 'graph/operation.c', 'graph/options.c',
+  'graph/order.c', 'graph/output.c', 'graph/pass.c', 'graph/print.c', 'graph/split.c',
 )
 cpu_sources = files(
-  'cpu/allocator.c', 'cpu/backend.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/rows/chain.c', 'cpu/rows/chroma.c',
-  'cpu/rows/colour.c', 'cpu/rows/read.c', 'cpu/rows/samples.c', 'cpu/rows/scale.c', 'cpu/rows/step.c',
-  'cpu/rows/write.c', 'cpu/three-passes.c', 'cpu/video-converter.c', 'cpu/workers.c',
+  'cpu/allocator.c', 'cpu/backend.c', 'cpu/bands.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/packing.c',
+  'cpu/rows/chain.c', 'cpu/rows/chroma.c', 'cpu/rows/colour.c', 'cpu/rows/read.c', 'cpu/rows/samples.c',
+  'cpu/rows/scale.c', 'cpu/rows/step.c', 'cpu/rows/write.c', 'cpu/turn.c', 'cpu/video-converter.c', 'cpu/view.c',
+  'cpu/workers.c',
 )
 opencl_sources = files(
   'opencl/backend.c', 'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c',

@@ -5,11 +5,7 @@
 #include "lanes/c.h"
 #include "operations/parameters.h"
 
-#include "operations/maths.h"
-
-#include "operations/alpha.h"
 #include "operations/filter.h"
-#include "operations/hdr.h"
+#include "operations/functions.h"
 #include "operations/matrix.h"
 #include "operations/quantise.h"
-#include "operations/rgb.h"

@@ -1,12 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The whole program. The build expands the includes and embeds the result in the plugin, which puts a prelude of
- * constants in front: see gst/opencl/program/prelude.c. */
+/* The program of one pass, which has one kernel. The build expands the includes and embeds the result in the plugin,
+ * which puts a prelude of constants in front: see gst/opencl/program/prelude.c. */
 #include "language.cl"
 
 #include "io/arguments.h"
 #include "io/layout.cl"
 #include "io/planes.cl"
-#include "operations/plan.cl"
+
+#if HAS_TURN
+#include "entry/turn.cl"
+#else
+
+#include "operations/pass.cl"
 #if HAS_SCALE
 #include "io/lines.cl"
 #endif
@@ -15,12 +20,6 @@
 #define LANE_COUNT 1
 #include "lanes/scalar.cl"
 #include "operations/all.cl"
-#if HAS_SCALE
-#include "entry/horizontal-first.cl"
-#endif
-#if HAS_TURN
-#include "entry/turn.cl"
-#endif
 
 #if BY_ROWS
 #include "io/vectors.cl"
@@ -40,16 +39,10 @@
 #include "lanes/avx2.cl"
 #endif
 #include "entry/rows.cl"
+#elif HAS_SCALE
+#include "entry/tiles.cl"
 #else
 #include "entry/blocks.cl"
-#if HAS_SCALE
-#include "io/tile.cl"
-
-#include "entry/long-filters.cl"
-#include "entry/tiles.cl"
-#endif
 #endif
 
-#if HAS_SCALE && HAS_RGB_STAGES
-#include "entry/float-planes.cl"
 #endif

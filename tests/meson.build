@@ -28,7 +28,7 @@ suites = [
   ['opencl/memory/routes', false, 1],
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
-  ['image/buffers', true, 1], ['graph/plan', false, 0],
+  ['image/buffers', true, 1], ['graph/graph', false, 0],
   ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
   ['kernels/pictures', true, 6], ['kernels/scaling', true, 7], ['kernels/turns', true, 8], ['kernels/hdr', true, 7],
   ['kernels/gamuts', false, 2], ['kernels/alpha', true, 5],

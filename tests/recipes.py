@@ -115,14 +115,14 @@ class Recipes(InScratchFolder):
         self.make_phone_clip()
         with screen() as display:
             log = self.follow(command, DISPLAY=display).stderr
-        self.assertRegex(log, r"(?s)\nturn .*\nread +I420_10LE 320x180.*\ntone_curve .*\nwrite +BGRx")
+        self.assertRegex(log, r"(?s)read +I420_10LE 320x180\n  turn .*\n  tone_curve .*\n  write +BGRx")
 
     @recipe("A program that you cannot edit")
     def test_unedited_program(self, command):
         self.make_phone_clip()
         with screen() as display:
             log = self.follow(command, DISPLAY=display).stderr
-        self.assertRegex(log, r"(?s)read +I420_10LE 320x180.*\ntone_curve .*\nwrite +BGRx")
+        self.assertRegex(log, r"(?s)read +I420_10LE 320x180.*\n  tone_curve .*\n  write +BGRx")
 
     def test_every_recipe_has_a_test(self):
         self.assertEqual(RECIPES, {})

@@ -204,6 +204,24 @@ GstBuffer *gst_clcsc_buffer_new(GstAllocator *allocator, gsize size, GError **er
   return buffer;
 }
 
+gboolean gst_clcsc_frame_allocate(GstClcscFrame *frame, const GstClcscImage *image, GstAllocator *allocator,
+                                  GError **error)
+{
+  gsize offsets[GST_VIDEO_MAX_PLANES];
+
+  *frame = (GstClcscFrame){.scan = image->scan, .n_planes = image->layout.n_planes};
+  gsize size = gst_clcsc_image_lay_out(image, frame->planes, offsets);
+  if (!(frame->buffer = gst_clcsc_buffer_new(allocator, size, error)))
+    return FALSE;
+  if (!gst_buffer_map(frame->buffer, &frame->maps[0].info, GST_MAP_READWRITE))
+    return gst_clcsc_fail_for_memory(error, size);
+  frame->n_maps = 1;
+  frame->maps[0].data = frame->maps[0].info.data;
+  for (gint i = 0; i < frame->n_planes; i++)
+    frame->planes[i].data = frame->maps[0].data + offsets[i];
+  return TRUE;
+}
+
 gboolean gst_clcsc_allocator_free_spares(GstClcscAllocator *allocator)
 {
   GST_OBJECT_LOCK(allocator);

@@ -2,103 +2,117 @@
 #include "backend.h"
 
 #include "allocator.h"
+#include "packing.h"
 #include "rows/chain.h"
-#include "workers.h"
+#include "turn.h"
+#include "video-converter.h"
 
-/* Each band makes the rows around its ends again, so a thin one is not worth a thread. Each has memory of its own too.
- */
-enum { LEAST_BAND_ROWS = 16, MOST_BANDS = 128 };
-
-/* What chains depend on, beside the plan. */
+/* What a pass keeps from frame to frame. It is made for the first. */
 typedef struct {
-  GstClcscGeometry geometry;
-  GstClcscScan scan;
-  gint chroma_rows, n_bands;
-} Kind;
+  GPtrArray *chains; /* for each field, one for each band */
+  GstClcscVideoConverter *video_converter;
+} Kept;
 
-typedef struct {
-  GstClcscBackend parent;
-  const GstClcscLoops *loops;
-  const GstClcscPlan *plan;
-  GstClcscWorkers workers;
+struct GstClcscCpu {
+  GstClcscRunner runner;
+  GstClcscGraph *graph; /* that `kept` is for */
+  Kept kept[GST_CLCSC_MAX_PASSES];
+};
 
-  /* Made for the first frame of a kind. */
-  Kind kind;
-  GstClcscFilters filters[2]; /* by field */
-  GPtrArray *chains;          /* for each field, one for each band */
-
-  const GstClcscFrame *in, *out; /* while a job is converted */
-} Backend;
-
-static void reset(GstClcscBackend *backend)
+GstClcscCpu *gst_clcsc_cpu_new(const GstClcscLoops *loops)
 {
-  Backend *self = (Backend *)backend;
+  GstClcscCpu *cpu = g_new0(GstClcscCpu, 1);
 
-  g_ptr_array_set_size(self->chains, 0);
-  gst_clcsc_filters_clear(&self->filters[0]);
-  gst_clcsc_filters_clear(&self->filters[1]);
+  cpu->runner = (GstClcscRunner){loops, GST_ALLOCATOR(gst_clcsc_allocator_new())};
+  return cpu;
 }
 
-static gboolean prepare(GstClcscBackend *backend, const GstClcscPlan *plan, GError **error)
+void gst_clcsc_cpu_reset(GstClcscCpu *cpu)
 {
-  ((Backend *)backend)->plan = plan;
-  return gst_clcsc_plan_check(plan, error);
+  for (gint i = 0; i < GST_CLCSC_MAX_PASSES; i++) {
+    g_clear_pointer(&cpu->kept[i].chains, g_ptr_array_unref);
+    g_clear_pointer(&cpu->kept[i].video_converter, gst_clcsc_video_converter_free);
+  }
+  g_clear_pointer(&cpu->graph, gst_clcsc_graph_unref);
 }
 
-static void make_chains(Backend *self, const Kind *kind, const GstClcscFrame *in)
+void gst_clcsc_cpu_free(GstClcscCpu *cpu)
 {
-  reset(&self->parent);
-  self->kind = *kind;
-  for (gint field = 0; field < gst_clcsc_scan_count_fields(kind->scan, self->plan->out_info.height); field++) {
-    GstClcscChainRequest request = {self->plan, self->loops, kind->geometry, field, &self->filters[field]};
-    for (gint band = 0; band < kind->n_bands; band++)
-      g_ptr_array_add(self->chains, gst_clcsc_chain_new(&request, in));
+  gst_clcsc_cpu_reset(cpu);
+  gst_clcsc_workers_clear(&cpu->runner.workers);
+  gst_clcsc_allocator_stop(GST_CLCSC_ALLOCATOR(cpu->runner.allocator));
+  gst_object_unref(cpu->runner.allocator);
+  g_free(cpu);
+}
+
+GstAllocator *gst_clcsc_cpu_allocator(GstClcscCpu *cpu)
+{
+  return cpu->runner.allocator;
+}
+
+static void run_chain(const GstClcscBand *band, gpointer data)
+{
+  const GPtrArray *chains = data;
+
+  gst_clcsc_chain_run(chains->pdata[band->field_index * band->count + band->index], band->in, band->out, band->index,
+                      band->count);
+}
+
+static void run_chains(GstClcscRunner *runner, Kept *kept, const GstClcscTask *task)
+{
+  gint n_fields = gst_clcsc_pass_count_fields(task->pass), n_bands = gst_clcsc_task_count_bands(task);
+
+  /* An application may give its task pool other threads at any time. */
+  if (!kept->chains || (gint)kept->chains->len != n_fields * n_bands) {
+    g_clear_pointer(&kept->chains, g_ptr_array_unref);
+    kept->chains = g_ptr_array_new_with_free_func((GDestroyNotify)gst_clcsc_chain_free);
+    for (gint i = 0; i < n_fields * n_bands; i++)
+      g_ptr_array_add(kept->chains, gst_clcsc_chain_new(task->pass, runner->loops, i / n_bands));
+  }
+  gst_clcsc_run_in_bands(runner, task, n_fields, n_bands, run_chain, kept->chains);
+}
+
+static gboolean run_pass(GstClcscRunner *runner, Kept *kept, const GstClcscTask *task, GError **error)
+{
+  switch (task->pass->operation) {
+  case GST_CLCSC_OP_UNPACK:
+  case GST_CLCSC_OP_PACK:
+    return gst_clcsc_repack(runner, task, error);
+  case GST_CLCSC_OP_VIDEO_CONVERTER:
+    return gst_clcsc_video_converter_run(&kept->video_converter, runner, task, error);
+  case GST_CLCSC_OP_TURN:
+    gst_clcsc_turn_frame(runner, task);
+    return TRUE;
+  default:
+    run_chains(runner, kept, task);
+    return TRUE;
   }
 }
 
-static void convert_band(gpointer data, gint index)
+gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcscPassRange passes,
+                           const GstClcscFrame *in, const GstClcscFrame *out, GError **error)
 {
-  const Backend *self = data;
+  GstClcscFrame read = {0}, written = {0}; /* between the passes */
+  gboolean done = TRUE;
 
-  gst_clcsc_chain_run(self->chains->pdata[index], self->in, self->out, index % self->kind.n_bands, self->kind.n_bands);
-}
+  if (graph != cpu->graph) {
+    gst_clcsc_cpu_reset(cpu);
+    cpu->graph = gst_clcsc_graph_ref(graph);
+  }
+  for (gint i = passes.first; done && i < passes.end; i++) {
+    const GstClcscPass *pass = &graph->passes.at[i];
+    gboolean is_last = i + 1 == passes.end;
+    GstClcscFrame cropped = i == passes.first ? *in : read;
 
-static gboolean convert(GstClcscBackend *backend, GstClcscJob *job, GError **error)
-{
-  Backend *self = (Backend *)backend;
-  const GstClcscPlan *plan = self->plan;
-  guint most_bands = (guint)CLAMP(plan->out_info.height / LEAST_BAND_ROWS, 1, MOST_BANDS);
-  Kind kind = {job->geometry, job->in.scan, .n_bands = (gint)MIN(gst_clcsc_workers_count(job->options), most_bands)};
-  GstClcscFrame cropped = job->in;
-
-  gst_clcsc_frame_crop(&cropped, &plan->stored, &kind.geometry.source);
-  kind.chroma_rows = gst_clcsc_frame_chroma_rows(&cropped, &plan->stored);
-  if (self->chains->len == 0 || memcmp(&kind, &self->kind, sizeof kind) != 0)
-    make_chains(self, &kind, &cropped);
-  self->in = &cropped;
-  self->out = &job->out;
-  gst_clcsc_workers_run(&self->workers, job->options, convert_band, self, (gint)self->chains->len);
-  self->in = self->out = NULL;
-  return TRUE;
-}
-
-static void free_backend(GstClcscBackend *backend)
-{
-  Backend *self = (Backend *)backend;
-
-  gst_clcsc_workers_clear(&self->workers);
-  g_ptr_array_unref(self->chains);
-  gst_clcsc_allocator_stop(GST_CLCSC_ALLOCATOR(backend->allocator));
-  gst_object_unref(backend->allocator);
-  g_free(self);
-}
-
-GstClcscBackend *gst_clcsc_c_backend_new(const GstClcscLoops *loops)
-{
-  Backend self = {{prepare, .submit = convert, .reset = reset, .free = free_backend, .name = "fallback",
-                   .allocator = GST_ALLOCATOR(gst_clcsc_allocator_new())},
-                  loops,
-                  .chains = g_ptr_array_new_with_free_func((GDestroyNotify)gst_clcsc_chain_free)};
-
-  return g_memdup2(&self, sizeof self);
+    if (gst_clcsc_image_has_layout(&pass->in))
+      gst_clcsc_frame_crop(&cropped, &pass->in.layout, pass->skipped[HORIZONTAL], pass->skipped[VERTICAL]);
+    done = (is_last || gst_clcsc_frame_allocate(&written, &pass->out, cpu->runner.allocator, error)) &&
+           run_pass(&cpu->runner, &cpu->kept[i],
+                    &(GstClcscTask){pass, graph->options, &cropped, is_last ? out : &written}, error);
+    gst_clcsc_frame_unmap(&read);
+    read = written;
+    written = (GstClcscFrame){0};
+  }
+  gst_clcsc_frame_unmap(&read);
+  return done;
 }

@@ -1,9 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The back end in plain C. It runs any plan that is not missing something, and gives the kernels' bits. A job is done
- * when it has been submitted. */
+/* The back end in C. It runs any pass of any graph, and gives the kernels' bits. One thread at a time. */
 #pragma once
 
-#include "graph/backend.h"
+#include "graph/graph.h"
 #include "loops/loops.h"
 
-GstClcscBackend *gst_clcsc_c_backend_new(const GstClcscLoops *loops);
+typedef struct GstClcscCpu GstClcscCpu;
+
+GstClcscCpu *gst_clcsc_cpu_new(const GstClcscLoops *loops);
+void gst_clcsc_cpu_free(GstClcscCpu *cpu);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClcscCpu, gst_clcsc_cpu_free)
+
+/* The best memory for its frames. Not a new reference. */
+GstAllocator *gst_clcsc_cpu_allocator(GstClcscCpu *cpu);
+
+/* Runs the passes from `in` to `out`, and returns when they are done. */
+gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcscPassRange passes,
+                           const GstClcscFrame *in, const GstClcscFrame *out, GError **error);
+
+/* Frees what it has kept from the last frame for the next. */
+void gst_clcsc_cpu_reset(GstClcscCpu *cpu);

@@ -1,29 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "video-converter.h"
 
-#include "allocator.h"
 #include "image/error.h"
-#include "workers.h"
+#include "view.h"
 #include <string.h>
-
-/* GStreamer's packers may run this far past the end of a row. */
-enum { OVERRUN_BYTES = 256 };
 
 /* The default of GstVideoResampler. */
 enum { USUAL_MAX_TAPS = 128 };
 
-typedef struct {
-  GstClcscBackend parent;
-  const GstVideoInfo *in, *out;
-
-  /* Made for the first frame, and again when the geometry or the pool changes. */
+struct GstClcscVideoConverter {
   GstVideoConverter *converter;
-  GstClcscGeometry geometry;
-  GstTaskPool *pool;      /* the converter holds the reference */
-  GstVideoInfo read_info; /* the input up to the far corner of the crop */
+  GstTaskPool *pool; /* the converter holds the reference */
   gboolean ignores_fields;
-  GstBuffer *in_copy, *out_copy;
-} Backend;
+};
 
 static void set_method(GstStructure *config, const GstClcscOptions *options)
 {
@@ -55,10 +44,11 @@ static void set_method(GstStructure *config, const GstClcscOptions *options)
     gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_MAX_TAPS, G_TYPE_INT, methods[m].max_taps, NULL);
 }
 
-static GstStructure *describe_conversion(const Backend *self, const GstClcscOptions *options)
+static GstStructure *describe_conversion(const GstClcscPass *pass)
 {
-  const GstVideoRectangle *source = &self->geometry.source, *target = &self->geometry.target;
-  gint fields = GST_VIDEO_INFO_INTERLACE_MODE(self->in) == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1;
+  const GstClcscOptions *options = &pass->options;
+  const GstVideoRectangle *source = &pass->geometry.source, *target = &pass->geometry.target;
+  gint fields = GST_VIDEO_INFO_INTERLACE_MODE(&pass->in.info) == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1;
   GstStructure *config = gst_structure_new_empty("GstVideoConverter");
 
 #define SET(option, type, value) gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_##option, type, value, NULL)
@@ -97,14 +87,6 @@ static GstStructure *crop_user_config(const GstStructure *chosen, const GstVideo
   gst_structure_set(config, GST_VIDEO_CONVERTER_OPT_SRC_X, G_TYPE_INT, crop->x + MIN(x, crop->w),
                     GST_VIDEO_CONVERTER_OPT_SRC_Y, G_TYPE_INT, crop->y + MIN(y, crop->h), NULL);
   return config;
-}
-
-/* GStreamer reads and writes only the whole tiles of these formats, which would leave the last columns unwritten. */
-static gboolean check_whole_tiles(const GstVideoInfo *info, GError **error)
-{
-  return !g_str_has_prefix(GST_VIDEO_INFO_NAME(info), "MT2110") || info->width % 16 == 0 ||
-         gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The width of %s must be a multiple of 16, and is %d",
-                        GST_VIDEO_INFO_NAME(info), info->width);
 }
 
 static gint picture_rows(const GstStructure *config, const char *top_name, const char *height_name, gint frame_rows)
@@ -150,95 +132,27 @@ static gboolean runs_tasks(GstTaskPool *pool)
   return prepared && gst_shared_task_pool_get_max_threads(GST_SHARED_TASK_POOL(pool)) > 0;
 }
 
-static gboolean prepare_converter(Backend *self, const GstClcscGeometry *geometry, const GstClcscOptions *options,
-                                  GError **error)
+static GstClcscVideoConverter *video_converter_new(const GstClcscPass *pass, GstTaskPool *pool, GError **error)
 {
-  const GstStructure *chosen = options->converter_config;
-  GstTaskPool *pool = runs_tasks(options->task_pool) ? options->task_pool : NULL;
+  const GstStructure *chosen = pass->options.converter_config;
+  GstStructure *config = chosen ? crop_user_config(chosen, &pass->geometry.source) : describe_conversion(pass);
+  GstVideoInfo in = pass->in.info, out = pass->out.info;
+  GstClcscVideoConverter self = {.pool = pool, .ignores_fields = !fit_filter_to_fields(config, &in, &out)};
 
-  if (self->converter && pool == self->pool && gst_clcsc_geometry_equal(geometry, &self->geometry))
-    return TRUE;
-  if (!check_whole_tiles(self->in, error) || !check_whole_tiles(self->out, error))
-    return FALSE;
-  g_clear_pointer(&self->converter, gst_video_converter_free);
-  self->geometry = *geometry;
-  self->pool = pool;
-  self->read_info = *self->in;
-  if (gst_clcsc_video_info_resize(&self->read_info, self->in->interlace_mode, geometry->source.x + geometry->source.w,
-                                  geometry->source.y + geometry->source.h)) {
-    GstStructure *config = chosen ? crop_user_config(chosen, &geometry->source) : describe_conversion(self, options);
-    GstVideoInfo in = self->read_info, out = *self->out;
-    self->ignores_fields = !fit_filter_to_fields(config, &in, &out);
-    if (self->ignores_fields)
-      in.interlace_mode = out.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
-    self->converter = gst_video_converter_new_with_pool(&in, &out, config, pool);
-  }
-  return self->converter || gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s",
-                                           GST_VIDEO_INFO_NAME(self->in), GST_VIDEO_INFO_NAME(self->out));
+  if (self.ignores_fields)
+    in.interlace_mode = out.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+  self.converter = gst_video_converter_new_with_pool(&in, &out, config, pool);
+  if (self.converter)
+    return g_memdup2(&self, sizeof self);
+  gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot convert %s to %s", GST_VIDEO_INFO_NAME(&in),
+                 GST_VIDEO_INFO_NAME(&out));
+  return NULL;
 }
 
-/* GStreamer's packers crash on misaligned rows, and touch padding that a buffer may not have or own. They are trusted
- * with a frame only if it is aligned, and has an even size and no padding. */
-static gboolean is_plain(const GstClcscFrame *frame, const GstVideoInfo *info)
+void gst_clcsc_video_converter_free(GstClcscVideoConverter *self)
 {
-  if (GST_VIDEO_FORMAT_INFO_IS_TILED(info->finfo))
-    return TRUE;
-  for (gint i = 0; i < frame->n_planes; i++)
-    if ((guintptr)frame->planes[i].data % 8 || frame->planes[i].stride % 8 || frame->planes[i].stride < 0 ||
-        frame->planes[i].row_bytes != (gsize)info->stride[i])
-      return FALSE;
-  return info->width % 8 == 0 && info->height % 4 == 0;
-}
-
-/* A frame as GstVideoConverter sees it: the real one, or a copy in the default layout. */
-typedef struct {
-  GstVideoFrame frame;
-  GstMapInfo copy;
-  GstBuffer *copy_buffer;
-} View;
-
-static gboolean open_view(View *view, const GstClcscFrame *frame, const GstVideoInfo *info, GstAllocator *allocator,
-                          GstBuffer **copy, GError **error)
-{
-  gsize size = info->size + OVERRUN_BYTES;
-
-  *view = (View){.frame = {.info = *info, .buffer = frame->buffer}};
-  if (frame->scan != GST_CLCSC_SCAN_PROGRESSIVE)
-    view->frame.flags = GST_VIDEO_FRAME_FLAG_INTERLACED;
-  if (!is_plain(frame, info)) {
-    if (!*copy || gst_buffer_get_size(*copy) < size) {
-      gst_clear_buffer(copy);
-      if (!(*copy = gst_clcsc_buffer_new(allocator, size, error)))
-        return FALSE;
-      gst_buffer_memset(*copy, 0, 0, size);
-    }
-    if (!gst_buffer_map(*copy, &view->copy, GST_MAP_READWRITE))
-      return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "A copy of the frame cannot be mapped");
-    view->copy_buffer = *copy;
-  }
-  for (gint i = 0; i < frame->n_planes; i++) {
-    view->frame.data[i] = view->copy_buffer ? view->copy.data + info->offset[i] : frame->planes[i].data;
-    view->frame.info.stride[i] = view->copy_buffer ? info->stride[i] : frame->planes[i].stride;
-  }
-  return TRUE;
-}
-
-static void copy_view(const View *view, const GstClcscFrame *frame, gboolean to_frame)
-{
-  for (gint i = 0; view->copy_buffer && i < frame->n_planes; i++) {
-    const GstClcscPlane *plane = &frame->planes[i];
-    for (gssize y = 0; y < plane->rows; y++) {
-      guint8 *real = plane->data + y * plane->stride,
-             *copy = (guint8 *)view->frame.data[i] + y * view->frame.info.stride[i];
-      memcpy(to_frame ? real : copy, to_frame ? copy : real, plane->row_bytes);
-    }
-  }
-}
-
-static void close_view(View *view)
-{
-  if (view->copy_buffer)
-    gst_buffer_unmap(view->copy_buffer, &view->copy);
+  gst_video_converter_free(self->converter);
+  g_free(self);
 }
 
 /* Two fields can have one chroma row more than a progressive frame. */
@@ -252,66 +166,24 @@ static void repeat_last_rows(const GstClcscFrame *frame, const GstVideoInfo *inf
   }
 }
 
-/* Packing a palette format writes only the indices. */
-static void write_palette(const GstClcscFrame *frame, const GstVideoInfo *info)
+gboolean gst_clcsc_video_converter_run(GstClcscVideoConverter **kept, const GstClcscRunner *runner,
+                                       const GstClcscTask *task, GError **error)
 {
-  gsize size;
-  gconstpointer palette = gst_video_format_get_palette(GST_VIDEO_INFO_FORMAT(info), &size);
+  const GstClcscPass *pass = task->pass;
+  GstTaskPool *pool = runs_tasks(pass->options.task_pool) ? pass->options.task_pool : NULL;
+  g_auto(GstClcscView) from = {0}, to = {0};
 
-  if (palette)
-    memcpy(frame->planes[1].data, palette, MIN(size, frame->planes[1].row_bytes));
-}
-
-static gboolean convert(GstClcscBackend *backend, GstClcscJob *job, GError **error)
-{
-  Backend *self = (Backend *)backend;
-  const GstClcscFrame *in = &job->in, *out = &job->out;
-  View from = {0}, to = {0};
-  gboolean ready = prepare_converter(self, &job->geometry, job->options, error) &&
-                   open_view(&from, in, &self->read_info, backend->allocator, &self->in_copy, error) &&
-                   open_view(&to, out, self->out, backend->allocator, &self->out_copy, error);
-
-  if (ready) {
-    if (self->ignores_fields)
-      from.frame.flags = to.frame.flags = GST_VIDEO_FRAME_FLAG_NONE;
-    copy_view(&from, in, FALSE);
-    gst_video_converter_frame(self->converter, &from.frame, &to.frame);
-    copy_view(&to, out, TRUE);
-    if (self->ignores_fields)
-      repeat_last_rows(out, self->out);
-    write_palette(out, self->out);
-  }
-  close_view(&to);
-  close_view(&from);
-  return ready;
-}
-
-static gboolean prepare(GstClcscBackend *backend, const GstClcscPlan *plan, GError **error)
-{
-  ((Backend *)backend)->in = &plan->in_info;
-  ((Backend *)backend)->out = &plan->out_info;
+  if (*kept && (*kept)->pool != pool)
+    g_clear_pointer(kept, gst_clcsc_video_converter_free);
+  if (!gst_clcsc_view_for_reading(&from, task->in, &pass->in.info, runner->allocator, error) ||
+      !gst_clcsc_view_for_writing(&to, task->out, &pass->out.info, runner->allocator, error) ||
+      (!*kept && !(*kept = video_converter_new(pass, pool, error))))
+    return FALSE;
+  if ((*kept)->ignores_fields)
+    from.frame.flags = to.frame.flags = GST_VIDEO_FRAME_FLAG_NONE;
+  gst_video_converter_frame((*kept)->converter, &from.frame, &to.frame);
+  gst_clcsc_view_write_back(&to, task->out);
+  if ((*kept)->ignores_fields)
+    repeat_last_rows(task->out, &pass->out.info);
   return TRUE;
-}
-
-static void reset(GstClcscBackend *backend)
-{
-  Backend *self = (Backend *)backend;
-
-  g_clear_pointer(&self->converter, gst_video_converter_free);
-  gst_clear_buffer(&self->in_copy);
-  gst_clear_buffer(&self->out_copy);
-}
-
-static void free_backend(GstClcscBackend *backend)
-{
-  gst_object_unref(backend->allocator);
-  g_free(backend);
-}
-
-GstClcscBackend *gst_clcsc_video_converter_backend_new(GstAllocator *allocator)
-{
-  Backend self = {{prepare, .submit = convert, .reset = reset, .free = free_backend, .name = "fallback",
-                   .allocator = gst_object_ref(allocator)}};
-
-  return g_memdup2(&self, sizeof self);
 }

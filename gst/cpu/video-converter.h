@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The back end on GstVideoConverter, for the formats and options that a plan is missing. It runs no stages, ignores a
- * turn, and has videoconvert's errors. A job is done when it has been submitted. All jobs of one plan must have the
- * same options. */
+/* The pass that GstVideoConverter does, for the options that we lack. */
 #pragma once
 
-#include "graph/backend.h"
+#include "bands.h"
 
-/* `allocator` is for the copies that it makes of some frames. */
-GstClcscBackend *gst_clcsc_video_converter_backend_new(GstAllocator *allocator);
+typedef struct GstClcscVideoConverter GstClcscVideoConverter;
+
+/* `*kept` starts as NULL, and serves the same pass for the next frame. */
+gboolean gst_clcsc_video_converter_run(GstClcscVideoConverter **kept, const GstClcscRunner *runner,
+                                       const GstClcscTask *task, GError **error);
+void gst_clcsc_video_converter_free(GstClcscVideoConverter *self);

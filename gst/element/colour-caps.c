@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "colour-caps.h"
 
-#include "graph/plan.h"
+#include "graph/graph.h"
 #include "image/colorimetry.h"
 #include "image/error.h"
 
@@ -246,7 +246,7 @@ void gst_clcsc_caps_name_siting(GstCaps *chosen, const GstClcscRequest *request)
       !gst_clcsc_video_info_from_caps(&out, chosen) || !gst_clcsc_format_is_subsampled(out.finfo))
     return;
   if (!gst_clcsc_options_turn_or_cut(options) && !options->animated &&
-      (gst_caps_is_equal(chosen, input) || gst_clcsc_plan_is_passthrough(&in, &out, &plain)))
+      (gst_caps_is_equal(chosen, input) || gst_clcsc_is_passthrough(&in, &out, &plain)))
     return;
   /* A turn does not change which siting is chosen. */
   if (gst_clcsc_turn_of(options->direction).transposes)

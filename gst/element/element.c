@@ -111,7 +111,7 @@ static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
-  return self->can_convert ? gst_clcsc_plan_is_passthrough(&filter->in_info, &filter->out_info, options)
+  return self->can_convert ? gst_clcsc_is_passthrough(&filter->in_info, &filter->out_info, options)
                            : !gst_clcsc_options_need_system_memory(options);
 }
 
@@ -157,8 +157,7 @@ gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
     return TRUE;
   gboolean passthrough = passes_through(self, options);
   if (needs_other_caps(self, options) || (!passthrough && !self->can_convert) ||
-      passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) ||
-      (!passthrough && !gst_clcsc_engine_adjust(self->engine, options)))
+      passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
     return FALSE;
   gst_clcsc_options_replace(&self->in_use, options);
   return TRUE;

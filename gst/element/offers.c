@@ -52,7 +52,7 @@ GstCaps *gst_clcsc_guess_caps(GstClcsc *self, GstCaps *caps, gboolean *passthrou
   GstVideoInfo in, out;
 
   *passthrough = chosen && relabelled && gst_clcsc_video_info_from_caps(&in, relabelled) &&
-                 gst_clcsc_video_info_from_caps(&out, chosen) && gst_clcsc_plan_is_passthrough(&in, &out, options);
+                 gst_clcsc_video_info_from_caps(&out, chosen) && gst_clcsc_is_passthrough(&in, &out, options);
   return chosen;
 }
 

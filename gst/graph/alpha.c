@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "alpha.h"
 
-#include "geometry.h"
 #include "image/layout.h"
 
 gboolean gst_clcsc_has_alpha(const GstVideoInfo *info)
@@ -33,7 +32,7 @@ gboolean gst_clcsc_alpha_weighs_colour(const GstVideoInfo *in, const GstVideoInf
                           gst_clcsc_format_is_subsampled(out->finfo);
 
   return uses_input(in, options) && (gst_clcsc_has_alpha(out) || gst_clcsc_options_have_background(options)) &&
-         mixes_pixels && gst_clcsc_geometry_may_scale(in, out, options);
+         mixes_pixels;
 }
 
 gboolean gst_clcsc_alpha_is_unchanged(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
@@ -43,20 +42,20 @@ gboolean gst_clcsc_alpha_is_unchanged(const GstVideoInfo *in, const GstVideoInfo
           gst_clcsc_alpha_opaque(in) == gst_clcsc_alpha_opaque(out));
 }
 
-GstClcscAlphaStage gst_clcsc_alpha_of_picture(const GstVideoInfo *in, const GstClcscOptions *options)
+GstClcscAlphaMap gst_clcsc_alpha_of_picture(const GstVideoInfo *in, const GstClcscOptions *options)
 {
   gdouble factor = options->alpha_mode == GST_VIDEO_ALPHA_MODE_MULT ? options->alpha_value : 1;
 
   if (!uses_input(in, options))
-    return (GstClcscAlphaStage){.offset = options->alpha_value};
-  return (GstClcscAlphaStage){.scale = factor / gst_clcsc_alpha_opaque(in)};
+    return (GstClcscAlphaMap){.offset = options->alpha_value};
+  return (GstClcscAlphaMap){.scale = factor / gst_clcsc_alpha_opaque(in)};
 }
 
-GstClcscAlphaStage gst_clcsc_alpha_of_output(const GstVideoInfo *in, const GstVideoInfo *out,
-                                             const GstClcscOptions *options)
+GstClcscAlphaMap gst_clcsc_alpha_of_output(const GstVideoInfo *in, const GstVideoInfo *out,
+                                           const GstClcscOptions *options)
 {
-  GstClcscAlphaStage picture = gst_clcsc_alpha_of_picture(in, options);
+  GstClcscAlphaMap picture = gst_clcsc_alpha_of_picture(in, options);
   gdouble under = (options->background_color >> 24) / 255.0, opaque = gst_clcsc_alpha_opaque(out);
 
-  return (GstClcscAlphaStage){opaque * picture.scale * (1 - under), opaque * (under + picture.offset * (1 - under))};
+  return (GstClcscAlphaMap){opaque * picture.scale * (1 - under), opaque * (under + picture.offset * (1 - under))};
 }

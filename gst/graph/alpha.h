@@ -2,7 +2,11 @@
 /* What becomes of alpha, and what it does to colour: as a weight in scaling, and over a background. */
 #pragma once
 
-#include "stage.h"
+#include "options.h"
+
+typedef struct {
+  gdouble scale, offset;
+} GstClcscAlphaMap;
 
 /* As a fourth component, or in a palette. */
 gboolean gst_clcsc_has_alpha(const GstVideoInfo *info);
@@ -10,7 +14,7 @@ gboolean gst_clcsc_has_alpha(const GstVideoInfo *info);
 /* Whether there is a background, and it can show through the picture. */
 gboolean gst_clcsc_alpha_shows_background(const GstVideoInfo *in, const GstClcscOptions *options);
 
-/* Whether the scaler must weigh colours by alpha, so that hidden ones do not bleed into those that are seen. */
+/* Whether scaling must weigh colours by alpha, so that hidden ones do not bleed into those that are seen. */
 gboolean gst_clcsc_alpha_weighs_colour(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
 
 /* Whether alpha keeps its code values, if both sides have it. This does not look at `alpha-value`, so that a fade needs
@@ -18,11 +22,11 @@ gboolean gst_clcsc_alpha_weighs_colour(const GstVideoInfo *in, const GstVideoInf
 gboolean gst_clcsc_alpha_is_unchanged(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
 
 /* From the input's code value to the picture's alpha, from 0 to 1, before any background. */
-GstClcscAlphaStage gst_clcsc_alpha_of_picture(const GstVideoInfo *in, const GstClcscOptions *options);
+GstClcscAlphaMap gst_clcsc_alpha_of_picture(const GstVideoInfo *in, const GstClcscOptions *options);
 
 /* From the input's code value to the output's. */
-GstClcscAlphaStage gst_clcsc_alpha_of_output(const GstVideoInfo *in, const GstVideoInfo *out,
-                                             const GstClcscOptions *options);
+GstClcscAlphaMap gst_clcsc_alpha_of_output(const GstVideoInfo *in, const GstVideoInfo *out,
+                                           const GstClcscOptions *options);
 
 /* The largest code value. */
 gdouble gst_clcsc_alpha_opaque(const GstVideoInfo *info);

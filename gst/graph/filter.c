@@ -6,6 +6,13 @@
 /* Far below anything that could reach a 16-bit code value. */
 #define NEGLIGIBLE 1e-9
 
+/* Which of a pass's filters. */
+typedef struct {
+  Axis axis;
+  gboolean from_chroma, to_chroma; /* which grid each side's samples sit on: chroma's, or else luma's */
+  GstClcscField field;             /* the output's; none, for a horizontal filter */
+} Request;
+
 /* One side of a filter: a run of pixels in the whole frame, and the grid that its samples sit on. */
 typedef struct {
   gint start, length;
@@ -16,7 +23,7 @@ typedef struct {
 /* What every output sample of one filter has in common. Positions in the input are those of the stored frame, until
  * after_turn() gives the place that the filter finds them in. */
 typedef struct {
-  const GstClcscScaleStage *scale;
+  const GstClcscScaling *scaling;
   Extent from, to;
   gint available; /* input samples that may be read, from 0 */
   gint mirror; /* on a mirrored axis, the number of the last stored sample, which the turn makes the first; otherwise -1
@@ -62,7 +69,7 @@ static gdouble curve(const Design *design, gdouble distance)
   case GST_CLCSC_METHOD_SINC:
     return sinc(x);
   case GST_CLCSC_METHOD_LANCZOS:
-    return (sinc(x) - design->scale->sharpen) * sinc(x / design->radius);
+    return (sinc(x) - design->scaling->sharpen) * sinc(x / design->radius);
   case GST_CLCSC_METHOD_HERMITE:
     return cubic(0, 0, x);
   case GST_CLCSC_METHOD_SPLINE:
@@ -109,11 +116,11 @@ static void choose_reach(Design *design, gdouble reduction)
       method == GST_CLCSC_METHOD_4TAP || method == GST_CLCSC_METHOD_SINC || method == GST_CLCSC_METHOD_LANCZOS;
   gboolean linear = method == GST_CLCSC_METHOD_BILINEAR || method == GST_CLCSC_METHOD_BILINEAR2;
 
-  design->radius = windowed ? design->scale->envelope : linear ? 1 : 2;
+  design->radius = windowed ? design->scaling->envelope : linear ? 1 : 2;
   if (widens(method))
-    design->reach = design->radius * MAX(reduction, 1) / design->scale->sharpness;
+    design->reach = design->radius * MAX(reduction, 1) / design->scaling->sharpness;
   else if (method == GST_CLCSC_METHOD_4TAP)
-    design->reach = MIN(design->radius / design->scale->sharpness, 2);
+    design->reach = MIN(design->radius / design->scaling->sharpness, 2);
   else
     design->reach = linear ? 1 : 0.5;
 }
@@ -123,20 +130,20 @@ static void choose_method(Design *design, gboolean keeps_size)
   const Extent *from = &design->from, *to = &design->to;
   gdouble reduction = (gdouble)from->length * to->grid.factor / (to->length * from->grid.factor);
 
-  design->method = design->scale->method;
+  design->method = design->scaling->method;
   if (reduction == 1 && source_sample(design, 0) == floor(source_sample(design, 0))) {
     design->method = GST_CLCSC_METHOD_NEAREST;
   } else if (keeps_size) {
     /* On both axes, so chroma is filtered as in a plain conversion. */
     design->method = GST_CLCSC_METHOD_BILINEAR;
     design->by_luma_grid = TRUE;
-    design->repeats = !design->scale->filters_up;
+    design->repeats = !design->scaling->filters_up;
   } else {
     /* A filter that does not widen would skip whole pixels on its way to a coarser grid. */
     design->by_luma_grid = !widens(design->method) && to->grid.factor > from->grid.factor;
   }
   choose_reach(design, reduction);
-  gst_clcsc_chroma_weigh_down(&design->chroma, to->grid, design->scale->filters_down);
+  gst_clcsc_chroma_weigh_down(&design->chroma, to->grid, design->scaling->filters_down);
 }
 
 static void find_ends(Design *design)
@@ -231,56 +238,159 @@ static void write_weights(const GstClcscFilter *filter, const GArray *taps, gint
   }
 }
 
-static Extent extent(const GstVideoRectangle *area, const GstVideoInfo *info, gboolean chroma, Axis axis,
+static Extent extent(const GstVideoRectangle *area, const GstClcscSiting *siting, gboolean chroma, Axis axis,
                      GstClcscField field)
 {
-  GstClcscGrid grid = chroma ? gst_clcsc_chroma_grid(info, axis, field) : (GstClcscGrid){1, 0};
+  GstClcscGrid grid = chroma ? gst_clcsc_chroma_grid(siting, axis, field) : (GstClcscGrid){1, 0};
 
   return axis == VERTICAL ? (Extent){area->y, area->h, grid, field} : (Extent){area->x, area->w, grid, field};
 }
 
-GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscGeometry *geometry,
-                                       const GstClcscFilterRequest *request)
+/* The input rows of a field on one grid. */
+static gint input_rows(const GstClcscScaling *scaling, GstClcscField field, gboolean chroma)
 {
-  const GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry), *target = &geometry->target;
-  Axis stored = gst_clcsc_turn_axis(&geometry->turn, request->axis);
-  Extent from = extent(&geometry->source, &plan->in_info, request->from_chroma, stored,
-                       gst_clcsc_geometry_source_field(geometry, request->field));
-  Extent to = extent(target, &plan->out_info, request->to_chroma, request->axis, request->field);
-  gint samples =
-      request->axis == VERTICAL ? request->rows : gst_clcsc_divide_up(from.start + from.length, from.grid.factor);
-  Design design = {&gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE)->scale, from, to,
-                   GST_ROUND_UP_N(samples, request->axis == VERTICAL ? 1 : TAP_GROUP),
-                   geometry->turn.mirrors[stored] ? samples - 1 : -1};
-  gint start = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start), to.grid.factor);
-  gint end = gst_clcsc_divide_up(gst_clcsc_field_rows(request->field, to.start + to.length), to.grid.factor);
-  GstClcscFilter filter = {start, end - start, .firsts = g_new0(gint, (gsize)(end - start))};
-  g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), (guint)filter.count + 1);
+  return gst_clcsc_scan_field_rows(scaling->scan, field, scaling->rows[chroma], TRUE).count;
+}
 
-  choose_method(&design, turned.w == target->w && turned.h == target->h);
+static Design design_for(const GstClcscScaling *scaling, Request request)
+{
+  const GstClcscGeometry *geometry = &scaling->geometry;
+  Axis stored = gst_clcsc_turn_axis(&geometry->turn, request.axis);
+  Extent from = extent(&geometry->source, &scaling->from, request.from_chroma, stored,
+                       gst_clcsc_geometry_source_field(geometry, request.field));
+  Extent to = extent(&geometry->target, &scaling->to, request.to_chroma, request.axis, request.field);
+  gint samples = request.axis == VERTICAL ? input_rows(scaling, from.field, request.from_chroma)
+                                          : gst_clcsc_divide_up(from.start + from.length, from.grid.factor);
+  Design design = {scaling, from, to, GST_ROUND_UP_N(samples, request.axis == VERTICAL ? 1 : TAP_GROUP),
+                   geometry->turn.mirrors[stored] ? samples - 1 : -1};
+
+  choose_method(&design, !gst_clcsc_geometry_resizes(geometry));
   find_ends(&design);
+  return design;
+}
+
+/* A filter while it is made. Each function below adds samples at its end. */
+typedef struct {
+  GArray *taps;
+  gint start, count;
+  gint available; /* input samples that may be read, from 0 */
+} Draft;
+
+static void add_scaled(Draft *draft, const Design *design, gint start, gint end)
+{
+  guint before = draft->taps->len;
+
   for (gint k = start; k < end; k++) {
-    if (design.by_luma_grid)
-      interpolate_by_luma_grid(taps, &design, k);
+    if (design->by_luma_grid)
+      interpolate_by_luma_grid(draft->taps, design, k);
     else
-      interpolate(taps, &design, k, source_sample(&design, k), 1);
+      interpolate(draft->taps, design, k, source_sample(design, k), 1);
   }
-  gint width = find_windows(taps, filter.firsts, start);
-  filter.taps = GST_ROUND_UP_N(width, request->axis == HORIZONTAL ? TAP_GROUP : 1);
+  for (guint i = before; i < draft->taps->len; i++)
+    g_array_index(draft->taps, Tap, i).output += draft->start + draft->count - start;
+  draft->count += end - start;
+}
+
+static void add_copied(Draft *draft, gint first, gint count)
+{
+  for (gint i = 0; i < count; i++) {
+    Tap tap = {draft->start + draft->count++, MIN(first + i, draft->available - 1), 1};
+    g_array_append_val(draft->taps, tap);
+  }
+}
+
+/* The first output sample at or after a pixel of the whole frame. */
+static gint sample_at(const Extent *to, gint pixel)
+{
+  return gst_clcsc_divide_up(gst_clcsc_field_rows(to->field, pixel), to->grid.factor);
+}
+
+gint gst_clcsc_scaling_width_between(const GstClcscScaling *scaling)
+{
+  return scaling->geometry.target.w + gst_clcsc_divide_up(scaling->geometry.target.w, scaling->to.factor[HORIZONTAL]);
+}
+
+/* The first of two passes scales each row for both of the output's grids, and leaves it where it is. */
+static void draft_across(Draft *draft, const GstClcscScaling *scaling, Request request)
+{
+  if (request.axis == VERTICAL) {
+    gint factor = request.to_chroma ? scaling->from.factor[gst_clcsc_turn_axis(&scaling->geometry.turn, VERTICAL)] : 1;
+    draft->available = input_rows(scaling, request.field, request.from_chroma);
+    add_copied(draft, 0, gst_clcsc_divide_up(input_rows(scaling, request.field, FALSE), factor));
+    return;
+  }
+  for (request.to_chroma = FALSE; request.to_chroma <= TRUE; request.to_chroma++) {
+    Design design = design_for(scaling, request);
+    const Extent *to = &design.to;
+    draft->available = design.available;
+    add_scaled(draft, &design, sample_at(to, to->start), sample_at(to, to->start + to->length));
+  }
+}
+
+static void draft_to_output(Draft *draft, const GstClcscScaling *scaling, Request request)
+{
+  Design design = design_for(scaling, request);
+  gint start = sample_at(&design.to, design.to.start), end = sample_at(&design.to, design.to.start + design.to.length);
+
+  draft->start = start;
+  if (scaling->part == GST_CLCSC_SCALES_DOWN && request.axis == HORIZONTAL) {
+    draft->available = GST_ROUND_UP_N(gst_clcsc_scaling_width_between(scaling), TAP_GROUP);
+    add_copied(draft, request.to_chroma ? design.to.length : 0, end - start);
+  } else {
+    draft->available = design.available;
+    add_scaled(draft, &design, start, end);
+  }
+}
+
+static GstClcscFilter make_filter(const GstClcscScaling *scaling, Request request)
+{
+  g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), 1);
+  Draft draft = {taps};
+
+  (scaling->part == GST_CLCSC_SCALES_ACROSS ? draft_across : draft_to_output)(&draft, scaling, request);
+  GstClcscFilter filter = {draft.start, draft.count, .firsts = g_new0(gint, (gsize)draft.count)};
+  gint width = find_windows(taps, filter.firsts, filter.start);
+  filter.taps = GST_ROUND_UP_N(width, request.axis == HORIZONTAL ? TAP_GROUP : 1);
   filter.weights = g_new0(gfloat, (gsize)filter.count * (gsize)filter.taps);
-  write_weights(&filter, taps, design.available);
+  write_weights(&filter, taps, draft.available);
   return filter;
 }
 
-void gst_clcsc_filter_clear(GstClcscFilter *filter)
+GstClcscFilters *gst_clcsc_filters_new(const GstClcscScaling *scaling)
+{
+  GstClcscFilters *filters = g_atomic_rc_box_new0(GstClcscFilters);
+
+  filters->scaling = *scaling;
+  for (gint i = 0; i < 4; i++) {
+    gboolean from = i / 2, to = i % 2;
+    if (!scaling->needs[from][to])
+      continue;
+    filters->across[from][to] = make_filter(scaling, (Request){HORIZONTAL, from, to, GST_CLCSC_FIELD_NONE});
+    for (gint index = 0; index < scaling->n_fields; index++)
+      filters->down[index][from][to] =
+          make_filter(scaling, (Request){VERTICAL, from, to, gst_clcsc_scan_field(scaling->scan, index)});
+  }
+  return filters;
+}
+
+static void filter_clear(const GstClcscFilter *filter)
 {
   g_free(filter->firsts);
   g_free(filter->weights);
 }
 
-gboolean gst_clcsc_filters_alike(const GstClcscScaleStage *a, const GstClcscScaleStage *b)
+static void filters_clear(gpointer data)
 {
-  return a->method == b->method && a->envelope == b->envelope && a->sharpness == b->sharpness &&
-         a->sharpen == b->sharpen && a->filters_up == b->filters_up && a->filters_down == b->filters_down &&
-         a->rgb_stages_before == b->rgb_stages_before;
+  const GstClcscFilters *filters = data;
+
+  for (gint i = 0; i < 4; i++) {
+    filter_clear(&filters->across[i / 2][i % 2]);
+    filter_clear(&filters->down[0][i / 2][i % 2]);
+    filter_clear(&filters->down[1][i / 2][i % 2]);
+  }
+}
+
+void gst_clcsc_filters_unref(GstClcscFilters *filters)
+{
+  g_atomic_rc_box_release_full(filters, filters_clear);
 }

@@ -3,14 +3,25 @@
  * and the samples are those after the turn. */
 #pragma once
 
-#include "plan.h"
+#include "geometry.h"
 
+/* A pass filters down the picture first, and then across. The other order takes two passes. The image between them has
+ * each row twice, side by side: on the output's columns of luma, and then on those of its chroma. */
+typedef enum { GST_CLCSC_SCALES_BOTH, GST_CLCSC_SCALES_ACROSS, GST_CLCSC_SCALES_DOWN } GstClcscScalingPart;
+
+/* All that a pass's filters depend on. It has no padding, so that two can be compared as bytes. */
 typedef struct {
-  Axis axis;
-  gboolean from_chroma, to_chroma; /* which grid each side's samples sit on: chroma's, or else luma's */
-  GstClcscField field;             /* the output's; none, for a horizontal filter */
-  gint rows;                       /* for a vertical one: the input rows that there are, after the turn */
-} GstClcscFilterRequest;
+  gdouble envelope, sharpness, sharpen;
+  GstClcscMethod method;
+  gboolean filters_up, filters_down; /* chroma, where the size stays; otherwise samples are repeated, or dropped */
+  GstClcscScalingPart part;
+  GstClcscSiting from, to; /* the first as it was before the turn */
+  GstClcscGeometry geometry;
+  GstClcscScan scan;    /* the output's */
+  gint n_fields;        /* in that */
+  gint rows[2];         /* of the input's luma and chroma, after the turn */
+  gboolean needs[2][2]; /* [from the chroma grid][to the chroma grid] */
+} GstClcscScaling;
 
 typedef struct {
   gint start, count; /* the output samples that it gives; the rest are border */
@@ -19,11 +30,15 @@ typedef struct {
   gfloat *weights; /* `taps` for each of them */
 } GstClcscFilter;
 
-/* Whether two scale stages make the same filters. */
-gboolean gst_clcsc_filters_alike(const GstClcscScaleStage *a, const GstClcscScaleStage *b);
+/* Counted, and never changed. A horizontal filter may read on to a multiple of TAP_GROUP samples, with no weight. */
+typedef struct {
+  GstClcscScaling scaling;
+  GstClcscFilter across[2][2];  /* as `needs`; one that is not needed has no taps */
+  GstClcscFilter down[2][2][2]; /* the same, for each field */
+} GstClcscFilters;
 
-/* A horizontal filter may read on to a multiple of TAP_GROUP samples, with no weight. */
-GstClcscFilter gst_clcsc_filter_design(const GstClcscPlan *plan, const GstClcscGeometry *geometry,
-                                       const GstClcscFilterRequest *request);
-void gst_clcsc_filter_clear(GstClcscFilter *filter);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GstClcscFilter, gst_clcsc_filter_clear)
+GstClcscFilters *gst_clcsc_filters_new(const GstClcscScaling *scaling);
+void gst_clcsc_filters_unref(GstClcscFilters *filters);
+
+/* The columns of the image between two passes. */
+gint gst_clcsc_scaling_width_between(const GstClcscScaling *scaling);

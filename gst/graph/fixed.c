@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "fixed.h"
 
-#include "light.h"
 #include <math.h>
 
 static gboolean is_packed_rgb(const GstClcscLayout *layout)
@@ -10,33 +9,15 @@ static gboolean is_packed_rgb(const GstClcscLayout *layout)
          layout->format->bits == 8 && layout->groups[0].pixels == 1 && layout->groups[0].bytes <= 4;
 }
 
-static GstClcscGrid yuv_grid(const GstClcscPlan *plan, Axis axis)
+static gboolean is_common_yuv(const GstClcscImage *image)
 {
-  return GST_VIDEO_INFO_IS_RGB(&plan->in_info) ? gst_clcsc_chroma_grid(&plan->out_info, axis, GST_CLCSC_FIELD_NONE)
-                                               : gst_clcsc_plan_in_grid(plan, axis, GST_CLCSC_FIELD_NONE);
-}
+  const GstClcscLayout *layout = &image->layout;
+  GstClcscGrid vertical = gst_clcsc_image_grid(image, VERTICAL, GST_CLCSC_FIELD_NONE);
 
-static gboolean is_common_yuv(const GstClcscLayout *layout, const GstClcscPlan *plan)
-{
-  GstClcscGrid horizontal = yuv_grid(plan, HORIZONTAL), vertical = yuv_grid(plan, VERTICAL);
   /* The commonest siting has any phase after a turn. Elsewhere, the 16-bit lanes are faster for knowing this one. */
-  gboolean turns_chroma = layout == &plan->in && gst_clcsc_turn_moves(&plan->turn);
-
   return layout->n_components == 3 && layout->format->bits == 8 && layout->groups[0].bytes == 1 &&
-         layout->groups[1].bytes == (layout->n_planes == 2 ? 2 : 1) && horizontal.factor == 2 && vertical.factor == 2 &&
-         (vertical.phase == 0.5 || turns_chroma);
-}
-
-static gboolean applies(const GstClcscPlan *plan, const GstClcscOptions *options)
-{
-  GstClcscAffine primaries =
-      gst_clcsc_light_primaries(&plan->in_info.colorimetry, &plan->out_info.colorimetry, options);
-
-  return plan->has_in_layout && plan->has_out_layout && !GST_VIDEO_INFO_IS_INTERLACED(&plan->in_info) &&
-         options->chroma_mode == GST_VIDEO_CHROMA_MODE_FULL && options->matrix_mode == GST_VIDEO_MATRIX_MODE_FULL &&
-         gst_clcsc_affine_is_identity(&primaries) &&
-         ((is_packed_rgb(&plan->in) && is_common_yuv(&plan->out, plan)) ||
-          (is_common_yuv(&plan->in, plan) && is_packed_rgb(&plan->out)));
+         layout->groups[1].bytes == (layout->n_planes == 2 ? 2 : 1) && layout->chroma_factor[HORIZONTAL] == 2 &&
+         vertical.factor == 2 && (vertical.phase == 0.5 || gst_clcsc_turn_moves(&image->turn));
 }
 
 static gint to_fixed(gdouble value, gint bits)
@@ -70,13 +51,16 @@ static void describe_to_rgb(const GstClcscAffine *matrix, IntRow fixed[3])
       fixed[o].at[i] = to_fixed(matrix->at[o][i], chroma_bits);
 }
 
-void gst_clcsc_fixed_point_choose(GstClcscMatrixStage *matrix, const GstClcscPlan *plan, const GstClcscOptions *options)
+void gst_clcsc_fixed_point_choose(GstClcscPass *pass)
 {
-  gboolean from_rgb = GST_VIDEO_INFO_IS_RGB(&plan->in_info);
+  GstClcscOutputMatrix *matrix = &pass->matrix;
+  gboolean from_rgb = is_packed_rgb(&pass->in.layout);
+  const GstClcscImage *rgb = from_rgb ? &pass->in : &pass->out, *yuv = from_rgb ? &pass->out : &pass->in;
 
-  matrix->fixed_point = applies(plan, options);
+  matrix->fixed_point =
+      !GST_VIDEO_INFO_IS_INTERLACED(&pass->in.info) && is_packed_rgb(&rgb->layout) && is_common_yuv(yuv);
   if (!matrix->fixed_point)
     return;
   (from_rgb ? describe_from_rgb : describe_to_rgb)(&matrix->exact, matrix->fixed.rows);
-  matrix->fixed.cosited_x = yuv_grid(plan, HORIZONTAL).phase == 0;
+  matrix->fixed.cosited_x = gst_clcsc_image_grid(yuv, HORIZONTAL, GST_CLCSC_FIELD_NONE).phase == 0;
 }

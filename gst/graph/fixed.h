@@ -3,8 +3,8 @@
  * 16-bit lanes, and stays within the same bound as floats. Every device uses it, so that all give the same bits. */
 #pragma once
 
-#include "plan.h"
+#include "pass.h"
 
-/* Makes `matrix`, which goes the whole way between the plan's formats, a fixed-point one if that applies. */
-void gst_clcsc_fixed_point_choose(GstClcscMatrixStage *matrix, const GstClcscPlan *plan,
-                                  const GstClcscOptions *options);
+/* Makes the matrix of a pass a fixed-point one, if its formats allow. It must do nothing but that matrix, which only
+ * recodes, and filter chroma. */
+void gst_clcsc_fixed_point_choose(GstClcscPass *pass);

@@ -223,12 +223,11 @@ GstClcscGeometry gst_clcsc_geometry_expected(const GstVideoInfo *in, const GstVi
   return geometry;
 }
 
-gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+gboolean gst_clcsc_geometry_resizes(const GstClcscGeometry *geometry)
 {
-  GstClcscGeometry geometry = gst_clcsc_geometry_expected(in, out, options);
-  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(&geometry);
+  GstVideoRectangle turned = gst_clcsc_geometry_turned_source(geometry);
 
-  return options->resizes && (options->animated || turned.w != geometry.target.w || turned.h != geometry.target.h);
+  return turned.w != geometry->target.w || turned.h != geometry->target.h;
 }
 
 gboolean gst_clcsc_geometry_reduces(const GstClcscGeometry *geometry)

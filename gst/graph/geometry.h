@@ -32,8 +32,8 @@ gint gst_clcsc_size_step(const GstVideoFormatInfo *format, gboolean interlaced, 
 GstClcscGeometry gst_clcsc_geometry_expected(const GstVideoInfo *in, const GstVideoInfo *out,
                                              const GstClcscOptions *options);
 
-/* Whether that picture has another size in the output, or a controller may give it one. */
-gboolean gst_clcsc_geometry_may_scale(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options);
+/* Whether the picture has another size in the output. */
+gboolean gst_clcsc_geometry_resizes(const GstClcscGeometry *geometry);
 
 /* Whether the picture has fewer pixels in the output. */
 gboolean gst_clcsc_geometry_reduces(const GstClcscGeometry *geometry);

@@ -30,9 +30,16 @@ static Hlg hlg_of(const GstVideoColorimetry *side, gfloat gain)
   return (Hlg){gst_clcsc_affine_to_floats(gst_clcsc_primaries_to_xyz(gst_clcsc_primaries_of(side)), 0).rows[1], gain};
 }
 
-/* A source that is no brighter than the output has its knee out of reach. */
-static ToneCurve tone_curve(gdouble from, gdouble to)
+gboolean gst_clcsc_hdr_needs_tone_curve(const GstVideoColorimetry *in, const GstVideoColorimetry *out)
 {
+  return gst_clcsc_is_hdr(in) && out->transfer != PQ && gst_clcsc_kinds_differ(in, out);
+}
+
+/* A source that is no brighter than the output has its knee out of reach. */
+ToneCurve gst_clcsc_hdr_tone_curve(const GstVideoColorimetry *in, const GstVideoColorimetry *out,
+                                   const GstClcscOptions *options)
+{
+  gdouble from = source_peak(in, options), to = peak_of(out, options);
   gdouble source = gst_video_transfer_function_encode(PQ, from / PQ_PEAK),
           output = gst_video_transfer_function_encode(PQ, to / PQ_PEAK);
   gdouble knee = MAX(2 * output - source, 0), run = source - knee, rise = output - knee;
@@ -49,35 +56,32 @@ static ToneCurve tone_curve(gdouble from, gdouble to)
                      .cube = (gfloat)((run - 2 * rise) / (run * run * run))};
 }
 
-void gst_clcsc_hdr_add_decoding(GstClcscStages *stages, const GstVideoColorimetry *in, const GstVideoColorimetry *out,
-                                const GstClcscOptions *options)
+GstClcscOperation gst_clcsc_hdr_decoding(const GstVideoColorimetry *side, const GstVideoColorimetry *out,
+                                         const GstClcscOptions *options)
 {
-  gfloat gain = (gfloat)(peak_of(in, options) / peak_of(out, options));
+  gfloat gain = (gfloat)(peak_of(side, options) / peak_of(out, options));
 
-  if (in->transfer == PQ)
-    GST_CLCSC_ADD_STAGE(stages, FROM_PQ, .from_pq = {gain});
-  else if (in->transfer == HLG)
-    GST_CLCSC_ADD_STAGE(stages, FROM_HLG, .from_hlg = hlg_of(in, gain));
-  else
-    GST_CLCSC_ADD_STAGE(stages, TO_LIGHT,
-                        .to_light = {.scale = 1, .exponent = in->transfer == LINEAR ? 1 : SDR_GAMMA, .gain = gain});
+  if (side->transfer == PQ)
+    return GST_CLCSC_OPERATION(FROM_PQ, .from_pq = {gain});
+  if (side->transfer == HLG)
+    return GST_CLCSC_OPERATION(FROM_HLG, .from_hlg = hlg_of(side, gain));
+  return GST_CLCSC_OPERATION(
+      TO_LIGHT, .to_light = {.scale = 1, .exponent = side->transfer == LINEAR ? 1 : SDR_GAMMA, .gain = gain});
 }
 
-void gst_clcsc_hdr_add_encoding(GstClcscStages *stages, const GstVideoColorimetry *in, const GstVideoColorimetry *out,
-                                const GstClcscOptions *options)
+/* Each of these first clamps, which is also what becomes of a colour outside the gamut. */
+GstClcscOperation gst_clcsc_hdr_encoding(const GstVideoColorimetry *side, const GstVideoColorimetry *out,
+                                         const GstClcscOptions *options)
 {
-  if (gst_clcsc_is_hdr(in) && out->transfer != PQ && gst_clcsc_kinds_differ(in, out))
-    GST_CLCSC_ADD_STAGE(stages, TONE_CURVE, .tone_curve = tone_curve(source_peak(in, options), peak_of(out, options)));
+  gfloat gain = (gfloat)(peak_of(out, options) / peak_of(side, options));
 
-  /* Each of these first clamps, which is also what becomes of a colour outside the output's gamut. */
-  if (out->transfer == PQ)
-    GST_CLCSC_ADD_STAGE(stages, TO_PQ, .to_pq = {1});
-  else if (out->transfer == HLG)
-    GST_CLCSC_ADD_STAGE(stages, TO_HLG, .to_hlg = hlg_of(out, 1));
-  else if (out->transfer == LINEAR)
-    GST_CLCSC_ADD_STAGE(stages, FROM_LIGHT, .from_light = {.scale = 1, .exponent = 1, .gain = 1});
-  else
-    GST_CLCSC_ADD_STAGE(stages, TO_BT1886, .to_bt1886 = {1});
+  if (side->transfer == PQ)
+    return GST_CLCSC_OPERATION(TO_PQ, .to_pq = {gain});
+  if (side->transfer == HLG)
+    return GST_CLCSC_OPERATION(TO_HLG, .to_hlg = hlg_of(side, gain));
+  if (side->transfer == LINEAR)
+    return GST_CLCSC_OPERATION(FROM_LIGHT, .from_light = {.scale = gain, .exponent = 1, .gain = 1});
+  return GST_CLCSC_OPERATION(TO_BT1886, .to_bt1886 = {gain});
 }
 
 /* Real files have zeros, the largest number that fits, and numbers in the wrong unit. */

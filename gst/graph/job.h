@@ -2,8 +2,7 @@
 /* One frame, from the sink pad to the source pad. The element makes and frees it; one thread at a time works on it. */
 #pragma once
 
-#include "geometry.h"
-#include "image/frame.h"
+#include "graph.h"
 
 /* How a frame reached a device, if it did. `stats` counts each but the first. */
 typedef enum {
@@ -34,7 +33,10 @@ typedef struct {
 
   /* The engine's, from when it is submitted until it is finished. After a renegotiation that happens again. */
   gboolean submitted;
+  GstClcscGraph *graph;
+  gboolean is_for_device; /* it took that graph */
   GstClcscFrame in, out;
+  GstClcscFrame unpacked_in, unpacked_out; /* a device's, in the place of a frame whose format has no layout */
 
   /* The back end's. */
   gpointer slot; /* what the job occupies there until it has been waited for, or NULL */
@@ -43,3 +45,11 @@ typedef struct {
   gboolean output_lost;    /* to a device that timed out, and may still write to it */
   GError *warning;         /* why memory was not pinned; worth posting only if the device then works */
 } GstClcscJob;
+
+/* What the kernels read, or write. */
+static inline GstClcscFrame *gst_clcsc_job_kernel_frame(GstClcscJob *job, gboolean input)
+{
+  if (input)
+    return job->unpacked_in.buffer ? &job->unpacked_in : &job->in;
+  return job->unpacked_out.buffer ? &job->unpacked_out : &job->out;
+}

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "light.h"
 
-#include "geometry.h"
 #include "hdr.h"
 #include "image/colorimetry.h"
 
@@ -99,16 +98,14 @@ static gboolean remaps_colours(const GstVideoInfo *in, const GstVideoInfo *out, 
                                                      out->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(out, 0)));
 }
 
-/* A frame that keeps its size is spared the way through light, and stays exact. */
-static gboolean scales_in_light(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+gboolean gst_clcsc_light_is_for_scaling(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
-  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP && gst_clcsc_geometry_may_scale(in, out, options);
+  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP && has_curves(&in->colorimetry, &out->colorimetry);
 }
 
 gboolean gst_clcsc_light_is_needed(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
-  return gst_clcsc_kinds_differ(&in->colorimetry, &out->colorimetry) || remaps_colours(in, out, options) ||
-         (scales_in_light(in, out, options) && has_curves(&in->colorimetry, &out->colorimetry));
+  return gst_clcsc_kinds_differ(&in->colorimetry, &out->colorimetry) || remaps_colours(in, out, options);
 }
 
 gboolean gst_clcsc_light_lacks_curve(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
@@ -116,23 +113,18 @@ gboolean gst_clcsc_light_lacks_curve(const GstVideoInfo *in, const GstVideoInfo 
   return remaps_colours(in, out, options) && !has_curves(&in->colorimetry, &out->colorimetry);
 }
 
-void gst_clcsc_light_add_stages(GstClcscStages *stages, const GstVideoColorimetry *in, const GstVideoColorimetry *out,
-                                const GstClcscOptions *options)
+GstClcscCurves gst_clcsc_light_curves(const GstVideoColorimetry *in, const GstVideoColorimetry *out,
+                                      const GstClcscOptions *options, gboolean of_output)
 {
-  gboolean hdr = involves_hdr(in, out), remaps = options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP;
-  const Function *(*function_of)(GstVideoTransferFunction) =
-      remaps && !hdr && has_curves(in, out) ? find_function : display_function;
-  /* Between two SDR transfers, the input's curve serves both ways, so that greys do not change. */
-  const GstVideoColorimetry *encoding = remaps || gst_clcsc_transfer_kinds_differ(in, out) ? out : in;
+  gboolean remaps = options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP;
+  const GstVideoColorimetry *side = of_output ? out : in;
 
-  if (hdr)
-    gst_clcsc_hdr_add_decoding(stages, in, out, options);
-  else
-    GST_CLCSC_ADD_STAGE(stages, TO_LIGHT, .to_light = to_light(function_of(in->transfer)));
-  GST_CLCSC_ADD_STAGE(stages, PRIMARIES,
-                      .primaries = gst_clcsc_affine_to_floats(gst_clcsc_light_primaries(in, out, options), 0));
-  if (hdr)
-    gst_clcsc_hdr_add_encoding(stages, in, out, options);
-  else
-    GST_CLCSC_ADD_STAGE(stages, FROM_LIGHT, .from_light = from_light(function_of(encoding->transfer)));
+  if (involves_hdr(in, out))
+    return (GstClcscCurves){gst_clcsc_hdr_decoding(side, out, options), gst_clcsc_hdr_encoding(side, out, options)};
+  /* Between two SDR transfers, the input's curve serves both ways, so that greys do not change. */
+  if (!remaps && !gst_clcsc_transfer_kinds_differ(in, out))
+    side = in;
+  const Function *function = (remaps && has_curves(in, out) ? find_function : display_function)(side->transfer);
+  return (GstClcscCurves){GST_CLCSC_OPERATION(TO_LIGHT, .to_light = to_light(function)),
+                          GST_CLCSC_OPERATION(FROM_LIGHT, .from_light = from_light(function))};
 }

@@ -34,7 +34,7 @@ typedef struct {
   GstVideoGammaMode gamma_mode;
   GstVideoPrimariesMode primaries_mode;
 
-  char *input_colorimetry; /* may be NULL. Plans get an input that has it already */
+  char *input_colorimetry; /* may be NULL. Graphs get an input that has it already */
   gboolean hdr_tone_mapping;
   guint background_color;      /* 0xAARRGGBB; there is none if it is transparent */
   gdouble hdr_peak, sdr_white; /* in cd/m2; a peak of 0 takes `peak_in_caps` */

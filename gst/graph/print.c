@@ -1,85 +1,118 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A plan as text. */
-#include "plan.h"
+/* A graph as text. */
+#include "graph.h"
 
-static void print_chroma(GString *text, const GstClcscChromaStage *chroma, const GstClcscPlan *plan, gboolean of_input)
+static void start_line(GString *text, const char *name)
 {
+  g_string_append_printf(text, "\n  %-13s", name);
+}
+
+static void print_image(GString *text, const char *verb, const GstClcscImage *image)
+{
+  const GstClcscLayout *layout = &image->layout, *own = gst_clcsc_layout_of(image->info.finfo);
+  gboolean is_planes = layout->n_planes != (own ? own->n_planes : 0);
+
+  start_line(text, verb);
+  if (layout->is_float)
+    g_string_append(text, " floats");
+  else
+    g_string_append_printf(text, " %s%s", GST_VIDEO_INFO_NAME(&image->info), is_planes ? " as planes" : "");
+  g_string_append_printf(text, " %dx%d", image->info.width, image->info.height);
+}
+
+static void print_chroma(GString *text, const char *name, const GstClcscPass *pass, const GstClcscImage *image,
+                         gboolean filtered)
+{
+  if (!gst_clcsc_layout_is_subsampled(&image->layout))
+    return;
+  start_line(text, name);
   for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
-    GstClcscGrid grid = of_input ? gst_clcsc_plan_in_grid(plan, axis, GST_CLCSC_FIELD_NONE)
-                                 : gst_clcsc_chroma_grid(&plan->out_info, axis, GST_CLCSC_FIELD_NONE);
+    GstClcscGrid grid = gst_clcsc_image_grid(image, axis, GST_CLCSC_FIELD_NONE);
     if (grid.factor > 1)
       g_string_append_printf(text, " %c=%dk+%g%s", "xy"[axis], grid.factor, grid.phase,
-                             chroma->moves[axis] ? "" : " (kept)");
+                             pass->moves_chroma[axis] ? "" : " (kept)");
   }
-  g_string_append(text, chroma->filtered ? "" : ", unfiltered");
+  g_string_append(text, filtered ? "" : ", unfiltered");
 }
 
-static void print_floats(GString *text, gconstpointer parameters, gsize size)
+static void print_operations(GString *text, const GstClcscOperations *operations)
 {
-  for (gsize i = 0; i < size / sizeof(gfloat); i++)
-    g_string_append_printf(text, " %.4g", ((const gfloat *)parameters)[i]);
+  for (gint i = 0; i < operations->count; i++) {
+    const GstClcscOperationInfo *info = gst_clcsc_operation_info(operations->at[i].type);
+    start_line(text, info->name);
+    for (gsize k = 0; k < info->parameters_size / sizeof(gfloat); k++)
+      g_string_append_printf(text, " %.4g", operations->at[i].parameters.at[k]);
+  }
 }
 
-static void print_parameters(GString *text, const GstClcscStage *stage, const GstClcscPlan *plan)
+static void print_main_operation(GString *text, const GstClcscPass *pass)
 {
-  gboolean of_input = stage->type == GST_CLCSC_STAGE_READ || stage->type == GST_CLCSC_STAGE_CHROMA_UP;
-  const GstVideoInfo *info = of_input ? &plan->in_info : &plan->out_info;
+  static const char *const parts[] = {"", ", across", ", down"};
+  const Turn *turn = &pass->geometry.turn;
 
-  switch (stage->type) {
-  case GST_CLCSC_STAGE_TURN:
-    g_string_append_printf(text, "%s%s%s", plan->turn.mirrors[HORIZONTAL] ? " mirror-x" : "",
-                           plan->turn.mirrors[VERTICAL] ? " mirror-y" : "", plan->turn.transposes ? " transpose" : "");
-    break;
-  case GST_CLCSC_STAGE_READ:
-  case GST_CLCSC_STAGE_WRITE:
-    g_string_append_printf(text, " %s %dx%d", GST_VIDEO_INFO_NAME(info), info->width, info->height);
-    if (of_input && stage->chroma_centre)
-      g_string_append_printf(text, ", chroma - %d", stage->chroma_centre);
-    break;
-  case GST_CLCSC_STAGE_CHROMA_UP:
-  case GST_CLCSC_STAGE_CHROMA_DOWN:
-    print_chroma(text, &stage->chroma, plan, of_input);
-    break;
-  case GST_CLCSC_STAGE_SCALE:
-    g_string_append_printf(text, " %s", gst_clcsc_methods[stage->scale.method].value_nick);
-    break;
-  case GST_CLCSC_STAGE_MATRIX:
-    for (gint row = 0; row < MIN(plan->out.n_components, 3); row++) {
-      const gdouble *at = stage->matrix.exact.at[row];
+  start_line(text, gst_clcsc_operation_info(pass->operation)->name);
+  if (pass->operation == GST_CLCSC_OP_TURN)
+    g_string_append_printf(text, "%s%s%s", turn->mirrors[HORIZONTAL] ? " mirror-x" : "",
+                           turn->mirrors[VERTICAL] ? " mirror-y" : "", turn->transposes ? " transpose" : "");
+  if (gst_clcsc_pass_scales(pass)) {
+    const GstClcscScaling *scaling = &pass->filters->scaling;
+    GstVideoRectangle from = gst_clcsc_geometry_turned_source(&scaling->geometry), to = scaling->geometry.target;
+    g_string_append_printf(text, " %dx%d to %dx%d at %d,%d, %s%s", from.w, from.h, to.w, to.h, to.x, to.y,
+                           gst_clcsc_methods[scaling->method].value_nick, parts[scaling->part]);
+  }
+}
+
+static void print_code_values(GString *text, const GstClcscPass *pass)
+{
+  const GstClcscLayout *out = &pass->out.layout;
+
+  if (gst_clcsc_pass_has_matrix(pass)) {
+    start_line(text, "matrix");
+    for (gint row = 0; row < MIN(out->n_components, 3); row++) {
+      const gdouble *at = pass->matrix.exact.at[row];
       g_string_append_printf(text, " [%.4f %.4f %.4f %.2f]", at[0], at[1], at[2], at[3]);
     }
-    g_string_append(text, stage->matrix.fixed_point ? ", fixed point" : "");
-    break;
-  case GST_CLCSC_STAGE_ALPHA:
-    g_string_append_printf(text, " %.4g a + %.4g", stage->alpha.scale, stage->alpha.offset);
-    break;
-  case GST_CLCSC_STAGE_DITHER:
-    for (gint c = 0; c < GST_CLCSC_ALPHA; c++)
-      if (stage->dithered[c])
-        g_string_append_printf(text, " %c", (GST_VIDEO_INFO_IS_RGB(info) ? "RGB" : "YUV")[c]);
-    break;
-#define PRINT(NAME, name, Parameters, function)                                                                        \
-  case GST_CLCSC_STAGE_##NAME:                                                                                         \
-    print_floats(text, &stage->name, sizeof(Parameters));                                                              \
-    break;
-    RGB_STAGES(PRINT)
-  default:
-    break;
+    g_string_append(text, pass->matrix.fixed_point ? ", fixed point" : "");
   }
+  if (out->n_components > GST_CLCSC_ALPHA && (pass->alpha.scale != 0 || pass->alpha.offset != 0)) {
+    start_line(text, "alpha");
+    g_string_append_printf(text, " %.4g a + %.4g", pass->alpha.scale, pass->alpha.offset);
+  }
+  if (pass->dithered[0] || pass->dithered[1] || pass->dithered[2])
+    start_line(text, "dither");
+  for (gint c = 0; c < GST_CLCSC_ALPHA; c++)
+    if (pass->dithered[c])
+      g_string_append_printf(text, " %c", (GST_VIDEO_INFO_IS_RGB(&pass->out.info) ? "RGB" : "YUV")[c]);
 }
 
-char *gst_clcsc_plan_to_string(const GstClcscPlan *plan)
+static void print_pass(GString *text, const GstClcscPass *pass)
 {
-#define NAME_OF(NAME, name, Parameters, function) [GST_CLCSC_STAGE_##NAME] = #name,
-  static const char *const names[] = {"turn",   "read",  "chroma_up", "scale", "chroma_down",
-                                      "matrix", "alpha", "dither",    "write"};
-  static const char *const rgb_names[] = { RGB_STAGES(NAME_OF) };
+  gboolean moves_chroma = pass->moves_chroma[HORIZONTAL] || pass->moves_chroma[VERTICAL];
+
+  print_image(text, "read", &pass->in);
+  if (pass->chroma_centre && pass->in.layout.n_components > 1)
+    g_string_append_printf(text, ", chroma - %d", pass->chroma_centre);
+  if (!gst_clcsc_pass_scales(pass) && (moves_chroma || pass->matrix.luma_uses_chroma))
+    print_chroma(text, "chroma_up", pass, &pass->in, pass->filters_up);
+  print_operations(text, &pass->before);
+  if (pass->operation != GST_CLCSC_OP_NONE)
+    print_main_operation(text, pass);
+  print_operations(text, &pass->after);
+  if (moves_chroma)
+    print_chroma(text, "chroma_down", pass, &pass->out, pass->filters_down);
+  print_code_values(text, pass);
+  print_image(text, "write", &pass->out);
+}
+
+char *gst_clcsc_graph_to_string(const GstClcscGraph *graph)
+{
   GString *text = g_string_new(NULL);
 
-  for (const GstClcscStage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.count; stage++) {
-    g_string_append_printf(text, "%s%-12s", text->len ? "\n" : "",
-                           (stage->type > GST_CLCSC_STAGE_WRITE ? rgb_names : names)[stage->type]);
-    print_parameters(text, stage, plan);
+  for (gint i = 0; i < graph->passes.count; i++) {
+    g_string_append_printf(text, "%spass %d", i > 0 ? "\n" : "", i + 1);
+    print_pass(text, &graph->passes.at[i]);
+    if (i + 1 < graph->passes.count)
+      g_string_append_printf(text, ", %.1f MB", (gdouble)gst_clcsc_image_bytes(&graph->passes.at[i].out) / 1e6);
   }
   return g_string_free(text, FALSE);
 }

@@ -9,11 +9,19 @@ gint gst_clcsc_field_rows(GstClcscField field, gint rows)
   return field == GST_CLCSC_FIELD_NONE ? rows : (rows + 1 - field) / 2;
 }
 
-GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, Axis axis, GstClcscField field)
+GstClcscSiting gst_clcsc_siting_of(const GstVideoInfo *info)
 {
-  gint factor = gst_clcsc_format_chroma_factor(info->finfo, axis);
+  return (GstClcscSiting){
+      {gst_clcsc_format_chroma_factor(info->finfo, HORIZONTAL), gst_clcsc_format_chroma_factor(info->finfo, VERTICAL)},
+      {(info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
+       (info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0}};
+}
 
-  if (info->chroma_site & (axis == VERTICAL ? GST_VIDEO_CHROMA_SITE_V_COSITED : GST_VIDEO_CHROMA_SITE_H_COSITED))
+GstClcscGrid gst_clcsc_chroma_grid(const GstClcscSiting *siting, Axis axis, GstClcscField field)
+{
+  gint factor = siting->factor[axis];
+
+  if (siting->cosited[axis])
     return (GstClcscGrid){factor, 0};
   if (axis == VERTICAL && factor == 2 && field != GST_CLCSC_FIELD_NONE)
     return (GstClcscGrid){factor, field == GST_CLCSC_FIELD_TOP ? 0.25 : 0.75};

@@ -18,11 +18,21 @@ typedef struct {
   gdouble phase;
 } GstClcscGrid;
 
+/* By axis. */
+typedef struct {
+  gint factor[2];
+  gboolean cosited[2];
+} GstClcscSiting;
+
+#define GST_CLCSC_NOT_SUBSAMPLED ((GstClcscSiting){{1, 1}})
+
+GstClcscSiting gst_clcsc_siting_of(const GstVideoInfo *info);
+
 /* How many of the frame's first `rows` rows belong to `field`. */
 gint gst_clcsc_field_rows(GstClcscField field, gint rows);
 
 /* A field's grid counts that field's rows. */
-GstClcscGrid gst_clcsc_chroma_grid(const GstVideoInfo *info, Axis axis, GstClcscField field);
+GstClcscGrid gst_clcsc_chroma_grid(const GstClcscSiting *siting, Axis axis, GstClcscField field);
 
 /* Each fills in its half of the weights: up from a grid to luma's, or down from there to a grid. */
 void gst_clcsc_chroma_weigh_up(ChromaWeights *weights, GstClcscGrid from, gboolean filtered);

@@ -41,6 +41,13 @@ gint gst_clcsc_scan_rows(GstClcscScan scan, gint height, gint factor)
   return scan == GST_CLCSC_SCAN_PROGRESSIVE ? gst_clcsc_divide_up(height, factor) : top;
 }
 
+GstClcscFieldRows gst_clcsc_scan_field_rows(GstClcscScan scan, GstClcscField field, gint rows, gboolean read)
+{
+  if (scan != GST_CLCSC_SCAN_INTERLEAVED || (read && rows == 1))
+    return (GstClcscFieldRows){0, 1, rows};
+  return (GstClcscFieldRows){field, 2, gst_clcsc_field_rows(field, rows)};
+}
+
 guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane)
 {
   return plane->data + (gssize)MIN(plane->stride, 0) * (plane->rows - 1);
@@ -275,27 +282,27 @@ void gst_clcsc_frame_unmap(GstClcscFrame *frame)
   gst_clear_buffer(&frame->buffer);
 }
 
-void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, GstVideoRectangle *source)
+void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, gint left, gint top)
 {
-  gint fields = frame->scan == GST_CLCSC_SCAN_PROGRESSIVE ? 1 : 2;
-  gint left = source->x - source->x % gst_clcsc_layout_group_width(layout);
-  gint top = source->y - source->y % (fields * layout->chroma_factor[VERTICAL]);
-
   for (gint i = 0; i < frame->n_planes; i++) {
     GstClcscPlane *plane = &frame->planes[i];
     gsize bytes = gst_clcsc_layout_row_bytes(layout, i, left);
-    gint rows = gst_clcsc_scan_rows(frame->scan, top, gst_clcsc_format_plane_factor(layout->format, i));
+    gint rows = gst_clcsc_scan_rows(frame->scan, top, gst_clcsc_layout_plane_factor(layout, i));
     plane->data += (gssize)rows * plane->stride + (gssize)bytes;
     plane->row_bytes -= bytes;
     plane->rows -= rows;
   }
-  source->x -= left;
-  source->y -= top;
 }
 
-gint gst_clcsc_frame_chroma_rows(const GstClcscFrame *frame, const GstClcscLayout *layout)
+gint gst_clcsc_frame_absent_rows(const GstClcscFrame *frame, const GstClcscFrameNeeds *needs)
 {
-  return frame->planes[layout->components[MIN(1, layout->n_components - 1)].plane].rows;
+  gint absent = 0;
+
+  for (gint i = 0; needs->layout && i < frame->n_planes; i++)
+    absent =
+        MAX(absent, gst_clcsc_scan_rows(needs->scan, needs->height, gst_clcsc_layout_plane_factor(needs->layout, i)) -
+                        frame->planes[i].rows);
+  return absent;
 }
 
 /* The maps are shared, because a second one might fail, or show other bytes. */

@@ -54,6 +54,14 @@ GstClcscField gst_clcsc_scan_field(GstClcscScan scan, gint index);
 /* The rows that `height` rows of the whole frame come to, in a plane subsampled by `factor`. */
 gint gst_clcsc_scan_rows(GstClcscScan scan, gint height, gint factor);
 
+/* Which of a plane's rows belong to a field: `count` of them, from `first` on, and `step` apart. */
+typedef struct {
+  gint first, step, count;
+} GstClcscFieldRows;
+
+/* A plane that is `read` and has a single row lends it to both fields. */
+GstClcscFieldRows gst_clcsc_scan_field_rows(GstClcscScan scan, GstClcscField field, gint rows, gboolean read);
+
 /* Fails with GST_CLCSC_ERROR_BUFFER. For writing, the caller must hold the only reference to `buffer`. */
 gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
                              GstMapFlags flags, GError **error);
@@ -61,12 +69,11 @@ gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstC
 /* Does nothing to a frame that is not mapped. */
 void gst_clcsc_frame_unmap(GstClcscFrame *frame);
 
-/* Drops the columns and rows before `source` from the planes, as far as groups, chroma samples and fields stay whole,
- * and moves `source` to match. */
-void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, GstVideoRectangle *source);
+/* Drops columns and rows from the front of the planes. They must make whole groups, chroma samples and fields. */
+void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, gint left, gint top);
 
-/* The rows of the plane that holds chroma, or the only component. */
-gint gst_clcsc_frame_chroma_rows(const GstClcscFrame *frame, const GstClcscLayout *layout);
+/* How many rows of chroma the frame lacks, of those that `needs` come to. Two fields may lack one. */
+gint gst_clcsc_frame_absent_rows(const GstClcscFrame *frame, const GstClcscFrameNeeds *needs);
 
 /* The lowest address of a plane, and the bytes from there to its end. */
 guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane);

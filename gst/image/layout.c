@@ -171,7 +171,7 @@ static gboolean is_candidate(const GstVideoFormatInfo *format)
     return FALSE;
   guint unpacked_bits = gst_video_format_get_info(format->unpack_format)->bits;
   for (guint c = 0; c < format->n_components; c++) {
-    gboolean chroma = c == 1 || c == 2;
+    gboolean chroma = gst_clcsc_is_chroma((gint)c);
     if (format->depth[c] < 1 || format->depth[c] > unpacked_bits || unpacked_bits > MAX_DEPTH ||
         format->w_sub[c] != (chroma ? MIN(format->w_sub[1], 2) : 0) ||
         format->h_sub[c] != (chroma ? MIN(format->h_sub[1], 2) : 0))
@@ -196,6 +196,57 @@ gboolean gst_clcsc_layout_init(GstClcscLayout *layout, const GstVideoFormatInfo 
     return FALSE;
   layout->padding_bytes = find_padding_bytes(layout);
   return TRUE;
+}
+
+const GstClcscLayout *gst_clcsc_layout_of(const GstVideoFormatInfo *format)
+{
+  static GMutex lock;
+  static GHashTable *known;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+  GstClcscLayout layout;
+
+  if (!known)
+    known = g_hash_table_new(NULL, NULL);
+  if (!g_hash_table_contains(known, format))
+    g_hash_table_insert(known, (gpointer)format,
+                        gst_clcsc_layout_init(&layout, format) ? g_memdup2(&layout, sizeof layout) : NULL);
+  return g_hash_table_lookup(known, format);
+}
+
+GstClcscLayout gst_clcsc_layout_of_planes(const GstVideoFormatInfo *format, gint n_components, gboolean is_float)
+{
+  gint integer_bytes = format->depth[0] > 8 ? 2 : 1;
+  GstClcscLayout layout = {format, n_components, n_components, .word_bytes = is_float ? 4 : integer_bytes,
+                           .is_float = is_float};
+
+  for (gint c = 0; c < n_components; c++) {
+    layout.components[c] = (GstClcscComponent){c, (gint)format->depth[MIN((guint)c, format->n_components - 1)]};
+    layout.groups[c].bytes = layout.word_bytes;
+  }
+  gst_clcsc_layout_subsample(&layout, gst_clcsc_format_chroma_factor(format, HORIZONTAL),
+                             gst_clcsc_format_chroma_factor(format, VERTICAL));
+  return layout;
+}
+
+void gst_clcsc_layout_subsample(GstClcscLayout *layout, gint factor_x, gint factor_y)
+{
+  layout->chroma_factor[HORIZONTAL] = factor_x;
+  layout->chroma_factor[VERTICAL] = factor_y;
+  for (gint c = 0; c < layout->n_components; c++) {
+    GstClcscComponent *component = &layout->components[c];
+    layout->groups[component->plane].pixels = component->factor_x = gst_clcsc_is_chroma(c) ? factor_x : 1;
+  }
+}
+
+gboolean gst_clcsc_layout_is_chroma_plane(const GstClcscLayout *layout, gint plane)
+{
+  return layout->n_components > 1 && plane != layout->components[0].plane &&
+         (plane == layout->components[1].plane || plane == layout->components[2].plane);
+}
+
+gint gst_clcsc_layout_plane_factor(const GstClcscLayout *layout, gint plane)
+{
+  return gst_clcsc_layout_is_chroma_plane(layout, plane) ? layout->chroma_factor[VERTICAL] : 1;
 }
 
 gint gst_clcsc_layout_group_width(const GstClcscLayout *layout)

@@ -40,30 +40,13 @@ gboolean gst_clcsc_turn_keeps_groups(const GstClcscLayout *stored)
   return TRUE;
 }
 
-static GstClcscLayout as_planes(const GstClcscLayout *stored)
-{
-  GstClcscLayout layout = {stored->format, stored->n_components, stored->n_components,
-                           .word_bytes = stored->components[0].depth > 8 ? 2 : 1};
-
-  for (gint c = 0; c < layout.n_components; c++) {
-    layout.components[c] = (GstClcscComponent){c, stored->components[c].depth};
-    layout.groups[c].bytes = layout.word_bytes;
-  }
-  return layout;
-}
-
 GstClcscLayout gst_clcsc_turn_layout(const Turn *turn, const GstClcscLayout *stored)
 {
-  if (!gst_clcsc_turn_moves(turn))
-    return *stored;
-  GstClcscLayout layout = gst_clcsc_turn_keeps_groups(stored) ? *stored : as_planes(stored);
+  GstClcscLayout layout = gst_clcsc_turn_keeps_groups(stored)
+                              ? *stored
+                              : gst_clcsc_layout_of_planes(stored->format, stored->n_components, FALSE);
 
-  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
-    layout.chroma_factor[axis] = stored->chroma_factor[gst_clcsc_turn_axis(turn, axis)];
-  for (gint c = 0; c < layout.n_components; c++) {
-    GstClcscComponent *component = &layout.components[c];
-    component->factor_x = c == 1 || c == 2 ? layout.chroma_factor[HORIZONTAL] : 1;
-    layout.groups[component->plane].pixels = component->factor_x;
-  }
+  gst_clcsc_layout_subsample(&layout, stored->chroma_factor[gst_clcsc_turn_axis(turn, HORIZONTAL)],
+                             stored->chroma_factor[gst_clcsc_turn_axis(turn, VERTICAL)]);
   return layout;
 }

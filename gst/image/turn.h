@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Turns and flips. The turn stage comes first, and only moves samples. To the other stages, the input is a frame that
- * was stored upright: 4:2:2 that has had a quarter turn is subsampled down the picture, and no longer across. */
+/* Turns and flips, which only move samples. The result may have a layout that no format has: 4:2:2 that has had a
+ * quarter turn is subsampled down the picture, and no longer across. */
 #pragma once
 
 #include "layout.h"
@@ -29,5 +29,5 @@ GstClcscSides gst_clcsc_turn_sides_back(const Turn *turn, GstClcscSides upright)
 /* Whether the turn moves whole groups of bytes. Otherwise it moves samples, each component to a plane of its own. */
 gboolean gst_clcsc_turn_keeps_groups(const GstClcscLayout *stored);
 
-/* Where the samples lie after the turn. Its `format` is still the stored one. */
+/* Where the samples lie after the turn. */
 GstClcscLayout gst_clcsc_turn_layout(const Turn *turn, const GstClcscLayout *stored);

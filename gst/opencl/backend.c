@@ -3,6 +3,7 @@
 
 #include "converter.h"
 #include "opencl/memory/pinned-allocator.h"
+#include "opencl/program/prelude.h"
 #include "opencl/program/program.h"
 #include "self-test.h"
 
@@ -13,12 +14,17 @@ typedef struct {
   gboolean pins_memory;
 
   GstClcscContext *context;
-  GstClcscPinning *pinning; /* NULL unless memory is to be pinned */
-  GstClcscProgram *program; /* kept for the next plan, which it may serve too */
-  gboolean program_is_news;
-  GPtrArray *earlier_programs; /* those that were still being built when the plan changed */
-  GstClcscPlan plan;
-  GstClcscConverter *converter; /* NULL until the program is ready */
+  GstClcscPinning *pinning;     /* NULL unless memory is to be pinned */
+  GstClcscConverter *converter; /* NULL until there is a job */
+
+  /* All that it has asked for, by prelude. A compiler cannot be stopped, and a stream may come back to any of them. */
+  GHashTable *programs;
+
+  /* For the jobs to come. */
+  GstClcscGraph *graph;
+  gint n_kernels;
+  GstClcscKernel kernels[GST_CLCSC_MAX_PASSES];
+  GstClcscProgram *wanted[GST_CLCSC_MAX_PASSES]; /* NULL once the kernel is from there */
 } Backend;
 
 /* Other elements may hold the allocator for much longer. */
@@ -58,86 +64,83 @@ static gboolean open_device(GstClcscBackend *backend, GError **error)
   return TRUE;
 }
 
-/* A compiler cannot be stopped, and a change of caps must not wait for it. So the program is put aside until it is
- * done. Returns one of those, if it serves `plan`. */
-static GstClcscProgram *exchange_program(Backend *self, const GstClcscPlan *plan)
+static gboolean check_graph(const Backend *self, const GstClcscGraph *graph, GError **error)
 {
-  GPtrArray *earlier = self->earlier_programs;
-  GstClcscProgram *found = NULL;
+  GstClcscPassRange range = gst_clcsc_graph_kernel_passes(graph);
 
-  if (self->program)
-    g_ptr_array_add(earlier, self->program);
-  for (guint i = earlier->len; i-- > 0;) {
-    if (!gst_clcsc_program_is_building(earlier->pdata[i]))
-      g_ptr_array_remove_index(earlier, i);
-    else if (gst_clcsc_program_serves(earlier->pdata[i], plan))
-      found = g_ptr_array_steal_index(earlier, i);
-  }
-  return found;
+  if (graph->missing)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED, "The kernels have no %s", graph->missing);
+  for (gint i = range.first; i < range.end; i++)
+    if (!gst_clcsc_context_check_size(self->context, &graph->passes.at[i].in, error) ||
+        !gst_clcsc_context_check_size(self->context, &graph->passes.at[i].out, error))
+      return FALSE;
+  return TRUE;
 }
 
-static gboolean prepare(GstClcscBackend *backend, const GstClcscPlan *plan, GError **error)
+static GstClcscProgram *find_program(Backend *self, const GstClcscKernelArguments *arguments, GError **error)
+{
+  g_autofree char *prelude = gst_clcsc_prelude_new(arguments->pass, &arguments->tiling);
+  GstClcscProgram *program = g_hash_table_lookup(self->programs, prelude);
+
+  if (!program && (program = gst_clcsc_program_request(self->context, arguments->pass, &arguments->tiling,
+                                                       gst_clcsc_self_test, error)))
+    g_hash_table_insert(self->programs, g_steal_pointer(&prelude), program);
+  return program;
+}
+
+static gboolean prepare(GstClcscBackend *backend, const GstClcscGraph *graph, GError **error)
 {
   Backend *self = (Backend *)backend;
+  GstClcscPassRange range = gst_clcsc_graph_kernel_passes(graph);
 
-  if (!open_device(backend, error) || !gst_clcsc_plan_check(plan, error) ||
-      !gst_clcsc_context_check_size(self->context, &plan->in_info, error) ||
-      !gst_clcsc_context_check_size(self->context, &plan->out_info, error))
+  if (!open_device(backend, error) || !check_graph(self, graph, error))
     return FALSE;
-  self->plan = *plan;
-  if (self->program && gst_clcsc_program_serves(self->program, plan))
-    return TRUE;
-  self->program_is_news = TRUE;
-  self->program = exchange_program(self, plan);
-  if (!self->program)
-    self->program = gst_clcsc_program_request(self->context, plan, gst_clcsc_self_test, error);
-  return self->program || give_up_device(self, error);
+  g_clear_pointer(&self->graph, gst_clcsc_graph_unref);
+  self->graph = gst_clcsc_graph_ref(graph);
+  self->n_kernels = range.end - range.first;
+  for (gint i = 0; i < self->n_kernels; i++) {
+    GstClcscKernelArguments *arguments = &self->kernels[i].arguments;
+    gst_clcsc_kernel_arguments_update(arguments, &graph->passes.at[range.first + i], self->context);
+    if (!(self->wanted[i] = find_program(self, arguments, error)))
+      return give_up_device(self, error);
+  }
+  return TRUE;
 }
 
-static gboolean ready(GstClcscBackend *backend, GstClcscCodeOrigin *origin, GError **error)
+static gboolean ready(GstClcscBackend *backend, GstClcscNewPrograms *programs, GError **error)
 {
   Backend *self = (Backend *)backend;
-  gboolean compiled;
 
-  if (self->converter)
-    return TRUE;
-  cl_program handle = gst_clcsc_program_wait(self->program, &compiled, error);
-  if (handle && self->program_is_news) {
-    *origin = compiled ? GST_CLCSC_CODE_COMPILED : GST_CLCSC_CODE_CACHED;
-    GST_CAT_INFO_OBJECT(gst_clcsc_program_debug, self->owner, "the program was %s", compiled ? "compiled" : "cached");
+  for (gint i = 0; i < self->n_kernels; i++) {
+    if (!self->wanted[i])
+      continue;
+    cl_program handle = gst_clcsc_program_wait(g_steal_pointer(&self->wanted[i]), programs, error);
+    if (!handle || !gst_clcsc_kernel_take_program(&self->kernels[i], self->context, handle, error))
+      return give_up_device(self, error);
   }
-  self->program_is_news = FALSE;
-  if (handle)
-    self->converter = gst_clcsc_converter_new(self->context, handle, &self->plan,
-                                              GST_CLCSC_ALLOCATOR(backend->allocator), self->pinning, error);
-  return self->converter || give_up_device(self, error);
+  if (programs->compiled + programs->cached > 0)
+    GST_CAT_INFO_OBJECT(gst_clcsc_program_debug, self->owner, "programs: %u compiled, %u cached", programs->compiled,
+                        programs->cached);
+  return TRUE;
 }
 
 static gboolean is_building(GstClcscBackend *backend)
 {
   Backend *self = (Backend *)backend;
 
-  return (!self->converter && gst_clcsc_program_is_building(self->program)) ||
-         (!self->context->quirks.builds_aside && gst_clcsc_programs_are_building(self->context));
-}
-
-static gboolean adjust(GstClcscBackend *backend, const GstClcscPlan *plan)
-{
-  Backend *self = (Backend *)backend;
-
-  if (!gst_clcsc_plan_check(plan, NULL) || !gst_clcsc_program_serves(self->program, plan))
-    return FALSE;
-  self->plan = *plan;
-  if (self->converter)
-    gst_clcsc_converter_set_plan(self->converter, plan);
-  return TRUE;
+  for (gint i = 0; i < self->n_kernels; i++)
+    if (self->wanted[i] && gst_clcsc_program_is_building(self->wanted[i]))
+      return TRUE;
+  return !self->context->quirks.builds_aside && gst_clcsc_programs_are_building(self->context);
 }
 
 static gboolean submit(GstClcscBackend *backend, GstClcscJob *job, GError **error)
 {
   Backend *self = (Backend *)backend;
 
-  if (!gst_clcsc_converter_submit(self->converter, job, error))
+  if (!self->converter)
+    self->converter = gst_clcsc_converter_new(self->context, GST_CLCSC_ALLOCATOR(backend->allocator), self->pinning);
+  if (!gst_clcsc_converter_submit(self->converter, job, self->kernels, self->n_kernels, error))
     return give_up_device(self, error);
   job->warning = self->pinning ? gst_clcsc_pinning_take_refusal(self->pinning) : NULL;
   return TRUE;
@@ -151,15 +154,20 @@ static gboolean wait_for_job(GstClcscBackend *backend, GstClcscJob *job, GError 
 
 static void reset(GstClcscBackend *backend)
 {
-  g_clear_pointer(&((Backend *)backend)->converter, gst_clcsc_converter_free);
+  Backend *self = (Backend *)backend;
+
+  g_clear_pointer(&self->converter, gst_clcsc_converter_free);
+  for (gint i = 0; i < GST_CLCSC_MAX_PASSES; i++)
+    gst_clcsc_kernel_clear(&self->kernels[i]);
+  self->n_kernels = 0;
+  g_clear_pointer(&self->graph, gst_clcsc_graph_unref);
 }
 
 static void free_backend(GstClcscBackend *backend)
 {
   Backend *self = (Backend *)backend;
 
-  g_clear_pointer(&self->program, gst_clcsc_program_free);
-  g_ptr_array_unref(self->earlier_programs);
+  g_hash_table_unref(self->programs);
   if (self->context)
     stop_allocating(self);
   gst_clear_object(&backend->allocator);
@@ -171,12 +179,12 @@ static void free_backend(GstClcscBackend *backend)
 
 GstClcscBackend *gst_clcsc_opencl_backend_new(GstObject *owner, const GstClcscChoice *choice, gboolean pins_memory)
 {
-  Backend self = {
-      {prepare, ready, is_building, adjust, submit, wait_for_job, reset, free_backend, open_device, "opencl"},
-      owner,
-      gst_clcsc_choice_copy(choice),
-      pins_memory,
-      .earlier_programs = g_ptr_array_new_with_free_func((GDestroyNotify)gst_clcsc_program_free)};
+  Backend self = {{open_device, prepare, ready, is_building, submit, wait_for_job, reset, free_backend, "opencl"},
+                  owner,
+                  gst_clcsc_choice_copy(choice),
+                  pins_memory,
+                  .programs =
+                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)gst_clcsc_program_free)};
 
   return g_memdup2(&self, sizeof self);
 }

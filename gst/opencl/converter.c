@@ -1,11 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "converter.h"
 
-#include "opencl/program/dispatch.h"
-
 struct GstClcscConverter {
-  GstClcscKernelArguments arguments;
-  GstClcscKernels kernels;
   GstClcscTransferTools tools;
   GQueue idle; /* slots, last used first, so that no more memory is warm than has to be */
   GstClcscPace pace;
@@ -17,13 +13,7 @@ static void slot_free(gpointer data)
 
   gst_clcsc_transfer_clear(&slot->in);
   gst_clcsc_transfer_clear(&slot->out);
-  for (gsize i = 0; i < G_N_ELEMENTS(slot->arguments); i++)
-    GST_CLCSC_RELEASE(clReleaseMemObject, slot->arguments[i].handle);
-  GST_CLCSC_RELEASE(clReleaseMemObject, slot->floats.handle);
-  GST_CLCSC_RELEASE(clReleaseMemObject, slot->tables.handle);
-  GST_CLCSC_RELEASE(clReleaseMemObject, slot->scratch.handle);
-  GST_CLCSC_RELEASE(clReleaseMemObject, slot->turned.handle);
-  g_clear_pointer(&slot->uploaded_tables, g_array_unref);
+  gst_clcsc_dispatch_clear(slot);
   gst_clcsc_importer_unref(slot->importer);
   gst_clcsc_command_queue_clear(&slot->queue);
   g_free(slot);
@@ -65,8 +55,8 @@ static gboolean wait_for_slot(GstClcscConverter *converter, GstClcscJob *job, gb
 
   job->output_lost = g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT);
   if (job->output_lost) {
-    slot->retained[0] = gst_clcsc_frame_retain(&job->in);
-    slot->retained[1] = gst_clcsc_frame_retain(&job->out);
+    slot->retained[0] = gst_clcsc_frame_retain(gst_clcsc_job_kernel_frame(job, TRUE));
+    slot->retained[1] = gst_clcsc_frame_retain(gst_clcsc_job_kernel_frame(job, FALSE));
     gst_clcsc_command_queue_release_when_done(&slot->queue, release_abandoned, slot);
   } else {
     if (done && complete)
@@ -80,57 +70,46 @@ static gboolean wait_for_slot(GstClcscConverter *converter, GstClcscJob *job, gb
   return done;
 }
 
-GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, cl_program program, const GstClcscPlan *plan,
-                                           GstClcscAllocator *allocator, GstClcscPinning *pinning, GError **error)
+GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, GstClcscAllocator *allocator,
+                                           GstClcscPinning *pinning)
 {
   GstClcscConverter *converter = g_new0(GstClcscConverter, 1);
 
   converter->tools.importer = gst_clcsc_importer_new(context, allocator, pinning);
-  gboolean made = gst_clcsc_kernels_init(&converter->kernels, context, program, plan, error);
-  converter->arguments = (GstClcscKernelArguments){*plan, gst_clcsc_tiling_of(plan, context->quirks.work_item),
-                                                   converter->kernels.tile_floats};
-  if (!made)
-    g_clear_pointer(&converter, gst_clcsc_converter_free);
   return converter;
 }
 
 void gst_clcsc_converter_free(GstClcscConverter *converter)
 {
   g_queue_clear_full(&converter->idle, slot_free);
-  g_clear_pointer(&converter->arguments.tables, g_array_unref);
-  gst_clcsc_kernels_clear(&converter->kernels);
   gst_clcsc_workers_clear(&converter->tools.workers);
   gst_clcsc_importer_unref(converter->tools.importer);
   g_free(converter);
 }
 
-void gst_clcsc_converter_set_plan(GstClcscConverter *converter, const GstClcscPlan *plan)
+gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *job, const GstClcscKernel *kernels,
+                                    gint count, GError **error)
 {
-  gst_clcsc_kernel_arguments_set_plan(&converter->arguments, plan);
-}
-
-gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *job, GError **error)
-{
-  const GstClcscPlan *plan = &converter->arguments.plan;
+  const GstClcscPass *first = kernels[0].arguments.pass;
   GstClcscSlot *slot = job->slot = take_slot(converter, error);
-  GstClcscGeometry geometry = job->geometry;
-  GstClcscFrame cropped = job->in;
+  const GstClcscFrame *in = gst_clcsc_job_kernel_frame(job, TRUE);
+  GstClcscFrame cropped = *in;
 
   if (!slot)
     return FALSE;
-  gst_clcsc_frame_crop(&cropped, &plan->stored, &geometry.source);
-  gst_clcsc_kernel_arguments_update(&converter->arguments, &cropped, &geometry);
+  gst_clcsc_frame_crop(&cropped, &first->in.layout, first->skipped[HORIZONTAL], first->skipped[VERTICAL]);
   slot->in.bytes_to_spare = slot->out.bytes_to_spare = job->bytes_to_spare;
   if (!gst_clcsc_transfer_upload(&slot->in, &cropped, error) ||
-      !gst_clcsc_transfer_prepare_download(&slot->out, &job->out, error) ||
-      !gst_clcsc_dispatch(&converter->kernels, &converter->arguments, slot, error) ||
-      !gst_clcsc_transfer_download(&slot->out, error) || !gst_clcsc_command_queue_flush(&slot->queue, error)) {
+      !gst_clcsc_transfer_prepare_download(&slot->out, gst_clcsc_job_kernel_frame(job, FALSE), error) ||
+      !gst_clcsc_dispatch(kernels, count, slot, error) || !gst_clcsc_transfer_download(&slot->out, error) ||
+      !gst_clcsc_command_queue_flush(&slot->queue, error)) {
     gst_clcsc_command_queue_flush(&slot->queue, NULL);
     wait_for_slot(converter, job, FALSE, NULL);
     return FALSE;
   }
   gst_clcsc_importer_note_frame(slot->importer);
-  job->staged_input = job->wants_own_input ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
+  job->staged_input =
+      job->wants_own_input && in == &job->in ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
   job->route = slot->in.route;
   job->output_route = slot->out.route;
   return TRUE;

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Catches a driver that reports success and writes nothing, or nonsense. */
+/* Holds a new program to the back end in C, on small frames of noise. It is our guard on drivers that we have never
+ * run. */
 #pragma once
 
-#include "graph/plan.h"
-#include "opencl/device/context.h"
+#include "opencl/program/program.h"
 
-/* Converts a few small frames of noise with the plan's own program, and holds them to the back end in C. */
-gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPlan *plan, GError **error);
+/* A GstClcscProgramTest. */
+gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPass *pass,
+                             const GstClcscTiling *tiling, GError **error);

@@ -3,51 +3,44 @@
 
 #include "cpu/allocator.h"
 #include "cpu/backend.h"
-#include "cpu/three-passes.h"
 #include "image/error.h"
+#include <string.h>
 
 #define GST_CAT_DEFAULT gst_clcsc_debug
 
 struct GstClcscEngine {
-  GstClcscBackend *device, *plain_c, *video_converter;
+  GstClcscBackend *device;
+  GstClcscCpu *cpu;
   gboolean may_fall_back;
   GstClcscReport *report;
   GError *device_failure; /* set once, after which the device is left alone */
 
   /* For the present caps. */
-  GstClcscPlan plan;
-  gboolean device_took_plan;
+  GstVideoInfo in, out;
   GstClcscRoute logged_routes[2];
 
-  /* The back end on the CPU that is prepared, or NULL, and what for. */
-  GstClcscBackend *fallback;
-  GstClcscOptions *fallback_options;
-  GstClcscPlan fallback_plan;
+  /* The latest graph, and what it was made for. */
+  GstClcscGraph *graph;
+  GstClcscOptions *options;
+  GstClcscFrameKind kind;
+  gboolean device_took_graph;
 };
 
 GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_back, GstClcscReport *report)
 {
-  GstClcscBackend *plain_c = gst_clcsc_c_backend_new(gst_clcsc_loops_choose());
-  GstClcscEngine engine = {device, plain_c, gst_clcsc_three_passes_backend_new(plain_c->allocator), may_fall_back,
-                           report};
+  GstClcscEngine engine = {device, gst_clcsc_cpu_new(gst_clcsc_loops_choose()), may_fall_back, report};
 
   return g_memdup2(&engine, sizeof engine);
 }
 
-static void reset_fallback(GstClcscEngine *engine)
-{
-  if (engine->fallback)
-    engine->fallback->reset(engine->fallback);
-  engine->fallback = NULL;
-  g_clear_pointer(&engine->fallback_options, gst_clcsc_options_unref);
-}
-
 static void reset(GstClcscEngine *engine)
 {
-  engine->device_took_plan = FALSE;
+  engine->device_took_graph = FALSE;
   engine->logged_routes[0] = GST_CLCSC_ROUTE_NONE;
   engine->device->reset(engine->device);
-  reset_fallback(engine);
+  gst_clcsc_cpu_reset(engine->cpu);
+  g_clear_pointer(&engine->graph, gst_clcsc_graph_unref);
+  g_clear_pointer(&engine->options, gst_clcsc_options_unref);
 }
 
 void gst_clcsc_engine_free(GstClcscEngine *engine)
@@ -55,8 +48,7 @@ void gst_clcsc_engine_free(GstClcscEngine *engine)
   reset(engine);
   gst_clcsc_report_watch(engine->report, NULL);
   engine->device->free(engine->device);
-  engine->video_converter->free(engine->video_converter);
-  engine->plain_c->free(engine->plain_c);
+  gst_clcsc_cpu_free(engine->cpu);
   g_clear_error(&engine->device_failure);
   g_free(engine);
 }
@@ -72,66 +64,81 @@ static void note_failure(GstClcscEngine *engine, GError *failure)
 
 static gboolean fall_back(GstClcscEngine *engine, const GError *reason, gboolean warns, GError **error)
 {
+  static const GstClcscBackend fallback = {.name = "fallback"};
+
   if (!engine->may_fall_back || reason->code == GST_CLCSC_ERROR_SETTINGS) {
     g_propagate_error(error, g_error_copy(reason));
     return FALSE;
   }
   if (warns)
     gst_clcsc_report_warning(engine->report, reason, "Converting on the CPU instead");
-  gst_clcsc_report_backend(engine->report, engine->plain_c);
+  gst_clcsc_report_backend(engine->report, &fallback);
   return TRUE;
 }
 
-gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
-                                    const GstClcscOptions *options, gboolean passthrough, GError **error)
+static gboolean choose_backend(GstClcscEngine *engine, GError **error)
 {
+  const GstClcscGraph *graph = engine->graph;
   GstClcscBackend *device = engine->device;
   g_autoptr(GError) refusal = NULL;
 
-  reset(engine);
-  /* Spare memory of the old size would never be used again. */
-  if (in->size != engine->plan.in_info.size || out->size != engine->plan.out_info.size) {
-    gst_clcsc_allocator_reset(GST_CLCSC_ALLOCATOR(engine->plain_c->allocator));
-    if (device->allocator)
-      gst_clcsc_allocator_reset(GST_CLCSC_ALLOCATOR(device->allocator));
-  }
-  if (passthrough) {
-    engine->plan = (GstClcscPlan){*in, *out};
-    gst_clcsc_report_backend(engine->report, NULL);
-    return TRUE;
-  }
-
-  gst_clcsc_plan_init(&engine->plan, in, out, options);
-  g_autofree char *text = engine->plan.missing ? NULL : gst_clcsc_plan_to_string(&engine->plan);
-  if (text)
-    GST_INFO_OBJECT(engine->report->element, "plan:\n%s", text);
-  engine->device_took_plan = !engine->device_failure && device->prepare(device, &engine->plan, &refusal);
+  engine->device_took_graph = !engine->device_failure && device->prepare(device, graph, &refusal);
   gst_clcsc_report_watch(engine->report, device->pinned_bytes);
   if (refusal && refusal->code != GST_CLCSC_ERROR_UNSUPPORTED)
     note_failure(engine, g_steal_pointer(&refusal));
-  if (!engine->device_took_plan)
-    return fall_back(engine, refusal ? refusal : engine->device_failure, !(options->stands_in && engine->plan.missing),
+  if (!engine->device_took_graph)
+    return fall_back(engine, refusal ? refusal : engine->device_failure, !(graph->options->stands_in && graph->missing),
                      error);
   gst_clcsc_report_backend(engine->report, device);
   return TRUE;
 }
 
-gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, const GstClcscOptions *options)
+/* Makes the latest graph the one for such frames. The jobs in flight keep theirs. */
+static gboolean update_graph(GstClcscEngine *engine, GstClcscOptions *options, const GstClcscFrameKind *kind,
+                             GError **error)
 {
-  /* A copy, because the jobs in flight keep their options. */
-  GstClcscPlan plan = engine->plan;
-
-  if (engine->device_failure)
+  if (options == engine->options && memcmp(kind, &engine->kind, sizeof *kind) == 0)
     return TRUE;
-  gst_clcsc_plan_set_options(&plan, options);
-  /* A device that refused the plan refuses it again, unless something else is missing now. */
-  return engine->device_took_plan ? engine->device->adjust(engine->device, &plan)
-                                  : g_strcmp0(plan.missing, engine->plan.missing) == 0;
+  GstClcscGraph *graph = gst_clcsc_graph_new(&engine->in, &engine->out, options, kind, engine->graph, error);
+  if (!graph)
+    return FALSE;
+  if (gst_debug_category_get_threshold(GST_CAT_DEFAULT) >= GST_LEVEL_INFO) {
+    g_autofree char *text = gst_clcsc_graph_to_string(graph);
+    GST_INFO_OBJECT(engine->report->element, "graph:\n%s", text);
+  }
+  g_clear_pointer(&engine->graph, gst_clcsc_graph_unref);
+  g_clear_pointer(&engine->options, gst_clcsc_options_unref);
+  engine->graph = graph;
+  engine->kind = *kind;
+  if (!choose_backend(engine, error))
+    return FALSE;
+  gst_clcsc_options_replace(&engine->options, options);
+  return TRUE;
+}
+
+gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
+                                    GstClcscOptions *options, gboolean passthrough, GError **error)
+{
+  reset(engine);
+  /* Spare memory of the old size would never be used again. */
+  if (in->size != engine->in.size || out->size != engine->out.size) {
+    gst_clcsc_allocator_reset(GST_CLCSC_ALLOCATOR(gst_clcsc_cpu_allocator(engine->cpu)));
+    if (engine->device->allocator)
+      gst_clcsc_allocator_reset(GST_CLCSC_ALLOCATOR(engine->device->allocator));
+  }
+  engine->in = *in;
+  engine->out = *out;
+  if (passthrough) {
+    gst_clcsc_report_backend(engine->report, NULL);
+    return TRUE;
+  }
+  GstClcscFrameKind kind = gst_clcsc_expected_frame_kind(in, out, options);
+  return update_graph(engine, options, &kind, error);
 }
 
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine)
 {
-  return (engine->device_took_plan ? engine->device : engine->plain_c)->allocator;
+  return engine->device_took_graph ? engine->device->allocator : gst_clcsc_cpu_allocator(engine->cpu);
 }
 
 GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine)
@@ -140,19 +147,7 @@ GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine)
 
   if (!engine->device_failure && !engine->device->open(engine->device, &failure))
     note_failure(engine, failure);
-  return (engine->device_failure ? engine->plain_c : engine->device)->allocator;
-}
-
-static gboolean start_on(GstClcscEngine *engine, GstClcscBackend *backend, GstClcscJob *job, GError **error)
-{
-  GstClcscCodeOrigin origin = GST_CLCSC_CODE_AT_HAND;
-  gboolean ready = !backend->ready || backend->ready(backend, &origin, error);
-
-  if (origin != GST_CLCSC_CODE_AT_HAND)
-    gst_clcsc_report_count(engine->report,
-                           origin == GST_CLCSC_CODE_COMPILED ? GST_CLCSC_COUNT_BUILDS : GST_CLCSC_COUNT_CACHE_HITS);
-  GST_LOG_OBJECT(engine->report->element, "frame %u: submitting to %s", job->number, backend->name);
-  return ready && backend->submit(backend, job, error);
+  return engine->device_failure ? gst_clcsc_cpu_allocator(engine->cpu) : engine->device->allocator;
 }
 
 static void log_routes(GstClcscEngine *engine, const GstClcscJob *job)
@@ -167,27 +162,49 @@ static void log_routes(GstClcscEngine *engine, const GstClcscJob *job)
   engine->logged_routes[1] = job->output_route;
 }
 
-static gboolean map_input(const GstClcscPlan *plan, GstClcscJob *job, GError **error)
+/* The part of the input that the job needs, from the top left corner. */
+static GstClcscFrameNeeds input_needs(const GstClcscEngine *engine, const GstClcscJob *job)
 {
   const GstVideoRectangle *source = &job->geometry.source;
-  GstClcscFrameNeeds needs = {&plan->in_info, plan->has_in_layout ? &plan->stored : NULL, source->x + source->w,
-                              source->y + source->h, gst_clcsc_scan_of(&plan->in_info, job->input)};
+
+  return (GstClcscFrameNeeds){&engine->in, gst_clcsc_layout_of(engine->in.finfo), source->x + source->w,
+                              source->y + source->h, gst_clcsc_scan_of(&engine->in, job->input)};
+}
+
+static gboolean map_input(const GstClcscEngine *engine, GstClcscJob *job, GError **error)
+{
+  GstClcscFrameNeeds needs = input_needs(engine, job);
 
   return gst_clcsc_frame_map(&job->in, job->input, &needs, GST_MAP_READ, error);
 }
 
-static gboolean map_output(const GstClcscPlan *plan, GstClcscJob *job, GstBuffer *output, GError **error)
+static gboolean map_output(const GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
 {
-  GstClcscFrameNeeds needs = {&plan->out_info, plan->has_out_layout ? &plan->out : NULL, plan->out_info.width,
-                              plan->out_info.height, gst_clcsc_geometry_target_scan(&job->geometry, job->in.scan)};
+  GstClcscFrameNeeds needs = {&engine->out, gst_clcsc_layout_of(engine->out.finfo), engine->out.width,
+                              engine->out.height, gst_clcsc_geometry_target_scan(&job->geometry, job->in.scan)};
 
   return gst_clcsc_frame_map(&job->out, output, &needs, GST_MAP_WRITE, error);
+}
+
+static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+{
+  GstClcscFrameNeeds needs = input_needs(engine, job);
+  GstClcscFrameKind kind = {job->geometry, job->in.scan, gst_clcsc_frame_absent_rows(&job->in, &needs)};
+
+  if (!update_graph(engine, job->options, &kind, error))
+    return FALSE;
+  job->graph = gst_clcsc_graph_ref(engine->graph);
+  job->is_for_device = engine->device_took_graph;
+  return TRUE;
 }
 
 static void release_job(GstClcscJob *job)
 {
   gst_clcsc_frame_unmap(&job->in);
   gst_clcsc_frame_unmap(&job->out);
+  gst_clcsc_frame_unmap(&job->unpacked_in);
+  gst_clcsc_frame_unmap(&job->unpacked_out);
+  g_clear_pointer(&job->graph, gst_clcsc_graph_unref);
   g_clear_error(&job->warning);
   job->submitted = job->output_lost = FALSE;
 }
@@ -195,8 +212,31 @@ static void release_job(GstClcscJob *job)
 /* The fallback gives the same bits, so a live stream takes that rather than wait for a compiler. */
 static gboolean goes_to_device(GstClcscEngine *engine, const GstClcscJob *job)
 {
-  return engine->device_took_plan && !engine->device_failure &&
+  return job->is_for_device && !engine->device_failure &&
          !(job->live && engine->may_fall_back && engine->device->is_building(engine->device));
+}
+
+/* Runs the pass before the kernels', and finds them a frame to write for the pass after them, where there are such. */
+static gboolean unpack(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+{
+  const GstClcscPasses *passes = &job->graph->passes;
+  GstClcscPassRange kernels = gst_clcsc_graph_kernel_passes(job->graph);
+  GstAllocator *allocator = engine->device->allocator;
+
+  if (kernels.end < passes->count &&
+      !gst_clcsc_frame_allocate(&job->unpacked_out, &passes->at[kernels.end].in, allocator, error))
+    return FALSE;
+  return kernels.first == 0 || (gst_clcsc_frame_allocate(&job->unpacked_in, &passes->at[0].out, allocator, error) &&
+                                gst_clcsc_cpu_run(engine->cpu, job->graph, (GstClcscPassRange){0, kernels.first},
+                                                  &job->in, &job->unpacked_in, error));
+}
+
+static gboolean pack(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+{
+  GstClcscPassRange rest = {gst_clcsc_graph_kernel_passes(job->graph).end, job->graph->passes.count};
+
+  return rest.first == rest.end ||
+         gst_clcsc_cpu_run(engine->cpu, job->graph, rest, &job->unpacked_out, &job->out, error);
 }
 
 /* From now on the job reads the copy, if it has to be converted again, and upstream has its memory back. */
@@ -205,26 +245,41 @@ static gboolean adopt_staged_input(GstClcscEngine *engine, GstClcscJob *job, GEr
   gst_clcsc_frame_unmap(&job->in);
   job->input = gst_buffer_make_writable(job->input);
   gst_buffer_replace_all_memory(job->input, g_steal_pointer(&job->staged_input));
-  return map_input(&engine->plan, job, error);
+  return map_input(engine, job, error);
+}
+
+/* A failure of the device is none of the job's, which is then left to the fallback. */
+static gboolean start_on_device(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+{
+  GstClcscBackend *device = engine->device;
+  GstClcscNewPrograms programs = {0};
+  GError *failure = NULL;
+
+  if (!unpack(engine, job, error))
+    return FALSE;
+  gboolean ready = device->ready(device, &programs, &failure);
+  while (programs.compiled-- > 0)
+    gst_clcsc_report_count(engine->report, GST_CLCSC_COUNT_BUILDS);
+  while (programs.cached-- > 0)
+    gst_clcsc_report_count(engine->report, GST_CLCSC_COUNT_CACHE_HITS);
+  GST_LOG_OBJECT(engine->report->element, "frame %u: submitting to %s", job->number, device->name);
+  if (ready && device->submit(device, job, &failure))
+    log_routes(engine, job);
+  note_failure(engine, failure);
+  return !job->staged_input || adopt_staged_input(engine, job, error);
 }
 
 gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
 {
-  GError *failure = NULL;
-
-  job->submitted = map_input(&engine->plan, job, error) && map_output(&engine->plan, job, output, error);
+  job->submitted = map_input(engine, job, error) && map_output(engine, job, output, error);
   gst_buffer_unref(output);
-  if (!job->submitted)
-    release_job(job);
-  else if (goes_to_device(engine, job) && start_on(engine, engine->device, job, &failure))
-    log_routes(engine, job);
-  note_failure(engine, failure);
-  if (job->staged_input && !adopt_staged_input(engine, job, error))
+  if (!job->submitted || !take_graph(engine, job, error) ||
+      (goes_to_device(engine, job) && !start_on_device(engine, job, error)))
     gst_clcsc_engine_cancel(engine, job);
   return job->submitted;
 }
 
-static gboolean finish_on_device(GstClcscEngine *engine, GstClcscJob *job)
+static gboolean wait_for_device(GstClcscEngine *engine, GstClcscJob *job)
 {
   GError *failure = NULL;
 
@@ -237,36 +292,24 @@ static gboolean finish_on_device(GstClcscEngine *engine, GstClcscJob *job)
 
 static gboolean replace_output(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  g_autoptr(GstBuffer) output = gst_clcsc_buffer_new(engine->plain_c->allocator, engine->plan.out_info.size, error);
+  g_autoptr(GstBuffer) output = gst_clcsc_buffer_new(gst_clcsc_cpu_allocator(engine->cpu), engine->out.size, error);
 
   if (!output)
     return FALSE;
   gst_buffer_copy_into(output, job->out.buffer, GST_BUFFER_COPY_METADATA, 0, (gsize)-1);
   gst_clcsc_frame_unmap(&job->out);
-  return map_output(&engine->plan, job, output, error);
-}
-
-/* Options may have been adjusted since the engine was configured, so the fallback has a plan of its own. */
-static gboolean prepare_fallback(GstClcscEngine *engine, GstClcscOptions *options, GError **error)
-{
-  if (options == engine->fallback_options)
-    return TRUE;
-  reset_fallback(engine);
-  engine->fallback_plan = engine->plan;
-  gst_clcsc_plan_set_options(&engine->fallback_plan, options);
-  engine->fallback = engine->fallback_plan.missing ? engine->video_converter : engine->plain_c;
-  if (!engine->fallback->prepare(engine->fallback, &engine->fallback_plan, error))
-    return FALSE;
-  gst_clcsc_options_replace(&engine->fallback_options, options);
-  return TRUE;
+  return map_output(engine, job, output, error);
 }
 
 static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  const GError *failure = engine->device_took_plan ? engine->device_failure : NULL;
+  const GError *failure = job->is_for_device ? engine->device_failure : NULL;
+
+  GST_LOG_OBJECT(engine->report->element, "frame %u: submitting to fallback", job->number);
   gboolean done = (!failure || fall_back(engine, failure, TRUE, error)) &&
                   (!job->output_lost || replace_output(engine, job, error)) &&
-                  prepare_fallback(engine, job->options, error) && start_on(engine, engine->fallback, job, error);
+                  gst_clcsc_cpu_run(engine->cpu, job->graph, (GstClcscPassRange){0, job->graph->passes.count}, &job->in,
+                                    &job->out, error);
 
   job->route = done ? GST_CLCSC_ROUTE_ON_CPU : GST_CLCSC_ROUTE_NONE;
   return done;
@@ -274,20 +317,21 @@ static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GEr
 
 GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  gboolean on_device = finish_on_device(engine, job);
+  gboolean on_device = wait_for_device(engine, job);
 
   if (on_device && job->warning) {
     g_prefix_error(&job->warning, "Memory could not be pinned: ");
     gst_clcsc_report_warning(engine->report, job->warning, "Using ordinary memory, which is slower");
   }
-  GstBuffer *output = on_device || finish_on_fallback(engine, job, error) ? gst_buffer_ref(job->out.buffer) : NULL;
+  GstBuffer *output =
+      (on_device ? pack : finish_on_fallback)(engine, job, error) ? gst_buffer_ref(job->out.buffer) : NULL;
   release_job(job);
   return output;
 }
 
 void gst_clcsc_engine_cancel(GstClcscEngine *engine, GstClcscJob *job)
 {
-  finish_on_device(engine, job);
+  wait_for_device(engine, job);
   job->route = GST_CLCSC_ROUTE_NONE;
   release_job(job);
 }

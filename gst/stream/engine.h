@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Chooses a back end for each job, and moves jobs to the fallback when the device fails, or would keep a live stream
- * waiting. The fallback is the back end in C, or GstVideoConverter for a plan that is missing something. The engine
+/* Makes the graph for each job, and chooses a back end for it: the device, or else the back end in C, which is the
+ * fallback. That gets the jobs when the device fails, would keep a live stream waiting, or lacks an option. The engine
  * lives from start to stop.
  *
  * One thread at a time. Jobs are finished in order, and no job may be unfinished when the engine is configured or
@@ -16,17 +16,14 @@ typedef struct GstClcscEngine GstClcscEngine;
 GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_back, GstClcscReport *report);
 void gst_clcsc_engine_free(GstClcscEngine *engine);
 
-/* Makes a plan, and starts getting a back end ready for it. `passthrough` says that there is nothing to convert. */
+/* Starts getting a back end ready for the likeliest frames. `passthrough` says that there is nothing to convert. */
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
-                                    const GstClcscOptions *options, gboolean passthrough, GError **error);
-
-/* Applies other options to the jobs to come, if that needs no configuring. Jobs may be unfinished. */
-gboolean gst_clcsc_engine_adjust(GstClcscEngine *engine, const GstClcscOptions *options);
+                                    GstClcscOptions *options, gboolean passthrough, GError **error);
 
 /* The best memory for frames under the present configuration. Not a new reference. */
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine);
 
-/* The same for frames that are to be converted by a plan that is not known yet. It opens the device. A failure to do so
+/* The same for frames that are to be converted in a way that is not known yet. It opens the device. A failure to do so
  * is left for configuring to report. */
 GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine);
 

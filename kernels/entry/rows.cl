@@ -8,78 +8,74 @@
 /* Vectors of `lanes` cover the blocks from `first` to before `end`: none, in a row that is too short for one. */
 typedef struct {
   int first, end, lanes;
-} Span;
+} Vectors;
 
-INLINE Span vector_span(int width, int lanes, int margin_left, int margin_right)
+INLINE Vectors vectors_in_row(int width, int lanes, int margin_left, int margin_right)
 {
-  Span span = {margin_left, width / BLOCK_W - margin_right, lanes}, none = {0, 0, lanes};
-  return span.end - span.first >= lanes ? span : none;
+  Vectors inside = {margin_left, width / BLOCK_W - margin_right, lanes}, none = {0, 0, lanes};
+  return inside.end - inside.first >= lanes ? inside : none;
 }
 
 /* Steps to aligned vectors after the first. The last one overlaps its neighbour rather than leave a remainder. */
-INLINE int next_vector(Span span, int block)
+INLINE int next_vector(Vectors inside, int block)
 {
-  int last = span.end - span.lanes, next = (block + span.lanes) & -span.lanes;
-  return block == last ? span.end : next < last ? next : last;
+  int last = inside.end - inside.lanes, next = (block + inside.lanes) & -inside.lanes;
+  return block == last ? inside.end : next < last ? next : last;
 }
 
-INLINE int skip_span(Span span, int block)
+INLINE int skip_vectors(Vectors inside, int block)
 {
-  return block == span.first ? span.end : block;
+  return block == inside.first ? inside.end : block;
 }
 
 /* Vectors come first: a store may spill into the block to its right. */
-#define EACH_VECTOR(block, span) for (int block = (span).first; block < (span).end; block = next_vector(span, block))
-#define EACH_SINGLE(block, span, blocks)                                                                               \
-  for (int block = skip_span(span, 0); block < (blocks); block = skip_span(span, block + 1))
+#define EACH_VECTOR(block, inside)                                                                                     \
+  for (int block = (inside).first; block < (inside).end; block = next_vector(inside, block))
+#define EACH_SINGLE(block, inside, blocks)                                                                             \
+  for (int block = skip_vectors(inside, 0); block < (blocks); block = skip_vectors(inside, block + 1))
 
+#if !HAS_SCALE
 kernel void convert(FRAME_PARAMETERS)
 {
   Planes planes = PLANES_FROM_PARAMETERS;
   int block_row = (int)get_global_id(0);
 
 #ifdef FIXED_LANES
-  Span span = vector_span(a->out_width, FIXED_LANES, 1, 1);
-  EACH_VECTOR (block, span) {
+  Vectors inside = vectors_in_row(a->out_width, FIXED_LANES, 1, 1);
+  EACH_VECTOR (block, inside) {
     prefetch_below(a, &planes, block, block_row, FIXED_LANES);
     convert_fixed(a, &planes, block * BLOCK_W, block_row);
   }
 #else
-  Span span = vector_span(a->out_width, LANE_COUNT, BLOCKS_LEFT, BLOCKS_RIGHT + SPILL_BLOCKS);
-  EACH_VECTOR (block, span) {
+  Vectors inside = vectors_in_row(a->out_width, LANE_COUNT, BLOCKS_LEFT, BLOCKS_RIGHT + SPILL_BLOCKS);
+  EACH_VECTOR (block, inside) {
     prefetch_below(a, &planes, block, block_row, LANE_COUNT);
     LANES(convert_block)(a, &planes, block, block_row);
   }
 #endif
-  EACH_SINGLE (block, span, output_blocks(a))
+  EACH_SINGLE (block, inside, output_blocks(a))
     convert_block_x1(a, &planes, block, block_row);
 }
-
-#if HAS_SCALE
+#else
 INLINE void scale_line_vertically(constant Arguments *a, const Planes *planes, global const int *tables,
                                   global float *lines, bool from_chroma, int block_row, int line_row)
 {
   Taps taps = taps_for_line(a, tables, from_chroma, block_row, line_row);
   /* The last row of a block asks for the input that the next row of blocks adds. */
-  bool looks_ahead = line_row == BLOCK_H - 1 && shows_picture(a, block_row + 1, line_row);
+  bool looks_ahead = line_row == LUMA_ROWS - 1 && shows_picture(a, block_row + 1, line_row);
   int step = taps_for_line(a, tables, from_chroma, block_row + looks_ahead, line_row).first - taps.first;
   int ahead = taps.first + max(step, taps.count), end = taps.first + step + taps.count;
-  Span span = vector_span(a->in_width, FLOAT_LANES, 0, SPILL_BLOCKS);
+  Vectors inside = vectors_in_row(a->in_width, FLOAT_LANES, 0, SPILL_BLOCKS);
 
-  /* A loop of its own for short filters keeps the sums in registers. */
-  UNROLLED (in_parts, 0, 2) {
-    if (in_parts != (taps.count > TAPS_PER_SUM))
-      continue;
-    EACH_VECTOR (block, span) {
-      Sums_x8 sums;
-      prefetch_rows(a, planes, from_chroma, ahead, end, block);
-      scale_vertically_x8(a, planes, ACCESS_VECTORS, taps, in_parts, from_chroma, block, &sums);
-      store_sums_x8(a, &sums, lines, from_chroma, line_row, block);
-    }
+  EACH_VECTOR (block, inside) {
+    Sums_x8 sums;
+    prefetch_rows(a, planes, from_chroma, ahead, end, block);
+    scale_vertically_x8(a, planes, ACCESS_VECTORS, taps, from_chroma, block, &sums);
+    store_sums_x8(a, &sums, lines, from_chroma, line_row, block);
   }
-  EACH_SINGLE (block, span, a->in_blocks) {
+  EACH_SINGLE (block, inside, a->in_blocks) {
     Sums_x1 sums;
-    scale_vertically_x1(a, planes, ACCESS_BYTES, taps, true, from_chroma, block, &sums);
+    scale_vertically_x1(a, planes, ACCESS_BYTES, taps, from_chroma, block, &sums);
     store_sums_x1(a, &sums, lines, from_chroma, line_row, block);
   }
 }
@@ -93,60 +89,60 @@ INLINE void scale_line_horizontally(constant Arguments *a, global const int *tab
   global float8 *to = (global float8 *)(OUTPUT_LINE(a, lines, line_row, c) + filter.start);
   long vectors = filter.count / FLOAT_LANES;
 
-  UNROLLED (in_parts, 0, 2)
-    if (in_parts == (filter.taps > TAPS_PER_SUM))
-      for (long i = 0; i < vectors; i++)
-        to[i] = scale_horizontally_x8(from, tables + filter.firsts + i * FLOAT_LANES, weights + i * filter.taps,
-                                      filter.taps, in_parts);
+  for (long i = 0; i < vectors; i++)
+    to[i] =
+        scale_horizontally_x8(from, tables + filter.firsts + i * FLOAT_LANES, weights + i * filter.taps, filter.taps);
 }
 
-INLINE void fill_from_scratch(constant Arguments *a, global const int *tables, global const float *scratch,
-                              global float *lines, int block_row, int line_row, int c)
+#if HAS_OPERATIONS_AFTER
+INLINE void run_operations_on_line(constant Arguments *a, global float *lines, int line_row)
 {
-  FilterArguments filter = *filter_for_line(a, line_row, c);
-  Taps taps = taps_for_line(a, tables, FROM_CHROMA_GRID(c), block_row, line_row);
+  constant FilterArguments *filter = filter_for_line(a, line_row, 0);
+  int first = filter->start >> 4, end = (filter->start + filter->count + 15) >> 4;
+  global float *rows[4];
 
-  ROLLED
-  for (int x = filter.start; x < filter.start + filter.count; x++)
-    OUTPUT_LINE(a, lines, line_row, c)[x] = scale_scratch_vertically(a, scratch, taps, line_row, c, x);
+  UNROLLED (c, 0, PIXEL_COMPONENTS) {
+    rows[c] = OUTPUT_LINE(a, lines, line_row, c);
+    for (int i = first; c >= IN_COMPONENTS && i < end; i++)
+      vstore16((float16)0.0F, i, rows[c]);
+  }
+  OPERATIONS_AFTER(RUN_ON_SIXTEENS)
 }
+#endif
 
-INLINE void scale_line_row(constant Arguments *a, const Planes *planes, global const int *tables,
-                           global const float *scratch, global float *lines, int block_row, int line_row)
+INLINE void scale_line_row(constant Arguments *a, const Planes *planes, global const int *tables, global float *lines,
+                           int block_row, int line_row)
 {
-  bool vertical_first = a->scaling != SCALING_HORIZONTAL_FIRST;
-
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED)
-    if (vertical_first && needs_grid(a, line_row, chroma))
+    if (needs_grid(a, line_row, chroma))
       scale_line_vertically(a, planes, tables, lines, chroma, block_row, line_row);
   ROLLED
-  for (int c = 0; c < LINE_COMPONENTS; c++) {
-    if (vertical_first && needs_line(a, line_row, c))
+  for (int c = 0; c < LINE_COMPONENTS; c++)
+    if (needs_line(a, line_row, c))
       scale_line_horizontally(a, tables, lines, line_row, c);
-    else if (needs_line(a, line_row, c))
-      fill_from_scratch(a, tables, scratch, lines, block_row, line_row, c);
-  }
+#if HAS_OPERATIONS_AFTER
+  run_operations_on_line(a, lines, line_row);
+#endif
 }
 
 /* Runs of rows are dealt out in turn: neighbours share their input, and nobody gets only borders. */
 #define RUN_ROWS 8
 
-/* Each work-item keeps to lines of its own, so they stay in its core's cache. They start at float `first` of the
- * scratch buffer. */
-kernel void scale(FRAME_PARAMETERS, global const int *tables, global float *scratch, int first)
+/* Each work-item keeps to lines of its own, so they stay in its core's cache. */
+kernel void scale(FRAME_PARAMETERS, global const int *tables, global float *all_lines)
 {
   Planes planes = PLANES_FROM_PARAMETERS;
   int worker = (int)get_global_id(0), workers = (int)get_global_size(0);
-  global float *lines = scratch + first + (long)worker * BLOCK_ROW_FLOATS(a);
-  Span span = vector_span(a->out_width, FLOAT_LANES, 0, SPILL_BLOCKS);
+  global float *lines = all_lines + (long)worker * BLOCK_ROW_FLOATS(a);
+  Vectors inside = vectors_in_row(a->out_width, FLOAT_LANES, 0, SPILL_BLOCKS);
 
   for (int block_row = worker * RUN_ROWS; block_row * BLOCK_H < a->out_height;) {
     for (int line_row = 0; line_row < LINE_ROWS; line_row++)
       if (shows_picture(a, block_row, line_row))
-        scale_line_row(a, &planes, tables, scratch, lines, block_row, line_row);
-    EACH_VECTOR (block, span)
+        scale_line_row(a, &planes, tables, lines, block_row, line_row);
+    EACH_VECTOR (block, inside)
       finish_scaled_block_x8(a, &planes, lines, block, block, block_row);
-    EACH_SINGLE (block, span, output_blocks(a))
+    EACH_SINGLE (block, inside, output_blocks(a))
       finish_scaled_block_x1(a, &planes, lines, block, block, block_row);
     if (++block_row % RUN_ROWS == 0)
       block_row += (workers - 1) * RUN_ROWS;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The turn stage, from the stored input's planes to those of an upright frame, which the other kernels then read.
+/* The pass that turns. The other kernels read along rows with whole vectors, and a turn inside them would make each
+ * load a gather.
  *
  * It moves elements: whole groups if TURN_KEEPS_GROUPS, and otherwise samples, each component to a plane of its own.
  * A square tile of them has 8 bytes in each row, which are loaded, mirrored, transposed and stored as one word.
@@ -9,16 +10,32 @@
  * Tiles that the edge of the picture cuts are moved element by element.
  */
 
-#define ELEMENT_BYTES(plane) GROUP_BYTES(IN, plane)
+#define ELEMENT_BYTES(plane) GROUP_BYTES(OUT, plane)
 #define TILE_SIDE(plane) (TURN_TILE_BYTES / ELEMENT_BYTES(plane))
 
 /* What is not loaded as a word is loaded in units: bytes of a group, or samples. */
 #define UNIT_BYTES(plane) (TURN_KEEPS_GROUPS ? 1 : ELEMENT_BYTES(plane))
 #define ELEMENT_UNITS(plane) (ELEMENT_BYTES(plane) / UNIT_BYTES(plane))
 
+#define STORED_PLANE(plane) (TURN_KEEPS_GROUPS ? (plane) : PLANE_OF(IN, plane))
+
+/* The stored elements that make one plane of the output. */
+typedef struct {
+  long stride;
+  int columns, rows;
+} StoredPlane;
+
+INLINE StoredPlane stored_plane(constant Arguments *a, int plane)
+{
+  int width = (int)((uint)a->out[plane].row_bytes / ELEMENT_BYTES(plane)), height = a->out[plane].rows;
+  StoredPlane from = {a->in[STORED_PLANE(plane)].stride, a->turn.transposes ? height : width,
+                      a->turn.transposes ? width : height};
+  return from;
+}
+
 INLINE uint load_unit(global const uchar *row, int plane, int index)
 {
-  return TURN_KEEPS_GROUPS ? row[index] : (uint)SAMPLE_AT(STORED, row, plane, (uint)index);
+  return TURN_KEEPS_GROUPS ? row[index] : (uint)SAMPLE_AT(IN, row, plane, (uint)index);
 }
 
 /* A word is two halves, because some GPUs emulate 64-bit integers. A GPU loads it at once only from a multiple of its
@@ -68,16 +85,15 @@ INLINE void transpose_tile(uint2 *rows, int plane)
 /* Row `y` of a plane that has been mirrored vertically, if the turn says so. */
 INLINE global const uchar *stored_row(constant Arguments *a, const Planes *planes, int plane, int y)
 {
-  TurnedPlane from = a->turned[plane];
+  StoredPlane from = stored_plane(a, plane);
 
-  return planes->in[TURN_KEEPS_GROUPS ? plane : PLANE_OF(STORED, plane)] +
-         (a->turn.mirrors[VERTICAL] ? from.rows - 1 - y : y) * from.stride;
+  return planes->in[STORED_PLANE(plane)] + (a->turn.mirrors[VERTICAL] ? from.rows - 1 - y : y) * from.stride;
 }
 
 /* Where element (x, y) of a plane goes, once the plane has been mirrored. */
 INLINE global uchar *upright_place(constant Arguments *a, const Planes *planes, int plane, int x, int y)
 {
-  return planes->out[plane] + (a->turn.transposes ? x : y) * a->in[plane].stride +
+  return planes->out[plane] + (a->turn.transposes ? x : y) * a->out[plane].stride +
          (a->turn.transposes ? y : x) * ELEMENT_BYTES(plane);
 }
 
@@ -90,9 +106,9 @@ INLINE void turn_whole_tile(constant Arguments *a, const Planes *planes, int pla
 {
   global const uchar *first_row = stored_row(a, planes, plane, y);
   global uchar *to = upright_place(a, planes, plane, x, y);
-  long step = a->turn.mirrors[VERTICAL] ? -a->turned[plane].stride : a->turned[plane].stride,
-       stride = a->in[plane].stride;
-  int first = a->turn.mirrors[HORIZONTAL] ? a->turned[plane].columns - TILE_SIDE(plane) - x : x;
+  long step = a->turn.mirrors[VERTICAL] ? -stored_plane(a, plane).stride : stored_plane(a, plane).stride,
+       stride = a->out[plane].stride;
+  int first = a->turn.mirrors[HORIZONTAL] ? stored_plane(a, plane).columns - TILE_SIDE(plane) - x : x;
   global const uchar *corner = first_row + first * ELEMENT_BYTES(plane);
   uint2 rows[TURN_TILE_BYTES];
 
@@ -117,7 +133,7 @@ INLINE void turn_whole_tile(constant Arguments *a, const Planes *planes, int pla
 
 INLINE void turn_cut_tile(constant Arguments *a, const Planes *planes, int plane, int left, int top)
 {
-  TurnedPlane from = a->turned[plane];
+  StoredPlane from = stored_plane(a, plane);
   int side = TILE_SIDE(plane);
 
   ROLLED
@@ -138,9 +154,9 @@ INLINE void turn_tile(constant Arguments *a, const Planes *planes, int plane, in
 {
   int side = TILE_SIDE(plane), x = column * side, y = row * side;
 
-  if (x + side <= a->turned[plane].columns && y + side <= a->turned[plane].rows)
+  if (x + side <= stored_plane(a, plane).columns && y + side <= stored_plane(a, plane).rows)
     turn_whole_tile(a, planes, plane, x, y);
-  else if (x < a->turned[plane].columns)
+  else if (x < stored_plane(a, plane).columns)
     turn_cut_tile(a, planes, plane, x, y);
 }
 
@@ -150,10 +166,10 @@ INLINE void turn_plane(constant Arguments *a, const Planes *planes, int plane)
 {
   int column = (int)get_global_id(0), row = (int)get_global_id(1);
 
-  if (plane >= IN_PLANES)
+  if (plane >= OUT_PLANES)
     return;
 #if BY_ROWS
-  for (column = 0; column * TILE_SIDE(plane) < a->turned[plane].columns; column++) {
+  for (column = 0; column * TILE_SIDE(plane) < stored_plane(a, plane).columns; column++) {
     ROLLED
     for (int i = 0; i < TURN_STRIP; i++)
       turn_tile(a, planes, plane, column, row * TURN_STRIP + i);

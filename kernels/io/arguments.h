@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the host tells a kernel about one progressive frame or one field. Compiled as C and as OpenCL C. */
+/* What the host tells a kernel about one pass over a progressive frame or a field. Compiled as C and as OpenCL C. */
 #ifndef CLCSC_ARGUMENTS_H
 #define CLCSC_ARGUMENTS_H
 
@@ -29,24 +29,11 @@ typedef struct {
 #define TURN_TILE_BYTES 8
 #define TURN_STRIP 8
 
-/* The elements of the stored frame that make one plane of the turned one. */
-typedef struct {
-  ByteOffset stride;
-  int columns, rows;
-} TurnedPlane;
-
 /* ChromaWeights for lanes of integers: with UP_BITS and DOWN_BITS after the point. */
 typedef struct {
   IntRow up[4];
   int down[7];
 } WholeChromaWeights;
-
-/* How a frame is scaled. */
-typedef enum {
-  SCALING_IN_ONE_KERNEL,    /* vertically, then horizontally */
-  SCALING_THROUGH_SCRATCH,  /* the same, on a GPU, for filters that are too long for a tile */
-  SCALING_HORIZONTAL_FIRST, /* for a picture that gets much narrower and much taller */
-} Scaling;
 
 /* Where one scaling filter lies in the table buffer, in 32-bit words. */
 typedef struct {
@@ -64,34 +51,21 @@ typedef struct {
  * A row of blocks has `rows` entries in the tables: an input row, then its weight for each of the LINE_ROWS. */
 typedef struct {
   int entries, rows;
-} Sweep;
+} MergedTaps;
 
-/* The entries of a sweep come in twos, so that two rows are loaded at a time. They fill whole vectors. */
-#define SWEEP_GROUP 2
-#define SWEEP_ENTRY_WORDS(line_rows) (((line_rows) + 4) / 4 * 4)
-
-/* A plane for each component, one after another in a buffer. All is counted in floats. */
-typedef struct {
-  ByteOffset first;
-  int pitch, columns, rows, unused;
-} FloatPlanes;
-
-#define RGB_STAGE_MEMBER(NAME, name, Parameters, function) Parameters name;
-typedef struct {
-  RGB_STAGES(RGB_STAGE_MEMBER)
-} RgbStages;
+/* The entries come in twos, so that two rows are loaded at a time. They fill whole vectors. */
+#define ENTRY_GROUP 2
+#define ENTRY_WORDS(line_rows) (((line_rows) + 4) / 4 * 4)
 
 typedef struct {
   PlaneArguments in[4], out[4];
   int in_width, out_width, out_height;
 
-  /* If there is a turn, `in` and `in_width` describe its result. */
   Turn turn;
-  TurnedPlane turned[4];
 
   ChromaWeights horizontal, vertical;
   WholeChromaWeights whole_horizontal, whole_vertical;
-  RgbStages rgb;
+  AnyParameters operations[MAX_OPERATIONS]; /* in the order that they run */
 
   /* These include the half that makes truncation round. */
   Matrix matrix;
@@ -101,21 +75,15 @@ typedef struct {
 
   /* The scaler: see lines.cl. Filters are indexed by [from the chroma grid].at[to the chroma grid]. */
   Filters horizontal_filters[2], vertical_filters[2];
-  int scaling;           /* a Scaling */
   int in_blocks;         /* blocks in a row of input, with those that padded filters read */
   int in_line, out_line; /* floats that a line takes before and after the horizontal filter */
-  int scratch_line;      /* floats in a line of the first filter's result, where a kernel of its own makes that */
   IntRow line_of[2];     /* by output grid and component: its place among the lines of one row, or -1 if it has none */
   int lines_in_row[2];   /* by output grid */
-  Sweep sweeps[2];       /* by input grid */
-  int tile_blocks;       /* a GPU's tile is this many blocks of output wide */
-  int tile_spans; /* where the tables have, for each tile, the first block of input that it reads and their count */
+  MergedTaps merged_taps[2]; /* by input grid */
+  int tile_blocks;           /* a GPU's tile is this many blocks of output wide */
+  int tile_inputs; /* where the tables have, for each tile, the first block of input that it reads and their count */
   int left, right, top, bottom;
   IntRow border;
-
-  /* The scaler together with R'G'B' stages: see entry/float-planes.cl. */
-  FloatPlanes floats[3];
-  int stages_before_scaling;
 } Arguments;
 
 #ifdef __OPENCL_C_VERSION__

@@ -6,6 +6,7 @@
  *   PLANES, COMPONENTS         how many there are; components are Y, U, V or R, G, B, then alpha
  *   FACTOR_X, FACTOR_Y         the pixels that share a chroma sample
  *   WORD_BYTES, BIG_ENDIAN     the words that a group is made of; no sample crosses one
+ *   IS_FLOAT                   each word is one float
  *   BITS_0 to BITS_3           for each sample of a component in its group, the lowest bit
  *   PLANE, DEPTH               for each component
  *   GROUP_PIXELS, GROUP_BYTES  for each plane
@@ -20,13 +21,14 @@
 #define IN_SUBSAMPLED (IN_FACTOR_X * IN_FACTOR_Y > 1)
 #define OUT_SUBSAMPLED (OUT_FACTOR_X * OUT_FACTOR_Y > 1)
 #define CARRIES_ALPHA (IN_COMPONENTS == 4 && OUT_COMPONENTS == 4)
-#define NEEDS_ALPHA (CARRIES_ALPHA || STAGES_READ_ALPHA)
+#define NEEDS_ALPHA (CARRIES_ALPHA || OPERATIONS_READ_ALPHA)
 
-/* SIDE is IN or OUT, or STORED for the input before a turn. */
+/* SIDE is IN or OUT. */
 #define FACTOR_X(SIDE, c) (IS_CHROMA(c) ? SIDE##_FACTOR_X : 1)
 #define FACTOR_Y(SIDE, c) (IS_CHROMA(c) ? SIDE##_FACTOR_Y : 1)
 #define PLANE_OF(SIDE, c) ITEM(SIDE##_PLANE, c)
 #define MAX_CODE(SIDE, c) ((1 << ITEM(SIDE##_DEPTH, c)) - 1)
+#define SAMPLE_MASK(SIDE, c) (SIDE##_IS_FLOAT ? -1 : MAX_CODE(SIDE, c))
 #define GROUP_BYTES(SIDE, plane) ITEM(SIDE##_GROUP_BYTES, plane)
 #define BLOCK_BYTES(SIDE, plane) (BLOCK_W / ITEM(SIDE##_GROUP_PIXELS, plane) * GROUP_BYTES(SIDE, plane))
 #define GROUP_SAMPLES(SIDE, c) (ITEM(SIDE##_GROUP_PIXELS, PLANE_OF(SIDE, c)) / FACTOR_X(SIDE, c))
@@ -73,4 +75,4 @@ INLINE int bits_at(global const uchar *group, uint bit, uint word_bytes, bool bi
   (bits_at((row) + GROUP_OF(SIDE, c, index) * (uint)GROUP_BYTES(SIDE, PLANE_OF(SIDE, c)),                              \
            (uint)BIT_IN_GROUP(SIDE, c, (index)-GROUP_OF(SIDE, c, index) * (uint)GROUP_SAMPLES(SIDE, c)),               \
            SIDE##_WORD_BYTES, SIDE##_BIG_ENDIAN) &                                                                     \
-   MAX_CODE(SIDE, c))
+   SAMPLE_MASK(SIDE, c))

@@ -64,8 +64,3 @@ INLINE Access input_access(constant Arguments *a, const Planes *planes, int bloc
     return ACCESS_BYTES;
   return has_vectors && !off_vectors ? ACCESS_VECTORS : ACCESS_WORDS;
 }
-
-/* Row `y` of component `c` in planes of floats. */
-#define FLOAT_COMPONENTS (3 + NEEDS_ALPHA)
-#define FLOAT_ROW(SPACE, buffer, where, c, y)                                                                          \
-  ((SPACE float *)(buffer) + (where).first + ((long)(c) * (where).rows + (y)) * (where).pitch)

@@ -97,7 +97,7 @@ INLINE short16 add_term(constant Arguments *a, short16 sum, short16 chroma, int 
 /* The weights of its own sample and the neighbour, for an even and an odd pixel, in 64ths. */
 INLINE uint horizontal_weights(constant Arguments *a)
 {
-  if (!HAS_TURN)
+  if (!FIXED_INPUT_IS_TURNED)
     return a->fixed.cosited_x ? 0x20200040 : 0x10301030;
 
   uint even = (uint)OUTER_QUARTERS(horizontal, 0, UP_BITS(2, HORIZONTAL)),
@@ -116,7 +116,7 @@ INLINE void convert_fixed(constant Arguments *a, const Planes *planes, int x, in
 
   UNROLLED (c, 1, 3)
     UNROLLED (part, 0, 2)
-      nearest[c][part] = HAS_TURN
+      nearest[c][part] = FIXED_INPUT_IS_TURNED
                              ? upsample_row(INPUT_ROW(c, block_row) + start, c, part, outer)
                              : (upsample_row(INPUT_ROW(c, block_row) + start, c, part, halved) - (short)0x4000) << 1;
   UNROLLED (turn, 0, 2) {
@@ -131,7 +131,7 @@ INLINE void convert_fixed(constant Arguments *a, const Planes *planes, int x, in
       UNROLLED (c, 1, 3) {
         short16 own = nearest[c][part],
                 other = upsample_row(INPUT_ROW(c, block_row + 2 * y - 1) + start, c, part, outer);
-        if (HAS_TURN) {
+        if (FIXED_INPUT_IS_TURNED) {
           short quarters = (short)OUTER_QUARTERS(vertical, y, UP_BITS(2, VERTICAL));
           chroma[c] = (own - (short)0x2000) * (short)4 + (other - own) * quarters;
         } else {

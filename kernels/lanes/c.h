@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One lane in plain C: what the stages' headers need of OpenCL C, for the host to run them too. */
+/* One lane in plain C: what the operations' headers need of OpenCL C, for the host to run them too. */
 #pragma once
 
 #include "lanes.h"

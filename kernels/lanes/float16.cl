@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Two sets of eight lanes side by side, for the R'G'B' stages alone. A pixel's stages are one long chain of operations
+/* Two sets of eight lanes side by side, for the operations on single pixels. Those are one long chain of instructions
  * that wait for each other, so a CPU does sixteen in little more time than eight, even if it must split the vectors. */
 
 typedef float16 Float_x8_twice;

@@ -9,18 +9,14 @@ typedef uint8 Uint_x8;
 #define AS_UINT_x8(v) as_uint8(v)
 #define BITS_OF_x8 as_int8
 #define FROM_BITS_x8 as_float8
-#define GATHER_x8(row, x)                                                                                              \
-  ((float8)(row[x.s0], row[x.s1], row[x.s2], row[x.s3], row[x.s4], row[x.s5], row[x.s6], row[x.s7]))
-#define LOAD_RUN_x8 vload8
-#define STORE_RUN_x8 vstore8
-#define TO_SAMPLE_x8 TO_FLOAT_x8
+#define TO_SAMPLE_x8(v) (IN_IS_FLOAT ? as_float8(v) : TO_FLOAT_x8(v))
 #define WEIGHT_x8(weight) (a->weight)
 #define TO_FIXED_x8(sample, bits) TO_INT_x8((sample) * (float)(1 << (bits)))
 #define LANE_INDEX_x8 ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 
 INLINE int8 extract_sample(uint8 word, int c, int bit)
 {
-  return as_int8((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % 32) & MAX_CODE(IN, c);
+  return as_int8((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % 32) & SAMPLE_MASK(IN, c);
 }
 
 INLINE int8 load_sample_x8(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
@@ -49,7 +45,8 @@ INLINE float8 load_from_line_x8(global const float *from, int count, int k)
 }
 
 /* The vertical filter treats all columns alike, so pixels of one word each need not be sorted into blocks and back. */
-#define LINES_IN_ORDER (!IN_SUBSAMPLED && IN_PLANES == 1 && GROUP_BYTES(IN, 0) == 4 && GROUP_SAMPLES(IN, 0) == 1)
+#define LINES_IN_ORDER                                                                                                 \
+  (!IN_SUBSAMPLED && (IN_PLANES == 1 || IN_IS_FLOAT) && GROUP_BYTES(IN, 0) == 4 && GROUP_SAMPLES(IN, 0) == 1)
 
 INLINE int8 load_for_line_x8(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
 {
@@ -95,16 +92,16 @@ INLINE void sum_taps(global const float *line, global const int *firsts, global 
 
 /* Eight scaled samples of a line, each summed in the same order as a single one. */
 INLINE float8 scale_horizontally_x8(global const float *line, global const int *firsts, global const float8 *weights,
-                                    int taps, bool in_parts)
+                                    int taps)
 {
   float8 sum[4] = {0.0F, 0.0F, 0.0F, 0.0F}, part[4];
 
-  for (int t = 0; in_parts && t < taps; t += TAPS_PER_SUM) {
+  for (int t = 0; LONG_FILTERS && t < taps; t += TAPS_PER_SUM) {
     sum_taps(line + t, firsts, weights + t, min(taps - t, TAPS_PER_SUM), part);
     UNROLLED (i, 0, 4)
       sum[i] += part[i];
   }
-  if (!in_parts)
+  if (!LONG_FILTERS)
     sum_taps(line, firsts, weights, taps, sum);
   return add_pairs(add_pairs(sum[0], sum[1]), add_pairs(sum[2], sum[3]));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The stages are written once, and compiled for each kind of lane. LANE_COUNT says which, and LANES(name) is that
+/* The operations are written once, and compiled for each kind of lane. LANE_COUNT says which, and LANES(name) is that
  * kind's own name_x1, name_x8 or name_x16. Each lane holds the same sample of another block. Also compiled as C. */
 
 #define LANES(name) WITH_COUNT(name##_x, LANE_COUNT)

@@ -9,21 +9,18 @@ typedef uint Uint_x1;
 #define AS_UINT_x1(v) ((uint)(v))
 #define BITS_OF_x1 as_int
 #define FROM_BITS_x1 as_float
-#define GATHER_x1(row, x) (row)[x]
-#define LOAD_RUN_x1(i, from) (from)[i]
-#define STORE_RUN_x1(v, i, to) ((to)[i] = (v))
 #define LANE_INDEX_x1 0
 
 /* A fixed-point matrix takes integers, so the filters stay in them: converting is slow on a GPU, and an integer product
- * can be added in the same instruction. A scaler's samples are floats in any case. */
-#if MATRIX_IS_FIXED_POINT && !HAS_SCALE
+ * can be added in the same instruction. */
+#if MATRIX_IS_FIXED_POINT
 typedef int Sample_x1;
 #define TO_SAMPLE_x1(v) (v)
 #define WEIGHT_x1(weight) ((uchar)a->whole_##weight)
 #define TO_FIXED_x1(sample, bits) (sample)
 #else
 typedef float Sample_x1;
-#define TO_SAMPLE_x1 TO_FLOAT_x1
+#define TO_SAMPLE_x1(v) (IN_IS_FLOAT ? as_float(v) : TO_FLOAT_x1(v))
 #define WEIGHT_x1(weight) (a->weight)
 #define TO_FIXED_x1(sample, bits) TO_INT_x1((sample) * (float)(1 << (bits)))
 #endif
@@ -54,7 +51,7 @@ INLINE int load_sample_x1(constant Arguments *a, Access access, global const uch
   if (access == ACCESS_BYTES)
     return load_by_bytes(a, row, c, block, k);
   uint word = load_block_word(row + block * size + NEIGHBOUR(c, k) * size, access, size, bit / word_bits);
-  return (int)((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % word_bits) & MAX_CODE(IN, c);
+  return (int)((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % word_bits) & SAMPLE_MASK(IN, c);
 }
 
 /* Writes a block's `size` bytes, less those beyond the `room` that is left in the row. */

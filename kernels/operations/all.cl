@@ -5,8 +5,8 @@
 #include "read.cl"
 
 #include "chroma.cl"
-#if HAS_RGB_STAGES
-#include "rgb.cl"
+#if HAS_OPERATIONS_BEFORE || HAS_OPERATIONS_AFTER
+#include "pixels.cl"
 #endif
 #if LANE_COUNT == 16
 #include "repack.cl"

@@ -2,8 +2,8 @@
 /* The arithmetic of the filters: chroma up, chroma down and scale. A sum of floats depends on its order, which is:
  *
  *   chroma             the taps in turn; rows before columns
- *   the first scaler   the taps in turn, in parts of TAPS_PER_SUM, which are then added in turn
- *   the second         the same, but along a row it keeps TAP_GROUP running sums, and ends with SUM_OF_FOUR
+ *   scaling down       the taps in turn, in parts of TAPS_PER_SUM, which are then added in turn
+ *   scaling across     the same, but it keeps TAP_GROUP running sums, and ends with SUM_OF_FOUR
  */
 
 /* `sum` with one more tap. The tap that `starts` a filter ignores it. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The arithmetic of the R'G'B' stages for HDR. Light is counted so that the output's peak is 1. See docs/hdr.md.
+/* The arithmetic of the operations for HDR. Light is counted so that the output's peak is 1. See docs/hdr.md.
  *
  * SMPTE ST 2084 (PQ) takes two powers each way, and a tone curve needs four of those. So both ways are rational
  * functions here, fitted to the standard's by weighted least squares, and so is the way to SDR. A test holds them to

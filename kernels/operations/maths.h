@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Powers, logarithms and reciprocals for the R'G'B' stages. A maths library's take care of cases that cannot arise
+/* Powers, logarithms and reciprocals for the operations. A maths library's take care of cases that cannot arise
  * here, are several times as slow, and keep a C compiler from vectorising. These are exact to about a part in a
  * million. */
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The parameters of the stages, as the plan and the kernels share them. Compiled as C and as OpenCL C, so the structs
- * hold only ints and floats. */
+/* The operations and their parameters, as the graph and the kernels share them. Compiled as C and as OpenCL C, so the
+ * structs hold only ints and floats. */
 #ifndef CLCSC_PARAMETERS_H
 #define CLCSC_PARAMETERS_H
 
@@ -61,7 +61,7 @@ typedef struct {
   float knee, slope, scale, bias, exponent, gain, offset;
 } Curve;
 
-/* The gains go from the standard's light, whose peak is 1, to the stages', or back. */
+/* The gains go from the standard's light, whose peak is 1, to the operations', or back. */
 typedef struct {
   float gain;
 } Exposure;
@@ -78,9 +78,12 @@ typedef struct {
   float source_peak, output_peak, knee, square, cube;
 } ToneCurve;
 
-/* From the input's code value for alpha to a share, from 0 to 1. */
+/* In whites: far beyond any colour that can be seen, and small enough for a code value to fit an int. */
+#define LARGEST_QUOTIENT 1024.0F
+
 typedef struct {
-  float scale;
+  float scale; /* from the input's code value for alpha to a share, from 0 to 1 */
+  float limit; /* LARGEST_QUOTIENT, in the units that the colours have */
 } AlphaWeight;
 
 typedef struct {
@@ -88,22 +91,36 @@ typedef struct {
   float alpha_scale, alpha_offset; /* from the input's code value to the picture's alpha, from 0 to 1 */
 } Background;
 
-/* The R'G'B' stages, which change one pixel's colour and look at no other pixel. Each has its name twice, a type for
- * its parameters that holds only floats, and its function in rgb.h, hdr.h or alpha.h. The plan decides which of them
- * run, and in what order. */
-#define RGB_STAGES(STAGE)                                                                                              \
-  STAGE(TO_RGB, to_rgb, Matrix, transform)                                                                             \
-  STAGE(TO_LIGHT, to_light, Curve, apply_curve)                                                                        \
-  STAGE(FROM_PQ, from_pq, Exposure, decode_pq)                                                                         \
-  STAGE(FROM_HLG, from_hlg, Hlg, decode_hlg)                                                                           \
-  STAGE(PRIMARIES, primaries, Matrix, transform)                                                                       \
-  STAGE(TONE_CURVE, tone_curve, ToneCurve, apply_tone_curve)                                                           \
-  STAGE(TO_PQ, to_pq, Exposure, encode_pq)                                                                             \
-  STAGE(TO_HLG, to_hlg, Hlg, encode_hlg)                                                                               \
-  STAGE(TO_BT1886, to_bt1886, Exposure, encode_bt1886)                                                                 \
-  STAGE(FROM_LIGHT, from_light, Curve, apply_curve)                                                                    \
-  STAGE(PREMULTIPLY, premultiply, AlphaWeight, multiply_by_alpha)                                                      \
-  STAGE(UNPREMULTIPLY, unpremultiply, AlphaWeight, divide_by_alpha)                                                    \
-  STAGE(BACKGROUND, background, Background, lay_over)
+/* The most that one conversion has, and room for the parameters of any one. */
+#define MAX_OPERATIONS 16
+typedef struct {
+  float at[12];
+} AnyParameters;
+
+/* The operations on single pixels, in no order. Each has:
+ *
+ *   its name, in capitals and in lower case
+ *   a type for its parameters, which holds only floats
+ *   its function, in rgb.h, hdr.h or alpha.h
+ *   what it takes and what it gives: RGB for R'G'B', LIGHT for linear light, or ANY if it leaves that as it is
+ *   whether it reads alpha */
+#define PIXEL_OPERATIONS(OPERATION)                                                                                    \
+  OPERATION(MATRIX, matrix, Matrix, transform, ANY, ANY, false)                                                        \
+  OPERATION(TO_LIGHT, to_light, Curve, apply_curve, RGB, LIGHT, false)                                                 \
+  OPERATION(FROM_PQ, from_pq, Exposure, decode_pq, RGB, LIGHT, false)                                                  \
+  OPERATION(FROM_HLG, from_hlg, Hlg, decode_hlg, RGB, LIGHT, false)                                                    \
+  OPERATION(TONE_CURVE, tone_curve, ToneCurve, apply_tone_curve, LIGHT, LIGHT, false)                                  \
+  OPERATION(TO_PQ, to_pq, Exposure, encode_pq, LIGHT, RGB, false)                                                      \
+  OPERATION(TO_HLG, to_hlg, Hlg, encode_hlg, LIGHT, RGB, false)                                                        \
+  OPERATION(TO_BT1886, to_bt1886, Exposure, encode_bt1886, LIGHT, RGB, false)                                          \
+  OPERATION(FROM_LIGHT, from_light, Curve, apply_curve, LIGHT, RGB, false)                                             \
+  OPERATION(PREMULTIPLY, premultiply, AlphaWeight, multiply_by_alpha, ANY, ANY, true)                                  \
+  OPERATION(UNPREMULTIPLY, unpremultiply, AlphaWeight, divide_by_alpha, ANY, ANY, true)                                \
+  OPERATION(BACKGROUND, background, Background, lay_over, RGB, RGB, true)
+
+/* Those that look at a pixel's neighbours, with their names and what they take and give. A pass has at most one. */
+#define NEIGHBOUR_OPERATIONS(OPERATION)                                                                                \
+  OPERATION(TURN, turn, ANY, ANY)                                                                                      \
+  OPERATION(SCALE, scale, ANY, ANY)
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* From a block's windows, already on the output's grids, to its code values: matrix or alpha, dither, and rounding. */
 
-/* Not clamped yet. Subsampled components fill the top left corner. */
+/* Not clamped yet; for an output of floats, their bits. Subsampled components fill the top left corner. */
 #define CodeLanes LANES(Codes)
 typedef struct {
   IntLanes at[4][BLOCK_H][BLOCK_W];
@@ -34,11 +34,11 @@ INLINE void LANES(quantise)(constant Arguments *a, const WindowLanes *windows, i
         value = AT(&windows[ALPHA], y, x);
       else
         value = LANES(add_term)(a->alpha_offset, AT(&windows[ALPHA], y, x), a->alpha_scale);
-      if (!HAS_MATRIX && filtered && (o != ALPHA || CARRIES_ALPHA))
+      if (!HAS_MATRIX && !OUT_IS_FLOAT && filtered && (o != ALPHA || CARRIES_ALPHA))
         value += 0.5F;
       if (ITEM(DITHERED, o))
         value += LANES(dither_offset)((block + LANES(LANE_INDEX)) * columns + x, block_row * rows + y);
-      codes->at[o][y][x] = LANES(TO_INT)(value);
+      codes->at[o][y][x] = OUT_IS_FLOAT ? LANES(BITS_OF)(value) : LANES(TO_INT)(value);
     }
   }
 }

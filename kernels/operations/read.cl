@@ -59,7 +59,7 @@ INLINE void LANES(read_block)(constant Arguments *a, const Planes *planes, int b
   else
     LANES(read_windows)(a, planes, ACCESS_BYTES, block, block_row, raw);
 
-  /* Done here for all three, a conversion that a later stage undoes is still optimised away. */
+  /* Done here for all three, a conversion that a later step undoes is still optimised away. */
   UNROLLED (c, 0, IN_COMPONENTS)
     UNROLLED (y, -PAD_Y, BLOCK_H + 1)
       UNROLLED (x, -PAD_X, BLOCK_W + 1)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The arithmetic of the R'G'B' stages. Each function takes its parameters, and changes a pixel's three values in place.
- * Black is 0 and white is 1; a colour outside the gamut goes beyond.
+/* The arithmetic of operations on single pixels. Each function takes its parameters, and changes a pixel's three values
+ * in place. Black is 0 and white is 1; a colour outside the gamut goes beyond.
  *
  * This is compiled as OpenCL C for each kind of lane, and as C after lanes/c.h. It has no include guard for that
  * reason.

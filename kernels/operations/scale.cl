@@ -3,7 +3,7 @@
  *
  *   input rows -(scale_vertically)-> line -(scale_horizontally)-> line -(finish_scaled_block)-> output bytes
  *
- * Each filter goes straight to the output's grid, and so does the work of chroma up and chroma down too.
+ * The filters do the work of chroma up too, and without WHOLE_PIXELS that of chroma down.
  */
 
 #define EACH_SAMPLE(c, k, from_chroma)                                                                                 \
@@ -17,14 +17,31 @@ typedef struct {
   FloatLanes at[BLOCK_W][4];
 } SumLanes;
 
-INLINE void LANES(add_row)(constant Arguments *a, const Planes *planes, Access access, bool from_chroma, int y,
-                           float weight, int block, bool starts, SumLanes *sums)
+/* The components that share an input grid, after the operations that come before the scaler. */
+INLINE void LANES(read_for_line)(constant Arguments *a, const Planes *planes, Access access, bool from_chroma, int y,
+                                 int block, SumLanes *pixels)
 {
   EACH_SAMPLE (c, k, from_chroma) {
     global const uchar *row = input_row(a, planes, PLANE_OF(IN, c), y);
-    FloatLanes sample = LANES(TO_FLOAT)(LANES(load_for_line)(a, access, row, c, block, k));
-    sums->at[k][c] = LANES(add_tap)(sums->at[k][c], sample, weight, starts);
+    RawLanes raw = LANES(load_for_line)(a, access, row, c, block, k) - (HAS_OPERATIONS_BEFORE ? CENTRE(c) : 0);
+    pixels->at[k][c] = LANES(TO_SAMPLE)(raw);
   }
+#if HAS_OPERATIONS_BEFORE
+  UNROLLED (k, 0, BLOCK_W) {
+    FloatLanes *pixel = pixels->at[k];
+    OPERATIONS_BEFORE(RUN_ON_PIXEL)
+  }
+#endif
+}
+
+INLINE void LANES(add_row)(constant Arguments *a, const Planes *planes, Access access, bool from_chroma, int y,
+                           float weight, int block, bool starts, SumLanes *sums)
+{
+  SumLanes pixels;
+
+  LANES(read_for_line)(a, planes, access, from_chroma, y, block, &pixels);
+  EACH_SAMPLE (c, k, from_chroma)
+    sums->at[k][c] = LANES(add_tap)(sums->at[k][c], pixels.at[k][c], weight, starts);
 }
 
 INLINE void LANES(sum_rows)(constant Arguments *a, const Planes *planes, Access access, bool from_chroma, Taps taps,
@@ -36,13 +53,13 @@ INLINE void LANES(sum_rows)(constant Arguments *a, const Planes *planes, Access 
     LANES(add_row)(a, planes, access, from_chroma, taps.first + t, taps.weights[t], block, false, sums);
 }
 
-/* Filters one block of the components that share an input grid. `in_parts` must be set for long filters. */
+/* Filters one block of the components that share an input grid. */
 INLINE void LANES(scale_vertically)(constant Arguments *a, const Planes *planes, Access access, Taps taps,
-                                    bool in_parts, bool from_chroma, int block, SumLanes *sums)
+                                    bool from_chroma, int block, SumLanes *sums)
 {
   SumLanes part;
 
-  if (!in_parts) {
+  if (!LONG_FILTERS) {
     LANES(sum_rows)(a, planes, access, from_chroma, taps, block, sums);
     return;
   }
@@ -56,15 +73,17 @@ INLINE void LANES(scale_vertically)(constant Arguments *a, const Planes *planes,
   }
 }
 
+/* With nothing before the vertical filter, chroma is centred after it, where there are fewer samples. */
+#define CENTRED(pixel, c) (CENTRE(c) && !HAS_OPERATIONS_BEFORE ? (pixel)[c] - (float)CENTRE(c) : (pixel)[c])
+
 /* What the second filter is given for component `c`, from one pixel that has been through the first. */
 INLINE FloatLanes LANES(between_filters)(constant Arguments *a, const FloatLanes *pixel, int c)
 {
   if (!MATRIX_BETWEEN_FILTERS || c == ALPHA)
-    return CENTRE(c) ? pixel[c] - (float)CENTRE(c) : pixel[c];
+    return CENTRED(pixel, c);
   FloatLanes sum = 0.0F;
   UNROLLED (i, 0, 3)
-    sum = LANES(add_tap)(sum, CENTRE(i) ? pixel[i] - (float)CENTRE(i) : pixel[i], a->matrix.rows[MIN_OF(c, 2)].at[i],
-                         i == 0);
+    sum = LANES(add_tap)(sum, CENTRED(pixel, i), a->matrix.rows[MIN_OF(c, 2)].at[i], i == 0);
   return sum;
 }
 
@@ -102,15 +121,26 @@ INLINE void LANES(paint_borders)(constant Arguments *a, int block, int block_row
   }
 }
 
-#if HAS_RGB_STAGES
-#include "float-planes.cl"
+#if WHOLE_PIXELS
+INLINE void LANES(make_scaled_codes)(constant Arguments *a, LINE_SPACE float *lines, int line_block, int block,
+                                     int block_row, CodeLanes *codes)
+{
+  WindowLanes on_luma[4], on_chroma[3];
+
+  UNROLLED (y, -DOWN_TOP, BLOCK_H) {
+    UNROLLED (x, -DOWN_LEFT, BLOCK_W) {
+      int start = (line_block + MARGIN_BLOCKS - (x < 0)) * BLOCK_W, k = (x + BLOCK_W) % BLOCK_W;
+      UNROLLED (c, 0, MAX_OF(LINE_COMPONENTS, 3 * HAS_OPERATIONS_AFTER))
+        AT(&on_luma[c], y, x) = LANES(load_from_line)(OUTPUT_LINE(a, lines, DOWN_TOP + y, c) + start, BLOCK_W, k);
+    }
+  }
+  LANES(make_codes)(a, on_luma, on_chroma, block, block_row, codes);
+}
 #else
-/* The block's samples are at block `line_block` of the lines. Outside the picture those hold any old value. */
-INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *planes, LINE_SPACE float *lines,
-                                       int line_block, int block, int block_row)
+INLINE void LANES(make_scaled_codes)(constant Arguments *a, LINE_SPACE float *lines, int line_block, int block,
+                                     int block_row, CodeLanes *codes)
 {
   WindowLanes on_luma[4], on_chroma[4];
-  CodeLanes codes;
 
   UNROLLED (line_row, 0, LINE_ROWS) {
     WindowLanes *windows = line_row < BLOCK_H ? on_luma : on_chroma;
@@ -129,9 +159,18 @@ INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *plan
   UNROLLED (o, 0, OUT_COMPONENTS) {
     const WindowLanes *windows = IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma;
     MatrixPart part = MATRIX_BETWEEN_FILTERS ? MATRIX_OFFSETS_ONLY : MATRIX_WHOLE;
-    LANES(quantise)(a, windows, o, part, true, block, block_row, &codes);
+    LANES(quantise)(a, windows, o, part, true, block, block_row, codes);
   }
+}
+#endif
+
+/* The block's samples are at block `line_block` of the lines. Outside the picture those hold any old value. */
+INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *planes, LINE_SPACE float *lines,
+                                       int line_block, int block, int block_row)
+{
+  CodeLanes codes;
+
+  LANES(make_scaled_codes)(a, lines, line_block, block, block_row, &codes);
   LANES(paint_borders)(a, block, block_row, &codes);
   LANES(write_block)(a, planes, block, block_row, &codes);
 }
-#endif

@@ -26,7 +26,7 @@ INLINE void LANES(write_plane)(constant Arguments *a, const Planes *planes, int 
         int bit = BIT_IN_BLOCK(OUT, c, k);
         IntLanes code = codes->at[c][y][k];
         bytes[bit / 8] = code;
-        words[bit / 32] |= LANES(AS_UINT)(LANES(clamp_code)(code, MAX_CODE(OUT, c))) << bit % 32;
+        words[bit / 32] |= LANES(AS_UINT)(OUT_IS_FLOAT ? code : LANES(clamp_code)(code, MAX_CODE(OUT, c))) << bit % 32;
       }
     }
     UNROLLED (j, 0, OUT_BLOCK_WORDS) {

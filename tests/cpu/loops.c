@@ -3,14 +3,10 @@
 #include "suites.h"
 
 #include "cpu/backend.h"
-#include "support/pixel.h"
+#include "support/graph.h"
 #include <math.h>
 
 enum { ROUNDS = 600 };
-
-#define DEFAULT_OPTIONS                                                                                                \
-  .dither = GST_VIDEO_DITHER_BAYER, .chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR, .alpha_value = 1,           \
-  .envelope = 2, .sharpness = 1
 
 static GstVideoInfo random_info(GRand *random, int width, int height, const char *more_caps)
 {
@@ -27,32 +23,31 @@ static GstVideoInfo random_info(GRand *random, int width, int height, const char
   return info_of(caps);
 }
 
-static void map(GstClcscFrame *frame, GstBuffer *buffer, const GstVideoInfo *info, const GstClcscLayout *layout,
-                GstMapFlags flags)
+static void map(GstClcscFrame *frame, GstBuffer *buffer, const GstVideoInfo *info, GstMapFlags flags)
 {
-  GstClcscFrameNeeds needs = {info, layout, info->width, info->height, gst_clcsc_scan_of(info, buffer)};
+  GstClcscFrameNeeds needs = {info, gst_clcsc_layout_of(info->finfo), info->width, info->height,
+                              gst_clcsc_scan_of(info, buffer)};
 
   fail_unless(gst_clcsc_frame_map(frame, buffer, &needs, flags, NULL));
 }
 
 /* The output's bytes. */
-static GBytes *convert(const GstClcscLoops *loops, const GstClcscPlan *plan, GstClcscOptions options, GstBuffer *input)
+static GBytes *convert(const GstClcscLoops *loops, const GstVideoInfo *in, const GstVideoInfo *out,
+                       const GstClcscOptions *options, GstBuffer *input)
 {
-  GstClcscBackend *backend = gst_clcsc_c_backend_new(loops);
-  g_autoptr(GstBuffer) output = frame_new(&plan->out_info, NULL);
-  GstClcscJob job = {.options = &options};
+  g_autoptr(GstClcscCpu) cpu = gst_clcsc_cpu_new(loops);
+  g_autoptr(GstClcscGraph) graph = graph_between(in, out, options);
+  g_autoptr(GstBuffer) output = frame_new(out, NULL);
+  GstClcscFrame from, to;
   gpointer data;
   gsize size;
 
-  fail_unless(gst_clcsc_geometry_init(&job.geometry, &plan->in_info, &plan->out_info, &options, NULL, NULL));
-  map(&job.in, input, &plan->in_info, &plan->stored, GST_MAP_READ);
-  map(&job.out, output, &plan->out_info, &plan->out, GST_MAP_WRITE);
-  fail_unless(backend->prepare(backend, plan, NULL) && backend->submit(backend, &job, NULL));
-  gst_clcsc_frame_unmap(&job.in);
-  gst_clcsc_frame_unmap(&job.out);
-  backend->reset(backend);
-  backend->free(backend);
-  gst_buffer_extract_dup(output, 0, plan->out_info.size, &data, &size);
+  map(&from, input, in, GST_MAP_READ);
+  map(&to, output, out, GST_MAP_WRITE);
+  fail_unless(gst_clcsc_cpu_run(cpu, graph, (GstClcscPassRange){0, graph->passes.count}, &from, &to, NULL));
+  gst_clcsc_frame_unmap(&from);
+  gst_clcsc_frame_unmap(&to);
+  gst_buffer_extract_dup(output, 0, out->size, &data, &size);
   return g_bytes_new_take(data, size);
 }
 
@@ -76,12 +71,10 @@ GST_START_TEST(the_baseline_on_one_thread_gives_the_bytes_of_the_fastest_build_o
                                        : random_info(random, in.width, in.height, scan);
     g_autoptr(Picture) noise = picture_noise(&in, round);
     g_autoptr(GstBuffer) input = frame_of(noise, &in, &(Storage){.guarded = TRUE});
-    GstClcscPlan plan;
 
-    gst_clcsc_plan_init(&plan, &in, &out, &options);
-    g_autoptr(GBytes) plain = convert(&gst_clcsc_loops_baseline, &plan, options, input);
+    g_autoptr(GBytes) plain = convert(&gst_clcsc_loops_baseline, &in, &out, &options, input);
     options.n_threads = 5;
-    g_autoptr(GBytes) fast = convert(gst_clcsc_loops_choose(), &plan, options, input);
+    g_autoptr(GBytes) fast = convert(gst_clcsc_loops_choose(), &in, &out, &options, input);
     fail_unless(g_bytes_equal(plain, fast), "round %u: %s to %s", round, in.finfo->name, out.finfo->name);
   }
 }
@@ -93,14 +86,14 @@ GST_START_TEST(linear_light_is_exact_at_every_16_bit_code)
   g_autoptr(GstCaps) signal = make_caps("RGBA64_LE/sRGB", 2, 2, NULL),
                      light = make_caps("RGBA64_LE/1:1:1:1", 2, 2, NULL);
   GstVideoInfo from = info_of(__i__ ? light : signal), to = info_of(__i__ ? signal : light);
-  GstClcscPlan plan;
+  g_autoptr(GstClcscGraph) graph =
+      graph_between(&from, &to, &(GstClcscOptions){DEFAULT_OPTIONS, .gamma_mode = GST_VIDEO_GAMMA_MODE_REMAP});
 
-  gst_clcsc_plan_init(&plan, &from, &to, &(GstClcscOptions){DEFAULT_OPTIONS, .gamma_mode = GST_VIDEO_GAMMA_MODE_REMAP});
   for (int code = 0; code <= G_MAXUINT16; code++) {
     gfloat values[4] = {(gfloat)code};
     double wanted = (__i__ ? gst_video_transfer_function_encode
                            : gst_video_transfer_function_decode)(GST_VIDEO_TRANSFER_SRGB, code / 65535.0);
-    convert_pixel(&plan, values);
+    convert_pixel(graph, values);
     if (!(fabs(values[0] - wanted * 65535) < 0.05))
       fail("%d gives %f, not %f", code, values[0], wanted * 65535);
   }

@@ -148,7 +148,7 @@ GST_START_TEST(frames_that_pass_through_get_downstreams_pool_and_open_no_device)
 GST_END_TEST
 
 /* In the second, only the turn keeps the frames from passing through, so upstream has to ask again. */
-GST_START_TEST(frames_that_are_converted_get_the_pinned_pool_and_one_program)
+GST_START_TEST(frames_that_are_converted_get_the_pinned_pool_and_only_their_own_programs)
 {
   gboolean asks_again = __i__;
   act_discrete();
@@ -162,7 +162,8 @@ GST_START_TEST(frames_that_are_converted_get_the_pinned_pool_and_one_program)
   g_autoptr(GstBufferPool) late = rig_proposed_pool(rig);
   gst_buffer_unref(gst_harness_push_and_pull(rig->harness, rig_draw(rig, pool_acquire(late), 1)));
   fail_unless_equals_uint64(element_count(rig->element, "frames-pooled"), asks_again ? 1 : 2);
-  fail_unless_equals_uint64(faulty_calls("clBuildProgram"), 1);
+  /* The turn's, and the one after it. */
+  fail_unless_equals_uint64(faulty_calls("clBuildProgram"), 2);
   gst_buffer_pool_set_active(early, FALSE);
   gst_buffer_pool_set_active(late, FALSE);
 }
@@ -196,6 +197,6 @@ void add_hold_tests(TCase *tests)
   tcase_add_test(tests, a_seek_before_the_first_frame_loses_neither_caps_nor_tags);
   tcase_add_loop_test(tests, caps_that_are_refused_stay_held_for_the_next_frame, 0, 2);
   tcase_add_test(tests, frames_that_pass_through_get_downstreams_pool_and_open_no_device);
-  tcase_add_loop_test(tests, frames_that_are_converted_get_the_pinned_pool_and_one_program, 0, 2);
+  tcase_add_loop_test(tests, frames_that_are_converted_get_the_pinned_pool_and_only_their_own_programs, 0, 2);
   tcase_add_loop_test(tests, a_callback_may_stop_the_element_while_the_events_are_released, 0, 3);
 }

@@ -141,7 +141,7 @@ static void halve_columns(const char *launch, double *red, double *alpha)
   rig_set_caps(rig, make_caps("RGBA/sRGB", 16, 4, NULL), make_caps("RGBA/sRGB", 8, 4, NULL));
   g_autoptr(Picture) columns = picture_solid(&rig->in, (double[4]){0, 0, 0, 128});
   for (int i = 0; i < 16 * 4; i += 2)
-    columns->c[0].at[i] = 255;
+    columns->c[0].at[i] = 254;
   g_autoptr(Picture) got = rig_convert(rig, frame_of(columns, &rig->in, NULL));
   fail_unless(element_says(rig->element, "backend", "opencl"));
   *red = got->c[0].at[0];
@@ -154,11 +154,11 @@ GST_START_TEST(videoscale_ignores_the_colour_properties_but_may_scale_in_linear_
 
   start_tracer_quietly("method=bilinear,alpha-mode=set,alpha-value=0,add-borders=false,fallback=false");
   halve_columns("videoconvertscale", &red, &alpha);
-  fail_unless(red == 128 && alpha == 0, "%g and %g", red, alpha);
+  fail_unless(red == 127 && alpha == 0, "%g and %g", red, alpha);
   halve_columns("videoscale dither-quantization=4", &red, &alpha);
-  fail_unless(red == 128 && alpha == 128, "%g and %g", red, alpha);
+  fail_unless(red == 127 && alpha == 128, "%g and %g", red, alpha);
   halve_columns("videoscale gamma-decode=true", &red, &alpha);
-  fail_unless(red == 188 && alpha == 128, "%g and %g", red, alpha);
+  fail_unless(red == 187 && alpha == 128, "%g and %g", red, alpha);
 }
 GST_END_TEST
 
@@ -231,11 +231,8 @@ GST_END_TEST
 
 GST_START_TEST(what_only_gstvideoconverter_has_gets_no_warning)
 {
-  static const char *const cases[][2] = {{"videoconvert", "NV12_64Z32"},
-                                         {"videoconvert dither-quantization=4", "NV12"}};
-
   start_tracer_quietly(NULL);
-  g_autoptr(Rig) rig = rig_start(cases[__i__][0], "BGRx", cases[__i__][1], 128, 64);
+  g_autoptr(Rig) rig = rig_start("videoconvert dither-quantization=4", "BGRx", "NV12", 128, 64);
   gst_buffer_unref(gst_harness_push_and_pull(rig->harness, rig_frame(rig, 0)));
   fail_unless(element_says(rig->element, "backend", "fallback"));
   fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_WARNING), 0);
@@ -327,7 +324,7 @@ void add_tracer_tests(TCase *tests)
   tcase_add_loop_test(tests, only_the_converters_map_hdr, 0, G_N_ELEMENTS(names));
   tcase_add_test(tests, parameters_apply_to_each_stand_in_that_has_them_and_the_program_wins);
   tcase_add_test(tests, a_bad_parameter_is_named_and_the_others_apply);
-  tcase_add_loop_test(tests, what_only_gstvideoconverter_has_gets_no_warning, 0, 2);
+  tcase_add_test(tests, what_only_gstvideoconverter_has_gets_no_warning);
   tcase_add_test(tests, a_missing_device_still_gets_its_warning);
   tcase_add_test(tests, the_registrys_cache_never_learns_of_the_stand_ins);
   tcase_add_loop_test(tests, if_one_replacement_does_not_take_all_stock_elements_stay, 0, 2);

@@ -102,39 +102,109 @@ GST_START_TEST(chroma_alone_changes_its_grid)
 }
 GST_END_TEST
 
-GST_START_TEST(other_formats_go_through_the_video_converter)
+/* A format with a layout that holds the same samples. */
+static const char *planar_like(const char *name)
 {
+  const GstVideoFormatInfo *format = gst_video_format_get_info(gst_video_format_from_string(name));
+
+  return format->depth[0] == 8 ? "I420" : format->h_sub[1] ? "I420_10LE" : "I422_10LE";
+}
+
+static GstCaps *progressive(const GstCaps *caps)
+{
+  GstCaps *copy = gst_caps_copy(caps);
+
+  gst_structure_remove_field(gst_caps_get_structure(copy, 0), "interlace-mode");
+  return copy;
+}
+
+/* Takes `buffer`. videoconvert only repacks here, and so changes no sample. It is not told of fields, which are
+ * stored as a frame is. */
+static GstBuffer *repack(GstBuffer *buffer, GstCaps *from, GstCaps *to)
+{
+  GstHarness *harness = gst_harness_new_parse("videoconvert chroma-mode=none dither=none");
+
+  gst_harness_set_caps(harness, progressive(from), progressive(to));
+  GstBuffer *repacked = gst_harness_push_and_pull(harness, buffer);
+  gst_harness_teardown(harness);
+  fail_unless(repacked);
+  return repacked;
+}
+
+/* The case's two formats may be any. */
+static void check_repacked(const Case *c)
+{
+  g_autoptr(GstCaps) in = make_caps(c->in, c->width, c->height, c->more_caps);
+  g_autoptr(GstCaps) out = make_caps(c->out, c->out_width, c->out_height, c->more_caps);
+  g_autoptr(GstCaps) planar_in = make_caps(planar_like(c->in), c->width, c->height, c->more_caps);
+  g_autoptr(GstCaps) planar_out = make_caps(planar_like(c->out), c->out_width, c->out_height, c->more_caps);
+  GstVideoInfo from = info_of(planar_in), to = info_of(planar_out);
+  g_autoptr(Picture) picture = picture_noise(&from, 1);
+  g_autoptr(Rig) rig = rig_new(c->launch);
+
+  g_object_set(rig->element, "video-direction", c->recipe.direction, "crop-left", c->recipe.source.x, "crop-top",
+               c->recipe.source.y, "n-threads", 3, NULL);
+  rig_set_caps(rig, gst_caps_ref(in), gst_caps_ref(out));
+  GstBuffer *output = gst_harness_push_and_pull(rig->harness, repack(frame_of(picture, &from, NULL), planar_in, in));
+  fail_unless(output);
+  g_autoptr(GstBuffer) planes = repack(output, out, planar_out);
+  g_autoptr(Picture) got = frame_read(planes, &to);
+  double distance = reference_distance(got, picture, &from, &to, &c->recipe);
+
+  fail_unless(distance <= TOLERANCE, "%s %dx%d to %s %s is off by %.3f", c->in, c->width, c->height, c->out,
+              c->more_caps ? c->more_caps : "", distance);
+  fail_unless(!suite_has_device() || rig_messages(rig, GST_MESSAGE_WARNING) == 0);
+}
+
+static void check_format_without_layout(const char *name)
+{
+  const char *launch = SCALING_KERNELS " dither=none add-borders=false", *other = "I422_10LE";
+  int odd = !g_str_has_prefix(name, "MT2110"), width = 144 - odd;
+
+  check_repacked(&(Case){launch, name, other, width, 71, width, 71});
+  check_repacked(&(Case){launch, other, name, width, 71, width, 71});
+  check_repacked(&(Case){launch, name, other, 144, 256, 144, 256, "interlace-mode=interleaved"});
+  check_repacked(&(Case){launch, other, name, 144, 256, 144, 256, "interlace-mode=interleaved"});
+  check_repacked(&(Case){launch, name, name, 144, 70, 48, 90,
+                         .recipe = {.source = {3, 5, 141, 65}, .direction = GST_VIDEO_ORIENTATION_90R}});
+}
+
+GST_START_TEST(formats_without_a_layout_match_the_reference_too)
+{
+  KEEP_DEVICE_OPEN;
   g_autoptr(GPtrArray) names = format_names(FALSE);
 
-  for (guint i = 0; i < names->len; i++) {
-    gint width = 130;
-    if (g_str_has_prefix(names->pdata[i], "MT2110")) {
-      g_autoptr(Rig) ragged = rig_start("clcsc", "AYUV", names->pdata[i], width, 70);
-      gst_harness_push(ragged->harness, rig_frame(ragged, 0));
-      rig_drain(ragged);
-      rig_expect_error(ragged, "multiple of 16");
-      fail_unless(gst_harness_buffers_received(ragged->harness) == 0);
-      width = 144;
-    }
-    g_autoptr(Rig) there = rig_start("clcsc", "AYUV", names->pdata[i], width, 70);
-    g_autoptr(Rig) back = rig_start("clcsc", names->pdata[i], "AYUV", width, 70);
-    g_autoptr(Picture) solid = picture_solid(&there->in, (double[4]){81, 90, 240, 255});
-    GstBuffer *middle = gst_harness_push_and_pull(there->harness, frame_of(solid, &there->in, NULL));
-    g_autoptr(Picture) end = rig_convert(back, middle);
-    fail_unless(picture_distance(end, solid) <= 3, "%s does not come back", (char *)names->pdata[i]);
-    rig_expect_complaint(there, GST_MESSAGE_WARNING, names->pdata[i]);
-    fail_unless(element_says(back->element, "backend", "fallback"));
-  }
+  fail_unless(names->len >= 11);
+  for (guint i = 0; i < names->len; i++)
+    if (!g_str_equal(names->pdata[i], "RGB8P"))
+      check_format_without_layout(names->pdata[i]);
 }
 GST_END_TEST
 
-GST_START_TEST(without_the_fallback_they_are_an_error)
+GST_START_TEST(a_palette_is_read_and_written_as_by_videoconvert)
 {
-  g_autoptr(Rig) rig = rig_start(KERNELS, "BGRx", "UYVP", 64, 8);
+  g_autoptr(GstCaps) direct = make_caps("ARGB", 67, 9, NULL), indexed = make_caps("RGB8P", 67, 9, NULL);
+  g_autoptr(Rig) there = rig_new(KERNELS), back = rig_new(KERNELS);
 
-  fail_unless_equals_int(gst_harness_push(rig->harness, rig_frame(rig, 0)), GST_FLOW_NOT_NEGOTIATED);
-  fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_ERROR), 1);
-  fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 0);
+  rig_set_caps(there, gst_caps_ref(direct), gst_caps_ref(indexed));
+  rig_set_caps(back, gst_caps_ref(indexed), gst_caps_ref(direct));
+  g_autoptr(Picture) noise = picture_noise(&there->in, 1);
+  g_autoptr(GstBuffer) theirs = repack(repack(frame_of(noise, &there->in, NULL), direct, indexed), indexed, direct);
+  GstBuffer *middle = gst_harness_push_and_pull(there->harness, frame_of(noise, &there->in, NULL));
+  g_autoptr(Picture) wanted = frame_read(theirs, &there->in), got = rig_convert(back, middle);
+  fail_unless(picture_distance(got, wanted) == 0);
+}
+GST_END_TEST
+
+/* These formats are newer than 1.22. */
+GST_START_TEST(a_width_that_cuts_a_tile_is_refused_where_gstreamer_would_skip_it)
+{
+  g_autoptr(Rig) rig = rig_start("clcsc", "AYUV", "MT2110T", 130, 70);
+
+  gst_harness_push(rig->harness, rig_frame(rig, 0));
+  rig_drain(rig);
+  rig_expect_error(rig, "multiple of 16");
+  fail_unless(gst_harness_buffers_received(rig->harness) == 0);
 }
 GST_END_TEST
 
@@ -149,9 +219,9 @@ GST_START_TEST(the_format_table_is_true)
     g_autoptr(GPtrArray) names = format_names(native);
     for (guint i = 0; i < names->len; i++) {
       g_autofree char *right =
-          g_strdup_printf("^\\| %s .*`%s`", native ? "kernels" : "GstVideoConverter", (char *)names->pdata[i]);
+          g_strdup_printf("^\\| %s .*`%s`", native ? "kernels" : "the CPU", (char *)names->pdata[i]);
       g_autofree char *wrong =
-          g_strdup_printf("^\\| %s .*`%s`", native ? "GstVideoConverter" : "kernels", (char *)names->pdata[i]);
+          g_strdup_printf("^\\| %s .*`%s`", native ? "the CPU" : "kernels", (char *)names->pdata[i]);
       fail_unless(minor > 28 || g_regex_match_simple(right, manual, G_REGEX_MULTILINE, 0), "no row matches %s", right);
       fail_if(g_regex_match_simple(wrong, manual, G_REGEX_MULTILINE, 0), "a row matches %s", wrong);
     }
@@ -165,8 +235,8 @@ void add_formats_tests(TCase *tests)
   tcase_add_test(tests, yuv_changes_matrix_range_and_siting);
   tcase_add_test(tests, chroma_alone_changes_its_grid);
   tcase_add_test(tests, the_format_table_is_true);
-  if (!suite_has_device())
-    return;
-  tcase_add_test(tests, other_formats_go_through_the_video_converter);
-  tcase_add_test(tests, without_the_fallback_they_are_an_error);
+  tcase_add_test(tests, formats_without_a_layout_match_the_reference_too);
+  tcase_add_test(tests, a_palette_is_read_and_written_as_by_videoconvert);
+  if (gst_video_format_from_string("MT2110T") != GST_VIDEO_FORMAT_UNKNOWN)
+    tcase_add_test(tests, a_width_that_cuts_a_tile_is_refused_where_gstreamer_would_skip_it);
 }

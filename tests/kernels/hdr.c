@@ -2,8 +2,8 @@
 /* The values of tone mapping, and of scaling in linear light. */
 #include "suites.h"
 
+#include "support/graph.h"
 #include "support/hdr.h"
-#include "support/pixel.h"
 #include <math.h>
 
 #define MAPPING KERNELS " dither=none"
@@ -115,17 +115,16 @@ GST_START_TEST(the_rational_functions_keep_to_the_standards)
   GstVideoInfo pq = info_named("RGBA64_LE" RGB_PQ, 2, 2), linear = info_named("RGBA64_LE/1:1:1:7", 2, 2);
   GstClcscOptions options = {.alpha_value = 1, .sdr_white = 203, .hdr_peak = 1};
   GstVideoInfo sdr = info_named("RGBA64_LE/1:1:5:7", 2, 2);
-  GstClcscPlan decoding, encoding, to_sdr;
+  g_autoptr(GstClcscGraph) to_sdr = graph_between(&pq, &sdr, &options),
+                           decoding = graph_between(&pq, &linear, &options),
+                           encoding = graph_between(&linear, &pq, &options);
 
-  gst_clcsc_plan_init(&to_sdr, &pq, &sdr, &options);
-  gst_clcsc_plan_init(&decoding, &pq, &linear, &options);
-  gst_clcsc_plan_init(&encoding, &linear, &pq, &options);
   for (int code = 0; code <= G_MAXUINT16; code++) {
     gfloat light[4] = {(gfloat)code}, signal[4] = {(gfloat)code}, shown[4] = {(gfloat)code};
     double exact = MIN(light_of_pq(code / 65535.0) / 203, 1);
-    convert_pixel(&to_sdr, shown);
-    convert_pixel(&decoding, light);
-    convert_pixel(&encoding, signal);
+    convert_pixel(to_sdr, shown);
+    convert_pixel(decoding, light);
+    convert_pixel(encoding, signal);
     if (!(fabs(light[0] - 65535 * exact) < 2 && fabs(shown[0] - 65535 * pow(exact, 1 / 2.4)) < 8 &&
           fabs(signal[0] - 65535 * pq_of(203 * code / 65535.0)) < 3))
       fail("code %d gives %f, %f and %f", code, light[0], shown[0], signal[0]);
@@ -183,7 +182,7 @@ GST_START_TEST(halved_checkers_are_188_in_linear_light)
 }
 GST_END_TEST
 
-GST_START_TEST(what_only_the_video_converter_has_is_mapped_too)
+GST_START_TEST(any_format_and_any_dither_is_mapped_too)
 {
   static const char *const ways[][3] = {{"NV12_10BE_8L128" PQ, "I420_10LE/bt709", "none"},
                                         {"NV12_10LE40" PQ, "I420_10LE/bt709", "none"},
@@ -254,5 +253,5 @@ void add_hdr_tests(TCase *tests)
   tcase_add_test(tests, borders_are_converted_like_an_sdr_picture);
   tcase_add_test(tests, hdr_is_bt2020_unless_it_says_otherwise);
   tcase_add_test(tests, halved_checkers_are_188_in_linear_light);
-  tcase_add_loop_test(tests, what_only_the_video_converter_has_is_mapped_too, 0, 3);
+  tcase_add_loop_test(tests, any_format_and_any_dither_is_mapped_too, 0, 3);
 }

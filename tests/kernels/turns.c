@@ -186,9 +186,8 @@ GST_END_TEST
 /* Four flat quarters come through GstVideoConverter nearly unchanged, and show any wrong turn or crop. */
 GST_START_TEST(what_only_the_video_converter_has_is_turned_and_cropped_too)
 {
-  static const char *const ways[][2] = {{"NV12_64Z32", ""},
-                                        {"UYVP", ""},
-                                        {"NV12_10LE40", ""},
+  static const char *const ways[][2] = {{"NV12_64Z32", "dither-quantization=2"},
+                                        {"I420", "chroma-resampler=nearest"},
                                         {"I420_10LE", "dither=floyd-steinberg"},
                                         {"I420", "converter-config=config"}};
   static const GstVideoRectangle crop = {41, 11, 70, 40};
@@ -223,5 +222,5 @@ void add_turns_tests(TCase *tests)
   tcase_add_test(tests, borders_and_crop_to_fit_follow_the_turn);
   tcase_add_loop_test(tests, where_nothing_is_resampled_it_equals_videocrop_and_videoflip, 0, 2);
   tcase_add_test(tests, a_flip_leaves_each_field_on_its_own_rows);
-  tcase_add_loop_test(tests, what_only_the_video_converter_has_is_turned_and_cropped_too, 0, 5);
+  tcase_add_loop_test(tests, what_only_the_video_converter_has_is_turned_and_cropped_too, 0, 4);
 }

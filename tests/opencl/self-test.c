@@ -2,33 +2,27 @@
 /* The self-test, on kernels that have been altered as a bad compiler might alter them. */
 #include "suites.h"
 
-#include "kernels/io/arguments.h"
+#include "opencl/program/kernel-arguments.h"
 #include "opencl/program/prelude.h"
 #include "opencl/self-test.h"
+#include "support/graph.h"
 
 extern const char gst_clcsc_kernel_source[];
 
-/* A build takes seconds, so one program has all the faults. Arguments that its plan has no use for choose one. */
+/* A build takes seconds, so one program has all the faults. An argument that its pass has no use for chooses one. */
 enum { NO_FAULT, WRONG_ROW, WRONG_COLUMN, WRONG_PLANE };
-enum { IN_CONVERT, IN_TURN, IN_FLOAT_PLANES, IN_SCALER /* plus a Scaling */ };
 
-static const char fault_macros[] =
-    "enum { NO_FAULT, WRONG_ROW, WRONG_COLUMN, WRONG_PLANE };\n"
-    "enum { IN_CONVERT, IN_TURN, IN_FLOAT_PLANES, IN_SCALER };\n"
-    "#define HAS(fault, place) (a->fixed.rows[0].at[0] == (fault) && a->fixed.rows[0].at[1] == (place))\n"
-    "#define IN_READ (a->horizontal_filters[0].at[0].taps ? IN_SCALER + a->scaling : IN_CONVERT)\n";
+static const char fault_macros[] = "enum { NO_FAULT, WRONG_ROW, WRONG_COLUMN, WRONG_PLANE };\n"
+                                   "#define HAS(fault) (a->fixed.rows[0].at[0] == (fault))\n";
 
 static const char *const faults[][2] = {
-    {"y * a->in[plane].stride", "(HAS(WRONG_ROW, IN_READ) ? 0 : y) * a->in[plane].stride"},
-    {"(a, access, row, c, block, ", "(a, access, row, c, HAS(WRONG_COLUMN, IN_READ) ? min(block, 1) : block, "},
-    {"c, 0, tables[filter->firsts + x]", "c, 0, tables[filter->firsts + (HAS(WRONG_COLUMN, IN_READ) ? 0 : x)]"},
-    {"return planes->in[plane]", "return planes->in[HAS(WRONG_PLANE, IN_READ) ? min(plane, 1) : plane]"},
-    {": y) * from.stride", ": HAS(WRONG_ROW, IN_TURN) ? 0 : y) * from.stride"},
-    {"TILE_SIDE(plane) - x : x", "TILE_SIDE(plane) - x : HAS(WRONG_COLUMN, IN_TURN) ? 0 : x"},
-    {"in[TURN_KEEPS_GROUPS ?", "in[HAS(WRONG_PLANE, IN_TURN) ? min(plane, 1) : TURN_KEEPS_GROUPS ?"},
-    {"tables[filter->firsts + y])", "tables[filter->firsts + (HAS(WRONG_ROW, IN_FLOAT_PLANES) ? 0 : y)])"},
-    {"(firsts + t, from.columns - 1)", "(firsts + t, HAS(WRONG_COLUMN, IN_FLOAT_PLANES) ? 0 : from.columns - 1)"},
-    {"buffer, from, c, y)", "buffer, from, HAS(WRONG_PLANE, IN_FLOAT_PLANES) ? 0 : c, y)"},
+    {"y * a->in[plane].stride", "(HAS(WRONG_ROW) ? 0 : y) * a->in[plane].stride"},
+    {"(a, access, row, c, block, ", "(a, access, row, c, HAS(WRONG_COLUMN) ? min(block, 1) : block, "},
+    {"return planes->in[plane]", "return planes->in[HAS(WRONG_PLANE) ? min(plane, 1) : plane]"},
+    /* The turn has its own way to read. */
+    {": y) * from.stride", ": HAS(WRONG_ROW) ? 0 : y) * from.stride"},
+    {"TILE_SIDE(plane) - x : x", "TILE_SIDE(plane) - x : HAS(WRONG_COLUMN) ? 0 : x"},
+    {"planes->in[STORED_PLANE(plane)]", "planes->in[HAS(WRONG_PLANE) ? min(plane, 1) : STORED_PLANE(plane)]"},
 };
 
 /* OpenCL lets a division be 2.5 units in the last place off, and a root 3. These are up to 224 off, as if at
@@ -41,17 +35,26 @@ static const char *const roundings[][2] = {
     {"(mantissa - 1.0F) / ", OFF("mantissa") "(mantissa - 1.0F) / "},
 };
 
-static GstClcscPlan plan_for(const char *in_format, const char *out_format, GstClcscOptions options)
+/* From 400x20. */
+static GstClcscGraph *graph_for(const char *in_format, const char *out_format, int width, int height,
+                                GstVideoOrientationMethod direction)
 {
-  g_autoptr(GstCaps) in_caps = make_caps(in_format, 64, 64, NULL), out_caps = make_caps(out_format, 64, 64, NULL);
+  g_autoptr(GstCaps) in_caps = make_caps(in_format, 400, 20, NULL),
+                     out_caps = make_caps(out_format, width, height, NULL);
   GstVideoInfo in = info_of(in_caps), out = info_of(out_caps);
-  GstClcscPlan plan;
 
-  options.chroma_resampler = GST_VIDEO_RESAMPLER_METHOD_LINEAR;
-  options.alpha_value = options.sharpness = 1;
-  options.sdr_white = GST_CLCSC_SDR_WHITE;
-  gst_clcsc_plan_init(&plan, &in, &out, &options);
-  return plan;
+  return graph_between(
+      &in, &out, &(GstClcscOptions){DEFAULT_OPTIONS, .method = GST_CLCSC_METHOD_BILINEAR2, .direction = direction});
+}
+
+static GstClcscTiling tiling_for(GstClcscContext *context, const GstClcscPass *pass)
+{
+  GstClcscKernelArguments arguments = {0};
+
+  gst_clcsc_kernel_arguments_update(&arguments, pass, context);
+  GstClcscTiling tiling = arguments.tiling;
+  gst_clcsc_kernel_arguments_clear(&arguments);
+  return tiling;
 }
 
 static GstClcscContext *open_device(void)
@@ -63,10 +66,11 @@ static GstClcscContext *open_device(void)
   return context;
 }
 
-static cl_program build_altered(GstClcscContext *context, const GstClcscPlan *plan, const char *const (*changes)[2],
+static cl_program build_altered(GstClcscContext *context, const GstClcscPass *pass, const char *const (*changes)[2],
                                 gsize count)
 {
-  g_autofree char *prelude = gst_clcsc_prelude_new(plan, context->quirks.work_item);
+  GstClcscTiling tiling = tiling_for(context, pass);
+  g_autofree char *prelude = gst_clcsc_prelude_new(pass, &tiling);
   g_autoptr(GString) kernels = g_string_new(gst_clcsc_kernel_source);
 
   for (gsize i = 0; i < count; i++)
@@ -78,47 +82,43 @@ static cl_program build_altered(GstClcscContext *context, const GstClcscPlan *pl
   return program;
 }
 
-static gboolean passes(GstClcscContext *context, cl_program program, GstClcscPlan plan, gint fault, gint place)
+static gboolean passes(GstClcscContext *context, cl_program program, GstClcscPass pass, gint fault)
 {
-  GstClcscStage *stage = (GstClcscStage *)gst_clcsc_plan_find(&plan, GST_CLCSC_STAGE_MATRIX);
+  GstClcscTiling tiling = tiling_for(context, &pass);
   g_autoptr(GError) error = NULL;
 
-  fail_if(stage->matrix.fixed_point);
-  stage->matrix.fixed.rows[0] = (IntRow){{fault, place}};
-  gboolean passed = gst_clcsc_self_test(context, program, &plan, &error);
+  fail_if(pass.matrix.fixed_point);
+  pass.matrix.fixed.rows[0].at[0] = fault;
+  pass.filters = NULL;
+  gboolean passed = gst_clcsc_self_test(context, program, &pass, &tiling, &error);
   fail_unless(passed || strstr(error->message, "wrong result"), "%s", passed ? "" : error->message);
   return passed;
 }
 
 static const struct {
   const char *in;
-  GstClcscOptions options;
-  gint n_places, places[4];
+  int width, height, pass;
+  GstVideoOrientationMethod direction;
 } programs[] = {
-    {"Y444", {0}, 1, {IN_CONVERT}},
-    {"Y444", {.direction = GST_VIDEO_ORIENTATION_UL_LR}, 2, {IN_TURN, IN_CONVERT}},
-    {"Y444",
-     {.resizes = TRUE},
-     4,
-     {IN_CONVERT, IN_SCALER + SCALING_IN_ONE_KERNEL, IN_SCALER + SCALING_THROUGH_SCRATCH,
-      IN_SCALER + SCALING_HORIZONTAL_FIRST}},
-    {"Y444/bt2020", {.resizes = TRUE}, 2, {IN_FLOAT_PLANES, IN_SCALER + SCALING_IN_ONE_KERNEL}},
+    {"Y444", 400, 20},
+    {"Y444", 20, 400, .direction = GST_VIDEO_ORIENTATION_UL_LR},
+    {"Y444", 200, 10},
+    {"Y444", 4, 10},                     /* long filters */
+    {"Y444/bt2020", 800, 40},            /* writes floats */
+    {"Y444/bt2020", 800, 40, .pass = 1}, /* scales whole pixels, from floats */
 };
 
 GST_START_TEST(a_kernel_that_reads_the_wrong_row_column_or_plane_is_found_out)
 {
   GstClcscContext *context = open_device();
-  GstClcscPlan plan = plan_for(programs[__i__].in, "RGBP/sRGB", programs[__i__].options);
-  cl_program program = build_altered(context, &plan, faults, G_N_ELEMENTS(faults));
+  g_autoptr(GstClcscGraph) graph = graph_for(programs[__i__].in, "RGBP/sRGB", programs[__i__].width,
+                                             programs[__i__].height, programs[__i__].direction);
+  const GstClcscPass *pass = &graph->passes.at[programs[__i__].pass];
+  cl_program program = build_altered(context, pass, faults, G_N_ELEMENTS(faults));
 
-  fail_unless(passes(context, program, plan, NO_FAULT, 0));
-  for (gint i = 0; i < programs[__i__].n_places; i++) {
-    gint place = programs[__i__].places[i];
-    if (place == IN_SCALER + SCALING_THROUGH_SCRATCH && context->quirks.work_item == GST_CLCSC_WORK_ITEM_ROW)
-      continue;
-    for (gint fault = WRONG_ROW; fault <= WRONG_PLANE; fault++)
-      fail_if(passes(context, program, plan, fault, place), "fault %d passes in place %d", fault, place);
-  }
+  fail_unless(passes(context, program, *pass, NO_FAULT));
+  for (gint fault = WRONG_ROW; fault <= WRONG_PLANE; fault++)
+    fail_if(passes(context, program, *pass, fault), "fault %d passes", fault);
   clReleaseProgram(program);
   gst_clcsc_context_unref(context);
 }
@@ -128,14 +128,16 @@ GST_END_TEST
 GST_START_TEST(a_device_that_rounds_in_its_own_way_passes)
 {
   GstClcscContext *context = open_device();
-  GstClcscPlan plan = plan_for("Y444_16LE/bt2100-pq", "RGBA64_LE/sRGB", (GstClcscOptions){0});
-  cl_program program = build_altered(context, &plan, roundings, G_N_ELEMENTS(roundings));
+  g_autoptr(GstClcscGraph) graph = graph_for("Y444_16LE/bt2100-pq", "RGBA64_LE/sRGB", 400, 20, 0);
+  cl_program program = build_altered(context, graph->passes.at, roundings, G_N_ELEMENTS(roundings));
 
   for (gint matrix = GST_VIDEO_COLOR_MATRIX_FCC; matrix <= GST_VIDEO_COLOR_MATRIX_BT2020; matrix++) {
     for (gint gamut = GST_VIDEO_COLOR_PRIMARIES_BT709; gamut <= GST_VIDEO_COLOR_PRIMARIES_EBU3213; gamut++) {
       g_autofree char *in = g_strdup_printf("Y444_16LE/2:%d:%d:%d", matrix, GST_VIDEO_TRANSFER_SMPTE2084, gamut);
-      fail_unless(passes(context, program, plan_for(in, "RGBA64_LE/sRGB", (GstClcscOptions){0}), NO_FAULT, 0), "%s",
-                  in);
+      g_autoptr(GstClcscGraph) other = graph_for(in, "RGBA64_LE/sRGB", 400, 20, 0);
+      /* With the output's own primaries there is one matrix fewer, and so another program. */
+      if (other->passes.at[0].after.count == graph->passes.at[0].after.count)
+        fail_unless(passes(context, program, other->passes.at[0], NO_FAULT), "%s", in);
     }
   }
   clReleaseProgram(program);

@@ -235,6 +235,7 @@ static Picture *signals_by_pixels(const Picture *picture, const GstVideoInfo *in
   GstVideoRectangle size = size_before(recipe, in), scaled = size_after(recipe, out);
   gboolean reduces = scaled.w * scaled.h < size.w * size.h, weighs = recipe_weighs(recipe, in, out);
   Steps before = TO_RGB | (recipe->remaps_gamma ? TO_LIGHT : reduces ? 0 : TO_LIGHT | FROM_LIGHT);
+  gboolean is_subsampled = in->finfo->w_sub[1] > 0;
   Recipe first = *recipe, second = *recipe;
   GstVideoInfo upright = *out;
 
@@ -244,6 +245,12 @@ static Picture *signals_by_pixels(const Picture *picture, const GstVideoInfo *in
   upright.height = size.h;
   first.target = second.source = (GstVideoRectangle){0};
   second.direction = GST_VIDEO_ORIENTATION_IDENTITY;
+  /* With no chroma to take up and no light to go through, the stored pixels are weighed, and filtered only once. */
+  if (!is_subsampled && !(recipe_has_light(recipe) && before & TO_LIGHT)) {
+    upright = *in;
+    first = (Recipe){.bottom_field = recipe->bottom_field};
+    second = *recipe;
+  }
   g_autoptr(Picture) unscaled = resample_all(picture, in, TRUE, &upright, FALSE, &first);
   run_steps(unscaled, before, in, out, recipe);
   if (weighs)

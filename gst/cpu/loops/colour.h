@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The loops that change each pixel by itself: the R'G'B' stages, the matrix, alpha and dither. Part of loops.c. */
+/* The loops that change each pixel by itself: the graph's operations, the matrix, alpha and dither. Part of loops.c. */
 #pragma once
 
 #include "loops.h"
 
 #include "kernels/arithmetic.h"
 
-#define RUN_ON_ROWS(NAME, name, Parameters, function)                                                                  \
-  if (stage->type == GST_CLCSC_STAGE_##NAME) {                                                                         \
-    Parameters parameters = stage->name;                                                                               \
+#define RUN_ON_ROWS(NAME, name, Parameters, function, ...)                                                             \
+  if (operation->type == GST_CLCSC_OP_##NAME) {                                                                        \
+    Parameters parameters = operation->name;                                                                           \
     for (gssize x = 0; x < width; x++) {                                                                               \
       gfloat pixel[] = {r[x], g[x], b[x], alpha ? alpha[x] : 0};                                                       \
       LANES(function)(&parameters, pixel);                                                                             \
@@ -19,14 +19,14 @@
   }
 
 INLINE void run_on_rows(gfloat *restrict r, gfloat *restrict g, gfloat *restrict b, const gfloat *restrict alpha,
-                        const GstClcscStage *stage, gint width)
+                        const GstClcscOperation *operation, gint width)
 {
-  RGB_STAGES(RUN_ON_ROWS)
+  PIXEL_OPERATIONS(RUN_ON_ROWS)
 }
 
-static void run_rgb_stage(gfloat *const rgb[3], const gfloat *alpha, const GstClcscStage *stage, gint width)
+static void run_operation(gfloat *const rgb[3], const gfloat *alpha, const GstClcscOperation *operation, gint width)
 {
-  run_on_rows(rgb[0], rgb[1], rgb[2], alpha, stage, width);
+  run_on_rows(rgb[0], rgb[1], rgb[2], alpha, operation, width);
 }
 
 INLINE void quantise_terms(gint *restrict codes, const GstClcscRowSum *sum, gint count, const GstClcscDither *dither,

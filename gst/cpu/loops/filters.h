@@ -127,7 +127,7 @@ INLINE void scale_with_taps(gfloat *restrict to, const gfloat *restrict from, Gs
   }
 }
 
-static void scale_second(gfloat *restrict to, const gfloat *restrict from, const GstClcscFilter *filter)
+static void scale_horizontally(gfloat *restrict to, const gfloat *restrict from, const GstClcscFilter *filter)
 {
   if (filter->taps == TAP_GROUP)
     scale_with_taps(to, from, *filter, TAP_GROUP);
@@ -135,19 +135,4 @@ static void scale_second(gfloat *restrict to, const gfloat *restrict from, const
     scale_with_taps(to, from, *filter, 2 * TAP_GROUP);
   else
     scale_with_taps(to, from, *filter, filter->taps);
-}
-
-static void scale_first(gfloat *restrict to, const gfloat *restrict from, const GstClcscFilter *filter, gfloat offset)
-{
-  for (gssize x = 0; x < filter->count; x++) {
-    const gfloat *samples = from + filter->firsts[x], *weights = filter->weights + x * filter->taps;
-    gfloat sum = 0;
-    for (gint start = 0; start < filter->taps; start += TAPS_PER_SUM) {
-      gfloat part = 0;
-      for (gint t = start; t < MIN(filter->taps, start + TAPS_PER_SUM); t++)
-        part = LANES(add_tap)(part, samples[t], weights[t], false);
-      sum += part;
-    }
-    to[x] = sum + offset;
-  }
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "graph/filter.h"
+#include "graph/operation.h"
 
 /* Where one component's samples lie in a row of little-endian words. */
 typedef struct {
@@ -53,8 +54,6 @@ typedef struct {
   void (*widen_pixels)(guint8 *to, const guint8 *from, gint pixels);
   void (*narrow_pixels)(guint8 *to, const guint8 *from, gint pixels);
 
-  void (*reverse)(gfloat *to, const gfloat *from, gint width);
-
   /* A filter across rows, of 1 to TAPS_PER_SUM taps. The offset is added last. */
   void (*filter_rows)(gfloat *to, const GstClcscRowSum *sum, gint width);
 
@@ -62,12 +61,10 @@ typedef struct {
   void (*upsample)(gfloat *to, const gfloat *from, const ChromaWeights *weights, gint factor, gint samples);
   void (*downsample)(gfloat *to, const gfloat *from, const ChromaWeights *weights, gint factor, gint samples);
 
-  /* The horizontal scaler, in the two orders of summing that it has: after the vertical one, and before. */
-  void (*scale_second)(gfloat *to, const gfloat *from, const GstClcscFilter *filter);
-  void (*scale_first)(gfloat *to, const gfloat *from, const GstClcscFilter *filter, gfloat offset);
+  void (*scale_horizontally)(gfloat *to, const gfloat *from, const GstClcscFilter *filter);
 
   /* In place. `alpha` may be NULL. */
-  void (*run_rgb_stage)(gfloat *const rgb[3], const gfloat *alpha, const GstClcscStage *stage, gint width);
+  void (*run_operation)(gfloat *const rgb[3], const gfloat *alpha, const GstClcscOperation *operation, gint width);
 
   /* A row of the matrix, of up to three terms, which start from the offset. `dither` may be NULL. */
   void (*quantise)(gint *codes, const GstClcscRowSum *sum, const GstClcscDither *dither, gint width);

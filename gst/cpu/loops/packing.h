@@ -182,9 +182,3 @@ static void narrow_pixels(guint8 *to, const guint8 *from, gint pixels)
 {
   move_pixels(to, 3, from, 4, pixels);
 }
-
-static void reverse(gfloat *restrict to, const gfloat *restrict from, gint width)
-{
-  for (gssize x = 0; x < width; x++)
-    to[x] = from[width - 1 - x];
-}

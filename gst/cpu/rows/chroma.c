@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The stages chroma up and chroma down, for one component along one axis. See kernels/operations/chroma.cl. */
-#include "stages.h"
+/* Chroma up and chroma down, for one component along one axis. See kernels/operations/chroma.cl. */
+#include "steps.h"
 
 enum { MAX_TAPS = 7 };
 
@@ -59,8 +59,8 @@ static void downsample_columns(GstClcscStep *step, gint y, gfloat *const rows[4]
 
 GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Axis axis)
 {
-  const GstClcscPlan *plan = steps->plan;
-  GstClcscGrid grid = gst_clcsc_plan_in_grid(plan, axis, steps->field);
+  const GstClcscPass *pass = steps->pass;
+  GstClcscGrid grid = gst_clcsc_image_grid(&pass->in, axis, steps->field);
   gboolean vertical = axis == VERTICAL;
 
   if (grid.factor == 1)
@@ -69,17 +69,16 @@ GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Ax
                                     vertical ? gst_clcsc_rows_input_height(steps, 0) : from.step->height);
   self->from = gst_clcsc_rows_reserve(from, vertical ? 2 : 1);
   self->factor = grid.factor;
-  gst_clcsc_chroma_weigh_up(&self->weights, grid,
-                            gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_CHROMA_UP)->chroma.filtered);
-  return gst_clcsc_step_add_rows(&self->parent, 0, vertical ? gst_clcsc_rows_width(from) : plan->out_info.width);
+  self->weights = gst_clcsc_pass_chroma_weights(pass, axis, steps->field);
+  return gst_clcsc_step_add_rows(&self->parent, 0, vertical ? gst_clcsc_rows_width(from) : pass->out.info.width);
 }
 
 GstClcscRows gst_clcsc_rows_downsample(GstClcscSteps *steps, GstClcscRows from, Axis axis)
 {
-  const GstClcscPlan *plan = steps->plan;
-  GstClcscGrid grid = gst_clcsc_chroma_grid(&plan->out_info, axis, steps->field);
+  const GstClcscPass *pass = steps->pass;
+  GstClcscGrid grid = gst_clcsc_image_grid(&pass->out, axis, steps->field);
   gboolean vertical = axis == VERTICAL;
-  gint group = gst_clcsc_layout_group_width(&plan->out),
+  gint group = gst_clcsc_layout_group_width(&pass->out.layout),
        whole_groups = gst_clcsc_divide_up(gst_clcsc_rows_width(from), group) * group;
 
   if (grid.factor == 1)
@@ -88,7 +87,6 @@ GstClcscRows gst_clcsc_rows_downsample(GstClcscSteps *steps, GstClcscRows from, 
                                     gst_clcsc_divide_up(from.step->height, vertical ? grid.factor : 1));
   self->from = gst_clcsc_rows_reserve(from, !vertical ? 1 : grid.phase == 0 ? 2 * grid.factor - 1 : grid.factor);
   self->factor = grid.factor;
-  gst_clcsc_chroma_weigh_down(&self->weights, grid,
-                              gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_CHROMA_DOWN)->chroma.filtered);
+  self->weights = gst_clcsc_pass_chroma_weights(pass, axis, steps->field);
   return gst_clcsc_step_add_rows(&self->parent, 0, vertical ? gst_clcsc_rows_width(from) : whole_groups / grid.factor);
 }

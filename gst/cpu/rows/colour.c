@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The steps that mix a pixel's components: the R'G'B' stages, and the matrix where it comes between two filters. */
-#include "stages.h"
+/* The steps that mix a pixel's components: the operations on single pixels, and the matrix where it comes between two
+ * filters. */
+#include "steps.h"
 
 #include <string.h>
 
@@ -8,7 +9,7 @@ typedef struct {
   GstClcscStep parent;
   GstClcscRows from[4];
   FloatRow coefficients;
-  gint first, end; /* among the R'G'B' stages */
+  const GstClcscOperations *operations;
 } Colour;
 
 static Colour *colour_new(GstClcscSteps *steps, GstClcscMakeRow make, const GstClcscRows *from, gint inputs,
@@ -42,10 +43,9 @@ GstClcscRows gst_clcsc_rows_mix(GstClcscSteps *steps, const GstClcscRows from[3]
   return (GstClcscRows){&self->parent, 0};
 }
 
-static void run_rgb_stages(GstClcscStep *step, gint y, gfloat *const rows[4])
+static void run_operations(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
   const Colour *self = (Colour *)step;
-  const GstClcscStages *stages = &step->steps->plan->stages;
   gsize size = (gsize)step->widths[0] * sizeof(gfloat);
   const gfloat *alpha = self->from[GST_CLCSC_ALPHA].step ? rows[GST_CLCSC_ALPHA] : NULL;
 
@@ -55,22 +55,16 @@ static void run_rgb_stages(GstClcscStep *step, gint y, gfloat *const rows[4])
     else
       memset(rows[c], 0, size);
   }
-  for (gint i = 0, number = 0; i < stages->count; i++) {
-    if (stages->at[i].type <= GST_CLCSC_STAGE_WRITE)
-      continue;
-    if (number >= self->first && number < self->end)
-      step->steps->loops->run_rgb_stage(rows, alpha, &stages->at[i], step->widths[0]);
-    number++;
-  }
+  for (gint i = 0; i < self->operations->count; i++)
+    step->steps->loops->run_operation(rows, alpha, &self->operations->at[i], step->widths[0]);
 }
 
-void gst_clcsc_rows_run_rgb_stages(GstClcscSteps *steps, GstClcscRows rows[4], gint first, gint end)
+void gst_clcsc_rows_run_operations(GstClcscSteps *steps, GstClcscRows rows[4], const GstClcscOperations *operations)
 {
   gint components = rows[GST_CLCSC_ALPHA].step ? 4 : 3;
-  Colour *self = colour_new(steps, run_rgb_stages, rows, components, components);
+  Colour *self = colour_new(steps, run_operations, rows, components, components);
 
-  self->first = first;
-  self->end = end;
+  self->operations = operations;
   for (gint c = 0; c < components; c++)
     rows[c] = (GstClcscRows){&self->parent, c};
 }

@@ -11,6 +11,25 @@ GstClcscRowForm gst_clcsc_row_form_of(const GstClcscLayout *layout, gint plane)
                                                                                : GST_CLCSC_ROW_PLAIN;
 }
 
+const guint8 *gst_clcsc_row_in_form(const GstClcscImage *image, gint plane, const guint8 *row, guint8 *spare,
+                                    const GstClcscLoops *loops)
+{
+  const GstClcscLayout *layout = &image->layout;
+  GstClcscRowForm form = gst_clcsc_row_form_of(layout, plane);
+
+  if (form == GST_CLCSC_ROW_SWAPPED)
+    loops->swap_bytes(spare, row, layout->word_bytes,
+                      (gint)gst_clcsc_layout_row_bytes(layout, plane, image->info.width) / layout->word_bytes);
+  else if (form == GST_CLCSC_ROW_WIDENED)
+    loops->widen_pixels(spare, row, image->info.width);
+  return form == GST_CLCSC_ROW_PLAIN ? row : spare;
+}
+
+gsize gst_clcsc_spare_row_bytes(const GstClcscImage *image, gint plane)
+{
+  return MAX(gst_clcsc_layout_row_bytes(&image->layout, plane, image->info.width), (gsize)image->info.width * 4);
+}
+
 /* Whether the group is equal parts of whole words, with a sample at the same place in each. YUY2's luma is. */
 static gboolean is_evenly_spaced(const GstClcscSampleLayout *samples)
 {

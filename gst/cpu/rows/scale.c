@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The scale stage: one of its two filters, for one component. Whichever comes first also centres chroma on zero. */
-#include "stages.h"
+/* Scaling: one of its two filters, for one component. The vertical one can also centre chroma on zero. */
+#include "steps.h"
 
 typedef struct {
   GstClcscStep parent;
@@ -45,18 +45,11 @@ static void scale_vertically(GstClcscStep *step, gint y, gfloat *const rows[4])
   }
 }
 
-static void scale_second(GstClcscStep *step, gint y, gfloat *const rows[4])
+static void scale_horizontally(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
   const Scale *self = (Scale *)step;
 
-  step->steps->loops->scale_second(rows[0], gst_clcsc_rows_get(self->from, y), self->filter);
-}
-
-static void scale_first(GstClcscStep *step, gint y, gfloat *const rows[4])
-{
-  const Scale *self = (Scale *)step;
-
-  step->steps->loops->scale_first(rows[0], gst_clcsc_rows_get(self->from, y), self->filter, self->offset);
+  step->steps->loops->scale_horizontally(rows[0], gst_clcsc_rows_get(self->from, y), self->filter);
 }
 
 static GstClcscRows add_filter(GstClcscSteps *steps, GstClcscMakeRow make, GstClcscRows from,
@@ -80,13 +73,7 @@ GstClcscRows gst_clcsc_rows_scale_vertically(GstClcscSteps *steps, GstClcscRows 
   return add_filter(steps, scale_vertically, from, filter, centre);
 }
 
-GstClcscRows gst_clcsc_rows_scale_second(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter)
+GstClcscRows gst_clcsc_rows_scale_horizontally(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter)
 {
-  return add_filter(steps, scale_second, from, filter, 0);
-}
-
-GstClcscRows gst_clcsc_rows_scale_first(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter,
-                                        gint centre)
-{
-  return add_filter(steps, scale_first, from, filter, centre);
+  return add_filter(steps, scale_horizontally, from, filter, 0);
 }

@@ -60,7 +60,6 @@ void gst_clcsc_step_forget(GstClcscStep *step)
 {
   if (!step->storage)
     allocate(step);
-  step->part = -1;
   for (gint i = 0; i < step->n_kept; i++)
     step->kept[i].y = -1;
 }

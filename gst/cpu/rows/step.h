@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cpu/loops/loops.h"
-#include "image/frame.h"
+#include "graph/pass.h"
 
 typedef struct GstClcscStep GstClcscStep;
 
@@ -15,12 +15,11 @@ typedef void (*GstClcscMakeRow)(GstClcscStep *step, gint y, gfloat *const rows[4
 
 /* What the steps of a chain share. */
 typedef struct {
-  const GstClcscPlan *plan;
+  const GstClcscPass *pass;
   const GstClcscLoops *loops;
-  GstClcscField field;                    /* the output's */
-  GstClcscPlane in[GST_VIDEO_MAX_PLANES]; /* the rows of the present frame that make it, as they are stored */
-  gint in_width;                          /* their pixels */
-  GPtrArray *all;                         /* owns the steps */
+  GstClcscField field;     /* the output's */
+  const GstClcscPlane *in; /* the rows of the present frame that make it */
+  GPtrArray *all;          /* owns the steps */
 } GstClcscSteps;
 
 typedef struct {
@@ -33,7 +32,6 @@ struct GstClcscStep {
   GstClcscMakeRow make;
   gint height;
   gint widths[4]; /* by component; 0 for those that it does not make */
-  gint part;      /* for a step that holds a part of the frame itself, which one; -1 at the start of each frame */
 
   /* Private. */
   gint n_kept;

@@ -24,22 +24,21 @@ struct GstClcscWriter {
 static void add_component(GstClcscWriter *writer, gint o, const GstClcscOutput *output,
                           const GstVideoRectangle *picture)
 {
-  const GstClcscPlan *plan = writer->steps->plan;
-  const GstClcscStage *scale = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE);
-  const GstClcscStage *dither = gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_DITHER);
-  gint group = plan->out.groups[plan->out.components[o].plane].pixels;
-  gint across = plan->out.components[o].factor_x, down = 1 << plan->out.format->h_sub[o];
-  gint width = gst_clcsc_divide_up(plan->out_info.width, group) * group / across;
+  const GstClcscPass *pass = writer->steps->pass;
+  const GstClcscLayout *layout = &pass->out.layout;
+  gint plane = layout->components[o].plane, group = layout->groups[plane].pixels;
+  gint across = layout->components[o].factor_x, down = gst_clcsc_layout_plane_factor(layout, plane);
+  gint width = gst_clcsc_divide_up(pass->out.info.width, group) * group / across;
 
-  writer->codes[o] = (GstClcscCodes){g_new(gint, (gsize)width), width, gst_clcsc_sample_layout_of(&plan->out, o)};
+  writer->codes[o] = (GstClcscCodes){g_new(gint, (gsize)width), width, gst_clcsc_sample_layout_of(layout, o)};
   writer->components[o] = (Component){
       *output,
       .left = picture ? gst_clcsc_divide_up(picture->x, across) : 0,
       .right = picture ? gst_clcsc_divide_up(picture->x + picture->w, across) : width,
       .top = picture ? gst_clcsc_divide_up(picture->y, down) : 0,
       .bottom = picture ? gst_clcsc_divide_up(picture->y + picture->h, down) : G_MAXINT,
-      .border = scale ? scale->scale.border.at[o] : 0,
-      .dithered = dither && dither->dithered[o],
+      .border = pass->border.at[o],
+      .dithered = pass->dithered[o],
   };
   for (gint i = 0; i < output->n_terms; i++)
     gst_clcsc_rows_reserve(output->terms[i], 1);
@@ -57,7 +56,7 @@ static void fill_padding(guint8 *row, gsize size, const GstClcscLayout *layout)
 GstClcscWriter *gst_clcsc_writer_new(const GstClcscSteps *steps, const GstClcscOutput outputs[4],
                                      const GstVideoRectangle *picture)
 {
-  const GstClcscLayout *layout = &steps->plan->out;
+  const GstClcscLayout *layout = &steps->pass->out.layout;
   GstClcscWriter *writer = g_new0(GstClcscWriter, 1);
   gsize row_bytes = 0;
 
@@ -99,7 +98,7 @@ static void quantise_picture(const GstClcscWriter *writer, gint o, gint y)
   if (!output->fixed)
     loops->quantise(codes, &(GstClcscRowSum){output->n_terms, rows, output->coefficients, output->offset},
                     component->dithered ? &(GstClcscDither){component->left, y} : NULL, width);
-  else if (!GST_VIDEO_INFO_IS_RGB(&writer->steps->plan->out_info))
+  else if (!GST_VIDEO_INFO_IS_RGB(&writer->steps->pass->out.info))
     loops->fixed_from_rgb(codes, rows, output->fixed, o, width);
   else if (o == 0) /* They share a plane, and so are made at the same time. */
     loops->fixed_to_rgb((gint *[]){codes, writer->codes[1].at, writer->codes[2].at}, rows, output->fixed, width);
@@ -140,7 +139,7 @@ static gint count_alike(const GstClcscCodes *codes, gint most)
 static void write_row(const GstClcscWriter *writer, gint index, const GstClcscPlane *plane, gint y)
 {
   const GstClcscLoops *loops = writer->steps->loops;
-  const GstClcscLayout *layout = &writer->steps->plan->out;
+  const GstClcscLayout *layout = &writer->steps->pass->out.layout;
   GstClcscRowForm form = gst_clcsc_row_form_of(layout, index);
   guint8 *target = plane->data + (gssize)y * plane->stride, *row = writer->blanks[index > 0];
   GstClcscCodes codes[4];
@@ -170,15 +169,27 @@ static void write_row(const GstClcscWriter *writer, gint index, const GstClcscPl
     memcpy(target, row, plane->row_bytes);
 }
 
+/* Floats are written as they come. Beyond the picture there is at most a spare row of a field. */
+static void write_floats(const GstClcscWriter *writer, gint index, const GstClcscPlane *plane, gint y)
+{
+  const Component *component = &writer->components[index];
+  guint8 *target = plane->data + (gssize)y * plane->stride;
+
+  if (y < component->bottom)
+    memcpy(target, gst_clcsc_rows_get(component->output.terms[0], y), plane->row_bytes);
+  else
+    memset(target, 0, plane->row_bytes);
+}
+
 void gst_clcsc_writer_run(GstClcscWriter *writer, const GstClcscPlane *planes, gint first, gint end)
 {
-  const GstClcscLayout *layout = &writer->steps->plan->out;
+  const GstClcscLayout *layout = &writer->steps->pass->out.layout;
 
   for (gint y = first; y < end; y++) {
     for (gint index = 0; index < layout->n_planes; index++) {
-      gint factor = gst_clcsc_format_plane_factor(layout->format, index);
-      if ((y + 1) % factor == 0 || y + 1 == planes[0].rows)
-        write_row(writer, index, &planes[index], y / factor);
+      gint factor = gst_clcsc_layout_plane_factor(layout, index);
+      if (((y + 1) % factor == 0 || y + 1 == planes[0].rows) && y / factor < planes[index].rows)
+        (layout->is_float ? write_floats : write_row)(writer, index, &planes[index], y / factor);
     }
   }
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The last stages: matrix, alpha, dither and write. They ask the steps for rows, and so drive the whole chain. */
+/* The end of a pass: matrix, alpha, dither and writing. It asks the steps for rows, and so drives the whole chain. */
 #pragma once
 
 #include "step.h"

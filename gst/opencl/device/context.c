@@ -159,14 +159,17 @@ cl_mem gst_clcsc_context_new_buffer(GstClcscContext *context, cl_mem_flags flags
   return gst_clcsc_check(result, "clCreateBuffer", error) ? buffer : NULL;
 }
 
-gboolean gst_clcsc_context_check_size(const GstClcscContext *context, const GstVideoInfo *info, GError **error)
+gboolean gst_clcsc_context_check_size(const GstClcscContext *context, const GstClcscImage *image, GError **error)
 {
-  return info->size <= context->device->max_allocation ||
+  gsize size = gst_clcsc_image_bytes(image);
+
+  return size <= context->device->max_allocation ||
          gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
                         "A %dx%d %s frame takes %" G_GSIZE_FORMAT " bytes, but the allocation limit of \"%s\" "
                         "(CL_DEVICE_MAX_MEM_ALLOC_SIZE) is %" G_GUINT64_FORMAT,
-                        info->width, info->height, GST_VIDEO_INFO_NAME(info), info->size, context->device->name,
-                        context->device->max_allocation);
+                        image->info.width, image->info.height,
+                        image->layout.is_float ? "float" : GST_VIDEO_INFO_NAME(&image->info), size,
+                        context->device->name, context->device->max_allocation);
 }
 
 gboolean gst_clcsc_device_buffer_reserve(GstClcscDeviceBuffer *buffer, GstClcscContext *context, gsize size,

@@ -2,8 +2,8 @@
 /* An open device. Elements that choose the same device share one context, and its programs. Thread-safe. */
 #pragma once
 
+#include "image/image.h"
 #include "quirks.h"
-#include <gst/video/video.h>
 
 typedef struct {
   const GstClcscDevice *device;
@@ -41,8 +41,8 @@ cl_command_queue gst_clcsc_context_new_queue(GstClcscContext *context, GError **
 cl_mem gst_clcsc_context_new_buffer(GstClcscContext *context, cl_mem_flags flags, gsize size, void *host,
                                     GError **error);
 
-/* Fails with GST_CLCSC_ERROR_UNSUPPORTED if a frame is more than the device can allocate. */
-gboolean gst_clcsc_context_check_size(const GstClcscContext *context, const GstVideoInfo *info, GError **error);
+/* Fails with GST_CLCSC_ERROR_UNSUPPORTED if an image is more than the device can allocate. */
+gboolean gst_clcsc_context_check_size(const GstClcscContext *context, const GstClcscImage *image, GError **error);
 
 /* Device memory that grows on demand. Starts zeroed. */
 typedef struct {

@@ -110,6 +110,7 @@ static GstClcscDevice *describe(cl_platform_id platform, cl_device_id id)
   ask(device, CL_DEVICE_TYPE, &type, sizeof type);
   ask(device, CL_DEVICE_MAX_COMPUTE_UNITS, &device->compute_units, sizeof device->compute_units);
   ask(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &device->max_allocation, sizeof device->max_allocation);
+  ask(device, CL_DEVICE_LOCAL_MEM_SIZE, &device->local_memory, sizeof device->local_memory);
   device->shares_memory = device_flag(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
   /* A simulator claims every type; it is no GPU. */
   device->type = type & CL_DEVICE_TYPE_CPU   ? GST_CLCSC_DEVICE_TYPE_CPU

@@ -20,7 +20,7 @@ typedef struct {
   GstClcscDeviceType type;
   gboolean shares_memory;
   guint compute_units;
-  guint64 max_allocation;
+  guint64 max_allocation, local_memory;
   const char *obstacle;  /* why no choice matches the device, or NULL */
   const char *drawback;  /* why `auto` passes over it, or NULL */
   gboolean cannot_build; /* the drawback is that its compiler must not be given the kernels */

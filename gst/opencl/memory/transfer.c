@@ -9,8 +9,8 @@ static void place_plane(GstClcscTransfer *transfer, gint index, const GstClcscPl
 {
   gboolean bottom_up = plane->stride < 0;
 
-  transfer->buffers[index] = buffer;
-  transfer->planes[index] =
+  transfer->planes.buffers[index] = buffer;
+  transfer->planes.at[index] =
       (PlaneArguments){.offset = (ByteOffset)(start + (bottom_up ? pitch * (gsize)(plane->rows - 1) : 0)),
                        .stride = bottom_up ? -(ByteOffset)pitch : (ByteOffset)pitch,
                        .rows = plane->rows,
@@ -253,7 +253,7 @@ static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *fr
       !gst_clcsc_device_buffer_reserve(&transfer->device, transfer->queue->context, transfer->device_bytes, error))
     return FALSE;
   for (gint i = 0; i < frame->n_planes; i++)
-    transfer->buffers[i] = transfer->shared ? transfer->host_buffers[0].handle : transfer->device.handle;
+    transfer->planes.buffers[i] = transfer->shared ? transfer->host_buffers[0].handle : transfer->device.handle;
   return TRUE;
 }
 
@@ -267,8 +267,8 @@ static gboolean prepare(GstClcscTransfer *transfer, const GstClcscFrame *frame, 
   else if (!prepare_copy(transfer, frame, error))
     return FALSE;
   for (gint i = frame->n_planes; i < GST_VIDEO_MAX_PLANES; i++) {
-    transfer->buffers[i] = transfer->buffers[0];
-    transfer->planes[i] = transfer->planes[0];
+    transfer->planes.buffers[i] = transfer->planes.buffers[0];
+    transfer->planes.at[i] = transfer->planes.at[0];
   }
   return TRUE;
 }

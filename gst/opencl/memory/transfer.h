@@ -12,6 +12,12 @@
 #include "kernels/io/arguments.h"
 #include "opencl/device/command-queue.h"
 
+/* Where a kernel finds each plane. Those that the format lacks repeat the first. */
+typedef struct {
+  cl_mem buffers[GST_VIDEO_MAX_PLANES];
+  PlaneArguments at[GST_VIDEO_MAX_PLANES];
+} GstClcscDevicePlanes;
+
 /* What the transfers of one converter share. */
 typedef struct {
   GstClcscImporter *importer;
@@ -31,8 +37,7 @@ typedef struct {
   gboolean input;
   gsize bytes_to_spare; /* the job's; set it before each frame */
   GstClcscRoute route;
-  cl_mem buffers[GST_VIDEO_MAX_PLANES]; /* where the kernel finds each plane */
-  PlaneArguments planes[GST_VIDEO_MAX_PLANES];
+  GstClcscDevicePlanes planes;
 
   GstClcscHostBuffer host_buffers[GST_VIDEO_MAX_PLANES];
   GstClcscSpan spans[GST_VIDEO_MAX_PLANES];
@@ -45,7 +50,7 @@ typedef struct {
   gboolean saves_cpu; /* rather than time */
 } GstClcscTransfer;
 
-/* After either of these, `buffers` and `planes` are ready for the kernels. */
+/* After either of these, `planes` are ready for the kernels. */
 gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error);
 gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error);
 

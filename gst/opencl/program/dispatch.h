@@ -1,37 +1,44 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Enqueues a program's kernels. A cl_kernel is not thread-safe, so each converter has its own. */
+/* Enqueues a kernel for each pass. A cl_kernel is not thread-safe, so each user has its own. */
 #pragma once
 
 #include "kernel-arguments.h"
 #include "opencl/memory/transfer.h"
 
-enum { GST_CLCSC_MAX_KERNELS = 8 };
-
-/* Starts zeroed. */
+/* A pass as the device runs it. Starts zeroed. */
 typedef struct {
-  cl_kernel handles[GST_CLCSC_MAX_KERNELS];
-  gsize groups[GST_CLCSC_MAX_KERNELS][3]; /* the size of their work-groups */
-  gint tile_floats;                       /* the local memory that one tile of the scaler may take */
-} GstClcscKernels;
+  GstClcscKernelArguments arguments;
+  cl_program program;
+  cl_kernel handle;
+  gsize group[2]; /* the size of its work-groups */
+} GstClcscKernel;
+
+/* `program` must be the one for its arguments. It costs nothing if the kernel is from there already. */
+gboolean gst_clcsc_kernel_take_program(GstClcscKernel *kernel, GstClcscContext *context, cl_program program,
+                                       GError **error);
+void gst_clcsc_kernel_clear(GstClcscKernel *kernel);
+
+/* What one pass of a job takes on the device, with what was last uploaded there. */
+typedef struct {
+  GstClcscDeviceBuffer arguments[2]; /* by field */
+  Arguments uploaded_arguments[2];
+  GstClcscDeviceBuffer tables;
+  GArray *uploaded_tables;
+  GstClcscDeviceBuffer output; /* unless it is the last */
+} GstClcscPassMemory;
 
 /* What one job at a time occupies on the device. It is used again for the next. */
 typedef struct {
   GstClcscCommandQueue queue;
   GstClcscTransfer in, out;
-  GstClcscImporter *importer;        /* a reference, because an abandoned slot outlives its converter */
-  GstClcscDeviceBuffer arguments[4]; /* by field, and again for the kernels after the planes of floats */
-  Arguments uploaded_arguments[4];
-  GstClcscDeviceBuffer tables, scratch, floats; /* the scaler's */
-  GArray *uploaded_tables;
-  GstClcscDeviceBuffer turned; /* the upright input, if there is a turn */
-  GstClcscFrame retained[2];   /* of a job that timed out, for as long as the device might use them */
+  GstClcscImporter *importer; /* a reference, because an abandoned slot outlives its converter */
+  GstClcscPassMemory passes[GST_CLCSC_MAX_PASSES];
+  GstClcscDeviceBuffer lines; /* the scaler's, where they are in global memory */
+  GstClcscFrame retained[2];  /* of a job that timed out, for as long as the device might use them */
 } GstClcscSlot;
 
-/* `kernels` needs clearing even if this fails. */
-gboolean gst_clcsc_kernels_init(GstClcscKernels *kernels, GstClcscContext *context, cl_program program,
-                                const GstClcscPlan *plan, GError **error);
-void gst_clcsc_kernels_clear(GstClcscKernels *kernels);
-
 /* Both of the slot's transfers must have found their frames a place. */
-gboolean gst_clcsc_dispatch(const GstClcscKernels *kernels, const GstClcscKernelArguments *all, GstClcscSlot *slot,
-                            GError **error);
+gboolean gst_clcsc_dispatch(const GstClcscKernel *kernels, gint count, GstClcscSlot *slot, GError **error);
+
+/* Frees what dispatching has put into the slot. */
+void gst_clcsc_dispatch_clear(GstClcscSlot *slot);

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Specialises the kernels for a plan: the prelude is a list of named constants that goes in front of their source. */
+/* The constants that go in front of the kernels' source, and specialise it for a pass. */
 #pragma once
 
 #include "tiling.h"
 
-/* Nothing in it comes from a size, a stride or a coefficient. Plans with equal preludes share a program. */
-char *gst_clcsc_prelude_new(const GstClcscPlan *plan, GstClcscWorkItem work_item);
+char *gst_clcsc_prelude_new(const GstClcscPass *pass, const GstClcscTiling *tiling);

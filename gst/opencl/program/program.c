@@ -21,7 +21,8 @@ typedef enum { PROGRESS_WORKING, PROGRESS_READY, PROGRESS_STORED } Progress;
 /* Shared with the thread, which may outlive its owner if the driver hangs. */
 struct GstClcscProgram {
   GstClcscContext *context;
-  GstClcscPlan plan;
+  GstClcscPass pass; /* without its filters */
+  GstClcscTiling tiling;
   GstClcscProgramTest test;
   char *prelude, *options;
   GThread *thread;
@@ -29,18 +30,18 @@ struct GstClcscProgram {
 
   GAsyncQueue *steps; /* the thread pushes an item for each step of progress */
   Progress progress;  /* as far as the owner has seen */
-  gboolean compiled;
+  gboolean compiled, counted;
   cl_program handle;
   GError *error;
 };
 
-static char *options_for(const GstClcscQuirks *quirks, const GstClcscPlan *plan)
+static char *options_for(const GstClcscQuirks *quirks, const GstClcscPass *pass)
 {
   GString *options = g_string_new(USUAL_OPTIONS);
 
   if (quirks->build_options)
     g_string_append_printf(options, " %s", quirks->build_options);
-  if (quirks->scaler_options && gst_clcsc_plan_find(plan, GST_CLCSC_STAGE_SCALE))
+  if (quirks->scaler_options && gst_clcsc_pass_scales(pass))
     g_string_append_printf(options, " %s", quirks->scaler_options);
   return g_string_free(options, FALSE);
 }
@@ -96,7 +97,7 @@ static cl_program build_and_test(const GstClcscProgram *program, cl_program hand
   gboolean built = !g_str_equal(program->options, USUAL_OPTIONS) && build(program, handle, program->options, NULL);
 
   if ((built || build(program, handle, USUAL_OPTIONS, error)) &&
-      program->test(program->context, handle, &program->plan, error))
+      program->test(program->context, handle, &program->pass, &program->tiling, error))
     return handle;
   GST_CLCSC_RELEASE(clReleaseProgram, handle);
   return NULL;
@@ -141,14 +142,24 @@ static void store(cl_program handle, const char *key)
     gst_clcsc_cache_store(key, binary);
 }
 
-/* Elements that ask for the same program at once take turns, so that only the first compiles. */
+/* Whether the program has to wait for another thread. Of those that ask for the same one, only the first compiles. Most
+ * drivers gain nothing from building two at once, and some crash. */
+static gboolean must_wait(const GstClcscProgram *program, gpointer *handle)
+{
+  const GstClcscContext *context = program->context;
+
+  if (g_hash_table_lookup_extended(context->programs, program->prelude, NULL, handle))
+    return !*handle;
+  return context->builds > 0 && !context->quirks.builds_aside;
+}
+
 static cl_program take_turn(GstClcscProgram *program)
 {
   GstClcscContext *context = program->context;
   gpointer handle = NULL;
 
   g_mutex_lock(&context->programs_lock);
-  while (g_hash_table_lookup_extended(context->programs, program->prelude, NULL, &handle) && !handle)
+  while (must_wait(program, &handle))
     g_cond_wait(&context->programs_changed, &context->programs_lock);
   if (!handle) {
     g_hash_table_insert(context->programs, g_strdup(program->prelude), NULL);
@@ -177,6 +188,7 @@ static void end_build(GstClcscContext *context)
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&context->programs_lock);
 
   context->builds--;
+  g_cond_broadcast(&context->programs_changed);
 }
 
 gboolean gst_clcsc_programs_are_building(GstClcscContext *context)
@@ -222,16 +234,18 @@ static gpointer prepare(gpointer data)
   return NULL;
 }
 
-GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPlan *plan, GstClcscProgramTest test,
-                                           GError **error)
+GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPass *pass,
+                                           const GstClcscTiling *tiling, GstClcscProgramTest test, GError **error)
 {
   GstClcscProgram *program = g_atomic_rc_box_new0(GstClcscProgram);
 
   program->context = gst_clcsc_context_ref(context);
-  program->plan = *plan;
+  program->pass = *pass;
+  program->pass.filters = NULL;
+  program->tiling = *tiling;
   program->test = test;
-  program->prelude = gst_clcsc_prelude_new(plan, context->quirks.work_item);
-  program->options = options_for(&context->quirks, plan);
+  program->prelude = gst_clcsc_prelude_new(pass, tiling);
+  program->options = options_for(&context->quirks, pass);
   program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * context->time_limit, LEAST_BUILD_TIME);
   program->steps = g_async_queue_new();
   program->thread = g_thread_try_new("clcsc-build", prepare, g_atomic_rc_box_acquire(program), NULL);
@@ -243,11 +257,10 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
   return NULL;
 }
 
-gboolean gst_clcsc_program_serves(const GstClcscProgram *program, const GstClcscPlan *plan)
+static void join_if_done(GstClcscProgram *program)
 {
-  g_autofree char *prelude = gst_clcsc_prelude_new(plan, program->context->quirks.work_item);
-
-  return strcmp(prelude, program->prelude) == 0;
+  if (program->progress == PROGRESS_STORED && program->thread)
+    g_thread_join(g_steal_pointer(&program->thread));
 }
 
 static gboolean await_progress(GstClcscProgram *program, Progress progress)
@@ -262,15 +275,17 @@ gboolean gst_clcsc_program_is_building(GstClcscProgram *program)
 {
   while (program->progress < PROGRESS_STORED && g_async_queue_try_pop(program->steps))
     program->progress++;
+  join_if_done(program);
   return program->progress < PROGRESS_STORED && g_get_monotonic_time() < program->deadline;
 }
 
-cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, GError **error)
+cl_program gst_clcsc_program_wait(GstClcscProgram *program, GstClcscNewPrograms *programs, GError **error)
 {
   gboolean done = await_progress(program, PROGRESS_READY);
 
   if (done && program->handle) {
-    *compiled = program->compiled;
+    *(program->compiled ? &programs->compiled : &programs->cached) += !program->counted;
+    program->counted = TRUE;
     return program->handle;
   }
   gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "%s",
@@ -281,9 +296,8 @@ cl_program gst_clcsc_program_wait(GstClcscProgram *program, gboolean *compiled, 
 
 void gst_clcsc_program_free(GstClcscProgram *program)
 {
-  if (await_progress(program, PROGRESS_STORED))
-    g_thread_join(program->thread);
-  else
-    g_thread_unref(program->thread);
+  await_progress(program, PROGRESS_STORED);
+  join_if_done(program);
+  g_clear_pointer(&program->thread, g_thread_unref);
   g_atomic_rc_box_release_full(program, program_clear);
 }

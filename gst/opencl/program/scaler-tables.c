@@ -1,79 +1,77 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "scaler-tables.h"
 
-#include "graph/filter.h"
-#include "graph/scaling.h"
 #include <string.h>
 
 /* A block of 4:1:0 is four rows of luma high, which may be four rows of chroma on the output's side too. */
 enum { MAX_LINE_ROWS = 8 };
 
-/* Appends a filter to the tables, padded to whole vectors with samples that have no weight. */
-static FilterArguments append_filter(GstClcscKernelArguments *all, const GstClcscGeometry *geometry,
-                                     const GstClcscFilterRequest *request)
-{
-  g_auto(GstClcscFilter) filter = gst_clcsc_filter_design(&all->plan, geometry, request);
-  gint start = GST_ROUND_DOWN_N(filter.start, FLOAT_LANES), used = (gint)all->tables->len;
-  gint count = filter.count ? GST_ROUND_UP_N(filter.start + filter.count, FLOAT_LANES) - start : 0;
+enum { MAX_LOCAL_BYTES = 32 << 10 };
 
-  g_array_set_size(all->tables, (guint)(used + count + count * filter.taps));
-  for (gint x = 0, i = start - filter.start; x < count; x++, i++) {
-    /* Padding reads what its neighbour does, so that it widens no tile's span. */
-    g_array_index(all->tables, gint32, used + x) = filter.firsts[CLAMP(i, 0, filter.count - 1)];
-    for (gint t = 0; i >= 0 && i < filter.count && t < filter.taps; t++) {
-      gint place = request->axis == HORIZONTAL ? HORIZONTAL_WEIGHT(x, t, filter.taps) : x * filter.taps + t;
-      g_array_index(all->tables, gfloat, used + count + place) = filter.weights[i * filter.taps + t];
+/* Narrower tiles in global memory would spend most of their time on the input that they share. */
+enum { LEAST_LONG_TILE_BLOCKS = 8 };
+
+/* Appends a filter to the tables, `shift` samples further on, and with `extra` more at its end. Those repeat the edges,
+ * and so do the samples that pad it to whole vectors. */
+static FilterArguments append_filter(GArray *tables, const GstClcscFilter *filter, Axis axis, gint shift, gint extra)
+{
+  gint start = GST_ROUND_DOWN_N(filter->start, FLOAT_LANES), used = (gint)tables->len, taps = filter->taps;
+  gint count = filter->count ? GST_ROUND_UP_N(filter->start + shift + filter->count + extra, FLOAT_LANES) - start : 0;
+
+  g_array_set_size(tables, (guint)(used + count + count * taps));
+  for (gint x = 0; x < count; x++) {
+    gint i = CLAMP(start + x - shift - filter->start, 0, filter->count - 1);
+    g_array_index(tables, gint32, used + x) = filter->firsts[i];
+    for (gint t = 0; t < taps; t++) {
+      gint place = axis == HORIZONTAL ? HORIZONTAL_WEIGHT(x, t, taps) : x * taps + t;
+      g_array_index(tables, gfloat, used + count + place) = filter->weights[i * taps + t];
     }
   }
-  return (FilterArguments){start, count, .firsts = used, .weights = used + count, .taps = filter.taps};
+  return (FilterArguments){start, count, .firsts = used, .weights = used + count, .taps = taps};
 }
 
-/* Numbers the lines of a row on one of the output's grids, and appends the filters that lead to them. */
-static void describe_grid(GstClcscKernelArguments *all, Arguments *arguments, gboolean to, GstClcscField field,
-                          const gint rows[2])
+static void append_filters(GstClcscKernelArguments *all, gint index)
 {
-  for (gint c = 0; c < 4; c++) {
-    gboolean needed = gst_clcsc_scaling_needs(&all->plan, to, c, arguments->luma_uses_chroma);
-    gboolean from = (c == 1 || c == 2) && gst_clcsc_format_is_subsampled(all->plan.in.format);
-    arguments->line_of[to].at[c] = needed ? arguments->lines_in_row[to]++ : -1;
-    if (!needed || arguments->horizontal_filters[from].at[to].taps)
-      continue;
+  const GstClcscTiling *tiling = &all->tiling;
+  const gint *factors = all->pass->whole_pixels ? all->pass->out.layout.chroma_factor : (gint[]){1, 1};
+  Arguments *arguments = &all->fields[index];
+
+  /* Weights are loaded as vectors, and the last field may have left the tables at any length. */
+  g_array_set_size(all->tables, GST_ROUND_UP_N(all->tables->len, (guint)FLOAT_LANES));
+  for (gint i = 0; i < 4; i++) {
+    gboolean from = i / 2, to = i % 2;
     arguments->horizontal_filters[from].at[to] =
-        append_filter(all, &all->order.first, &(GstClcscFilterRequest){HORIZONTAL, from, to, GST_CLCSC_FIELD_NONE});
+        index > 0 ? all->fields[0].horizontal_filters[from].at[to]
+                  : append_filter(all->tables, &all->filters->across[from][to], HORIZONTAL,
+                                  tiling->margin_blocks * tiling->block_width, factors[HORIZONTAL] - 1);
     arguments->vertical_filters[from].at[to] =
-        append_filter(all, &all->order.first, &(GstClcscFilterRequest){VERTICAL, from, to, field, rows[from]});
+        append_filter(all->tables, &all->filters->down[index][from][to], VERTICAL,
+                      tiling->luma_rows - tiling->block_height, factors[VERTICAL] - 1);
   }
 }
 
-gint gst_clcsc_scaler_count_rows(const GstClcscKernelArguments *all)
+gint gst_clcsc_scaler_line_floats(const GstClcscTiling *tiling, const Arguments *arguments)
 {
-  const GstClcscLayout *out = &all->plan.out;
-  gint height = all->tiling.block_height;
+  gint lines = tiling->luma_rows * arguments->lines_in_row[0] + tiling->chroma_rows * arguments->lines_in_row[1];
 
-  return height + (gst_clcsc_format_is_subsampled(out->format) ? height / out->chroma_factor[VERTICAL] : 0);
+  return lines * (arguments->in_line + arguments->out_line);
 }
 
-gint gst_clcsc_scaler_count_lines(const GstClcscKernelArguments *all, const Arguments *arguments)
-{
-  gint luma_rows = all->tiling.block_height, chroma_rows = gst_clcsc_scaler_count_rows(all) - luma_rows;
-
-  return luma_rows * arguments->lines_in_row[0] + chroma_rows * arguments->lines_in_row[1];
-}
-
-/* The blocks of input that a run of blocks of output reads. */
+/* The blocks of input that a tile reads. */
 typedef struct {
   gint32 first, count;
-} Span;
+} TileInput;
 
-static Span find_span(const GstClcscKernelArguments *all, const Arguments *arguments, gint first_block, gint blocks)
+static TileInput find_input(const GstClcscKernelArguments *all, const Arguments *arguments, gint first_block,
+                            gint blocks)
 {
   gint width = all->tiling.block_width, first = G_MAXINT, end = 0;
 
   for (gint i = 0; i < 4; i++) {
     gboolean from = i / 2, to = i % 2;
     const FilterArguments *filter = &arguments->horizontal_filters[from].at[to];
-    gint in_columns = width / (from ? all->plan.in.chroma_factor[HORIZONTAL] : 1);
-    gint out_columns = width / (to ? all->plan.out.chroma_factor[HORIZONTAL] : 1),
+    gint in_columns = width / (from ? all->pass->in.layout.chroma_factor[HORIZONTAL] : 1);
+    gint out_columns = width / (to ? all->pass->out.layout.chroma_factor[HORIZONTAL] : 1),
          left = first_block * out_columns - filter->start;
     for (gint x = MAX(left, 0); x < MIN(left + blocks * out_columns, filter->count); x++) {
       gint sample = g_array_index(all->tables, gint32, filter->firsts + x);
@@ -81,46 +79,41 @@ static Span find_span(const GstClcscKernelArguments *all, const Arguments *argum
       end = MAX(end, gst_clcsc_divide_up(sample + filter->taps, in_columns));
     }
   }
-  return end > 0 ? (Span){first, end - first} : (Span){0, 0};
+  return end > 0 ? (TileInput){first, end - first} : (TileInput){0, 0};
 }
 
-/* Sets the width of the tiles, and that of their lines for spans of `most_read` blocks. Returns whether they fit. */
-static gboolean size_tiles(const GstClcscKernelArguments *all, Arguments *arguments, gint blocks, gint most_read)
+/* Lays out tiles that are `blocks` wide, in the place of any others. Returns the most blocks that one reads. */
+static gint set_tiles(GstClcscKernelArguments *all, Arguments *arguments, gint blocks)
 {
+  gint width = all->tiling.block_width, with_margin = blocks + all->tiling.margin_blocks, most_read = 0;
+
+  g_array_set_size(all->tables, (guint)arguments->tile_inputs);
+  for (gint first = 0; first * width < arguments->out_width; first += blocks) {
+    TileInput input = find_input(all, arguments, first, with_margin);
+    g_array_append_vals(all->tables, &input, 2);
+    most_read = MAX(most_read, input.count);
+  }
   arguments->tile_blocks = blocks;
-  arguments->in_line = GST_ROUND_UP_4(most_read * all->tiling.block_width);
-  arguments->out_line = GST_ROUND_UP_4(blocks * all->tiling.block_width);
-  return gst_clcsc_scaler_count_lines(all, arguments) * (arguments->in_line + arguments->out_line) <= all->tile_floats;
+  arguments->in_line = GST_ROUND_UP_4(most_read * width);
+  arguments->out_line = GST_ROUND_UP_4(with_margin * width);
+  return most_read;
 }
 
 /* Finds the widest tiles that fit local memory, and whose input the work-items can filter in one go. Failing the last,
- * it takes tiles of a single block. */
-static gboolean append_tiles(GstClcscKernelArguments *all, Arguments *arguments)
+ * it takes tiles of a single block. Returns FALSE if not even those fit. */
+static gboolean append_tiles(GstClcscKernelArguments *all, Arguments *arguments, gint most_floats)
 {
-  gint out_blocks = gst_clcsc_divide_up(arguments->out_width, all->tiling.block_width);
-  gint blocks =
-      CLAMP(GST_CLCSC_TILE_WORKERS * all->order.first.target.w / gst_clcsc_geometry_turned_source(&all->order.first).w,
-            1, GST_CLCSC_TILE_WORKERS);
+  gint blocks = CLAMP(GST_CLCSC_TILE_WORKERS * (arguments->right - arguments->left) / arguments->in_width, 1,
+                      GST_CLCSC_TILE_WORKERS);
 
-  for (arguments->tile_spans = (gint)all->tables->len; blocks > 0; blocks--) {
-    gint most_read = 0;
-    g_array_set_size(all->tables, (guint)arguments->tile_spans);
-    for (gint first = 0; first < out_blocks; first += blocks) {
-      Span span = find_span(all, arguments, first, blocks);
-      g_array_append_vals(all->tables, &span, 2);
-      most_read = MAX(most_read, span.count);
-    }
-    if (size_tiles(all, arguments, blocks, most_read) && (most_read <= GST_CLCSC_TILE_WORKERS || blocks == 1))
-      return TRUE;
+  arguments->tile_inputs = (gint)all->tables->len;
+  if (all->tiling.long_filters) {
+    set_tiles(all, arguments, MAX(blocks, LEAST_LONG_TILE_BLOCKS));
+    return TRUE;
   }
-  return FALSE;
-}
-
-static gboolean has_long_filter(const Arguments *arguments)
-{
-  for (gint i = 0; i < 4; i++)
-    if (MAX(arguments->horizontal_filters[i / 2].at[i % 2].taps, arguments->vertical_filters[i / 2].at[i % 2].taps) >
-        TAPS_PER_SUM)
+  for (; blocks > 0; blocks--)
+    if ((set_tiles(all, arguments, blocks) <= GST_CLCSC_TILE_WORKERS || blocks == 1) &&
+        gst_clcsc_scaler_line_floats(&all->tiling, arguments) <= most_floats)
       return TRUE;
   return FALSE;
 }
@@ -129,17 +122,18 @@ static gboolean has_long_filter(const Arguments *arguments)
 static void merge_filters(const GstClcscKernelArguments *all, const Filters *filters, gint block_row, GArray *entries)
 {
   const gint32 *tables = (const gint32 *)all->tables->data;
-  gint height = all->tiling.block_height, line_rows = gst_clcsc_scaler_count_rows(all);
+  const GstClcscTiling *tiling = &all->tiling;
 
   for (gint y = 0, next; y < G_MAXINT; y = next) {
-    gint32 entry[SWEEP_ENTRY_WORDS(MAX_LINE_ROWS)] = {y};
+    gint32 entry[ENTRY_WORDS(MAX_LINE_ROWS)] = {y};
     gboolean used = FALSE;
     next = G_MAXINT;
-    for (gint line_row = 0; line_row < line_rows; line_row++) {
-      const FilterArguments *filter = &filters->at[line_row >= height];
-      gint index =
-          (line_row < height ? block_row * height + line_row : block_row * (line_rows - height) + line_row - height) -
-          filter->start;
+    for (gint line_row = 0; line_row < tiling->luma_rows + tiling->chroma_rows; line_row++) {
+      gboolean to_chroma = line_row >= tiling->luma_rows;
+      const FilterArguments *filter = &filters->at[to_chroma];
+      gint row = to_chroma ? block_row * tiling->chroma_rows + line_row - tiling->luma_rows
+                           : block_row * tiling->block_height + line_row;
+      gint index = row - filter->start;
       if (index < 0 || index >= filter->count)
         continue;
       gint t = y - tables[filter->firsts + index];
@@ -154,59 +148,73 @@ static void merge_filters(const GstClcscKernelArguments *all, const Filters *fil
 }
 
 /* Every row of blocks gets as many entries as the longest. Those that are added have no weight. */
-static Sweep append_sweep(GstClcscKernelArguments *all, const Filters *filters, gint block_rows)
+static MergedTaps append_merged_taps(GstClcscKernelArguments *all, const Filters *filters, gint block_rows)
 {
-  guint words = (guint)SWEEP_ENTRY_WORDS(gst_clcsc_scaler_count_rows(all)), rows = 0;
+  guint words = (guint)ENTRY_WORDS(all->tiling.luma_rows + all->tiling.chroma_rows), rows = 0;
   g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, words * sizeof(gint32));
   g_autofree guint *starts = g_new0(guint, (gsize)block_rows + 1);
 
   for (gint i = 0; i < block_rows; i++) {
     merge_filters(all, filters, i, entries);
     starts[i + 1] = entries->len;
-    rows = MAX(rows, GST_ROUND_UP_N(starts[i + 1] - starts[i], (guint)SWEEP_GROUP));
+    rows = MAX(rows, GST_ROUND_UP_N(starts[i + 1] - starts[i], (guint)ENTRY_GROUP));
   }
   guint first = GST_ROUND_UP_N(all->tables->len, 4U);
   g_array_set_size(all->tables, first + (guint)block_rows * rows * words);
   for (guint i = 0; rows > 0 && i < (guint)block_rows; i++)
     memcpy(&g_array_index(all->tables, gint32, first + i * rows * words),
            entries->data + sizeof(gint32) * words * starts[i], sizeof(gint32) * words * (starts[i + 1] - starts[i]));
-  return (Sweep){(gint)first, (gint)rows};
+  return (MergedTaps){(gint)first, (gint)rows};
 }
 
-void gst_clcsc_scaler_tables_append(GstClcscKernelArguments *all, Arguments *arguments, GstClcscField field,
-                                    const gint rows[2])
+static gboolean append_field(GstClcscKernelArguments *all, gint index, gint tile_floats)
 {
-  gint factor = all->plan.in.chroma_factor[HORIZONTAL], width = all->tiling.block_width;
+  Arguments *arguments = &all->fields[index];
+  gint factor = all->pass->in.layout.chroma_factor[HORIZONTAL], width = all->tiling.block_width;
   gint read_width = GST_ROUND_UP_N(gst_clcsc_divide_up(arguments->in_width, factor), TAP_GROUP) * factor;
-  gboolean horizontal_first = gst_clcsc_scaling_first_axis(&all->order.first) == HORIZONTAL;
 
-  /* Weights are loaded as vectors, and the last field's spans may have left the tables at any length. */
-  g_array_set_size(all->tables, GST_ROUND_UP_N(all->tables->len, (guint)FLOAT_LANES));
-  describe_grid(all, arguments, FALSE, field, rows);
-  describe_grid(all, arguments, TRUE, field, rows);
-  arguments->in_blocks = gst_clcsc_divide_up(read_width, width);
-  arguments->in_line = horizontal_first ? 0 : GST_ROUND_UP_16(arguments->in_blocks * width);
-  arguments->out_line = GST_ROUND_UP_16(gst_clcsc_divide_up(arguments->out_width, width) * width);
-  arguments->scratch_line = horizontal_first ? arguments->out_line : arguments->in_line;
-  arguments->scaling = horizontal_first ? SCALING_HORIZONTAL_FIRST : SCALING_IN_ONE_KERNEL;
-  if (all->tiling.by_rows)
-    return;
-  if (!horizontal_first && !has_long_filter(arguments) && append_tiles(all, arguments)) {
-    for (gint from = 0; from < 2; from++)
-      arguments->sweeps[from] = append_sweep(all, &arguments->vertical_filters[from],
-                                             gst_clcsc_divide_up(arguments->out_height, all->tiling.block_height));
-    return;
+  append_filters(all, index);
+  if (all->tiling.by_rows) {
+    arguments->in_blocks = gst_clcsc_divide_up(read_width, width);
+    arguments->in_line = GST_ROUND_UP_16(arguments->in_blocks * width);
+    arguments->out_line =
+        GST_ROUND_UP_16((gst_clcsc_divide_up(arguments->out_width, width) + 2 * all->tiling.margin_blocks) * width);
+    return TRUE;
   }
-  if (!horizontal_first)
-    arguments->scaling = SCALING_THROUGH_SCRATCH;
-  for (gint blocks = GST_CLCSC_TILE_WORKERS / width; !size_tiles(all, arguments, blocks, 0) && blocks > 1;)
-    blocks /= 2;
+  if (!append_tiles(all, arguments, tile_floats))
+    return FALSE;
+  for (gint from = 0; from < 2 && !all->tiling.long_filters; from++)
+    arguments->merged_taps[from] = append_merged_taps(
+        all, &arguments->vertical_filters[from], gst_clcsc_divide_up(arguments->out_height, all->tiling.block_height));
+  return TRUE;
 }
 
-void gst_clcsc_scaler_tables_append_second(GstClcscKernelArguments *all, Arguments *finish, GstClcscField field)
+static gboolean append_fields(GstClcscKernelArguments *all, gint tile_floats)
 {
-  finish->horizontal_filters[0].at[0] =
-      append_filter(all, &all->order.second, &(GstClcscFilterRequest){HORIZONTAL, .field = GST_CLCSC_FIELD_NONE});
-  finish->vertical_filters[0].at[0] = append_filter(
-      all, &all->order.second, &(GstClcscFilterRequest){VERTICAL, .field = field, .rows = finish->floats[0].rows});
+  g_array_set_size(all->tables, 0);
+  for (gint index = 0; index < all->n_fields; index++)
+    if (!append_field(all, index, tile_floats))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean has_long_filter(const GstClcscFilters *filters)
+{
+  for (gint i = 0; i < 8; i++)
+    if (MAX(filters->across[i / 2 % 2][i % 2].taps, filters->down[i / 4][i / 2 % 2][i % 2].taps) > TAPS_PER_SUM)
+      return TRUE;
+  return FALSE;
+}
+
+void gst_clcsc_scaler_tables_make(GstClcscKernelArguments *all, guint64 local_bytes)
+{
+  /* A driver may keep a little of it for itself. */
+  gint tile_floats = (gint)(MIN(local_bytes, MAX_LOCAL_BYTES) / 32 * 31 / sizeof(gfloat) / GST_CLCSC_TILES_IN_GROUP);
+
+  all->tables = g_array_new(FALSE, TRUE, sizeof(gint32));
+  all->tiling.long_filters = all->forces_long_filters || has_long_filter(all->filters);
+  if (append_fields(all, tile_floats))
+    return;
+  all->tiling.long_filters = TRUE;
+  append_fields(all, tile_floats);
 }

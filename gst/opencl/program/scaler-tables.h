@@ -1,20 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Lays the scale stage out for the kernels: its filters, its lines, and on a GPU its tiles. See kernels/io/lines.cl. */
+/* Lays the filters out for the kernels, with the lines, and on a GPU the tiles. See kernels/io/lines.cl. */
 #pragma once
 
 #include "kernel-arguments.h"
 
-/* The work-items that share a tile, on a device that allows as many. */
-enum { GST_CLCSC_TILE_WORKERS = 64 };
+/* The work-items that share a tile, and the tiles of a work-group, on a device that allows as many. */
+enum { GST_CLCSC_TILE_WORKERS = 64, GST_CLCSC_TILES_IN_GROUP = 4 };
 
-/* Appends a field's tables to those of `all`, and completes its arguments. `rows` are its input's luma and chroma rows.
- */
-void gst_clcsc_scaler_tables_append(GstClcscKernelArguments *all, Arguments *arguments, GstClcscField field,
-                                    const gint rows[2]);
+/* Makes the tables, completes the arguments, and decides whether the filters count as long. */
+void gst_clcsc_scaler_tables_make(GstClcscKernelArguments *all, guint64 local_bytes);
 
-/* The same for the second scaling of planes of floats, which must have been laid out. */
-void gst_clcsc_scaler_tables_append_second(GstClcscKernelArguments *all, Arguments *finish, GstClcscField field);
-
-/* The rows of output that one row of blocks has, on both grids, and their lines. */
-gint gst_clcsc_scaler_count_rows(const GstClcscKernelArguments *all);
-gint gst_clcsc_scaler_count_lines(const GstClcscKernelArguments *all, const Arguments *arguments);
+/* What the lines of one row of blocks take: all of the row's on a CPU, and one tile's on a GPU. */
+gint gst_clcsc_scaler_line_floats(const GstClcscTiling *tiling, const Arguments *arguments);

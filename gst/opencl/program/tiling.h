@@ -3,7 +3,7 @@
  * of bytes, in both formats. */
 #pragma once
 
-#include "graph/plan.h"
+#include "graph/pass.h"
 #include "opencl/device/quirks.h"
 
 typedef struct {
@@ -12,6 +12,10 @@ typedef struct {
   gint block_width, block_height;
   gint out_block_words; /* the most 32-bit words that one row of a block has in a plane of the output */
   gint spill_blocks;    /* how many blocks to its right a vector's loads and stores may reach into */
+
+  /* The scaler's: see kernels/io/lines.cl. */
+  gint luma_rows, chroma_rows, margin_blocks;
+  gboolean long_filters; /* this is decided with its tables */
 } GstClcscTiling;
 
-GstClcscTiling gst_clcsc_tiling_of(const GstClcscPlan *plan, GstClcscWorkItem work_item);
+GstClcscTiling gst_clcsc_tiling_of(const GstClcscPass *pass, GstClcscWorkItem work_item);

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the prelude says of the plan's stages, and what follows from that.
+/* What the prelude says of the pass, and what follows from that.
  *
+ *   HAS_TURN, HAS_SCALE    the operation on neighbours, if it is this one
  *   CENTRES_CHROMA         chroma is centred on zero as it is read
- *   KEEPS_CHROMA_X, _Y     along this axis chroma stays on its grid, and does not go by way of luma's
+ *   KEEPS_CHROMA_X, _Y     along this axis chroma up and down leave it on its grid
  *   DOWN_IS_COSITED_Y      the output's chroma rows sit on luma rows, so the filter reaches above its block
- *   HAS_TURN               the program has the kernel that turns
- *   HAS_SCALE              the program has the scaler's kernels too
- *   HAS_RGB_STAGES         pixels go through R'G'B' on their way to the matrix
- *   PLANNED_RGB_STAGES     those stages, in order
- *   STAGES_READ_ALPHA      the input has alpha, and one of them looks at it
+ *   OPERATIONS_BEFORE      those on single pixels before the scaler, in order
+ *   OPERATIONS_AFTER       and the others. Each list has a HAS_ too
+ *   OPERATIONS_READ_ALPHA  the input has alpha, and one of them looks at it
  *   HAS_MATRIX             without it, colour and alpha keep their code values
  *   MATRIX_ROW_0 to _2     for each coefficient, whether it can be other than zero
  *   MATRIX_IS_YUV_TO_YUV   luma needs chroma only if the arguments say so
  *   MATRIX_SHARES_LUMA     every row has the same first coefficient and offset
  *   MATRIX_IS_FIXED_POINT  the arguments have the matrix in integers
+ *   FIXED_INPUT_IS_TURNED  and the input's chroma may have any phase
  *   DITHERED               for each output component, whether it is
  */
 

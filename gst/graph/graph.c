@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "graph.h"
+
+#include "missing.h"
+#include "order.h"
+#include "split.h"
+
+gboolean gst_clcsc_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  GstClcscImage from = {.siting = gst_clcsc_siting_of(in)}, to = {.siting = gst_clcsc_siting_of(out)};
+  GstVideoRectangle whole = {0, 0, in->width, in->height};
+
+  if (in->finfo != out->finfo || in->width != out->width || in->height != out->height ||
+      !gst_clcsc_images_share_grid(&from, &to, HORIZONTAL) || !gst_clcsc_images_share_grid(&from, &to, VERTICAL) ||
+      gst_clcsc_options_turn_or_cut(options) || options->animated || gst_clcsc_field_orders_differ(in, out) ||
+      ((options->add_borders || options->crop_to_fit) &&
+       gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
+    return FALSE;
+  /* A crop meta is left to downstream. */
+  return gst_clcsc_choose_operations(in, out, options, &(GstClcscGeometry){whole, whole}).count == 0 &&
+         gst_clcsc_alpha_is_unchanged(in, out, options);
+}
+
+GstClcscFrameKind gst_clcsc_expected_frame_kind(const GstVideoInfo *in, const GstVideoInfo *out,
+                                                const GstClcscOptions *options)
+{
+  g_autoptr(GstBuffer) unflagged = gst_buffer_new();
+  GstClcscFrameKind kind = {gst_clcsc_geometry_expected(in, out, options), gst_clcsc_scan_of(in, unflagged)};
+
+  /* Any other frame is an error then. */
+  if (kind.geometry.turn.transposes)
+    kind.scan = GST_CLCSC_SCAN_PROGRESSIVE;
+  return kind;
+}
+
+GstClcscGraph *gst_clcsc_graph_new_empty(const GstClcscOptions *options)
+{
+  GstClcscGraph *graph = g_atomic_rc_box_new0(GstClcscGraph);
+
+  graph->options = gst_clcsc_options_copy(options);
+  return graph;
+}
+
+GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
+                                   const GstClcscFrameKind *kind, const GstClcscGraph *earlier, GError **error)
+{
+  const GstClcscGeometry *geometry = &kind->geometry;
+  const GstClcscPasses *known = earlier ? &earlier->passes : NULL;
+  g_autoptr(GstClcscGraph) graph = gst_clcsc_graph_new_empty(options);
+  GstClcscImage from = gst_clcsc_image_of(in, kind->scan);
+  GstClcscImage to = gst_clcsc_image_of(out, gst_clcsc_geometry_target_scan(geometry, kind->scan));
+
+  if (!gst_clcsc_image_set_format(&from, in->finfo->format, geometry->source.x + geometry->source.w,
+                                  geometry->source.y + geometry->source.h, error))
+    return NULL;
+  from.rows[1] -= kind->absent_rows;
+  graph->missing = gst_clcsc_find_missing(&from, &to, options, &geometry->turn);
+  if (!graph->missing)
+    gst_clcsc_split_into_passes(&graph->passes, &from, &to, options, geometry, known);
+  else if (!gst_clcsc_split_around_missing(&graph->passes, &from, &to, graph->options, geometry, known, error))
+    return NULL;
+  return g_steal_pointer(&graph);
+}
+
+GstClcscGraph *gst_clcsc_graph_ref(const GstClcscGraph *graph)
+{
+  return g_atomic_rc_box_acquire((GstClcscGraph *)graph);
+}
+
+static void graph_clear(gpointer data)
+{
+  GstClcscGraph *graph = data;
+
+  for (gint i = 0; i < graph->passes.count; i++)
+    g_clear_pointer(&graph->passes.at[i].filters, gst_clcsc_filters_unref);
+  gst_clcsc_options_unref(graph->options);
+}
+
+void gst_clcsc_graph_unref(GstClcscGraph *graph)
+{
+  g_atomic_rc_box_release_full(graph, graph_clear);
+}
+
+GstClcscPassRange gst_clcsc_graph_kernel_passes(const GstClcscGraph *graph)
+{
+  const GstClcscPasses *passes = &graph->passes;
+
+  return (GstClcscPassRange){passes->at[0].operation == GST_CLCSC_OP_UNPACK,
+                             passes->count - (passes->at[passes->count - 1].operation == GST_CLCSC_OP_PACK)};
+}

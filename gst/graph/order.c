@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "order.h"
+
+#include "alpha.h"
+#include "builder.h"
+#include "light.h"
+
+#define ADD(TYPE, ...) gst_clcsc_builder_add(builder, GST_CLCSC_OPERATION(TYPE, __VA_ARGS__))
+
+static void scale(GstClcscBuilder *builder, gboolean in_light)
+{
+  const GstVideoInfo *in = builder->in;
+  gboolean weighs = gst_clcsc_alpha_weighs_colour(in, builder->out, builder->options);
+
+  /* Code values give the same picture as R'G'B', and may be fewer. */
+  if (in_light || builder->domain != GST_CLCSC_DOMAIN_CODES)
+    gst_clcsc_builder_reach(builder, in_light ? GST_CLCSC_DOMAIN_LIGHT : GST_CLCSC_DOMAIN_RGB);
+  gint white = builder->domain == GST_CLCSC_DOMAIN_CODES ? 1 << GST_VIDEO_INFO_COMP_DEPTH(in, 0) : 1;
+  AlphaWeight weight = {(gfloat)(1 / gst_clcsc_alpha_opaque(in)), LARGEST_QUOTIENT * (gfloat)white};
+
+  if (weighs)
+    ADD(PREMULTIPLY, .premultiply = weight);
+  ADD(SCALE);
+  if (weighs)
+    ADD(UNPREMULTIPLY, .unpremultiply = weight);
+}
+
+static void lay_over_background(GstClcscBuilder *builder)
+{
+  GstClcscAlphaMap alpha = gst_clcsc_alpha_of_picture(builder->in, builder->options);
+  gdouble rgba[4];
+
+  gst_clcsc_srgb_to_rgba(builder->out, builder->options->background_color, builder->options, rgba);
+  ADD(BACKGROUND, .background = {{{(gfloat)rgba[0], (gfloat)rgba[1], (gfloat)rgba[2], (gfloat)rgba[3]}},
+                                 (gfloat)alpha.scale,
+                                 (gfloat)alpha.offset});
+}
+
+GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const GstVideoInfo *out,
+                                               const GstClcscOptions *options, const GstClcscGeometry *geometry)
+{
+  GstClcscBuilder *builder = &(GstClcscBuilder){in, out, options};
+  gboolean resizes = gst_clcsc_geometry_resizes(geometry), in_light = gst_clcsc_light_is_for_scaling(in, out, options);
+  /* A pan or a zoom keeps to one program, also in the frames that could do without the scaler. */
+  gboolean scales = resizes || options->animated;
+  /* The way through light costs the most, so it is taken where there are fewer pixels. */
+  gboolean scales_first =
+      in_light || !resizes || gst_clcsc_geometry_reduces(geometry) || !gst_clcsc_light_is_needed(in, out, options);
+
+  if (gst_clcsc_turn_moves(&geometry->turn))
+    ADD(TURN);
+  if (scales && scales_first)
+    scale(builder, in_light);
+  gst_clcsc_builder_change_colours(builder);
+  if (scales && !scales_first)
+    scale(builder, in_light);
+  if (gst_clcsc_alpha_shows_background(in, options))
+    lay_over_background(builder);
+  gst_clcsc_builder_finish(builder);
+  return builder->operations;
+}
