@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Fails if a folder of the source includes one above it, or names what it must know nothing of."""
+"""Fails if a folder of the source includes one above it, or names what it must know nothing of, or if files call each
+other in a circle."""
 
 import re
 import sys
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
@@ -29,12 +31,16 @@ LAYERS = [
 OPENCL = r"(?i:opencl)|\bCL[_/]\w|\bcl_[a-z]|\bcl[A-Z]"
 PADS = r"\bGst(Pad|Event)\b|\bgst_(pad|event)_"
 
+# Only gst/graph/ decides which operations there are, and in what order and passes they run.
+DECIDING = r'#include "graph/(builder|order|split|missing|output)\.h"|\bGST_CLCSC_OPERATION\(|gst_clcsc_operations_append'
+
 # What a folder and those inside it must not name, even in a comment.
 UNKNOWN = [
     ("gst/tools", r'#include "(element|stream)/'),
-    ("gst/stream", f"{OPENCL}|{PADS}|GstBaseTransform"),
-    ("gst/opencl", PADS),
-    ("gst/cpu", f"{OPENCL}|{PADS}"),
+    ("gst/element", DECIDING),
+    ("gst/stream", f"{OPENCL}|{PADS}|{DECIDING}|GstBaseTransform"),
+    ("gst/opencl", f"{PADS}|{DECIDING}"),
+    ("gst/cpu", f"{OPENCL}|{PADS}|{DECIDING}"),
     ("gst/graph", f"{OPENCL}|{PADS}" + r'|#include "kernels/(?!operations/parameters\.h|arithmetic\.h)'),
     ("gst/image", f"{OPENCL}|{PADS}"),
     ("kernels", r"#include <(gst|glib)"),
@@ -67,9 +73,22 @@ def faults_in(path: Path) -> Iterator[str]:
                 yield f"{name}:{number}: {folder}/ must know nothing of {word[0]}"
 
 
+def circles_among(files: list[Path]) -> Iterator[str]:
+    """A file calls another if it names a function that the other defines."""
+    code = {path: re.sub(r"/\*.*?\*/", "", path.read_text(encoding="utf-8"), flags=re.S) for path in files}
+    definition = re.compile(r"^(?!static)\w[^;(){}\n]*\b(gst_clcsc_\w+)\([^;{]*\)\n\{", re.M)
+    homes = {name: path for path in files for name in definition.findall(code[path])}
+    calls = {path: {homes.get(name, path) for name in re.findall(r"\w+", code[path])} - {path} for path in files}
+    try:
+        TopologicalSorter(calls).prepare()
+    except CycleError as error:
+        yield "these call each other in a circle: " + ", ".join(str(path.relative_to(TOP)) for path in error.args[1])
+
+
 def main() -> int:
     files = [path for top in ("gst", "kernels") for path in (TOP / top).rglob("*") if path.suffix in (".c", ".h", ".cl")]
     faults = [fault for path in sorted(files) for fault in faults_in(path)]
+    faults += circles_among([path for path in files if path.suffix == ".c"])
     print("\n".join(faults) or f"{len(files)} files keep to their layers")
     return 1 if faults else 0
 

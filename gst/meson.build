@@ -32,11 +32,11 @@ stream_sources = files(
   'stream/engine.c', 'stream/job-queue.c', 'stream/report.c', 'stream/timing.c',
 )
 element_sources = files(
-  'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/consumer.c', 'element/converting.c',
-  'element/element.c', 'element/enums.c', 'element/hold.c', 'element/metas.c', 'element/negotiation.c',
-  'element/neighbours.c', 'element/offers.c', 'element/orientation.c', 'element/overlays.c', 'element/picture-meta.c',
-  'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c', 'element/sizing.c',
-  'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',
+  'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/configuring.c', 'element/consumer.c',
+  'element/converting.c', 'element/element.c', 'element/enums.c', 'element/hold.c', 'element/metas.c',
+  'element/negotiation.c', 'element/neighbours.c', 'element/offers.c', 'element/orientation.c', 'element/overlays.c',
+  'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c',
+  'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 

@@ -85,7 +85,10 @@ GST_ELEMENT_REGISTER_DECLARE(clcsc)
 GST_ELEMENT_REGISTER_DECLARE(clcscscale)
 
 /* The implementation that we override. */
-GstBaseTransformClass *gst_clcsc_inherited(void);
+static inline GstBaseTransformClass *gst_clcsc_inherited(void)
+{
+  return g_type_class_peek(GST_TYPE_VIDEO_FILTER);
+}
 
 /* A reference to the properties' present values, as they apply to `buffer`, which may be NULL. */
 GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer);

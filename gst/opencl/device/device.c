@@ -53,11 +53,6 @@ static GStrv device_extensions(GstClcscDevice *device)
   return g_strsplit(ask(device, CL_DEVICE_EXTENSIONS, text, EXTENSIONS_BYTES) ? text : "", " ", -1);
 }
 
-gboolean gst_clcsc_device_has(const GstClcscDevice *device, const char *extension)
-{
-  return g_strv_contains((const char *const *)device->extensions, extension);
-}
-
 static gboolean device_flag(GstClcscDevice *device, cl_device_info what)
 {
   cl_bool flag = CL_FALSE;

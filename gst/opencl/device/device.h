@@ -41,7 +41,10 @@ void gst_clcsc_choice_clear(GstClcscChoice *choice);
 /* Every GstClcscDevice, in the order that `auto` tries them. Fails only in a forked child. */
 GPtrArray *gst_clcsc_devices_find(GError **error);
 
-gboolean gst_clcsc_device_has(const GstClcscDevice *device, const char *extension);
+static inline gboolean gst_clcsc_device_has(const GstClcscDevice *device, const char *extension)
+{
+  return g_strv_contains((const char *const *)device->extensions, extension);
+}
 
 /* A device with a drawback is taken only by its index, or by a choice that matches none without one. Fails with
  * GST_CLCSC_ERROR_NO_DEVICE if nothing was chosen or the device cannot build the kernels, and otherwise with

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* From the properties and the caps to the options that frames are converted with, and the engine that is set up for
+ * them. */
+#include "element.h"
+
+#include "colour-caps.h"
+#include "graph/hdr.h"
+
+static gboolean crops_to_other_size(GstClcsc *self, GstBuffer *buffer)
+{
+  const GstVideoInfo *info = &GST_VIDEO_FILTER(self)->in_info;
+  const GstVideoCropMeta *crop = gst_clcsc_crop_meta_of(buffer);
+
+  return crop && (crop->width != (guint)info->width || crop->height != (guint)info->height);
+}
+
+/* clcsc does not ask for crop metas, but gets a few when it stops passing through to a sink that did. */
+static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
+{
+  const GstVideoCropMeta *crop = gst_clcsc_crop_meta_of(buffer);
+
+  return crop && (crop->x || crop->y) && !crops_to_other_size(self, buffer);
+}
+
+GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
+{
+  gboolean crops = self->resizes || has_pending_crop(self, buffer);
+  gboolean animated = self->resizes && gst_object_has_active_control_bindings(GST_OBJECT(self));
+  const GstVideoCropMeta *crop =
+      self->resizes && crops_to_other_size(self, buffer) ? gst_clcsc_crop_meta_of(buffer) : NULL;
+  /* One that is too large is an error later. */
+  gint meta_size[] = {crop ? (gint)MIN(crop->width, GST_CLCSC_MAX_SIZE) : 0,
+                      crop ? (gint)MIN(crop->height, GST_CLCSC_MAX_SIZE) : 0};
+  GstClcscOptions *options = NULL;
+
+  GST_OBJECT_LOCK(self);
+  if (!self->latest || self->latest->crops != crops || self->latest->animated != animated ||
+      memcmp(self->latest->meta_size, meta_size, sizeof meta_size) != 0) {
+    g_clear_pointer(&self->latest, gst_clcsc_options_unref);
+    self->latest = gst_clcsc_options_copy(&self->properties.options);
+    if (self->keeps_colour)
+      gst_clcsc_properties_reset_colour(self->latest);
+    self->latest->resizes = self->resizes;
+    self->latest->crops = crops;
+    self->latest->animated = animated;
+    memcpy(self->latest->meta_size, meta_size, sizeof meta_size);
+    if (self->latest->direction == GST_VIDEO_ORIENTATION_AUTO) {
+      self->latest->direction = self->auto_direction;
+      self->latest->crop_view = self->tagged_direction;
+    }
+    self->latest->add_borders &= self->resizes && !self->latest->converter_config;
+  }
+  gst_clcsc_options_replace(&options, self->latest);
+  GST_OBJECT_UNLOCK(self);
+  return options;
+}
+
+static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
+{
+  const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+
+  return self->can_convert ? gst_clcsc_is_passthrough(&filter->in_info, &filter->out_info, options)
+                           : !gst_clcsc_options_need_system_memory(options);
+}
+
+/* Whether the two cut as much from each axis, and start on the same row if the caps name a field order. */
+static gboolean crops_alike(GstClcsc *self, const GstClcscOptions *a, const GstClcscOptions *b)
+{
+  GstClcscSides one = gst_clcsc_crop_sides(a), other = gst_clcsc_crop_sides(b);
+
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    if (one.first[axis] - other.first[axis] != other.last[axis] - one.last[axis])
+      return FALSE;
+  return GST_VIDEO_INFO_FIELD_ORDER(&GST_VIDEO_FILTER(self)->in_info) == GST_VIDEO_FIELD_ORDER_UNKNOWN ||
+         (one.first[VERTICAL] == other.first[VERTICAL] && a->direction == b->direction);
+}
+
+/* Whether the options make the element choose other caps. For a crop, that is worked out from downstream's last offers,
+ * because asking again would take a renegotiation, and a zoom changes the crop with every frame. */
+static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
+{
+  const GstVideoInfo *out = &GST_VIDEO_FILTER(self)->out_info;
+  const GstClcscOptions *old = self->in_use;
+  GstVideoInfo wanted;
+
+  if (!old || !self->offers.caps)
+    return FALSE;
+  if (gst_clcsc_turn_of(options->direction).transposes != gst_clcsc_turn_of(old->direction).transposes ||
+      options->hdr_tone_mapping != old->hdr_tone_mapping ||
+      g_strcmp0(options->input_colorimetry, old->input_colorimetry) != 0)
+    return TRUE;
+  if (crops_alike(self, options, old))
+    return FALSE;
+  g_autoptr(GstCaps) in = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+  g_autoptr(GstCaps) chosen = in ? gst_clcsc_caps_choose(in, &self->offers, options) : NULL;
+  return chosen && gst_video_info_from_caps(&wanted, chosen) &&
+         (wanted.width != out->width || wanted.height != out->height || gst_clcsc_field_orders_differ(&wanted, out));
+}
+
+gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
+{
+  if (!GST_VIDEO_FILTER(self)->negotiated)
+    return FALSE;
+  if (options == self->in_use)
+    return TRUE;
+  gboolean passthrough = passes_through(self, options);
+  if (needs_other_caps(self, options) || (!passthrough && !self->can_convert) ||
+      passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
+    return FALSE;
+  gst_clcsc_options_replace(&self->in_use, options);
+  return TRUE;
+}
+
+void gst_clcsc_use_options(GstClcsc *self, GstClcscOptions *options)
+{
+  GST_VIDEO_FILTER(self)->negotiated = gst_clcsc_adjust(self, options);
+  if (needs_other_caps(self, options))
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+  gst_clcsc_options_replace(&self->in_use, options);
+}
+
+void gst_clcsc_use_latest_options(GstClcsc *self)
+{
+  g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
+
+  gst_clcsc_use_options(self, options);
+}
+
+void gst_clcsc_note_hdr_peak(GstClcsc *self, const GstCaps *caps)
+{
+  gdouble peak = gst_clcsc_hdr_peak_of(caps);
+
+  GST_OBJECT_LOCK(self);
+  if (peak != self->properties.options.peak_in_caps)
+    g_clear_pointer(&self->latest, gst_clcsc_options_unref);
+  self->properties.options.peak_in_caps = peak;
+  GST_OBJECT_UNLOCK(self);
+}
+
+static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
+{
+  GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
+  g_autoptr(GstCaps) relabelled = gst_clcsc_caps_relabel(in_caps, self->in_use, error);
+
+  if (!relabelled)
+    return FALSE;
+  if (!gst_clcsc_video_info_from_caps(in, relabelled) || !gst_clcsc_video_info_from_caps(out, out_caps)) {
+    g_autofree char *from = gst_caps_to_string(in_caps), *to = gst_caps_to_string(out_caps);
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
+                          "The caps are incomplete, or a frame would pass GStreamer's limit of 4 GiB: %s to %s", from,
+                          to);
+  }
+  GST_OBJECT_LOCK(self);
+  gst_clcsc_geometry_init(&self->geometry, in, out, self->in_use, NULL, NULL);
+  self->upstream_x = self->upstream_y = 0;
+  GST_OBJECT_UNLOCK(self);
+
+  self->can_convert = gst_clcsc_caps_can_convert(in_caps) && GST_VIDEO_INFO_N_COMPONENTS(in) > 0;
+  gboolean passthrough = passes_through(self, self->in_use);
+  if (!passthrough && !self->can_convert) {
+    g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(in_caps, 0));
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
+                          "Frames with the caps features %s can only pass through, and so cannot be turned, "
+                          "cropped, relabelled or laid over a background",
+                          features);
+  }
+  gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
+  return gst_clcsc_engine_configure(self->engine, in, out, self->in_use, passthrough, error);
+}
+
+gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps)
+{
+  GstClcsc *self = GST_CLCSC(transform);
+  g_autoptr(GError) error = NULL;
+
+  GST_VIDEO_FILTER(self)->negotiated = self->engine && configure(self, in_caps, out_caps, &error);
+  if (error)
+    gst_clcsc_report_error(&self->report, error);
+  gst_clcsc_report_post(&self->report);
+  return GST_VIDEO_FILTER(self)->negotiated;
+}
