@@ -15,27 +15,27 @@ typedef struct {
   gsize size;
   dev_t device;
   ino_t inode;
-} Twin;
+} Alias;
 
 /* The branches of a tee get to the same root memory at once. */
 static GMutex lock;
 
-static GQuark twin_quark(void)
+static GQuark alias_quark(void)
 {
-  return g_quark_from_static_string("gst-clcsc-twin");
+  return g_quark_from_static_string("gst-clcsc-alias");
 }
 
-static void twin_free(gpointer data)
+static void alias_free(gpointer data)
 {
-  Twin *twin = data;
+  Alias *alias = data;
 
-  munmap(twin->mapping, twin->size);
-  g_free(twin);
+  munmap(alias->mapping, alias->size);
+  g_free(alias);
 }
 
-static void twin_unref(gpointer data)
+static void alias_unref(gpointer data)
 {
-  gst_memory_unref(((Twin *)data)->memory);
+  gst_memory_unref(((Alias *)data)->memory);
 }
 
 static GstMemory *root_of(GstMemory *memory)
@@ -59,14 +59,14 @@ gboolean gst_clcsc_fd_memory_check(GstMemory *memory, gsize bytes, GError **erro
 
   /* The descriptor's owner may have closed it, opened another file under its number, or cut the file. */
   g_mutex_lock(&lock);
-  Twin *twin = gst_mini_object_get_qdata(root, twin_quark());
-  gboolean stale =
-      twin && (!known || file.st_dev != twin->device || file.st_ino != twin->inode || (gsize)file.st_size < twin->size);
+  Alias *alias = gst_mini_object_get_qdata(root, alias_quark());
+  gboolean stale = alias && (!known || file.st_dev != alias->device || file.st_ino != alias->inode ||
+                             (gsize)file.st_size < alias->size);
   if (stale)
-    twin = gst_mini_object_steal_qdata(root, twin_quark());
+    alias = gst_mini_object_steal_qdata(root, alias_quark());
   g_mutex_unlock(&lock);
   if (stale)
-    twin_unref(twin);
+    alias_unref(alias);
 
   return !known || (gsize)file.st_size >= memory->offset + bytes ||
          gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
@@ -74,7 +74,7 @@ gboolean gst_clcsc_fd_memory_check(GstMemory *memory, gsize bytes, GError **erro
                         (gsize)file.st_size, memory->offset + bytes);
 }
 
-static Twin *twin_new(const GstMapInfo *map)
+static Alias *alias_new(const GstMapInfo *map)
 {
   GstMemory *root = root_of(map->memory);
   struct stat file;
@@ -89,33 +89,33 @@ static Twin *twin_new(const GstMapInfo *map)
   guint8 *mapping = mremap(map->data - map->memory->offset, 0, root->maxsize, MREMAP_MAYMOVE);
   if (mapping == MAP_FAILED)
     return NULL;
-  Twin *twin = g_new(Twin, 1);
-  *twin = (Twin){NULL, mapping, root->maxsize, file.st_dev, file.st_ino};
+  Alias *alias = g_new(Alias, 1);
+  *alias = (Alias){NULL, mapping, root->maxsize, file.st_dev, file.st_ino};
 
   /* Drivers pin only writable pages. This fails for a read-only descriptor. */
-  if (mprotect(mapping, twin->size, PROT_READ | PROT_WRITE) != 0) {
-    twin_free(twin);
+  if (mprotect(mapping, alias->size, PROT_READ | PROT_WRITE) != 0) {
+    alias_free(alias);
     return NULL;
   }
 
   /* PipeWire keeps all its buffers in one file, so the bytes in front belong to other memories. */
-  twin->memory =
-      gst_memory_new_wrapped(0, mapping, twin->size, root->offset, twin->size - root->offset, twin, twin_free);
-  gst_mini_object_set_qdata(GST_MINI_OBJECT_CAST(root), twin_quark(), twin, twin_unref);
-  return twin;
+  alias->memory =
+      gst_memory_new_wrapped(0, mapping, alias->size, root->offset, alias->size - root->offset, alias, alias_free);
+  gst_mini_object_set_qdata(GST_MINI_OBJECT_CAST(root), alias_quark(), alias, alias_unref);
+  return alias;
 }
 
-GstMemory *gst_clcsc_fd_memory_twin(const GstMapInfo *map, guint8 **data)
+GstMemory *gst_clcsc_fd_memory_alias(const GstMapInfo *map, guint8 **data)
 {
   if (!gst_is_fd_memory(map->memory))
     return NULL;
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
-  Twin *twin = gst_mini_object_get_qdata(GST_MINI_OBJECT_CAST(root_of(map->memory)), twin_quark());
+  Alias *alias = gst_mini_object_get_qdata(GST_MINI_OBJECT_CAST(root_of(map->memory)), alias_quark());
 
-  if (!twin)
-    twin = twin_new(map);
-  if (!twin || map->memory->offset < twin->memory->offset)
+  if (!alias)
+    alias = alias_new(map);
+  if (!alias || map->memory->offset < alias->memory->offset)
     return NULL;
-  *data = twin->mapping + map->memory->offset;
-  return gst_memory_ref(twin->memory);
+  *data = alias->mapping + map->memory->offset;
+  return gst_memory_ref(alias->memory);
 }

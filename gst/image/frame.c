@@ -139,7 +139,7 @@ static gboolean map_range(GstClcscFrame *frame, GstBuffer *buffer, guint first, 
     return FALSE;
   frame->n_maps++;
   mapping->data = mapping->info.data;
-  mapping->twin = gst_clcsc_fd_memory_twin(&mapping->info, &mapping->data);
+  mapping->alias = gst_clcsc_fd_memory_alias(&mapping->info, &mapping->data);
   return TRUE;
 }
 
@@ -273,7 +273,7 @@ void gst_clcsc_frame_unmap(GstClcscFrame *frame)
       gst_video_meta_unmap(frame->mapping_meta, (guint)i, &frame->maps[i].info);
     else
       gst_buffer_unmap(frame->buffer, &frame->maps[i].info);
-    g_clear_pointer(&frame->maps[i].twin, gst_memory_unref);
+    g_clear_pointer(&frame->maps[i].alias, gst_memory_unref);
   }
   if (is_last)
     g_free(frame->sharers);

@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
   GstMapInfo info;
-  GstMemory *twin; /* a reference to the twin of fd memory, or NULL */
-  guint8 *data;    /* the bytes of `info`, in the twin if there is one */
+  GstMemory *alias; /* a reference to the alias of fd memory, or NULL */
+  guint8 *data;     /* the bytes of `info`, in the alias if there is one */
 } GstClcscMapping;
 
 /* What a buffer holds. The first three are also the GstClcscField of their rows. */

@@ -74,9 +74,9 @@ void gst_clcsc_report_backend(GstClcscReport *report, const GstClcscBackend *bac
   g_autoptr(GstStructure) structure = describe_backend(backend);
 
   g_mutex_lock(&report->lock);
-  gboolean news = !report->device || !gst_structure_is_equal(report->device, structure);
+  gboolean changed = !report->device || !gst_structure_is_equal(report->device, structure);
   gst_structure_take(&report->device, gst_structure_copy(structure));
-  if (news)
+  if (changed)
     g_queue_push_tail(&report->pending,
                       gst_message_new_element(GST_OBJECT(report->element), g_steal_pointer(&structure)));
   g_mutex_unlock(&report->lock);

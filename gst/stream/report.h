@@ -42,7 +42,7 @@ void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count);
 /* The atomic count of pinned bytes to show, or NULL. */
 void gst_clcsc_report_watch(GstClcscReport *report, gsize *pinned_bytes);
 
-/* Adds `clcsc-device` if this is news. `backend` is NULL while frames pass through. */
+/* Adds `clcsc-device` if this is a change. `backend` is NULL while frames pass through. */
 void gst_clcsc_report_backend(GstClcscReport *report, const GstClcscBackend *backend);
 
 /* Adds "REASON. CONSEQUENCE.", unless this run has already. */

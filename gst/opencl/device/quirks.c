@@ -119,7 +119,7 @@ gboolean gst_clcsc_is_integrated(const GstClcscDevice *device)
   return device->shares_memory;
 }
 
-const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_alone)
+const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_only_one)
 {
   /* Drivers on top of Vulkan pass these names on, so any platform may have them. */
   if (strstr(device->name, "llvmpipe") || strstr(device->name, "SwiftShader"))
@@ -127,7 +127,7 @@ const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_alon
   if (g_str_has_prefix(device->platform, FPGA_EMULATOR))
     return "is an emulator";
   /* The command `oclgrind` hides all other drivers, and whoever runs it wants the simulator. */
-  return g_str_has_prefix(device->platform, OCLGRIND) && !is_alone ? "is a simulator" : NULL;
+  return g_str_has_prefix(device->platform, OCLGRIND) && !is_only_one ? "is a simulator" : NULL;
 }
 
 const char *gst_clcsc_advice_for(const GstClcscDevice *device)

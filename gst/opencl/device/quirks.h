@@ -45,9 +45,9 @@ GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_dis
 /* For a GPU. This is only for choosing one: its routes follow the memory that its driver reports. */
 gboolean gst_clcsc_is_integrated(const GstClcscDevice *device);
 
-/* What makes a device that works a poor choice, as in "is an emulator", or NULL. `is_alone` says that OpenCL lists
+/* What makes a device that works a poor choice, as in "is an emulator", or NULL. `is_only_one` says that OpenCL lists
  * nothing else. */
-const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_alone);
+const char *gst_clcsc_drawback_of(const GstClcscDevice *device, gboolean is_only_one);
 
 /* A sentence, without its full stop, on how to make a platform that has no devices show some. May be NULL. */
 const char *gst_clcsc_advice_for(const GstClcscDevice *device);

@@ -175,17 +175,17 @@ static gboolean fits(const GstClcscImporter *importer, gsize size)
 /* FALSE for kinds of memory that may be mapped at a new address every time. */
 static gboolean find_pages(const GstClcscMapping *mapping, Pages *pages)
 {
-  GstMemory *memory = mapping->info.memory, *root = memory->parent ? memory->parent : memory, *twin = mapping->twin;
+  GstMemory *memory = mapping->info.memory, *root = memory->parent ? memory->parent : memory, *alias = mapping->alias;
   GstClcscHostBlock *block = gst_clcsc_memory_block(memory);
   guint8 *start = mapping->data - memory->offset;
 
-  if (twin)
-    *pages = (Pages){GST_MINI_OBJECT_CAST(twin), start + twin->offset, twin->size};
+  if (alias)
+    *pages = (Pages){GST_MINI_OBJECT_CAST(alias), start + alias->offset, alias->size};
   else if (block)
     *pages = (Pages){&block->parent, block->data, block->size, .is_our_block = TRUE};
   else
     *pages = (Pages){GST_MINI_OBJECT_CAST(root), start, root->maxsize, GST_MEMORY_IS_READONLY(root)};
-  return twin || gst_memory_is_type(memory, GST_ALLOCATOR_SYSMEM);
+  return alias || gst_memory_is_type(memory, GST_ALLOCATOR_SYSMEM);
 }
 
 static gboolean wrap(GstClcscContext *context, const Pages *pages, GstClcscHostBuffer *buffer, GError **error)

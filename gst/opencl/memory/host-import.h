@@ -4,7 +4,7 @@
  * works on.
  *
  * An import belongs to a context and to whatever owns the pages, never to an address. That owner is a root GstMemory,
- * the twin of an fd memory, or one of our own blocks. The import ends with its owner, or with the last importer that
+ * the alias of an fd memory, or one of our own blocks. The import ends with its owner, or with the last importer that
  * used it, and ending it never touches the bytes. Thread-safe.
  */
 #pragma once

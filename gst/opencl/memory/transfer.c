@@ -22,8 +22,8 @@ static gsize pitch_of(const GstClcscPlane *plane)
   return (gsize)ABS((gint64)plane->stride);
 }
 
-static gboolean enqueue_span(GstClcscCommandQueue *queue, cl_mem buffer, const GstClcscSpan *s, gboolean to_device,
-                             GError **error)
+static gboolean enqueue_region(GstClcscCommandQueue *queue, cl_mem buffer, const GstClcscRegion *s, gboolean to_device,
+                               GError **error)
 {
   cl_event last = NULL;
 
@@ -35,9 +35,9 @@ static gboolean enqueue_span(GstClcscCommandQueue *queue, cl_mem buffer, const G
     return to_device ? ENQUEUE(clEnqueueWriteBuffer, s->device_offset, s->row_bytes)
                      : ENQUEUE(clEnqueueReadBuffer, s->device_offset, s->row_bytes);
   const gsize on_device[3] = {0, s->device_offset / s->device_pitch, 0};
-  const gsize on_host[3] = {0}, region[3] = {s->row_bytes, s->rows, 1};
-  return to_device ? ENQUEUE(clEnqueueWriteBufferRect, on_device, on_host, region, s->device_pitch, 0, s->host_pitch, 0)
-                   : ENQUEUE(clEnqueueReadBufferRect, on_device, on_host, region, s->device_pitch, 0, s->host_pitch, 0);
+  const gsize on_host[3] = {0}, size[3] = {s->row_bytes, s->rows, 1};
+  return to_device ? ENQUEUE(clEnqueueWriteBufferRect, on_device, on_host, size, s->device_pitch, 0, s->host_pitch, 0)
+                   : ENQUEUE(clEnqueueReadBufferRect, on_device, on_host, size, s->device_pitch, 0, s->host_pitch, 0);
 #undef ENQUEUE
 }
 
@@ -63,10 +63,10 @@ static gboolean hand_over(GstClcscTransfer *transfer, gboolean to_device, GError
     return TRUE;
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
     const GstClcscHostBuffer *host = &transfer->host_buffers[i];
-    GstClcscSpan whole = {host->base, .row_bytes = host->size, .rows = 1};
+    GstClcscRegion whole = {host->base, .row_bytes = host->size, .rows = 1};
     if (host->handle &&
         !(quirks->maps_handover ? map_and_unmap(transfer->queue, host, to_device, error)
-                                : enqueue_span(transfer->queue, host->handle, &whole, to_device, error)))
+                                : enqueue_region(transfer->queue, host->handle, &whole, to_device, error)))
       return FALSE;
   }
   return TRUE;
@@ -115,40 +115,41 @@ static GstClcscRoute choose_route(GstClcscTransfer *transfer, const GstClcscFram
 }
 
 /* One run of bytes is the fastest transfer. Input takes a little padding along for that; output must leave it alone. */
-static GstClcscSpan span_of(const GstClcscTransfer *transfer, const GstClcscPlane *plane)
+static GstClcscRegion region_of(const GstClcscTransfer *transfer, const GstClcscPlane *plane)
 {
   gsize pitch = pitch_of(plane), padding = pitch - plane->row_bytes;
-  GstClcscSpan span = {gst_clcsc_plane_start(plane), pitch, .device_pitch = pitch, .row_bytes = plane->row_bytes,
-                       .rows = (gsize)plane->rows};
+  GstClcscRegion region = {gst_clcsc_plane_start(plane), pitch, .device_pitch = pitch, .row_bytes = plane->row_bytes,
+                           .rows = (gsize)plane->rows};
 
   if (padding <= (transfer->input ? plane->row_bytes / 8 : 0)) {
-    span.row_bytes = gst_clcsc_plane_extent(plane);
-    span.rows = 1;
+    region.row_bytes = gst_clcsc_plane_extent(plane);
+    region.rows = 1;
   } else {
-    span.device_pitch = GST_ROUND_UP_N(plane->row_bytes, (gsize)16);
+    region.device_pitch = GST_ROUND_UP_N(plane->row_bytes, (gsize)16);
   }
-  return span;
+  return region;
 }
 
 /* Places the planes in one buffer, which is yet to be chosen. */
-static void lay_out_spans(GstClcscTransfer *transfer, const GstClcscFrame *frame)
+static void lay_out_regions(GstClcscTransfer *transfer, const GstClcscFrame *frame)
 {
-  transfer->n_spans = 0;
+  transfer->n_regions = 0;
   transfer->device_bytes = 0;
   for (gint i = 0; i < frame->n_planes; i++) {
-    GstClcscSpan span = span_of(transfer, &frame->planes[i]),
-                 *last = i > 0 ? &transfer->spans[transfer->n_spans - 1] : NULL;
-    gboolean continues = last && last->rows == 1 && span.rows == 1 && last->host + last->row_bytes == span.host &&
+    GstClcscRegion region = region_of(transfer, &frame->planes[i]),
+                   *last = i > 0 ? &transfer->regions[transfer->n_regions - 1] : NULL;
+    gboolean continues = last && last->rows == 1 && region.rows == 1 && last->host + last->row_bytes == region.host &&
                          frame->planes[i].map == frame->planes[i - 1].map;
     /* A rectangle's origin is given in rows. */
-    gsize unit = continues ? 1 : span.rows > 1 ? span.device_pitch : PLANE_ALIGNMENT;
-    span.device_offset = (transfer->device_bytes + unit - 1) / unit * unit;
-    transfer->device_bytes = span.device_offset + (span.rows > 1 ? span.rows * span.device_pitch : span.row_bytes);
-    place_plane(transfer, i, &frame->planes[i], NULL, span.device_offset, span.device_pitch);
+    gsize unit = continues ? 1 : region.rows > 1 ? region.device_pitch : PLANE_ALIGNMENT;
+    region.device_offset = (transfer->device_bytes + unit - 1) / unit * unit;
+    transfer->device_bytes =
+        region.device_offset + (region.rows > 1 ? region.rows * region.device_pitch : region.row_bytes);
+    place_plane(transfer, i, &frame->planes[i], NULL, region.device_offset, region.device_pitch);
     if (continues)
-      last->row_bytes += span.row_bytes;
+      last->row_bytes += region.row_bytes;
     else
-      transfer->spans[transfer->n_spans++] = span;
+      transfer->regions[transfer->n_regions++] = region;
   }
 }
 
@@ -185,7 +186,7 @@ static gboolean may_be_refused(const GstClcscTransfer *transfer, const GstClcscF
     return TRUE;
   for (gint i = 0; i < frame->n_maps; i++) {
     GstMemory *memory = frame->maps[i].info.memory;
-    if (!frame->maps[i].twin && !gst_clcsc_memory_block(memory) &&
+    if (!frame->maps[i].alias && !gst_clcsc_memory_block(memory) &&
         !(transfer->input && gst_memory_is_type(memory, GST_ALLOCATOR_SYSMEM)))
       return TRUE;
   }
@@ -217,8 +218,8 @@ static gboolean share_staging(GstClcscTransfer *transfer)
 
 static void copy_staged(const GstClcscTransfer *transfer)
 {
-  for (gint i = 0; i < transfer->n_spans; i++) {
-    const GstClcscSpan *s = &transfer->spans[i];
+  for (gint i = 0; i < transfer->n_regions; i++) {
+    const GstClcscRegion *s = &transfer->regions[i];
     guint8 *staged = transfer->staging.data + s->device_offset;
     GstClcscCopy in = {staged, s->host, s->device_pitch, s->host_pitch, s->row_bytes, s->rows};
     GstClcscCopy out = {s->host, staged, s->host_pitch, s->device_pitch, s->row_bytes, s->rows};
@@ -229,13 +230,13 @@ static void copy_staged(const GstClcscTransfer *transfer)
   }
 }
 
-static gboolean enqueue_spans(const GstClcscTransfer *transfer, GError **error)
+static gboolean enqueue_regions(const GstClcscTransfer *transfer, GError **error)
 {
-  GstClcscSpan staging = {transfer->staging.data, .row_bytes = transfer->device_bytes, .rows = 1};
-  const GstClcscSpan *spans = transfer->staged ? &staging : transfer->spans;
+  GstClcscRegion staging = {transfer->staging.data, .row_bytes = transfer->device_bytes, .rows = 1};
+  const GstClcscRegion *regions = transfer->staged ? &staging : transfer->regions;
 
-  for (gint i = 0; i < (transfer->staged ? 1 : transfer->n_spans); i++)
-    if (!enqueue_span(transfer->queue, transfer->device.handle, &spans[i], transfer->input, error))
+  for (gint i = 0; i < (transfer->staged ? 1 : transfer->n_regions); i++)
+    if (!enqueue_region(transfer->queue, transfer->device.handle, &regions[i], transfer->input, error))
       return FALSE;
   return TRUE;
 }
@@ -243,7 +244,7 @@ static gboolean enqueue_spans(const GstClcscTransfer *transfer, GError **error)
 /* For a frame that the kernels cannot use where it lies. */
 static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
-  lay_out_spans(transfer, frame);
+  lay_out_regions(transfer, frame);
   transfer->saves_cpu = transfer->device_bytes <= transfer->bytes_to_spare;
   transfer->route = choose_route(transfer, frame);
   if (!choose_staging(transfer, frame, error))
@@ -279,19 +280,19 @@ gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFra
     return FALSE;
   if (transfer->staged)
     copy_staged(transfer);
-  return transfer->shared ? hand_over(transfer, TRUE, error) : enqueue_spans(transfer, error);
+  return transfer->shared ? hand_over(transfer, TRUE, error) : enqueue_regions(transfer, error);
 }
 
 GstMemory *gst_clcsc_transfer_take_staging(GstClcscTransfer *transfer, const GstClcscFrame *frame)
 {
-  const GstClcscSpan *span = &transfer->spans[0];
+  const GstClcscRegion *region = &transfer->regions[0];
 
   if (!transfer->staged || transfer->shared || frame->mapping_meta || gst_buffer_n_memory(frame->buffer) != 1 ||
-      transfer->n_spans != 1 || span->rows != 1 || span->row_bytes != gst_buffer_get_size(frame->buffer))
+      transfer->n_regions != 1 || region->rows != 1 || region->row_bytes != gst_buffer_get_size(frame->buffer))
     return NULL;
   GstMemory *memory = gst_memory_ref(transfer->staging.memory);
   free_staging(transfer);
-  gst_memory_resize(memory, 0, span->row_bytes);
+  gst_memory_resize(memory, 0, region->row_bytes);
   return memory;
 }
 
@@ -302,7 +303,7 @@ gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const G
 
 gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GError **error)
 {
-  return transfer->shared ? hand_over(transfer, FALSE, error) : enqueue_spans(transfer, error);
+  return transfer->shared ? hand_over(transfer, FALSE, error) : enqueue_regions(transfer, error);
 }
 
 void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer)

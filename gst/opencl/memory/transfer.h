@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
   guint8 *host;
   gsize host_pitch, device_offset, device_pitch, row_bytes, rows;
-} GstClcscSpan;
+} GstClcscRegion;
 
 /* Starts zeroed but for the first three, and is used for frame after frame. */
 typedef struct {
@@ -40,8 +40,8 @@ typedef struct {
   GstClcscDevicePlanes planes;
 
   GstClcscHostBuffer host_buffers[GST_VIDEO_MAX_PLANES];
-  GstClcscSpan spans[GST_VIDEO_MAX_PLANES];
-  gint n_spans;
+  GstClcscRegion regions[GST_VIDEO_MAX_PLANES];
+  gint n_regions;
   gsize device_bytes;
   GstClcscDeviceBuffer device;
   GstMapInfo staging;
