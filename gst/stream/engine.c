@@ -14,6 +14,8 @@ struct GstClcscEngine {
   gboolean may_fall_back;
   GstClcscReport *report;
   GError *device_failure; /* set once, after which the device is left alone */
+  guint unfinished;       /* jobs */
+  gint users;             /* atomic: the threads that are in a function on jobs */
 
   /* For the present caps. */
   GstVideoInfo in, out;
@@ -33,8 +35,27 @@ GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_
   return g_memdup2(&engine, sizeof engine);
 }
 
+static GstClcscEngine *enter(GstClcscEngine *engine)
+{
+  gint others = g_atomic_int_add(&engine->users, 1);
+
+  g_warn_if_fail(others == 0);
+  return engine;
+}
+
+static void leave(GstClcscEngine **engine)
+{
+  g_atomic_int_add(&(*engine)->users, -1);
+}
+
+/* Until the end of the block. */
+#define CHECK_ONE_THREAD(engine) __attribute__((cleanup(leave))) GstClcscEngine *entered G_GNUC_UNUSED = enter(engine)
+
 static void reset(GstClcscEngine *engine)
 {
+  CHECK_ONE_THREAD(engine);
+
+  g_warn_if_fail(engine->unfinished == 0);
   engine->device_took_graph = FALSE;
   engine->logged_routes[0] = GST_CLCSC_ROUTE_NONE;
   engine->device->reset(engine->device);
@@ -198,8 +219,9 @@ static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **er
   return TRUE;
 }
 
-static void release_job(GstClcscJob *job)
+static void release_job(GstClcscEngine *engine, GstClcscJob *job)
 {
+  engine->unfinished--;
   gst_clcsc_frame_unmap(&job->in);
   gst_clcsc_frame_unmap(&job->out);
   gst_clcsc_frame_unmap(&job->unpacked_in);
@@ -269,16 +291,6 @@ static gboolean start_on_device(GstClcscEngine *engine, GstClcscJob *job, GError
   return !job->staged_input || adopt_staged_input(engine, job, error);
 }
 
-gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
-{
-  job->submitted = map_input(engine, job, error) && map_output(engine, job, output, error);
-  gst_buffer_unref(output);
-  if (!job->submitted || !take_graph(engine, job, error) ||
-      (goes_to_device(engine, job) && !start_on_device(engine, job, error)))
-    gst_clcsc_engine_cancel(engine, job);
-  return job->submitted;
-}
-
 static gboolean wait_for_device(GstClcscEngine *engine, GstClcscJob *job)
 {
   GError *failure = NULL;
@@ -288,6 +300,26 @@ static gboolean wait_for_device(GstClcscEngine *engine, GstClcscJob *job)
   gboolean done = engine->device->wait(engine->device, job, &failure);
   note_failure(engine, failure);
   return done;
+}
+
+static void cancel(GstClcscEngine *engine, GstClcscJob *job)
+{
+  wait_for_device(engine, job);
+  job->route = GST_CLCSC_ROUTE_NONE;
+  release_job(engine, job);
+}
+
+gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
+{
+  CHECK_ONE_THREAD(engine);
+
+  engine->unfinished++;
+  job->submitted = map_input(engine, job, error) && map_output(engine, job, output, error);
+  gst_buffer_unref(output);
+  if (!job->submitted || !take_graph(engine, job, error) ||
+      (goes_to_device(engine, job) && !start_on_device(engine, job, error)))
+    cancel(engine, job);
+  return job->submitted;
 }
 
 static gboolean replace_output(GstClcscEngine *engine, GstClcscJob *job, GError **error)
@@ -317,6 +349,7 @@ static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GEr
 
 GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
+  CHECK_ONE_THREAD(engine);
   gboolean on_device = wait_for_device(engine, job);
 
   if (on_device && job->warning) {
@@ -325,13 +358,15 @@ GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GEr
   }
   GstBuffer *output =
       (on_device ? pack : finish_on_fallback)(engine, job, error) ? gst_buffer_ref(job->out.buffer) : NULL;
-  release_job(job);
+  release_job(engine, job);
   return output;
 }
 
 void gst_clcsc_engine_cancel(GstClcscEngine *engine, GstClcscJob *job)
 {
-  wait_for_device(engine, job);
   job->route = GST_CLCSC_ROUTE_NONE;
-  release_job(job);
+  if (!job->submitted)
+    return;
+  CHECK_ONE_THREAD(engine);
+  cancel(engine, job);
 }

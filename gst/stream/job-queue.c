@@ -41,6 +41,15 @@ struct GstClcscJobQueue {
   }                                                                                                                    \
   G_STMT_END
 
+/* All that the callbacks touch belongs to the thread whose turn it is. */
+#define CALL_BACK(queue, statement)                                                                                    \
+  G_STMT_START                                                                                                         \
+  {                                                                                                                    \
+    g_warn_if_fail((queue)->worker == g_thread_self());                                                                \
+    UNLOCKED(queue, statement);                                                                                        \
+  }                                                                                                                    \
+  G_STMT_END
+
 GstClcscJobQueue *gst_clcsc_job_queue_new(GstElement *element, const GstClcscJobCallbacks *callbacks,
                                           GstClcscTiming *timing)
 {
@@ -133,7 +142,7 @@ static void end_turn(GstClcscJobQueue *queue)
 static void drop(GstClcscJobQueue *queue, GstClcscJob *job)
 {
   queue->deferred -= job->deferred ? 1 : 0;
-  UNLOCKED(queue, queue->callbacks->drop(queue->element, job));
+  CALL_BACK(queue, queue->callbacks->drop(queue->element, job));
 }
 
 /* Returns how many were deferred. */
@@ -168,7 +177,7 @@ static void cancel_all(GstClcscJobQueue *queue, gboolean copies_inputs)
 {
   for (guint i = 0; i < queue->jobs.length; i++) {
     GstClcscJob *job = g_queue_peek_nth(&queue->jobs, i);
-    UNLOCKED(queue, queue->callbacks->cancel(queue->element, job));
+    CALL_BACK(queue, queue->callbacks->cancel(queue->element, job));
     if (copies_inputs)
       UNLOCKED(queue, copy_input(job));
   }
@@ -194,7 +203,7 @@ static GstFlowReturn push(GstClcscJobQueue *queue, GstBuffer *output, guint flus
   GstFlowReturn flow = queue->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK;
 
   if (flushes == queue->flushes && !queue->flushing)
-    UNLOCKED(queue, flow = queue->callbacks->push(queue->element, output));
+    CALL_BACK(queue, flow = queue->callbacks->push(queue->element, output));
   else
     UNLOCKED(queue, gst_buffer_unref(output));
   return flow;
@@ -208,7 +217,7 @@ static GstFlowReturn send_oldest(GstClcscJobQueue *queue)
   GstBuffer *output = NULL;
   GstFlowReturn flow;
 
-  UNLOCKED(queue, flow = queue->callbacks->finish(queue->element, job, &output));
+  CALL_BACK(queue, flow = queue->callbacks->finish(queue->element, job, &output));
 
   /* The input goes back before the push, which may block. The job counts as deferred until that has returned. */
   job->deferred = FALSE;
@@ -226,7 +235,7 @@ static GstFlowReturn send_oldest(GstClcscJobQueue *queue)
   else
     lost += drop_all(queue);
   if (lost > 0 && !is_final(flow))
-    UNLOCKED(queue, queue->callbacks->note_lost(queue->element, lost, flow));
+    CALL_BACK(queue, queue->callbacks->note_lost(queue->element, lost, flow));
   return flow;
 }
 
@@ -244,7 +253,7 @@ static gboolean can_push(GstClcscJobQueue *queue)
 {
   gboolean can;
 
-  UNLOCKED(queue, can = queue->callbacks->can_push(queue->element));
+  CALL_BACK(queue, can = queue->callbacks->can_push(queue->element));
   return can;
 }
 
@@ -259,7 +268,7 @@ static void offer_oldest(GstClcscJobQueue *queue)
 
   queue->relinked = FALSE;
   if (can_push(queue))
-    UNLOCKED(queue, flow = queue->callbacks->finish(queue->element, job, &output));
+    CALL_BACK(queue, flow = queue->callbacks->finish(queue->element, job, &output));
   if (output)
     flow = push(queue, output, flushes);
   if (flow == GST_FLOW_EOS && (!can_push(queue) || queue->relinked))
@@ -276,7 +285,7 @@ static void offer_oldest(GstClcscJobQueue *queue)
   }
   g_queue_push_head(&queue->jobs, job);
   cancel_all(queue, TRUE);
-  UNLOCKED(queue, queue->callbacks->note_kept(queue->element));
+  CALL_BACK(queue, queue->callbacks->note_kept(queue->element));
   queue->helper_due_at = g_get_monotonic_time() + lose_patience(queue);
 }
 
@@ -315,7 +324,7 @@ static GstFlowReturn start_only_job(GstClcscJobQueue *queue)
   guint flushes = queue->flushes;
   GstFlowReturn flow;
 
-  UNLOCKED(queue, flow = queue->callbacks->start(queue->element, job));
+  CALL_BACK(queue, flow = queue->callbacks->start(queue->element, job));
   if (flow == GST_FLOW_OK && flushes == queue->flushes)
     g_queue_push_head(&queue->jobs, job);
   else
@@ -332,7 +341,7 @@ static GstFlowReturn start_newest(GstClcscJobQueue *queue)
   if (queue->jobs.length == 1)
     return start_only_job(queue);
   if (((GstClcscJob *)queue->jobs.tail->prev->data)->submitted)
-    UNLOCKED(queue, queue->callbacks->try_start(queue->element, job));
+    CALL_BACK(queue, queue->callbacks->try_start(queue->element, job));
   return GST_FLOW_OK;
 }
 
@@ -343,7 +352,7 @@ static gboolean may_return(GstClcscJobQueue *queue, guint limit)
 
   if (newest && newest->slot && queue->jobs.length < limit && queue->flow == GST_FLOW_OK && !queue->hurried &&
       gst_clcsc_timing_favours_overlap(queue->timing))
-    UNLOCKED(queue, may = queue->callbacks->may_defer(queue->element, newest));
+    CALL_BACK(queue, may = queue->callbacks->may_defer(queue->element, newest));
   return may;
 }
 
@@ -376,8 +385,9 @@ GstFlowReturn gst_clcsc_job_queue_add(GstClcscJobQueue *queue, GstClcscJob *job,
   LOCK_FOR_SCOPE(queue);
 
   if (!await_turn(queue, g_get_monotonic_time() + queue->patience)) {
+    /* Nobody else knows of this job, so dropping it takes no turn. */
     if (queue->flushing)
-      drop(queue, job);
+      UNLOCKED(queue, queue->callbacks->drop(queue->element, job));
     else
       leave_to_helper(queue, job);
     return queue->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK;
