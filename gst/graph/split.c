@@ -232,9 +232,10 @@ static void add_operation(Splitter *splitter, const GstClcscOperation *operation
     gst_clcsc_operations_append(&splitter->pass.after, *operation);
     splitter->holds_codes &= type != GST_CLCSC_OP_MATRIX;
   } else {
-    /* Any other operation on neighbours reads the whole picture, as floats on the luma grid. */
+    /* Any other operation on neighbours goes from floats to floats, and so need know nothing of formats or crops. */
     end_pass_in_floats(splitter);
     splitter->pass.operation = type;
+    end_pass_in_floats(splitter);
   }
 }
 
@@ -258,10 +259,7 @@ static void complete_last_pass(Splitter *splitter, const GstClcscPass *ending, c
 {
   const GstClcscOptions *options = splitter->options;
   GstClcscPass *pass = &splitter->pass;
-  gboolean has_borders = target->w < out->info.width || target->h < out->info.height;
 
-  if (has_borders && pass->operation != GST_CLCSC_OP_NONE && !gst_clcsc_pass_scales(pass))
-    end_pass_in_floats(splitter);
   pass->matrix = ending->matrix;
   pass->alpha = ending->alpha;
   pass->border = ending->border;
