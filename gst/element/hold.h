@@ -3,7 +3,10 @@
  *
  * The tag that says how to turn the picture comes after the caps, and muxers and encoders refuse a second set of caps.
  * So the caps, and the serialized events behind them, are held until a buffer or something in its place shows that the
- * tags are over. All of this is the streaming thread's. */
+ * tags are over. All of this is the streaming thread's.
+ *
+ * Upstream asks for a pool meanwhile, and allocation.c answers from a guess. It builds no program, which might be the
+ * wrong one. */
 #pragma once
 
 #include <gst/gst.h>

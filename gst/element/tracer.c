@@ -49,7 +49,8 @@ static gboolean find_stock(const char *name, Stock *stock, GError **error)
 
 /* Registering a name again for the plugin that has it changes only the type that its factory creates. The registry's
  * cache holds everything about a factory but that type, so it stays the same even if it is written again. GStreamer
- * does not document this, so the outcome is checked. */
+ * does not document this, so the outcome is checked. It could not be done from plugin_init(), because a plugin is
+ * loaded only when one of its own elements is asked for. */
 static gboolean set_type(GstPlugin *plugin, const Stock *stock, GType type, GError **error)
 {
   const char *name = GST_OBJECT_NAME(stock->factory);

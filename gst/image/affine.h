@@ -17,5 +17,5 @@ GstClcscAffine gst_clcsc_affine_invert(GstClcscAffine affine);
 void gst_clcsc_affine_apply(const GstClcscAffine *affine, gdouble values[3]);
 gboolean gst_clcsc_affine_is_identity(const GstClcscAffine *affine);
 
-/* As the stages apply it, with `extra` added to each offset. */
+/* As the operations apply it, with `extra` added to each offset. */
 Matrix gst_clcsc_affine_to_floats(GstClcscAffine affine, gdouble extra);

@@ -5,7 +5,16 @@
  * the call returns, and a later one pushes it. If none comes, a helper thread does.
  *
  * Threads take turns, and the callbacks run on the one whose turn it is. The application's code runs inside them, and
- * may call any function here. That call then goes on with the same turn, so no thread waits for itself.
+ * may call any function here. That call then goes on with the same turn, so no thread waits for itself. A callback on
+ * the helper may wait for the source, as sending EOS does. So after a while the source's call leaves a copy of its
+ * frame behind, and returns. That time doubles with each frame, so a paused sink costs only a few copies.
+ *
+ * Upstream may be blocked because downstream is being replaced, so the helper keeps a job that is refused, and offers
+ * it again. On any other thread a refusal is final: it drops the jobs behind, unless it was about caps, and reaches
+ * upstream.
+ *
+ * A deferred job may have to be converted again, so its input must stay as it is. A device cannot be interrupted, so a
+ * flush waits for it before any buffer is let go.
  */
 #pragma once
 

@@ -2,6 +2,7 @@
 /* Asks for the memory below a vector of blocks, which the same core will most likely convert next.
  *
  * A row of blocks starts up to a dozen short runs of memory, and the processor's own prefetcher is late for each.
+ * Stores stay ordinary ones: non-temporal stores help some processors, and slow others down badly.
  */
 
 #define CACHE_LINE_BYTES 64

@@ -3,9 +3,9 @@
  * never used: its existence pins the pages, which `stats` calls registered. On shared memory it is what the kernel
  * works on.
  *
- * An import belongs to a context and to whatever owns the pages, never to an address. That owner is a root GstMemory,
- * the alias of an fd memory, or one of our own blocks. The import ends with its owner, or with the last importer that
- * used it, and ending it never touches the bytes. Thread-safe.
+ * An import belongs to a context and to whatever owns the pages, never to an address, which other memory can take
+ * later. That owner is a root GstMemory, the alias of an fd memory, or one of our own blocks. The import ends with its
+ * owner, or with the last importer that used it, and ending it never touches the bytes. Thread-safe.
  */
 #pragma once
 
