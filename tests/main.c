@@ -2,6 +2,7 @@
 /* usage: clcsc-tests SUITE.  Each test runs in a process of its own; GST_CHECKS=NAME picks tests. */
 #include "suites.h"
 
+#include <dlfcn.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
 #include <sys/wait.h>
@@ -147,6 +148,15 @@ static void update_registry(void)
   waitpid(child, NULL, 0);
 }
 
+/* Each test would otherwise load LLVM anew, which takes longer than most tests do. Loading starts no driver. */
+static void load_drivers(void)
+{
+  static const char *const names[] = {"libpocl.so.2", "libMesaOpenCL.so.1", "libRusticlOpenCL.so.1"};
+
+  for (gsize i = 0; suite_has_device() && i < (g_getenv("OCL_ICD_VENDORS") ? 1 : G_N_ELEMENTS(names)); i++)
+    dlopen(names[i], RTLD_NOW);
+}
+
 /* GLib and GStreamer leak a little on purpose as they start, in frames too few for a suppression to name. So what is
  * allocated before the first test is not watched. The plugin is loaded later. */
 #ifdef __SANITIZE_ADDRESS__
@@ -169,6 +179,7 @@ int main(int argc, char **argv)
   g_setenv("GST_CLCSC_CACHE_DIR", "", FALSE);
   update_registry();
   gst_check_init(&argc, &argv);
+  load_drivers();
   WATCH_FOR_LEAKS();
   for (gsize i = 0; argc == 2 && i < G_N_ELEMENTS(suites); i++) {
     if (!g_str_equal(argv[1], suites[i].name))

@@ -29,19 +29,21 @@ suites = [
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
   ['image/buffers', true, 1], ['graph/graph', false, 0],
-  ['kernels/digests', false, 3], ['kernels/formats', true, 9], ['kernels/options', true, 4],
-  ['kernels/pictures', true, 6], ['kernels/scaling', true, 7], ['kernels/turns', true, 8], ['kernels/hdr', true, 7],
-  ['kernels/gamuts', false, 2], ['kernels/alpha', true, 5],
-]
-# These spend minutes in the driver's compiler, so they run only when they are asked for. CI asks.
-long_tests = [
-  'alpha', 'alpha-discrete', 'digests', 'formats', 'formats-discrete', 'hdr', 'hdr-discrete', 'pictures-discrete',
-  'scaling', 'scaling-discrete', 'turns', 'turns-discrete',
+  ['kernels/programs', true, 9],
 ]
 
-suite_sources = ['kernels/races.c']
+# The suite `slow` has these, and every run with that profile. It is left out of the quick test, but not out of CI.
+slow_suites = ['lifetime', 'self-test']
+
+# These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
+sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
+
+suite_sources = ['kernels/digests.c', 'kernels/races.c']
 foreach suite : suites
   suite_sources += suite[0] + '.c'
+endforeach
+foreach name : sweeps
+  suite_sources += 'kernels' / name + '.c'
 endforeach
 
 test_program = executable(
@@ -80,23 +82,31 @@ foreach profile : ['', 'discrete']
     if profile == '' or suite[1]
       name = suite[0].split('/')[-1]
       test(name + label, test_program, args: name.underscorify(), env: settings, depends: common,
-           suite: name + label in long_tests ? [name, 'long'] : name, priority: suite[2], timeout: 900)
+           suite: [name] + (profile != '' or name in slow_suites ? ['slow'] : []) + (profile != '' ? [profile] : []),
+           priority: suite[2], timeout: 900)
     endif
   endforeach
+  foreach name : sweeps
+    test(name + '-on-device' + label, test_program, args: name, env: settings, depends: common, suite: [name + '-on-device', 'long'],
+         priority: 5, timeout: 900)
+  endforeach
   test('races' + label, find_program('kernels/under-oclgrind'), args: [test_program, 'races'], env: settings,
-       depends: common, suite: ['races', 'long'], priority: 5, timeout: 900)
+       depends: common, suite: ['races', 'slow'], priority: 5, timeout: 900)
 endforeach
 
-foreach name : ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
-  test(name + '-without-device', test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'},
-       depends: plugin, suite: 'without-device', timeout: 900)
+test('digests', test_program, args: 'digests', env: test_environment, depends: plugin, suite: ['digests', 'slow'],
+     timeout: 900)
+foreach name : sweeps
+  test(name, test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'}, depends: plugin,
+       suite: [name, 'without-device'], timeout: 900)
 endforeach
 
 program_environment = test_environment + {'GST_CLCSC_CACHE_DIR': '', 'PYTHONDONTWRITEBYTECODE': '1'}
-test('recipes', find_program('recipes.py'), env: program_environment, depends: plugin, suite: 'recipes', priority: 2,
+test('recipes', find_program('recipes.py'), env: program_environment, depends: plugin, suite: ['recipes', 'slow'], priority: 2,
      timeout: 300)
 test('clips', find_program('clips.py'), env: program_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'}, depends: plugin,
-     suite: 'clips', priority: 2, timeout: 300)
+     suite: ['clips', 'slow'], priority: 2, timeout: 300)
 test('examples', find_program('examples.py'), args: examples_build_dir, env: program_environment,
-     depends: [plugin, examples, benchmark_program], suite: 'examples', priority: 2, timeout: 300)
-test('shipping', find_program('shipping'), args: meson.project_source_root(), suite: 'shipping', priority: 3, timeout: 600)
+     depends: [plugin, examples, benchmark_program], suite: ['examples', 'slow'], priority: 2, timeout: 300)
+test('shipping', find_program('shipping'), args: meson.project_source_root(), suite: ['shipping', 'slow'],
+     priority: 8, timeout: 600)

@@ -45,7 +45,7 @@ GST_START_TEST(a_picture_is_laid_over_its_background)
   };
   KEEP_DEVICE_OPEN;
 
-  /* The last ones take a compiler long, and add only to what the plan says. */
+  /* The last ones take a compiler long, and add only to what the graph says. */
   for (gsize i = 0; i < G_N_ELEMENTS(cases) - (suite_has_device() ? 2 : 0); i++)
     check_case(&cases[i]);
 }
@@ -121,7 +121,7 @@ void add_alpha_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, hidden_colours_do_not_bleed_into_a_scaled_picture, 0, suite_has_device() ? 1 : 2);
   tcase_add_test(tests, a_picture_is_laid_over_its_background);
-  /* These are about the plan, which is the same for every back end. */
+  /* These are about the graph, which is the same for every back end. */
   if (suite_has_device())
     return;
   tcase_add_loop_test(tests, a_reduced_logo_has_no_dark_outline, 0, 2);

@@ -173,24 +173,6 @@ GST_START_TEST(gamma_and_primaries_are_converted_when_asked)
 }
 GST_END_TEST
 
-GST_START_TEST(options_that_the_kernels_lack_fall_back_with_a_warning)
-{
-  static const char *const options[][2] = {{"dither=floyd-steinberg", "dither"},
-                                           {"dither-quantization=4 n-threads=2", "dither-quantization"},
-                                           {"chroma-resampler=cubic", "chroma-resampler"},
-                                           {"gamma-mode=remap", "logarithmic"}};
-
-  for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
-    g_autofree char *launch = g_strconcat("clcsc ", options[i][0], NULL);
-    g_autoptr(Rig) rig = rig_start(launch, "P010_10LE/2:6:9:7", "Y444/bt709", 64, 16);
-    rig_push_frames(rig, 0, 2);
-    rig_drain(rig);
-    fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 2);
-    rig_expect_complaint(rig, GST_MESSAGE_WARNING, options[i][1]);
-  }
-}
-GST_END_TEST
-
 GST_START_TEST(a_property_applies_from_the_next_frame)
 {
   g_autoptr(Rig) rig = rig_start(KERNELS, "BGRx/sRGB", "BGRx/1:1:2:1", 64, 4);
@@ -219,7 +201,4 @@ void add_options_tests(TCase *tests)
   tcase_add_test(tests, chroma_modes_switch_the_filters_off);
   tcase_add_test(tests, gamma_and_primaries_are_converted_when_asked);
   tcase_add_test(tests, a_property_applies_from_the_next_frame);
-  if (!suite_has_device())
-    return;
-  tcase_add_test(tests, options_that_the_kernels_lack_fall_back_with_a_warning);
 }

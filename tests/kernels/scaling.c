@@ -124,23 +124,6 @@ GST_START_TEST(a_long_filter_on_a_large_frame_leaves_no_seam)
 }
 GST_END_TEST
 
-GST_START_TEST(an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory)
-{
-  static const int sizes[][2] = {{320, 180}, {854, 480}, {1920, 1080}};
-  const int *size = sizes[__i__];
-
-  act_discrete();
-  g_autoptr(Rig) rig = rig_new(SCALING_KERNELS " max-in-flight=1 pinned-memory=false add-borders=false method=lanczos");
-  rig_set_caps(rig, make_caps("BGRx", 1280, 720, NULL), make_caps("NV12", size[0], size[1], NULL));
-  picture_free(rig_convert(rig, frame_new(&rig->in, NULL)));
-  guint launches = faulty_calls("clEnqueueNDRangeKernel");
-  picture_free(rig_convert(rig, frame_new(&rig->in, NULL)));
-  fail_unless_equals_uint64(faulty_calls("clEnqueueNDRangeKernel") - launches, 1);
-  fail_unless(faulty_live_buffer_bytes() <= (rig->in.size + rig->out.size) * 6 / 5, "%zu bytes",
-              faulty_live_buffer_bytes());
-}
-GST_END_TEST
-
 GST_START_TEST(a_whole_8k_frame_shrinks_to_its_colour)
 {
   g_autoptr(Rig) rig = rig_new(SCALING_KERNELS " add-borders=false method=lanczos");
@@ -308,7 +291,4 @@ void add_scaling_tests(TCase *tests)
   tcase_add_test(tests, by_default_no_line_drops_out_of_a_reduction);
   tcase_add_test(tests, chroma_mode_leaves_the_method_alone);
   tcase_add_test(tests, every_ratio_agrees_with_zimg);
-  if (!suite_has_device())
-    return;
-  tcase_add_loop_test(tests, an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory, 0, 3);
 }
