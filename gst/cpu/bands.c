@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "bands.h"
 
-/* Each band makes the rows around its ends again, so a thin one is not worth a thread. Each has memory of its own too.
- */
+/* A thin band is not worth a thread: each makes the rows around its ends again, and has memory of its own. */
 enum { LEAST_BAND_ROWS = 16, MOST_BANDS = 128 };
 
 typedef struct {

@@ -26,8 +26,9 @@ static gint row_in_plane(const Repacking *repacking, gint plane, gint y)
 }
 
 /* Between one component of a line and a row of its plane. Both have samples of one size. */
-#define MOVE_SAMPLES(Sample)                                                                                           \
+#define MOVE_SAMPLES(Type)                                                                                             \
   do {                                                                                                                 \
+    typedef Type Sample;                                                                                               \
     Sample *in_line = (Sample *)line + (c + 1) % 4, *in_row = (Sample *)row;                                           \
     for (gssize x = 0; repacking->packs && x < width; x++)                                                             \
       in_line[4 * x] = (Sample)(in_row[x >> x_bits] << shift);                                                         \
@@ -48,7 +49,7 @@ static void move_component(const Repacking *repacking, gpointer line, gint c, gi
       (!repacking->packs && y >= repacking->fields && row_in_plane(repacking, c, y - repacking->fields) == place))
     return;
   if (layout->word_bytes == 1)
-    MOVE_SAMPLES(guint8); // NOLINT(bugprone-macro-parentheses)
+    MOVE_SAMPLES(guint8);
   else
     MOVE_SAMPLES(guint16);
 }
@@ -89,8 +90,7 @@ gboolean gst_clcsc_repack(GstClcscRunner *runner, const GstClcscTask *task, GErr
                          gst_clcsc_task_count_bands(task),
                          .fields = 1};
 
-  /* Not every tiled format's functions know of fields. They need not: whole tiles have lines for every row of chroma.
-   */
+  /* Some tiled formats' functions ignore fields. That does no harm: whole tiles have lines for every row of chroma. */
   if (pass->in.scan == GST_CLCSC_SCAN_INTERLEAVED && !GST_VIDEO_FORMAT_INFO_IS_TILED(pass->in.info.finfo))
     repacking.fields = 2;
   if (packs ? !gst_clcsc_view_for_writing(&view, task->out, &pass->out.info, runner->allocator, error)

@@ -13,8 +13,7 @@ void gst_clcsc_caps_strip_hdr(GstStructure *structure);
 /* The offers that allow BT.709 SDR, or failing that any SDR, each with its colorimetries cut down to those; or all. */
 GstCaps *gst_clcsc_caps_prefer_sdr(GstCaps *offers);
 
-/* The colorimetry that output in `format` gets where downstream leaves it open. NULL if it keeps the input's colours.
- */
+/* The colorimetry that output in `format` gets where downstream leaves it open, or NULL to keep the input's. */
 const char *gst_clcsc_caps_new_colorimetry(const GstClcscRequest *request, const GstVideoFormatInfo *format);
 
 /* The colour fields for `format`: what `offer` asks for, and otherwise what suits the request. */

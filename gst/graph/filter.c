@@ -26,8 +26,7 @@ typedef struct {
   const GstClcscScaling *scaling;
   Extent from, to;
   gint available; /* input samples that may be read, from 0 */
-  gint mirror; /* on a mirrored axis, the number of the last stored sample, which the turn makes the first; otherwise -1
-                */
+  gint mirror;    /* on a mirrored axis, the last stored sample, which the turn makes the first; otherwise -1 */
   GstClcscMethod method;
   gdouble radius;        /* of the method's curve */
   gdouble reach;         /* the same in input samples: the curve is stretched to this */

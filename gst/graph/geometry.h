@@ -12,8 +12,7 @@ typedef struct {
   gboolean swaps_fields; /* the input's bottom field makes the output's top field, as after cutting off one row */
 } GstClcscGeometry;
 
-/* NULL if there is no buffer, no such meta, or an empty one, which is how some versions of pipewiresrc say "no crop".
- */
+/* NULL if there is no buffer, no such meta, or an empty one, by which some versions of pipewiresrc mean no crop. */
 const GstVideoCropMeta *gst_clcsc_crop_meta_of(GstBuffer *buffer);
 
 /* What the crop properties cut from the stored picture. */

@@ -269,6 +269,7 @@ static gint lowest_bit(const GstClcscLayout *layout, gint c, gint index)
   GstClcscGroup group = layout->groups[component->plane];
   gint samples = group.pixels / component->factor_x;
 
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a group has a sample of each of its components.
   return index / samples * group.bytes * 8 + component->bits[index % samples];
 }
 

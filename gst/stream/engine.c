@@ -35,7 +35,10 @@ GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_
   return g_memdup2(&engine, sizeof engine);
 }
 
-static GstClcscEngine *enter(GstClcscEngine *engine)
+/* A thread's stay in the engine. No two may overlap. */
+typedef GstClcscEngine Stay;
+
+static Stay *enter(GstClcscEngine *engine)
 {
   gint others = g_atomic_int_add(&engine->users, 1);
 
@@ -43,13 +46,13 @@ static GstClcscEngine *enter(GstClcscEngine *engine)
   return engine;
 }
 
-static void leave(GstClcscEngine **engine)
+static void leave(Stay *engine)
 {
-  g_atomic_int_add(&(*engine)->users, -1);
+  g_atomic_int_add(&engine->users, -1);
 }
 
-/* Until the end of the block. */
-#define CHECK_ONE_THREAD(engine) __attribute__((cleanup(leave))) GstClcscEngine *entered G_GNUC_UNUSED = enter(engine)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stay, leave)
+#define CHECK_ONE_THREAD(engine) g_autoptr(Stay) stay G_GNUC_UNUSED = enter(engine)
 
 static void reset(GstClcscEngine *engine)
 {
@@ -87,7 +90,7 @@ static gboolean fall_back(GstClcscEngine *engine, const GError *reason, gboolean
 {
   static const GstClcscBackend fallback = {.name = "fallback"};
 
-  if (!engine->may_fall_back || reason->code == GST_CLCSC_ERROR_SETTINGS) {
+  if (!engine->may_fall_back || g_error_matches(reason, GST_CLCSC_ERROR, GST_CLCSC_ERROR_SETTINGS)) {
     g_propagate_error(error, g_error_copy(reason));
     return FALSE;
   }

@@ -10,8 +10,6 @@
 INLINE void LANES(make_codes)(constant Arguments *a, WindowLanes *on_luma, WindowLanes *on_chroma, int block,
                               int block_row, CodeLanes *codes)
 {
-  int room_x = a->out_width - block * BLOCK_W, room_y = a->out_height - block_row * BLOCK_H;
-
   /* An axis on which both sides share a grid is left alone. That is never so when chroma depends on luma. */
   UNROLLED (c, 0, OUT_SUBSAMPLED ? 3 : 0) {
     if (!USES(1, c) && !USES(2, c))
@@ -19,9 +17,9 @@ INLINE void LANES(make_codes)(constant Arguments *a, WindowLanes *on_luma, Windo
     if (!KEEPS_CHROMA_X && !KEEPS_CHROMA_Y)
       on_chroma[c] = on_luma[c];
     if (KEEPS_CHROMA_X && !KEEPS_CHROMA_Y && FACTOR_Y(IN, c) > 1)
-      LANES(upsample_rows)(a, room_y, &on_chroma[c]);
+      LANES(upsample_rows)(a, a->out_height - block_row * BLOCK_H, &on_chroma[c]);
     if (KEEPS_CHROMA_Y && !KEEPS_CHROMA_X && FACTOR_X(IN, c) > 1)
-      LANES(upsample_columns)(a, room_x, &on_chroma[c]);
+      LANES(upsample_columns)(a, a->out_width - block * BLOCK_W, &on_chroma[c]);
     if (!KEEPS_CHROMA_Y && OUT_FACTOR_Y > 1)
       LANES(downsample_rows)(a, &on_chroma[c]);
     if (!KEEPS_CHROMA_X && OUT_FACTOR_X > 1)

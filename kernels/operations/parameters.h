@@ -6,8 +6,7 @@
 
 typedef enum { HORIZONTAL, VERTICAL } Axis;
 
-/* Any of the eight turns and flips: the input is mirrored along some of its axes, and then its axes may change places.
- */
+/* Any of the eight turns and flips: the input is mirrored along some axes, which may then change places. */
 typedef struct {
   int mirrors[2]; /* by the input's axis */
   int transposes;

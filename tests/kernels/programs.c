@@ -142,7 +142,7 @@ GST_START_TEST(the_turn_matches_the_reference)
     int width = 150, height = 86;
     check_case(&(Case){SCALING_KERNELS " add-borders=false", turned[__i__][0], turned[__i__][1], width, height,
                        quarter ? height : width, quarter ? width : height,
-                       .in_storage = {.padding = 3 * (direction % 2)}, .out_storage = {.guarded = TRUE},
+                       .in_storage = {.padding = direction % 2 ? 3 : 0}, .out_storage = {.guarded = TRUE},
                        .recipe = {.direction = direction}});
   }
 }

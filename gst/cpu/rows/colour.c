@@ -59,7 +59,7 @@ static void run_operations(GstClcscStep *step, gint y, gfloat *const rows[4])
     step->steps->loops->run_operation(rows, alpha, &self->operations->at[i], step->widths[0]);
 }
 
-void gst_clcsc_rows_run_operations(GstClcscSteps *steps, GstClcscRows rows[4], const GstClcscOperations *operations)
+void gst_clcsc_rows_run_operations(GstClcscSteps *steps, GstClcscRows *rows, const GstClcscOperations *operations)
 {
   gint components = rows[GST_CLCSC_ALPHA].step ? 4 : 3;
   Colour *self = colour_new(steps, run_operations, rows, components, components);

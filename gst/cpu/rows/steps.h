@@ -20,5 +20,5 @@ GstClcscRows gst_clcsc_rows_scale_horizontally(GstClcscSteps *steps, GstClcscRow
 /* colour.c. One row of the matrix without its offset, for between the scaler's filters. */
 GstClcscRows gst_clcsc_rows_mix(GstClcscSteps *steps, const GstClcscRows from[3], const FloatRow *coefficients);
 
-/* Operations on single pixels. A component that has no step is zero. Alpha comes out as it goes in. */
-void gst_clcsc_rows_run_operations(GstClcscSteps *steps, GstClcscRows rows[4], const GstClcscOperations *operations);
+/* Operations on single pixels, on four `rows`. A component that has no step is zero. Alpha comes out as it goes in. */
+void gst_clcsc_rows_run_operations(GstClcscSteps *steps, GstClcscRows *rows, const GstClcscOperations *operations);
