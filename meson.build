@@ -9,6 +9,7 @@ project(
 
 cc = meson.get_compiler('c')
 add_project_arguments(
+  '-D_GNU_SOURCE',
   cc.get_supported_arguments(
     '-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wshadow', '-Wstrict-prototypes', '-Wundef', '-Wvla',
     '-Wwrite-strings', '-Wno-missing-field-initializers', '-Wno-unused-parameter',

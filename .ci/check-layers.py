@@ -25,6 +25,7 @@ LAYERS = [
     "gst/cpu/loops",
     "gst/graph",
     "gst/image",
+    "gst/pch",
     "kernels",
 ]
 

@@ -8,7 +8,7 @@ benchmark_program = executable(
   'clcsc-benchmark',
   'ffmpeg.c', 'gaps.c', 'kernels.c', 'link.c', 'main.c', 'pipelines.c', 'report.c', 'scenarios.c', 'source.c',
   reference_sources, libyuv.found() ? 'libyuv.c' : [],
-  c_args: ['-D_GNU_SOURCE', libyuv.found() ? '-DHAVE_LIBYUV' : []],
+  c_args: libyuv.found() ? '-DHAVE_LIBYUV' : [],
   link_with: layers,
   include_directories: includes,
   dependencies: [plugin_dependencies, libyuv],

@@ -33,7 +33,7 @@ suites = [
 ]
 
 # The suite `slow` has these, and every run with that profile. It is left out of the quick test, but not out of CI.
-slow_suites = ['lifetime', 'self-test']
+slow_suites = ['cache', 'lifetime', 'pipelines', 'self-test']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
 sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
@@ -52,7 +52,7 @@ test_program = executable(
   'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c', 'support/faulty-habits.c',
   'support/overlap.c', 'support/player.c', 'support/rig.c',
   get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
-  c_args: '-D_GNU_SOURCE',
+  c_pch: '../gst/pch/gstreamer.h',
   link_with: layers,
   include_directories: includes,
   dependencies: [plugin_dependencies, gst_check, gst_controller, zimg, cc.find_library('dl', required: false)],
