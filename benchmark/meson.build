@@ -9,7 +9,7 @@ benchmark_program = executable(
   'ffmpeg.c', 'gaps.c', 'kernels.c', 'link.c', 'main.c', 'pipelines.c', 'report.c', 'scenarios.c', 'source.c',
   reference_sources, libyuv.found() ? 'libyuv.c' : [],
   c_args: libyuv.found() ? '-DHAVE_LIBYUV' : [],
-  link_with: layers,
+  link_with: [layers, reference],
   include_directories: includes,
   dependencies: [plugin_dependencies, libyuv],
 )

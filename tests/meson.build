@@ -38,7 +38,7 @@ slow_suites = ['cache', 'lifetime', 'pipelines', 'self-test']
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
 sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
 
-suite_sources = ['kernels/digests.c', 'kernels/races.c']
+suite_sources = ['kernels/compilers.c', 'kernels/races.c']
 foreach suite : suites
   suite_sources += suite[0] + '.c'
 endforeach
@@ -53,7 +53,7 @@ test_program = executable(
   'support/overlap.c', 'support/player.c', 'support/rig.c',
   get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
   c_pch: '../gst/pch/gstreamer.h',
-  link_with: layers,
+  link_with: [layers, reference],
   include_directories: includes,
   dependencies: [plugin_dependencies, gst_check, gst_controller, zimg, cc.find_library('dl', required: false)],
   # The plugin finds the faulty driver's functions here, ahead of the loader's.
@@ -62,7 +62,9 @@ test_program = executable(
 )
 aborting_driver = shared_module('aborting-driver', 'support/aborting-driver.c')
 
+# PoCL compiles a kernel at its first launch, which on a busy machine can take longer than a frame is given.
 test_environment = {
+  'GST_CLCSC_TIMEOUT_MS': '60000',
   'CLCSC_ABORTING_DRIVER': aborting_driver.full_path(),
   'CLCSC_SOURCE_DIR': meson.project_source_root(),
   'GST_PLUGIN_PATH': plugin_build_dir,
@@ -94,7 +96,7 @@ foreach profile : ['', 'discrete']
        depends: common, suite: ['races', 'slow'], priority: 5, timeout: 900)
 endforeach
 
-test('digests', test_program, args: 'digests', env: test_environment, depends: plugin, suite: ['digests', 'slow'],
+test('compilers', test_program, args: 'compilers', env: test_environment, depends: plugin, suite: ['compilers', 'slow'],
      timeout: 900)
 foreach name : sweeps
   test(name, test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'}, depends: plugin,

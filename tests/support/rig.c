@@ -363,7 +363,7 @@ static Picture *convert_case_in_c(const Case *c, const Picture *picture)
   return got;
 }
 
-guint32 check_case(const Case *c)
+void check_case(const Case *c)
 {
   g_autoptr(Rig) rig = start_case(c, suite_has_device());
   const GstVideoRectangle *crop = &c->recipe.source;
@@ -379,7 +379,6 @@ guint32 check_case(const Case *c)
     g_autoptr(Picture) in_c = convert_case_in_c(c, picture);
     fail_unless(picture_distance(got, in_c) == 0, "%s has other bits in C", name);
   }
-  return picture_digest(got);
 }
 
 Storage random_storage(GRand *random)

@@ -89,9 +89,8 @@ typedef struct {
   guint32 seed;
 } Case;
 
-/* The back end in C must give the same bits, unless there is linear light or weighted scaling. Returns a digest of the
- * output. */
-guint32 check_case(const Case *c);
+/* The back end in C must give the same bits, unless there is linear light or weighted scaling. */
+void check_case(const Case *c);
 
 Storage random_storage(GRand *random);
 GstVideoRectangle random_crop(GRand *random, int width, int height, int least_height);

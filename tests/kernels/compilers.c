@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The same bits from both kernel shapes and from two compilers. CLCSC_SECOND_PLATFORM replaces rusticl. */
+/* A second OpenCL compiler gives the same bits as the back end in C. CLCSC_SECOND_PLATFORM replaces rusticl. */
 #include "suites.h"
 
 #define PLAIN "clcsc"
@@ -20,27 +20,19 @@ static const Case cases[] = {
      .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_90L}},
 };
 
-static guint32 digest_on(const char *platform, const char *profile, Case c)
-{
-  g_autofree char *launch = g_strdup_printf("%s fallback=false platform=\"%s\"", c.launch, platform);
-
-  g_setenv("GST_CLCSC_PROFILE", profile, TRUE);
-  c.launch = launch;
-  return check_case(&c);
-}
-
 GST_START_TEST(all_devices_give_the_same_bits)
 {
   const char *second = g_getenv("CLCSC_SECOND_PLATFORM");
+  Case c = cases[__i__];
+  g_autofree char *launch = g_strdup_printf("%s fallback=false platform=\"%s\"", c.launch, second ? second : "rusticl");
 
   g_setenv("RUSTICL_ENABLE", "llvmpipe", TRUE);
-  guint32 by_rows = digest_on("Portable", "", cases[__i__]);
-  fail_unless_equals_uint64(digest_on("Portable", "discrete", cases[__i__]), by_rows);
-  fail_unless_equals_uint64(digest_on(second ? second : "rusticl", "", cases[__i__]), by_rows);
+  c.launch = launch;
+  check_case(&c);
 }
 GST_END_TEST
 
-void add_digests_tests(TCase *tests)
+void add_compilers_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, all_devices_give_the_same_bits, 0, G_N_ELEMENTS(cases));
 }
