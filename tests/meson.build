@@ -32,8 +32,13 @@ suites = [
   ['kernels/programs', true, 9],
 ]
 
-# The suite `slow` has these, and every run with that profile. It is left out of the quick test, but not out of CI.
+# The suite `slow` has these, and every run with that profile. The quick test leaves it out. .ci/run names each.
 slow_suites = ['cache', 'lifetime', 'pipelines', 'self-test']
+
+# These start a few programs many times, which is quicker from the plugin's cache. For the others it is off, since PoCL
+# compiles a program a second time to store it.
+caching_suites = ['applications', 'deferring', 'descriptors', 'flow', 'fresh', 'hold', 'lifetime', 'memory', 'monkey',
+                  'neighbours', 'pipelines', 'recycling', 'routes', 'streams']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
 sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
@@ -62,8 +67,8 @@ test_program = executable(
 )
 aborting_driver = shared_module('aborting-driver', 'support/aborting-driver.c')
 
-# PoCL compiles a kernel at its first launch, which on a busy machine can take longer than a frame is given.
 test_environment = {
+  # PoCL compiles a kernel at its first launch, which on a busy machine can take longer than a frame is given.
   'GST_CLCSC_TIMEOUT_MS': '60000',
   'CLCSC_ABORTING_DRIVER': aborting_driver.full_path(),
   'CLCSC_SOURCE_DIR': meson.project_source_root(),
@@ -78,12 +83,15 @@ endif
 foreach profile : ['', 'discrete']
   settings = environment(test_environment + {'GST_CLCSC_PROFILE': profile})
   settings.prepend('PATH', plugin_build_dir)
+  caching = settings
+  caching.set('GST_CLCSC_CACHE_DIR', meson.current_build_dir() / 'kernel-cache')
   label = profile == '' ? '' : '-' + profile
   common = [plugin, list_devices, aborting_driver]
   foreach suite : suites
     if profile == '' or suite[1]
       name = suite[0].split('/')[-1]
-      test(name + label, test_program, args: name.underscorify(), env: settings, depends: common,
+      test(name + label, test_program, args: name.underscorify(), depends: common,
+           env: name in caching_suites ? caching : settings,
            suite: [name] + (profile != '' or name in slow_suites ? ['slow'] : []) + (profile != '' ? [profile] : []),
            priority: suite[2], timeout: 900)
     endif
