@@ -111,6 +111,9 @@ static gboolean ready(GstClcscBackend *backend, GstClcscNewPrograms *programs, G
 {
   Backend *self = (Backend *)backend;
 
+  for (gint i = 0; i < self->n_kernels; i++)
+    if (self->wanted[i])
+      gst_clcsc_program_hurry(self->wanted[i]);
   for (gint i = 0; i < self->n_kernels; i++) {
     if (!self->wanted[i])
       continue;

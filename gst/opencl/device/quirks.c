@@ -33,7 +33,7 @@ static const Driver drivers[] = {
     /* A row for each work-item needs Clang's vector built-ins, which these three have. */
     {"Portable Computing Language", CPU,
      {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_COHERENT, .transfers_any_mapping = TRUE,
-      .prompt_callbacks = TRUE}},
+      .prompt_callbacks = TRUE, .compiles_to_store = TRUE}},
     {INTEL, CPU,
      {.work_item = GST_CLCSC_WORK_ITEM_ROW, .memory = GST_CLCSC_MEMORY_COHERENT, .transfers_any_mapping = TRUE,
       .prompt_callbacks = TRUE}},
@@ -91,6 +91,7 @@ GstClcscQuirks gst_clcsc_quirks_of(const GstClcscDevice *device, gboolean as_dis
   quirks.build_options = own.build_options;
   quirks.scaler_options = own.scaler_options;
   quirks.builds_aside = own.builds_aside;
+  quirks.compiles_to_store = own.compiles_to_store;
   quirks.throttles = own.throttles && gst_clcsc_device_has(device, "cl_khr_throttle_hints") &&
                      gst_clcsc_device_has(device, "cl_khr_create_command_queue");
   return quirks;

@@ -22,6 +22,7 @@ typedef struct {
   const char *build_options;  /* beside the usual ones, and left out if the build fails; may be NULL */
   const char *scaler_options; /* the same, for a program that scales */
   gboolean builds_aside;      /* building one program does not hold up the kernels of another */
+  gboolean compiles_to_store; /* asking for a program's binary compiles it again, and holds up its kernel */
 
   GstClcscMemoryModel memory;
   gsize alignment;         /* of a shared buffer's address and size: a power of two, or 0 for a page */

@@ -30,7 +30,8 @@ struct GstClcscProgram {
 
   GAsyncQueue *steps; /* the thread pushes an item for each step of progress */
   Progress progress;  /* as far as the owner has seen */
-  gboolean compiled, counted;
+  gboolean compiled, counted, owes_store;
+  gint stores_late; /* atomic */
   cl_program handle;
   GError *error;
 };
@@ -103,8 +104,9 @@ static cl_program build_and_test(const GstClcscProgram *program, cl_program hand
   return NULL;
 }
 
-static cl_program load(const GstClcscProgram *program, const char *key)
+static cl_program load(const GstClcscProgram *program)
 {
+  g_autofree char *key = cache_key(program);
   g_autoptr(GBytes) binary = gst_clcsc_cache_load(key);
   cl_int result, status = CL_SUCCESS;
   gsize size;
@@ -129,8 +131,10 @@ static cl_program compile(const GstClcscProgram *program, GError **error)
 }
 
 /* Comes after the self-test, when a driver that compiles at the first launch has done so. */
-static void store(cl_program handle, const char *key)
+static void store(const GstClcscProgram *program)
 {
+  g_autofree char *key = cache_key(program);
+  cl_program handle = program->handle;
   gsize size = 0;
 
   if (!gst_clcsc_cache_is_enabled() ||
@@ -153,6 +157,13 @@ static gboolean must_wait(const GstClcscProgram *program, gpointer *handle)
   return context->builds > 0 && !context->quirks.builds_aside;
 }
 
+/* With the lock held. */
+static void begin_build(const GstClcscProgram *program)
+{
+  program->context->builds++;
+  program->context->builds_deadline = MAX(program->context->builds_deadline, program->deadline);
+}
+
 static cl_program take_turn(GstClcscProgram *program)
 {
   GstClcscContext *context = program->context;
@@ -163,8 +174,7 @@ static cl_program take_turn(GstClcscProgram *program)
     g_cond_wait(&context->programs_changed, &context->programs_lock);
   if (!handle) {
     g_hash_table_insert(context->programs, g_strdup(program->prelude), NULL);
-    context->builds++;
-    context->builds_deadline = MAX(context->builds_deadline, program->deadline);
+    begin_build(program);
   }
   g_mutex_unlock(&context->programs_lock);
   return handle;
@@ -212,26 +222,51 @@ static void program_clear(gpointer data)
 static gpointer prepare(gpointer data)
 {
   GstClcscProgram *program = data;
-  g_autofree char *key = cache_key(program);
 
   dump(program->prelude);
   program->handle = take_turn(program);
   gboolean builds = !program->handle;
   if (builds) {
-    program->handle = load(program, key);
+    program->handle = load(program);
     program->compiled = !program->handle && !g_atomic_int_get(&program->context->hung);
     if (program->compiled)
       program->handle = compile(program, &program->error);
     end_turn(program, program->handle);
   }
   g_async_queue_push(program->steps, program); /* PROGRESS_READY */
-  if (program->compiled && program->handle)
-    store(program->handle, key);
+  if (program->compiled && program->handle) {
+    program->owes_store = g_atomic_int_get(&program->stores_late);
+    if (!program->owes_store)
+      store(program);
+  }
   if (builds)
     end_build(program->context);
   g_async_queue_push(program->steps, program); /* PROGRESS_STORED */
   g_atomic_rc_box_release_full(program, program_clear);
   return NULL;
+}
+
+static gpointer store_late(gpointer data)
+{
+  GstClcscProgram *program = data;
+
+  g_mutex_lock(&program->context->programs_lock);
+  begin_build(program);
+  g_mutex_unlock(&program->context->programs_lock);
+  store(program);
+  end_build(program->context);
+  g_async_queue_push(program->steps, program); /* PROGRESS_STORED */
+  g_atomic_rc_box_release_full(program, program_clear);
+  return NULL;
+}
+
+static gboolean start_thread(GstClcscProgram *program, GThreadFunc work)
+{
+  program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * program->context->time_limit, LEAST_BUILD_TIME);
+  program->thread = g_thread_try_new("clcsc-build", work, g_atomic_rc_box_acquire(program), NULL);
+  if (!program->thread)
+    g_atomic_rc_box_release(program);
+  return program->thread != NULL;
 }
 
 GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstClcscPass *pass,
@@ -246,12 +281,9 @@ GstClcscProgram *gst_clcsc_program_request(GstClcscContext *context, const GstCl
   program->test = test;
   program->prelude = gst_clcsc_prelude_new(pass, tiling);
   program->options = options_for(&context->quirks, pass);
-  program->deadline = g_get_monotonic_time() + MAX(BUILD_TIME_FACTOR * context->time_limit, LEAST_BUILD_TIME);
   program->steps = g_async_queue_new();
-  program->thread = g_thread_try_new("clcsc-build", prepare, g_atomic_rc_box_acquire(program), NULL);
-  if (program->thread)
+  if (start_thread(program, prepare))
     return program;
-  g_atomic_rc_box_release(program);
   g_atomic_rc_box_release_full(program, program_clear);
   gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "no thread could be started to build the kernels");
   return NULL;
@@ -279,6 +311,11 @@ gboolean gst_clcsc_program_is_building(GstClcscProgram *program)
   return program->progress < PROGRESS_STORED && g_get_monotonic_time() < program->deadline;
 }
 
+void gst_clcsc_program_hurry(GstClcscProgram *program)
+{
+  g_atomic_int_set(&program->stores_late, program->context->quirks.compiles_to_store);
+}
+
 cl_program gst_clcsc_program_wait(GstClcscProgram *program, GstClcscNewPrograms *programs, GError **error)
 {
   gboolean done = await_progress(program, PROGRESS_READY);
@@ -296,8 +333,14 @@ cl_program gst_clcsc_program_wait(GstClcscProgram *program, GstClcscNewPrograms 
 
 void gst_clcsc_program_free(GstClcscProgram *program)
 {
-  await_progress(program, PROGRESS_STORED);
+  gboolean owes_store = await_progress(program, PROGRESS_STORED) && program->owes_store;
+
   join_if_done(program);
+  if (owes_store && !g_atomic_int_get(&program->context->hung) && start_thread(program, store_late)) {
+    program->progress = PROGRESS_READY;
+    await_progress(program, PROGRESS_STORED);
+    join_if_done(program);
+  }
   g_clear_pointer(&program->thread, g_thread_unref);
   g_atomic_rc_box_release_full(program, program_clear);
 }

@@ -21,6 +21,10 @@ gboolean gst_clcsc_program_is_building(GstClcscProgram *program);
 /* The same for all the programs of a context, whoever asked for them. Thread-safe. */
 gboolean gst_clcsc_programs_are_building(GstClcscContext *context);
 
+/* Says that a stream is about to wait for it. Where writing the cache would double that wait, it is left until the
+ * program is freed. */
+void gst_clcsc_program_hurry(GstClcscProgram *program);
+
 /* The handle belongs to the context. The first time, it adds to `programs`. */
 cl_program gst_clcsc_program_wait(GstClcscProgram *program, GstClcscNewPrograms *programs, GError **error);
 

@@ -70,6 +70,35 @@ GST_START_TEST(a_second_start_builds_nothing)
 }
 GST_END_TEST
 
+static gpointer let_the_build_go_on(gpointer unused)
+{
+  g_usleep(300 * G_TIME_SPAN_MILLISECOND);
+  faulty_set((Faults){0});
+  return NULL;
+}
+
+/* PoCL compiles a program again to give its binary. A live stream does not wait, and may never be stopped. */
+GST_START_TEST(a_stream_that_waits_for_pocl_stores_its_programs_when_it_stops)
+{
+  const char *folder = use_empty_cache();
+  gboolean live = __i__;
+  Rig *rig = rig_new("clcsc platform=Portable");
+
+  gst_harness_set_live(rig->harness, live);
+  faulty_set((Faults){.building_hangs = TRUE});
+  rig_set_caps(rig, make_caps("BGRx", 70, 18, NULL), make_caps("NV12", 70, 18, NULL));
+  GThread *thread = g_thread_new("release", let_the_build_go_on, NULL);
+  for (; element_count(rig->element, "builds") == 0; g_usleep(5000)) {
+    rig_push_frames(rig, 0, 1);
+    rig_expect_frames(rig, 0, 1);
+  }
+  g_thread_join(thread);
+  fail_unless_equals_int(faulty_calls("clGetProgramInfo") > 0, live);
+  rig_free(rig);
+  g_free(only_file(folder));
+}
+GST_END_TEST
+
 GST_START_TEST(another_driver_device_or_program_is_a_miss)
 {
   static const Pose poses[] = {{"Cards", "Card", CL_DEVICE_TYPE_GPU, FALSE, "OpenCL 3.0 a", "1"},
@@ -243,6 +272,7 @@ GST_END_TEST
 void add_cache_tests(TCase *tests)
 {
   tcase_add_test(tests, a_second_start_builds_nothing);
+  tcase_add_loop_test(tests, a_stream_that_waits_for_pocl_stores_its_programs_when_it_stops, 0, 2);
   tcase_add_test(tests, another_driver_device_or_program_is_a_miss);
   tcase_add_loop_test(tests, another_size_and_colorimetry_are_a_hit, 0, 3);
   tcase_add_test(tests, an_entry_for_another_key_is_a_miss);
