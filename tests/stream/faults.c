@@ -133,6 +133,27 @@ GST_START_TEST(frames_in_flight_are_converted_again_when_the_device_is_lost)
 }
 GST_END_TEST
 
+static void flush_on_warning(GstBus *bus, GstMessage *message, Rig *rig)
+{
+  rig_flush(rig);
+}
+
+/* The warning is posted while the frame is being finished, so the frame outlives the whole flush. */
+GST_START_TEST(a_flush_in_answer_to_the_warning_discards_the_frame_that_caused_it)
+{
+  g_autoptr(Rig) rig = rig_start_small("clcsc max-in-flight=1");
+
+  rig_push_frames(rig, 0, 1);
+  rig_expect_frames(rig, 0, 1);
+  gst_bus_enable_sync_message_emission(rig->bus);
+  g_signal_connect(rig->bus, "sync-message::warning", G_CALLBACK(flush_on_warning), rig);
+  faulty_set((Faults){.events_fail = TRUE});
+  rig_push_frames(rig, 1, 2);
+  rig_expect_frames(rig, 2, 1);
+  rig_expect_complaint(rig, GST_MESSAGE_WARNING, "CL_OUT_OF_RESOURCES");
+}
+GST_END_TEST
+
 /* The call fails for the second frame. Pinning would make such calls too. */
 GST_START_TEST(a_call_may_fail_while_frames_overlap)
 {
@@ -224,6 +245,7 @@ void add_faults_tests(TCase *tests)
   tcase_add_test(tests, a_build_from_source_may_fail);
   tcase_add_test(tests, a_kernel_that_writes_nothing_is_found_out);
   tcase_add_loop_test(tests, frames_in_flight_are_converted_again_when_the_device_is_lost, 0, 4);
+  tcase_add_test(tests, a_flush_in_answer_to_the_warning_discards_the_frame_that_caused_it);
   tcase_add_loop_test(tests, a_call_may_fail_while_frames_overlap, 0, 3);
   tcase_add_loop_test(tests, a_device_that_hangs_is_left_with_its_memory, 0, 2);
   tcase_add_test(tests, a_map_that_hangs_does_not_hang_the_stream);
