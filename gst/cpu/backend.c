@@ -53,9 +53,11 @@ GstAllocator *gst_clcsc_cpu_allocator(GstClcscCpu *cpu)
 static void run_chain(const GstClcscBand *band, gpointer data)
 {
   const GPtrArray *chains = data;
+  gint rows = band->out[0].rows;
 
-  gst_clcsc_chain_run(chains->pdata[band->field_index * band->count + band->index], band->in, band->out, band->index,
-                      band->count);
+  gst_clcsc_chain_run(chains->pdata[band->field_index * band->count + band->index], band->in, band->out,
+                      gst_clcsc_band_start(rows, band->index, band->count),
+                      gst_clcsc_band_start(rows, band->index + 1, band->count));
 }
 
 static void run_chains(GstClcscRunner *runner, Kept *kept, const GstClcscTask *task)

@@ -182,13 +182,10 @@ void gst_clcsc_chain_free(GstClcscChain *chain)
   g_free(chain);
 }
 
-void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscPlane *in, const GstClcscPlane *out, gint band,
-                         gint n_bands)
+void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscPlane *in, const GstClcscPlane *out, gint first, gint end)
 {
-  gint64 rows = out[0].rows;
-
   chain->steps.in = in;
   for (guint i = 0; i < chain->steps.all->len; i++)
     gst_clcsc_step_forget(chain->steps.all->pdata[i]);
-  gst_clcsc_writer_run(chain->writer, out, (gint)(rows * band / n_bands), (gint)(rows * (band + 1) / n_bands));
+  gst_clcsc_writer_run(chain->writer, out, first, end);
 }

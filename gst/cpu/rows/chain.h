@@ -13,6 +13,5 @@ typedef struct GstClcscChain GstClcscChain;
 GstClcscChain *gst_clcsc_chain_new(const GstClcscPass *pass, const GstClcscLoops *loops, gint field_index);
 void gst_clcsc_chain_free(GstClcscChain *chain);
 
-/* Converts one of `n_bands` equal bands of the field's rows. The planes are those of the field. */
-void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscPlane *in, const GstClcscPlane *out, gint band,
-                         gint n_bands);
+/* Converts the field's rows from `first` to before `end`. The planes are those of the field. */
+void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscPlane *in, const GstClcscPlane *out, gint first, gint end);
