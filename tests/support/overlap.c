@@ -4,6 +4,9 @@
 /* More than the element needs to be sure of a stream, so that a busy machine does not end the overlap. */
 enum { FRAMES_IN_A_ROW = 20 };
 
+/* The element's idea of a frame's time at most doubles with each frame that it waits for. */
+enum { FRAMES_TO_SLOW_DOWN = 8 };
+
 GstBuffer *rig_pooled_frame(Rig *rig, guint number)
 {
   g_autoptr(GstBufferPool) pool = gst_video_buffer_pool_new();
@@ -17,8 +20,13 @@ GstBuffer *rig_pooled_frame(Rig *rig, guint number)
 
 void rig_push_pooled_frames(Rig *rig, guint first, guint count)
 {
-  for (guint number = first; number < first + count; number++)
-    fail_unless_equals_int(gst_harness_push(rig->harness, rig_pooled_frame(rig, number)), GST_FLOW_OK);
+  g_autofree GstBuffer **frames = g_new(GstBuffer *, count);
+
+  /* All are drawn first, because time between two pushes can end the overlap. */
+  for (guint i = 0; i < count; i++)
+    frames[i] = rig_pooled_frame(rig, first + i);
+  for (guint i = 0; i < count; i++)
+    fail_unless_equals_int(gst_harness_push(rig->harness, frames[i]), GST_FLOW_OK);
 }
 
 static GstPadProbeReturn count_and_drop(GstPad *pad, GstPadProbeInfo *info, gpointer count)
@@ -35,6 +43,11 @@ void rig_warm_to_overlap(Rig *rig)
   rig_drain(rig);
   gulong probe = gst_pad_add_probe(rig->output, GST_PAD_PROBE_TYPE_BUFFER, count_and_drop, &received, NULL);
   faulty_set(SLOW_DEVICE);
+
+  /* Overlap that began with the time of a fast frame would end at the least delay. These frames are from no pool, so
+   * the element waits for each. */
+  rig_push_frames(rig, 0, FRAMES_TO_SLOW_DOWN);
+  sent = FRAMES_TO_SLOW_DOWN;
   for (guint in_a_row = 0; in_a_row < FRAMES_IN_A_ROW;) {
     rig_push_pooled_frames(rig, 0, 1);
     in_a_row = ++sent > g_atomic_int_get(&received) ? in_a_row + 1 : 0;
