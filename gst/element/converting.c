@@ -231,7 +231,7 @@ static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstBuffer **outp
     gst_clcsc_job_queue_cancel_all(self->jobs);
     flow = start(self, job);
   }
-  gst_clcsc_report_count(&self->report, (GstClcscCount)job->route);
+  gst_clcsc_report_count(&self->report, (GstClcscCount)job->route, 1);
   GST_LOG_OBJECT(self, "frame %u: finished (%s), as %" GST_PTR_FORMAT, job->number, gst_flow_get_name(flow),
                  (gpointer)*output);
   if (*output && job->discont && !GST_BUFFER_IS_DISCONT(*output)) {
@@ -249,7 +249,7 @@ static GstFlowReturn push(gpointer element, GstBuffer *output)
   if (transform->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(output))
     transform->segment.position =
         GST_BUFFER_PTS(output) + (GST_BUFFER_DURATION_IS_VALID(output) ? GST_BUFFER_DURATION(output) : 0);
-  gst_clcsc_report_count(&self->report, GST_CLCSC_COUNT_FRAMES);
+  gst_clcsc_report_count(&self->report, GST_CLCSC_COUNT_FRAMES, 1);
   return gst_clcsc_neighbours_push(self, output);
 }
 

@@ -41,9 +41,10 @@ typedef struct {
   /* The back end's. */
   gpointer slot; /* what the job occupies there until it has been waited for, or NULL */
   GstClcscRoute route, output_route;
-  GstMemory *staged_input; /* a copy of the input's only memory, if one was wanted and made anyway; for the engine */
-  gboolean output_lost;    /* to a device that timed out, and may still write to it */
-  GError *warning;         /* why memory was not pinned; worth posting only if the device then works */
+  gsize uploaded, downloaded; /* bytes of the frames */
+  GstMemory *staged_input;    /* a copy of the input's only memory, if one was wanted and made anyway; for the engine */
+  gboolean output_lost;       /* to a device that timed out, and may still write to it */
+  GError *warning;            /* why memory was not pinned; worth posting only if the device then works */
 } GstClcscJob;
 
 /* What the kernels read, or write. */

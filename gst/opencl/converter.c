@@ -112,6 +112,8 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
       job->wants_own_input && in == &job->in ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
   job->route = slot->in.route;
   job->output_route = slot->out.route;
+  job->uploaded = slot->in.moved_bytes;
+  job->downloaded = slot->out.moved_bytes;
   return TRUE;
 }
 

@@ -174,7 +174,7 @@ GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine)
   return engine->device_failure ? gst_clcsc_cpu_allocator(engine->cpu) : engine->device->allocator;
 }
 
-static void log_routes(GstClcscEngine *engine, const GstClcscJob *job)
+static void report_transfers(GstClcscEngine *engine, const GstClcscJob *job)
 {
   static const char *const names[] = {"none", "pooled", "registered", "copied", "in-place"};
   gboolean changed = job->route != engine->logged_routes[0] || job->output_route != engine->logged_routes[1];
@@ -184,6 +184,8 @@ static void log_routes(GstClcscEngine *engine, const GstClcscJob *job)
                     names[job->output_route]);
   engine->logged_routes[0] = job->route;
   engine->logged_routes[1] = job->output_route;
+  gst_clcsc_report_count(engine->report, GST_CLCSC_COUNT_BYTES_UPLOADED, job->uploaded);
+  gst_clcsc_report_count(engine->report, GST_CLCSC_COUNT_BYTES_DOWNLOADED, job->downloaded);
 }
 
 /* The part of the input that the job needs, from the top left corner. */
@@ -283,13 +285,11 @@ static gboolean start_on_device(GstClcscEngine *engine, GstClcscJob *job, GError
   if (!unpack(engine, job, error))
     return FALSE;
   gboolean ready = device->ready(device, &programs, &failure);
-  while (programs.compiled-- > 0)
-    gst_clcsc_report_count(engine->report, GST_CLCSC_COUNT_BUILDS);
-  while (programs.cached-- > 0)
-    gst_clcsc_report_count(engine->report, GST_CLCSC_COUNT_CACHE_HITS);
+  gst_clcsc_report_count(engine->report, GST_CLCSC_COUNT_BUILDS, programs.compiled);
+  gst_clcsc_report_count(engine->report, GST_CLCSC_COUNT_CACHE_HITS, programs.cached);
   GST_LOG_OBJECT(engine->report->element, "frame %u: submitting to %s", job->number, device->name);
   if (ready && device->submit(device, job, &failure))
-    log_routes(engine, job);
+    report_transfers(engine, job);
   note_failure(engine, failure);
   return !job->staged_input || adopt_staged_input(engine, job, error);
 }

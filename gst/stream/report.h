@@ -14,6 +14,8 @@ typedef enum {
   GST_CLCSC_COUNT_FRAMES = GST_CLCSC_N_ROUTES,
   GST_CLCSC_COUNT_BUILDS,
   GST_CLCSC_COUNT_CACHE_HITS,
+  GST_CLCSC_COUNT_BYTES_UPLOADED,
+  GST_CLCSC_COUNT_BYTES_DOWNLOADED,
   GST_CLCSC_N_COUNTS,
 } GstClcscCount;
 
@@ -37,7 +39,7 @@ void gst_clcsc_report_clear(GstClcscReport *report);
 void gst_clcsc_report_reset(GstClcscReport *report);
 
 GstStructure *gst_clcsc_report_stats(GstClcscReport *report);
-void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count);
+void gst_clcsc_report_count(GstClcscReport *report, GstClcscCount count, guint64 more);
 
 /* The atomic count of pinned bytes to show, or NULL. */
 void gst_clcsc_report_watch(GstClcscReport *report, gsize *pinned_bytes);

@@ -230,14 +230,16 @@ static void copy_staged(const GstClcscTransfer *transfer)
   }
 }
 
-static gboolean enqueue_regions(const GstClcscTransfer *transfer, GError **error)
+static gboolean enqueue_regions(GstClcscTransfer *transfer, GError **error)
 {
   GstClcscRegion staging = {transfer->staging.data, .row_bytes = transfer->device_bytes, .rows = 1};
   const GstClcscRegion *regions = transfer->staged ? &staging : transfer->regions;
 
-  for (gint i = 0; i < (transfer->staged ? 1 : transfer->n_regions); i++)
+  for (gint i = 0; i < (transfer->staged ? 1 : transfer->n_regions); i++) {
     if (!enqueue_region(transfer->queue, transfer->device.handle, &regions[i], transfer->input, error))
       return FALSE;
+    transfer->moved_bytes += regions[i].row_bytes * regions[i].rows;
+  }
   return TRUE;
 }
 
@@ -262,6 +264,7 @@ static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *fr
 static gboolean prepare(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
   transfer->staged = FALSE;
+  transfer->moved_bytes = 0;
   transfer->shared = share_frame(transfer, frame);
   if (transfer->shared)
     transfer->route = GST_CLCSC_ROUTE_IN_PLACE;

@@ -38,6 +38,7 @@ typedef struct {
   gsize bytes_to_spare; /* the job's; set it before each frame */
   GstClcscRoute route;
   GstClcscDevicePlanes planes;
+  gsize moved_bytes; /* between the host's memory and the device's, for this frame */
 
   GstClcscHostBuffer host_buffers[GST_VIDEO_MAX_PLANES];
   GstClcscRegion regions[GST_VIDEO_MAX_PLANES];

@@ -87,6 +87,18 @@ GST_START_TEST(memory_that_comes_back_is_registered_once)
 }
 GST_END_TEST
 
+GST_START_TEST(stats_count_the_bytes_that_are_transferred)
+{
+  g_autoptr(Rig) rig = start_several_pages(KERNELS);
+  guint64 frames = device_transfers() ? FRAMES : 0;
+
+  rig_push_frames(rig, 0, FRAMES);
+  rig_expect_frames(rig, 0, FRAMES);
+  fail_unless_equals_uint64(element_count(rig->element, "bytes-uploaded"), frames * rig->in.size);
+  fail_unless_equals_uint64(element_count(rig->element, "bytes-downloaded"), frames * rig->out.size);
+}
+GST_END_TEST
+
 GST_START_TEST(fresh_memory_is_copied)
 {
   g_autoptr(Rig) rig = start_large(KERNELS);
@@ -256,6 +268,7 @@ void add_memory_tests(TCase *tests)
 {
   tcase_add_test(tests, frames_from_our_pool_need_no_copy_and_no_new_buffers);
   tcase_add_test(tests, memory_that_comes_back_is_registered_once);
+  tcase_add_test(tests, stats_count_the_bytes_that_are_transferred);
   tcase_add_test(tests, fresh_memory_is_copied);
   tcase_add_loop_test(tests, downstreams_memory_takes_the_same_routes, 0, 2);
   tcase_add_test(tests, a_registration_ends_with_its_memory);
