@@ -21,12 +21,12 @@ cpu_sources = files(
   'cpu/workers.c',
 )
 opencl_sources = files(
-  'opencl/backend.c', 'opencl/converter.c', 'opencl/device/choice.c', 'opencl/device/command-queue.c',
-  'opencl/device/context.c', 'opencl/device/device.c', 'opencl/device/driver.c', 'opencl/device/environment.c',
-  'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/host-import.c', 'opencl/memory/pinned-allocator.c',
-  'opencl/memory/pinning.c', 'opencl/memory/transfer.c', 'opencl/program/cache.c', 'opencl/program/dispatch.c',
-  'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c', 'opencl/program/program.c',
-  'opencl/program/scaler-tables.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
+  'opencl/backend.c', 'opencl/banding.c', 'opencl/converter.c', 'opencl/device/choice.c',
+  'opencl/device/command-queue.c', 'opencl/device/context.c', 'opencl/device/device.c', 'opencl/device/driver.c',
+  'opencl/device/environment.c', 'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/host-import.c',
+  'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/transfer.c', 'opencl/program/cache.c',
+  'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c',
+  'opencl/program/program.c', 'opencl/program/scaler-tables.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
 )
 stream_sources = files(
   'stream/engine.c', 'stream/job-queue.c', 'stream/report.c', 'stream/timing.c',

@@ -27,6 +27,7 @@ suites = [
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
   ['opencl/memory/routes', false, 1],
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
+  ['opencl/banding', false, 2],
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
   ['image/buffers', true, 1], ['graph/graph', false, 0],
   ['kernels/programs', true, 9],

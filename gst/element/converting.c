@@ -115,8 +115,8 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
   if (self->resizes)
     gst_clcsc_picture_meta_add(output, &job->geometry, job->options->direction);
   job->bytes_to_spare = gst_clcsc_timing_begin_submit(&self->timing, MAX(filter->in_info.size, filter->out_info.size));
-  job->wants_own_input = !job->live && self->max_in_flight > 1 && gst_clcsc_timing_favours_overlap(&self->timing) &&
-                         !outlasts_its_push(job->input);
+  job->may_overlap = !job->live && self->max_in_flight > 1 && gst_clcsc_timing_favours_overlap(&self->timing);
+  job->wants_own_input = job->may_overlap && !outlasts_its_push(job->input);
   gboolean submitted = gst_clcsc_engine_submit(self->engine, job, output, error);
   gst_clcsc_timing_end_submit(&self->timing);
   return submitted ? GST_FLOW_OK : GST_FLOW_ERROR;

@@ -23,6 +23,7 @@ typedef struct {
   gboolean discont, passes_through;
   gboolean live;            /* it should not wait for a compiler */
   gboolean must_negotiate;  /* downstream had asked for other caps when it arrived */
+  gboolean may_overlap;     /* with the jobs around it, so that its own latency matters less */
   gboolean wants_own_input; /* it could be deferred if its input were in our memory */
   gsize bytes_to_spare;     /* what one thread can copy for it without holding the stream back */
   GstClcscGeometry geometry;

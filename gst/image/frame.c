@@ -294,6 +294,18 @@ void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, gi
   }
 }
 
+void gst_clcsc_frame_keep_band(GstClcscFrame *frame, const GstClcscLayout *layout, GstClcscRowRange band)
+{
+  for (gint i = 0; i < frame->n_planes; i++) {
+    GstClcscPlane *plane = &frame->planes[i];
+    gint factor = gst_clcsc_layout_plane_factor(layout, i);
+    plane->rows_above = band.first / factor;
+    plane->rows_below = MAX(plane->rows - gst_clcsc_divide_up(band.end, factor), 0);
+    plane->rows -= plane->rows_below;
+  }
+  gst_clcsc_frame_crop(frame, layout, 0, band.first);
+}
+
 gint gst_clcsc_frame_absent_rows(const GstClcscFrame *frame, const GstClcscFrameNeeds *needs)
 {
   gint absent = 0;

@@ -11,7 +11,8 @@ typedef struct {
   gint stride;  /* negative for a picture stored bottom up */
   gint rows;
   gsize row_bytes;
-  gint map; /* which of the frame's maps holds it */
+  gint map;                    /* which of the frame's maps holds it */
+  gint rows_above, rows_below; /* of the picture, if this is only a band of it */
 } GstClcscPlane;
 
 typedef struct {
@@ -72,8 +73,21 @@ void gst_clcsc_frame_unmap(GstClcscFrame *frame);
 /* Drops columns and rows from the front of the planes. They must make whole groups, chroma samples and fields. */
 void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, gint left, gint top);
 
+/* From `first` to before `end`. */
+typedef struct {
+  gint first, end;
+} GstClcscRowRange;
+
+/* Leaves only a band of a progressive frame, which must start on a whole chroma row. It may pass the frame's end. */
+void gst_clcsc_frame_keep_band(GstClcscFrame *frame, const GstClcscLayout *layout, GstClcscRowRange band);
+
 /* How many rows of chroma the frame lacks, of those that `needs` come to. Two fields may lack one. */
 gint gst_clcsc_frame_absent_rows(const GstClcscFrame *frame, const GstClcscFrameNeeds *needs);
+
+static inline gint gst_clcsc_plane_picture_rows(const GstClcscPlane *plane)
+{
+  return plane->rows_above + plane->rows + plane->rows_below;
+}
 
 /* The lowest address of a plane, and the bytes from there to its end. */
 guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane);

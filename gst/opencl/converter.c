@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "converter.h"
 
+#include "banding.h"
+
 struct GstClcscConverter {
   GstClcscTransferTools tools;
   GQueue idle; /* slots, last used first, so that no more memory is warm than has to be */
@@ -45,16 +47,16 @@ static void release_abandoned(gpointer data)
   slot_free(slot);
 }
 
-/* Waits for whatever was enqueued, and takes the slot from the job. If that never ends, the slot is left to the device.
- * `complete` says that all of the job was enqueued. */
-static gboolean wait_for_slot(GstClcscConverter *converter, GstClcscJob *job, gboolean complete, GError **error)
+/* Waits for whatever was enqueued. If that never ends, the slot is left to the device. `complete` says that all of the
+ * job was enqueued. */
+static gboolean wait_for_slot(GstClcscConverter *converter, GstClcscJob *job, GstClcscSlot *slot, GstClcscPace *pace,
+                              gboolean complete, GError **error)
 {
-  GstClcscSlot *slot = g_steal_pointer(&job->slot);
   GError *failure = NULL;
-  gboolean done = gst_clcsc_command_queue_wait(&slot->queue, complete ? &converter->pace : NULL, &failure);
+  gboolean done = gst_clcsc_command_queue_wait(&slot->queue, pace, &failure);
 
-  job->output_lost = g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT);
-  if (job->output_lost) {
+  if (g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT)) {
+    job->output_lost = TRUE;
     slot->retained[0] = gst_clcsc_frame_retain(gst_clcsc_job_kernel_frame(job, TRUE));
     slot->retained[1] = gst_clcsc_frame_retain(gst_clcsc_job_kernel_frame(job, FALSE));
     gst_clcsc_command_queue_release_when_done(&slot->queue, release_abandoned, slot);
@@ -68,6 +70,52 @@ static gboolean wait_for_slot(GstClcscConverter *converter, GstClcscJob *job, gb
   if (!done)
     g_propagate_error(error, failure);
   return done;
+}
+
+/* Takes the slots from the job. The last band comes first, so that the thread sleeps only once. */
+static gboolean wait_for_slots(GstClcscConverter *converter, GstClcscJob *job, gboolean complete, GError **error)
+{
+  GstClcscPace *pace = complete ? &converter->pace : NULL;
+  gboolean done = TRUE;
+
+  for (GstClcscSlot *slot; (slot = job->slot); pace = NULL) {
+    job->slot = slot->above;
+    done &= wait_for_slot(converter, job, slot, pace, complete && done, done ? error : NULL);
+  }
+  return done;
+}
+
+/* `band` is empty for the whole frame. */
+static gboolean submit_band(GstClcscConverter *converter, GstClcscJob *job, const GstClcscKernel *kernels, gint count,
+                            GstClcscRowRange band, GError **error)
+{
+  const GstClcscPass *first = kernels[0].arguments.pass;
+  GstClcscFrame in = *gst_clcsc_job_kernel_frame(job, TRUE), out = *gst_clcsc_job_kernel_frame(job, FALSE);
+  GstClcscSlot *slot = take_slot(converter, error), *above = job->slot;
+
+  if (!slot)
+    return FALSE;
+  job->slot = slot;
+  slot->band = band;
+  slot->above = above;
+  slot->in.above = above ? &above->in : NULL;
+  slot->out.above = above ? &above->out : NULL;
+  slot->in.bytes_to_spare = slot->out.bytes_to_spare = job->bytes_to_spare;
+  gst_clcsc_frame_crop(&in, &first->in.layout, first->skipped[HORIZONTAL], first->skipped[VERTICAL]);
+  if (band.end > 0) {
+    gst_clcsc_frame_keep_band(&in, &first->in.layout, gst_clcsc_band_input(band));
+    gst_clcsc_frame_keep_band(&out, &first->out.layout, band);
+  }
+  if (!gst_clcsc_transfer_upload(&slot->in, &in, error) ||
+      !gst_clcsc_transfer_prepare_download(&slot->out, &out, error) ||
+      !gst_clcsc_dispatch(kernels, count, slot, error) || !gst_clcsc_transfer_download(&slot->out, error) ||
+      !gst_clcsc_command_queue_flush(&slot->queue, error)) {
+    gst_clcsc_command_queue_flush(&slot->queue, NULL);
+    return FALSE;
+  }
+  job->uploaded += slot->in.moved_bytes;
+  job->downloaded += slot->out.moved_bytes;
+  return TRUE;
 }
 
 GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, GstClcscAllocator *allocator,
@@ -90,34 +138,26 @@ void gst_clcsc_converter_free(GstClcscConverter *converter)
 gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *job, const GstClcscKernel *kernels,
                                     gint count, GError **error)
 {
-  const GstClcscPass *first = kernels[0].arguments.pass;
-  GstClcscSlot *slot = job->slot = take_slot(converter, error);
-  const GstClcscFrame *in = gst_clcsc_job_kernel_frame(job, TRUE);
-  GstClcscFrame cropped = *in;
+  gint n_bands = job->may_overlap ? 1 : gst_clcsc_count_bands(converter->tools.importer->context, kernels, count);
 
-  if (!slot)
-    return FALSE;
-  gst_clcsc_frame_crop(&cropped, &first->in.layout, first->skipped[HORIZONTAL], first->skipped[VERTICAL]);
-  slot->in.bytes_to_spare = slot->out.bytes_to_spare = job->bytes_to_spare;
-  if (!gst_clcsc_transfer_upload(&slot->in, &cropped, error) ||
-      !gst_clcsc_transfer_prepare_download(&slot->out, gst_clcsc_job_kernel_frame(job, FALSE), error) ||
-      !gst_clcsc_dispatch(kernels, count, slot, error) || !gst_clcsc_transfer_download(&slot->out, error) ||
-      !gst_clcsc_command_queue_flush(&slot->queue, error)) {
-    gst_clcsc_command_queue_flush(&slot->queue, NULL);
-    wait_for_slot(converter, job, FALSE, NULL);
-    return FALSE;
+  job->uploaded = job->downloaded = 0;
+  for (gint i = 0; i < n_bands; i++) {
+    GstClcscRowRange band = n_bands > 1 ? gst_clcsc_band_output(kernels, i, n_bands) : (GstClcscRowRange){0};
+    if (!submit_band(converter, job, kernels, count, band, error)) {
+      wait_for_slots(converter, job, FALSE, NULL);
+      return FALSE;
+    }
   }
+  GstClcscSlot *slot = job->slot;
   gst_clcsc_importer_note_frame(slot->importer);
   job->staged_input =
-      job->wants_own_input && in == &job->in ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
+      job->wants_own_input && !job->unpacked_in.buffer ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
   job->route = slot->in.route;
   job->output_route = slot->out.route;
-  job->uploaded = slot->in.moved_bytes;
-  job->downloaded = slot->out.moved_bytes;
   return TRUE;
 }
 
 gboolean gst_clcsc_converter_wait(GstClcscConverter *converter, GstClcscJob *job, GError **error)
 {
-  return wait_for_slot(converter, job, TRUE, error);
+  return wait_for_slots(converter, job, TRUE, error);
 }

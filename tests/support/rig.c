@@ -193,6 +193,25 @@ void rig_expect_frames(Rig *rig, guint first, guint count)
   }
 }
 
+GstBuffer *rig_grey_frame(Rig *rig, guint number)
+{
+  guint32 *pixels = g_malloc(rig->in.size);
+
+  for (gsize i = 0; i < rig->in.size / 4; i++)
+    pixels[i] = (guint32)((i + number) % 251) * 0x01010101;
+  return gst_buffer_new_wrapped(pixels, rig->in.size);
+}
+
+void rig_expect_same(Rig *rig, GstBuffer *input)
+{
+  g_autoptr(GstBuffer) output = gst_harness_pull(rig->harness);
+  GstMapInfo map;
+
+  fail_unless(output && gst_buffer_map(input, &map, GST_MAP_READ));
+  fail_unless(gst_buffer_memcmp(output, 0, map.data, map.size) == 0);
+  gst_buffer_unmap(input, &map);
+}
+
 void rig_drain(Rig *rig)
 {
   g_autoptr(GstQuery) query = gst_query_new_drain();

@@ -56,6 +56,10 @@ void rig_expect_frames(Rig *rig, guint first, guint count);
 gboolean rig_is_frame(Rig *rig, GstBuffer *output, guint number);
 gboolean rig_is_videoconvert_frame(Rig *rig, GstBuffer *output, guint number);
 
+/* For frames too large for the reference. From BGRA to RGBA, each byte of a grey one comes out as it went in. */
+GstBuffer *rig_grey_frame(Rig *rig, guint number);
+void rig_expect_same(Rig *rig, GstBuffer *input);
+
 /* Takes `input`, and returns the picture that comes out. */
 Picture *rig_convert(Rig *rig, GstBuffer *input);
 

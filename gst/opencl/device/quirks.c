@@ -28,7 +28,7 @@ static const Driver drivers[] = {
     /* Left to itself, its compiler gives the scaler so many registers that too few work-items run at once. */
     {NVIDIA, ANY,
      {.scaler_options = "-cl-nv-maxrregcount=64", .builds_aside = TRUE, .pins_pool = TRUE, .registers = TRUE,
-      .least_pinned_once = LEAST_PINNED_ONCE, .transfers_any_mapping = TRUE}},
+      .least_pinned_once = LEAST_PINNED_ONCE, .transfers_any_mapping = TRUE, .overlaps_bands = TRUE}},
 
     /* A row for each work-item needs Clang's vector built-ins, which these three have. */
     {"Portable Computing Language", CPU,

@@ -34,6 +34,7 @@ typedef struct {
   gsize least_pinned_once; /* bytes from which pinning a frame for one use is cheaper than copying it; 0 is never */
 
   gboolean transfers_any_mapping; /* otherwise what may be a device's memory is staged in ours */
+  gboolean overlaps_bands;        /* a frame is done sooner in bands of rows, each on a command queue of its own */
   gboolean chains_transfers;      /* each transfer is given an event to wait for */
 
   gboolean prompt_callbacks; /* event callbacks can be waited for; otherwise events are polled */

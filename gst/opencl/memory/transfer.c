@@ -3,18 +3,19 @@
 
 enum { PLANE_ALIGNMENT = 256 };
 
-/* `start` is where the plane's lowest address lies in `buffer`. */
+/* `start` is where the plane's lowest address lies in `buffer`. The kernels count a band's rows as the picture's. */
 static void place_plane(GstClcscTransfer *transfer, gint index, const GstClcscPlane *plane, cl_mem buffer, gsize start,
                         gsize pitch)
 {
   gboolean bottom_up = plane->stride < 0;
+  ByteOffset first_row = (ByteOffset)(start + (bottom_up ? pitch * (gsize)(plane->rows - 1) : 0));
+  ByteOffset stride = bottom_up ? -(ByteOffset)pitch : (ByteOffset)pitch;
 
   transfer->planes.buffers[index] = buffer;
-  transfer->planes.at[index] =
-      (PlaneArguments){.offset = (ByteOffset)(start + (bottom_up ? pitch * (gsize)(plane->rows - 1) : 0)),
-                       .stride = bottom_up ? -(ByteOffset)pitch : (ByteOffset)pitch,
-                       .rows = plane->rows,
-                       .row_bytes = (gint)plane->row_bytes};
+  transfer->planes.at[index] = (PlaneArguments){.offset = first_row - plane->rows_above * stride,
+                                                .stride = stride,
+                                                .rows = gst_clcsc_plane_picture_rows(plane),
+                                                .row_bytes = (gint)plane->row_bytes};
 }
 
 static gsize pitch_of(const GstClcscPlane *plane)
@@ -99,9 +100,15 @@ static gboolean pins(const GstClcscTransfer *transfer)
 static GstClcscRoute choose_route(GstClcscTransfer *transfer, const GstClcscFrame *frame)
 {
   gsize least = transfer->queue->context->quirks.least_pinned_once;
-  gboolean at_first_sight = transfer->saves_cpu && least > 0 && transfer->device_bytes >= least && frame->n_maps == 1;
+  gsize bytes =
+      transfer->device_bytes * (gsize)gst_clcsc_plane_picture_rows(frame->planes) / (gsize)frame->planes->rows;
   GstClcscRoute route = GST_CLCSC_ROUTE_POOLED;
 
+  /* Asked again, the importer would take the memory for one that has come back. */
+  transfer->saves_cpu = transfer->above ? transfer->above->saves_cpu : bytes <= transfer->bytes_to_spare;
+  if (transfer->above)
+    return transfer->above->route;
+  gboolean at_first_sight = transfer->saves_cpu && least > 0 && bytes >= least && frame->n_maps == 1;
   if (!pins(transfer) || frame->mapping_meta)
     return GST_CLCSC_ROUTE_COPIED;
   for (gint i = 0; i < frame->n_maps; i++) {
@@ -247,7 +254,6 @@ static gboolean enqueue_regions(GstClcscTransfer *transfer, GError **error)
 static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
   lay_out_regions(transfer, frame);
-  transfer->saves_cpu = transfer->device_bytes <= transfer->bytes_to_spare;
   transfer->route = choose_route(transfer, frame);
   if (!choose_staging(transfer, frame, error))
     return FALSE;

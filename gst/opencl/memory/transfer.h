@@ -31,11 +31,15 @@ typedef struct {
 } GstClcscRegion;
 
 /* Starts zeroed but for the first three, and is used for frame after frame. */
-typedef struct {
+typedef struct GstClcscTransfer {
   GstClcscTransferTools *tools;
   GstClcscCommandQueue *queue;
   gboolean input;
-  gsize bytes_to_spare; /* the job's; set it before each frame */
+
+  /* Set these before each frame. */
+  gsize bytes_to_spare;                 /* the job's */
+  const struct GstClcscTransfer *above; /* of the band before, which has chosen the route; or NULL */
+
   GstClcscRoute route;
   GstClcscDevicePlanes planes;
   gsize moved_bytes; /* between the host's memory and the device's, for this frame */

@@ -8,8 +8,10 @@
 enum { GROUP_WIDTH = GST_CLCSC_TILE_WORKERS, GROUP_HEIGHT = GST_CLCSC_TILES_IN_GROUP, TURN_GROUP_SIDE = 8 };
 enum { WORKERS_PER_CORE = 4, MAX_LINE_BYTES = 64 << 20 };
 
-/* Positions among a kernel's parameters. Those from TABLES on are the scaler's. */
+/* Positions among a kernel's parameters. Those from TABLES on are the scaler's. A GPU's `convert` has its first row
+ * there instead. */
 enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, TABLES, LINES, FIRST_ROW };
+enum { CONVERT_FIRST_ROW = TABLES };
 
 gboolean gst_clcsc_kernel_take_program(GstClcscKernel *kernel, GstClcscContext *context, cl_program program,
                                        GError **error)
@@ -109,18 +111,26 @@ static gboolean turn(const GstClcscKernel *kernel, const Arguments *a, GstClcscS
                                           : launch(kernel, slot, columns, rows, error);
 }
 
+static gboolean convert_by_blocks(const GstClcscKernel *kernel, const Arguments *a, GstClcscSlot *slot, GError **error)
+{
+  const GstClcscTiling *tiling = &kernel->arguments.tiling;
+  cl_int first = slot->band.first / tiling->block_height;
+  gint end = gst_clcsc_divide_up(slot->band.end ? slot->band.end : a->out_height, tiling->block_height);
+
+  return GST_CLCSC_CALL(error, clSetKernelArg, kernel->handle, CONVERT_FIRST_ROW, sizeof first, &first) &&
+         launch(kernel, slot, gst_clcsc_divide_up(a->out_width, tiling->block_width), end - first, error);
+}
+
 static gboolean launch_field(const GstClcscKernel *kernel, const Arguments *a, GstClcscSlot *slot, GError **error)
 {
   const GstClcscTiling *tiling = &kernel->arguments.tiling;
-  gint block_rows = gst_clcsc_divide_up(a->out_height, tiling->block_height);
 
   if (kernel->arguments.pass->operation == GST_CLCSC_OP_TURN)
     return turn(kernel, a, slot, error);
   if (gst_clcsc_pass_scales(kernel->arguments.pass))
     return (tiling->by_rows ? scale_by_rows : scale_by_tiles)(kernel, a, slot, error);
-  return tiling->by_rows
-             ? launch(kernel, slot, block_rows, 1, error)
-             : launch(kernel, slot, gst_clcsc_divide_up(a->out_width, tiling->block_width), block_rows, error);
+  return tiling->by_rows ? launch(kernel, slot, gst_clcsc_divide_up(a->out_height, tiling->block_height), 1, error)
+                         : convert_by_blocks(kernel, a, slot, error);
 }
 
 /* Gives the kernel a field's rows of each plane. `first` is the position of their buffers among its parameters. */

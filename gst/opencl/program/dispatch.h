@@ -27,10 +27,12 @@ typedef struct {
   GstClcscDeviceBuffer output; /* unless it is the last */
 } GstClcscPassMemory;
 
-/* What one job at a time occupies on the device. It is used again for the next. */
-typedef struct {
+/* What one job at a time occupies on the device, or one band of it. It is used again for the next. */
+typedef struct GstClcscSlot {
   GstClcscCommandQueue queue;
   GstClcscTransfer in, out;
+  GstClcscRowRange band;      /* of the output; empty for the whole frame */
+  struct GstClcscSlot *above; /* the slot of the band before, or NULL */
   GstClcscImporter *importer; /* a reference, because an abandoned slot outlives its converter */
   GstClcscPassMemory passes[GST_CLCSC_MAX_PASSES];
   GstClcscDeviceBuffer lines; /* the scaler's, where they are in global memory */

@@ -4,42 +4,22 @@
 
 enum { WIDTH = 2048, LARGE = 1280, SMALL = 400, FRAMES = 12, PAUSE = 40 * G_TIME_SPAN_MILLISECOND };
 
-/* The frames are too large for the reference, so they are grey: each byte comes out as it went in. */
 static Rig *start(const char *launch, int height)
 {
   act_discrete();
   return rig_start(launch, "BGRA", "RGBA", WIDTH, height);
 }
 
-static GstBuffer *grey_frame(Rig *rig, guint number)
-{
-  guint32 *pixels = g_malloc(rig->in.size);
-
-  for (gsize i = 0; i < rig->in.size / 4; i++)
-    pixels[i] = (guint32)((i + number) % 251) * 0x01010101;
-  return gst_buffer_new_wrapped(pixels, rig->in.size);
-}
-
-static void expect_same(Rig *rig, GstBuffer *input)
-{
-  g_autoptr(GstBuffer) output = gst_harness_pull(rig->harness);
-  GstMapInfo map;
-
-  fail_unless(output && gst_buffer_map(input, &map, GST_MAP_READ));
-  fail_unless(gst_buffer_memcmp(output, 0, map.data, map.size) == 0);
-  gst_buffer_unmap(input, &map);
-}
-
 static void round_trip(Rig *rig, GstBuffer *input)
 {
   fail_unless_equals_int(gst_harness_push(rig->harness, gst_buffer_ref(input)), GST_FLOW_OK);
-  expect_same(rig, input);
+  rig_expect_same(rig, input);
 }
 
 static void send_at_leisure(Rig *rig, guint count)
 {
   for (guint i = 0; i < count; i++) {
-    g_autoptr(GstBuffer) frame = grey_frame(rig, i);
+    g_autoptr(GstBuffer) frame = rig_grey_frame(rig, i);
     g_usleep(PAUSE);
     round_trip(rig, frame);
   }
@@ -69,7 +49,7 @@ GST_START_TEST(a_stream_that_runs_flat_out_is_copied)
   GstBuffer *frames[FRAMES];
 
   for (guint i = 0; i < FRAMES; i++)
-    frames[i] = grey_frame(rig, i);
+    frames[i] = rig_grey_frame(rig, i);
   round_trip(rig, frames[0]);
   gst_buffer_unref(frames[0]);
   gst_harness_set_drop_buffers(rig->harness, TRUE);
@@ -89,7 +69,7 @@ GST_START_TEST(frames_that_others_keep_do_not_stay_pinned)
   send_at_leisure(rig, 4);
   guint64 before = registered(rig), pinned = element_count(rig->element, "pinned-bytes");
   for (guint i = 0; i < FRAMES; i++) {
-    g_ptr_array_add(kept, grey_frame(rig, i));
+    g_ptr_array_add(kept, rig_grey_frame(rig, i));
     g_usleep(PAUSE);
     round_trip(rig, kept->pdata[i]);
   }
@@ -105,7 +85,8 @@ GST_START_TEST(branches_share_a_registration_and_other_streams_are_not_held_up_b
   guint64 before = 0;
 
   for (guint i = 0; i < 2 * FRAMES; i++) {
-    g_autoptr(GstBuffer) frame = grey_frame(one, i), others = __i__ ? grey_frame(one, i + 1) : gst_buffer_ref(frame);
+    g_autoptr(GstBuffer) frame = rig_grey_frame(one, i),
+                         others = __i__ ? rig_grey_frame(one, i + 1) : gst_buffer_ref(frame);
     before = i == FRAMES ? registered(one) + registered(other) : before;
     g_usleep(PAUSE);
     round_trip(one, frame);
@@ -132,7 +113,7 @@ GST_END_TEST
 
 static gpointer send_first_frame_twice(gpointer rig)
 {
-  g_autoptr(GstBuffer) frame = grey_frame(rig, 0);
+  g_autoptr(GstBuffer) frame = rig_grey_frame(rig, 0);
 
   round_trip(rig, frame);
   faulty_set((Faults){.refuses_pinning = TRUE, .registering_hangs = TRUE});
@@ -143,7 +124,7 @@ static gpointer send_first_frame_twice(gpointer rig)
 GST_START_TEST(a_slow_registration_holds_up_only_its_own_stream)
 {
   g_autoptr(Rig) slow = start(KERNELS, 2), other = start(KERNELS, 2);
-  g_autoptr(GstBuffer) recurring = grey_frame(other, 1);
+  g_autoptr(GstBuffer) recurring = rig_grey_frame(other, 1);
 
   round_trip(other, recurring);
   round_trip(other, recurring);
