@@ -20,7 +20,7 @@ GstClcscAllocator *gst_clcsc_allocator_new_full(GstClcscPinFunc pin, gpointer da
 /* A buffer from one of these allocators. Fails with GST_CLCSC_ERROR_BUFFER. */
 GstBuffer *gst_clcsc_buffer_new(GstAllocator *allocator, gsize size, GError **error);
 
-/* The same for an image between two passes, mapped for reading and writing. Unmapping the frame frees it. */
+/* The same for an image between two passes, mapped for reading and writing. Clearing the frame frees it. */
 gboolean gst_clcsc_frame_allocate(GstClcscFrame *frame, const GstClcscImage *image, GstAllocator *allocator,
                                   GError **error);
 

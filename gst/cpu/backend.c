@@ -111,10 +111,10 @@ gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcs
     done = (is_last || gst_clcsc_frame_allocate(&written, &pass->out, cpu->runner.allocator, error)) &&
            run_pass(&cpu->runner, &cpu->kept[i],
                     &(GstClcscTask){pass, graph->options, &cropped, is_last ? out : &written}, error);
-    gst_clcsc_frame_unmap(&read);
+    gst_clcsc_frame_clear(&read);
     read = written;
     written = (GstClcscFrame){0};
   }
-  gst_clcsc_frame_unmap(&read);
+  gst_clcsc_frame_clear(&read);
   return done;
 }

@@ -2,7 +2,8 @@
 /* What a device offers the engine: a way to run the kernels' passes of a graph on jobs.
  *
  * One thread at a time. Jobs are waited for in the order that they were submitted. A failure, other than
- * GST_CLCSC_ERROR_UNSUPPORTED, is final: after it the back end is only waited for, reset and freed.
+ * GST_CLCSC_ERROR_UNSUPPORTED or GST_CLCSC_ERROR_BUFFER, is final: after it the back end is only waited for, reset and
+ * freed.
  */
 #pragma once
 
@@ -28,7 +29,7 @@ struct GstClcscBackend {
   /* Whether `ready`, or a job, might have to wait for a compiler. */
   gboolean (*is_building)(GstClcscBackend *backend);
 
-  /* Starts on a job, whose frames are mapped. That sets the job's slot, and `wait` must follow. */
+  /* Starts on a job, and maps its frames if it has to. That sets the job's slot, and `wait` must follow. */
   gboolean (*submit)(GstClcscBackend *backend, GstClcscJob *job, GError **error);
   gboolean (*wait)(GstClcscBackend *backend, GstClcscJob *job, GError **error);
 

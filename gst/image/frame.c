@@ -131,11 +131,11 @@ static gboolean fail_to_map(GError **error)
   return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The buffer's memory cannot be mapped");
 }
 
-static gboolean map_range(GstClcscFrame *frame, GstBuffer *buffer, guint first, gint length, GstMapFlags flags)
+static gboolean map_range(GstClcscFrame *frame, guint first, gint length)
 {
   GstClcscMapping *mapping = &frame->maps[frame->n_maps];
 
-  if (!gst_buffer_map_range(buffer, first, length, &mapping->info, flags))
+  if (!gst_buffer_map_range(frame->buffer, first, length, &mapping->info, frame->flags))
     return FALSE;
   frame->n_maps++;
   mapping->data = mapping->info.data;
@@ -144,21 +144,20 @@ static gboolean map_range(GstClcscFrame *frame, GstBuffer *buffer, guint first, 
 }
 
 /* Maps each memory that holds a plane. If a plane spans two, the buffer is merged and mapped as a whole. */
-static gboolean map_memories(GstClcscFrame *frame, GstBuffer *buffer, const gsize *offsets, GstMapFlags flags,
-                             GError **error)
+static gboolean map_memories(GstClcscFrame *frame, GError **error)
 {
+  GstBuffer *buffer = frame->buffer;
   guint memories[GST_VIDEO_MAX_PLANES];
   gsize skips[GST_VIDEO_MAX_PLANES];
   gboolean whole = FALSE;
 
   for (gint i = 0; i < frame->n_planes; i++) {
-    gsize before = bytes_before_first_row(&frame->planes[i]);
+    const GstClcscPlane *plane = &frame->planes[i];
+    gsize before = bytes_before_first_row(plane), extent = gst_clcsc_plane_extent(plane);
     guint length = 0;
-    whole |= !gst_buffer_find_memory(buffer, offsets[i] - before, gst_clcsc_plane_extent(&frame->planes[i]),
-                                     &memories[i], &length, &skips[i]) ||
-             length > 1;
-    if (!whole && !gst_clcsc_fd_memory_check(gst_buffer_peek_memory(buffer, memories[i]),
-                                             skips[i] + gst_clcsc_plane_extent(&frame->planes[i]), error))
+    whole |=
+        !gst_buffer_find_memory(buffer, plane->offset - before, extent, &memories[i], &length, &skips[i]) || length > 1;
+    if (!whole && !gst_clcsc_fd_memory_check(gst_buffer_peek_memory(buffer, memories[i]), skips[i] + extent, error))
       return FALSE;
     skips[i] += before;
   }
@@ -173,18 +172,18 @@ static gboolean map_memories(GstClcscFrame *frame, GstBuffer *buffer, const gsiz
     while (!whole && memories[first] != memories[i])
       first++;
     plane->map = first < i ? frame->planes[first].map : frame->n_maps;
-    if (first == i && !map_range(frame, buffer, whole ? 0 : memories[i], whole ? -1 : 1, flags))
+    if (first == i && !map_range(frame, whole ? 0 : memories[i], whole ? -1 : 1))
       return fail_to_map(error);
-    plane->data = frame->maps[plane->map].data + (whole ? offsets[i] : skips[i]);
+    plane->data = frame->maps[plane->map].data + (whole ? plane->offset : skips[i]);
   }
   return TRUE;
 }
 
-static gboolean map_by_offsets(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
-                               const GstVideoMeta *meta, GstMapFlags flags, GError **error)
+static gboolean place_by_offsets(GstClcscFrame *frame, const GstClcscFrameNeeds *needs, const GstVideoMeta *meta,
+                                 GError **error)
 {
   const gsize *offsets = meta ? meta->offset : needs->info->offset;
-  gsize size = gst_buffer_get_size(buffer);
+  gsize size = gst_buffer_get_size(frame->buffer);
 
   if (!meta && size < needs->info->size)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER,
@@ -192,6 +191,7 @@ static gboolean map_by_offsets(GstClcscFrame *frame, GstBuffer *buffer, const Gs
                           needs->info->size);
   for (gint i = 0; i < frame->n_planes; i++) {
     GstClcscPlane *plane = &frame->planes[i];
+    plane->offset = offsets[i];
     plane->stride = meta ? meta->stride[i] : needs->info->stride[i];
     if (!measure_plane(plane, needs, i, error))
       return FALSE;
@@ -199,18 +199,18 @@ static gboolean map_by_offsets(GstClcscFrame *frame, GstBuffer *buffer, const Gs
     if (!check_inside(plane, i, offsets[i], size, error))
       return FALSE;
   }
-  return map_memories(frame, buffer, offsets, flags, error);
+  return TRUE;
 }
 
 /* Such a meta says where its planes are only once they are mapped, and need not say how large they are. */
 static gboolean map_through_meta(GstClcscFrame *frame, const GstClcscFrameNeeds *needs, GstVideoMeta *meta,
-                                 GstMapFlags flags, GError **error)
+                                 GError **error)
 {
   frame->mapping_meta = meta;
   for (gint i = 0; i < frame->n_planes; i++) {
     GstClcscPlane *plane = &frame->planes[i];
     gpointer data = NULL;
-    if (!gst_video_meta_map(meta, (guint)i, &frame->maps[i].info, &data, &plane->stride, flags))
+    if (!gst_video_meta_map(meta, (guint)i, &frame->maps[i].info, &data, &plane->stride, frame->flags))
       return fail_to_map(error);
     plane->data = data;
     plane->map = frame->n_maps++;
@@ -247,24 +247,7 @@ static gboolean check_meta(const GstVideoMeta *meta, const GstClcscFrameNeeds *n
   return TRUE;
 }
 
-gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
-                             GstMapFlags flags, GError **error)
-{
-  GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-
-  *frame = (GstClcscFrame){.scan = needs->scan, .n_planes = (gint)GST_VIDEO_INFO_N_PLANES(needs->info)};
-  gboolean mapped = (!meta || check_meta(meta, needs, error)) &&
-                    (!meta || maps_in_the_usual_way(meta) ? map_by_offsets(frame, buffer, needs, meta, flags, error)
-                                                          : map_through_meta(frame, needs, meta, flags, error));
-  frame->buffer = gst_buffer_ref(buffer);
-  if (!mapped) {
-    g_prefix_error(error, "Bad %s buffer. ", flags == GST_MAP_READ ? "input" : "output");
-    gst_clcsc_frame_unmap(frame);
-  }
-  return mapped;
-}
-
-void gst_clcsc_frame_unmap(GstClcscFrame *frame)
+static void unmap(GstClcscFrame *frame)
 {
   gboolean is_last = !frame->sharers || g_atomic_ref_count_dec(frame->sharers);
 
@@ -279,7 +262,44 @@ void gst_clcsc_frame_unmap(GstClcscFrame *frame)
     g_free(frame->sharers);
   frame->sharers = NULL;
   frame->n_maps = 0;
+}
+
+static gboolean reject(GstClcscFrame *frame, GError **error)
+{
+  g_prefix_error(error, "Bad %s buffer. ", frame->flags & GST_MAP_WRITE ? "output" : "input");
+  unmap(frame);
+  return FALSE;
+}
+
+gboolean gst_clcsc_frame_init(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
+                              GstMapFlags flags, GError **error)
+{
+  GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+
+  *frame = (GstClcscFrame){buffer, flags, needs->scan, (gint)GST_VIDEO_INFO_N_PLANES(needs->info)};
+  gboolean found = (!meta || check_meta(meta, needs, error)) &&
+                   (!meta || maps_in_the_usual_way(meta) ? place_by_offsets(frame, needs, meta, error)
+                                                         : map_through_meta(frame, needs, meta, error));
+  /* Not sooner, because a meta maps for writing only a buffer that has one reference. */
+  gst_buffer_ref(buffer);
+  return found || reject(frame, error);
+}
+
+gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GError **error)
+{
+  return frame->n_maps > 0 || map_memories(frame, error) || reject(frame, error);
+}
+
+void gst_clcsc_frame_clear(GstClcscFrame *frame)
+{
+  unmap(frame);
   gst_clear_buffer(&frame->buffer);
+}
+
+GstMemory *gst_clcsc_frame_unmapped_memory(const GstClcscFrame *frame)
+{
+  return frame->n_maps == 0 && gst_buffer_n_memory(frame->buffer) == 1 ? gst_buffer_peek_memory(frame->buffer, 0)
+                                                                       : NULL;
 }
 
 void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, gint left, gint top)
@@ -288,7 +308,10 @@ void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, gi
     GstClcscPlane *plane = &frame->planes[i];
     gsize bytes = gst_clcsc_layout_row_bytes(layout, i, left);
     gint rows = gst_clcsc_scan_rows(frame->scan, top, gst_clcsc_layout_plane_factor(layout, i));
-    plane->data += (gssize)rows * plane->stride + (gssize)bytes;
+    gssize distance = (gssize)rows * plane->stride + (gssize)bytes;
+    plane->offset += (gsize)distance;
+    if (plane->data)
+      plane->data += distance;
     plane->row_bytes -= bytes;
     plane->rows -= rows;
   }
@@ -320,14 +343,15 @@ gint gst_clcsc_frame_absent_rows(const GstClcscFrame *frame, const GstClcscFrame
 /* The maps are shared, because a second one might fail, or show other bytes. */
 GstClcscFrame gst_clcsc_frame_retain(GstClcscFrame *frame)
 {
+  GST_BUFFER_FLAG_SET(frame->buffer, GST_BUFFER_FLAG_TAG_MEMORY);
+  if (frame->n_maps == 0)
+    return (GstClcscFrame){0};
   if (!frame->sharers) {
     frame->sharers = g_new(gatomicrefcount, 1);
     g_atomic_ref_count_init(frame->sharers);
   }
   g_atomic_ref_count_inc(frame->sharers);
   GstClcscFrame copy = *frame;
-
-  GST_BUFFER_FLAG_SET(copy.buffer, GST_BUFFER_FLAG_TAG_MEMORY);
   copy.buffer = copy.buffer->pool && !copy.mapping_meta ? gst_buffer_new() : gst_buffer_ref(copy.buffer);
   return copy;
 }

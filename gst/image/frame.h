@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A mapped buffer whose planes are known to lie inside its memory.
+/* A buffer whose planes are known to lie inside its memory. It is mapped only if the CPU or a transfer needs it.
  * gst_video_frame_map() believes whatever a meta says; a device must not be handed that. */
 #pragma once
 
@@ -7,11 +7,12 @@
 #include "layout.h"
 
 typedef struct {
-  guint8 *data; /* the first row */
+  guint8 *data; /* the first row; NULL until the frame is mapped */
   gint stride;  /* negative for a picture stored bottom up */
   gint rows;
   gsize row_bytes;
   gint map;                    /* which of the frame's maps holds it */
+  gsize offset;                /* of the first row in the buffer, unless a meta has its own way of mapping */
   gint rows_above, rows_below; /* of the picture, if this is only a band of it */
 } GstClcscPlane;
 
@@ -30,7 +31,8 @@ typedef enum {
 } GstClcscScan;
 
 typedef struct {
-  GstBuffer *buffer; /* a reference; NULL while the frame is not mapped */
+  GstBuffer *buffer; /* a reference; NULL while there is no frame */
+  GstMapFlags flags;
   GstClcscScan scan;
   gint n_planes, n_maps;
   GstClcscPlane planes[GST_VIDEO_MAX_PLANES];
@@ -63,12 +65,18 @@ typedef struct {
 /* A plane that is `read` and has a single row lends it to both fields. */
 GstClcscFieldRows gst_clcsc_scan_field_rows(GstClcscScan scan, GstClcscField field, gint rows, gboolean read);
 
-/* Fails with GST_CLCSC_ERROR_BUFFER. For writing, the caller must hold the only reference to `buffer`. */
-gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
-                             GstMapFlags flags, GError **error);
+/* Finds the planes. `flags` is GST_MAP_READ or GST_MAP_WRITE. Fails with GST_CLCSC_ERROR_BUFFER, as mapping does. */
+gboolean gst_clcsc_frame_init(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
+                              GstMapFlags flags, GError **error);
 
-/* Does nothing to a frame that is not mapped. */
-void gst_clcsc_frame_unmap(GstClcscFrame *frame);
+/* Does nothing to a frame that is mapped. For writing, the frame must hold the only reference to its buffer. */
+gboolean gst_clcsc_frame_map(GstClcscFrame *frame, GError **error);
+
+/* Unmaps it too. Does nothing to a frame that is zeroed. */
+void gst_clcsc_frame_clear(GstClcscFrame *frame);
+
+/* The one memory that holds a frame which is not mapped, or else NULL. */
+GstMemory *gst_clcsc_frame_unmapped_memory(const GstClcscFrame *frame);
 
 /* Drops columns and rows from the front of the planes. They must make whole groups, chroma samples and fields. */
 void gst_clcsc_frame_crop(GstClcscFrame *frame, const GstClcscLayout *layout, gint left, gint top);
@@ -93,6 +101,6 @@ static inline gint gst_clcsc_plane_picture_rows(const GstClcscPlane *plane)
 guint8 *gst_clcsc_plane_start(const GstClcscPlane *plane);
 gsize gst_clcsc_plane_extent(const GstClcscPlane *plane);
 
-/* A copy of a mapped frame that keeps the bytes valid by itself, until it is unmapped. A pool gets its buffer back and
- * replaces it, so that a small one does not run dry. */
+/* A copy of a mapped frame that keeps the bytes valid by itself, until it is cleared. A pool gets its buffer back and
+ * replaces it, so that a small one does not run dry. Of a frame that is not mapped, it only does the last. */
 GstClcscFrame gst_clcsc_frame_retain(GstClcscFrame *frame);

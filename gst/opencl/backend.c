@@ -140,11 +140,15 @@ static gboolean is_building(GstClcscBackend *backend)
 static gboolean submit(GstClcscBackend *backend, GstClcscJob *job, GError **error)
 {
   Backend *self = (Backend *)backend;
+  GError *failure = NULL;
 
   if (!self->converter)
     self->converter = gst_clcsc_converter_new(self->context, GST_CLCSC_ALLOCATOR(backend->allocator), self->pinning);
-  if (!gst_clcsc_converter_submit(self->converter, job, self->kernels, self->n_kernels, error))
-    return give_up_device(self, error);
+  if (!gst_clcsc_converter_submit(self->converter, job, self->kernels, self->n_kernels, &failure)) {
+    gboolean is_bad_buffer = failure->code == GST_CLCSC_ERROR_BUFFER;
+    g_propagate_error(error, failure);
+    return is_bad_buffer ? FALSE : give_up_device(self, error);
+  }
   job->warning = self->pinning ? gst_clcsc_pinning_take_refusal(self->pinning) : NULL;
   return TRUE;
 }

@@ -42,8 +42,8 @@ static void release_abandoned(gpointer data)
 
   gst_clcsc_transfer_release_frame(&slot->in);
   gst_clcsc_transfer_release_frame(&slot->out);
-  gst_clcsc_frame_unmap(&slot->retained[0]);
-  gst_clcsc_frame_unmap(&slot->retained[1]);
+  gst_clcsc_frame_clear(&slot->retained[0]);
+  gst_clcsc_frame_clear(&slot->retained[1]);
   slot_free(slot);
 }
 
@@ -140,6 +140,9 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
 {
   gint n_bands = job->may_overlap ? 1 : gst_clcsc_count_bands(converter->tools.importer->context, kernels, count);
 
+  if (!gst_clcsc_frame_map(gst_clcsc_job_kernel_frame(job, TRUE), error) ||
+      !gst_clcsc_frame_map(gst_clcsc_job_kernel_frame(job, FALSE), error))
+    return FALSE;
   job->uploaded = job->downloaded = 0;
   for (gint i = 0; i < n_bands; i++) {
     GstClcscRowRange band = n_bands > 1 ? gst_clcsc_band_output(kernels, i, n_bands) : (GstClcscRowRange){0};

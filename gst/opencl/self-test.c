@@ -150,9 +150,9 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, GstClcsc
                     converts_noise(&trial, random, error);
   gst_clcsc_converter_free(trial.converter);
   gst_clcsc_kernel_clear(&trial.kernel);
-  gst_clcsc_frame_unmap(&trial.job.in);
-  gst_clcsc_frame_unmap(&trial.job.out);
-  gst_clcsc_frame_unmap(&trial.expected);
+  gst_clcsc_frame_clear(&trial.job.in);
+  gst_clcsc_frame_clear(&trial.job.out);
+  gst_clcsc_frame_clear(&trial.expected);
   gst_clcsc_cpu_free(trial.cpu);
   gst_clcsc_graph_unref(graph);
   return passed;

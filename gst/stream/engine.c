@@ -197,19 +197,19 @@ static GstClcscFrameNeeds input_needs(const GstClcscEngine *engine, const GstClc
                               source->y + source->h, gst_clcsc_scan_of(&engine->in, job->input)};
 }
 
-static gboolean map_input(const GstClcscEngine *engine, GstClcscJob *job, GError **error)
+static gboolean describe_input(const GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
   GstClcscFrameNeeds needs = input_needs(engine, job);
 
-  return gst_clcsc_frame_map(&job->in, job->input, &needs, GST_MAP_READ, error);
+  return gst_clcsc_frame_init(&job->in, job->input, &needs, GST_MAP_READ, error);
 }
 
-static gboolean map_output(const GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
+static gboolean describe_output(const GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error)
 {
   GstClcscFrameNeeds needs = {&engine->out, gst_clcsc_layout_of(engine->out.finfo), engine->out.width,
                               engine->out.height, gst_clcsc_geometry_target_scan(&job->geometry, job->in.scan)};
 
-  return gst_clcsc_frame_map(&job->out, output, &needs, GST_MAP_WRITE, error);
+  return gst_clcsc_frame_init(&job->out, output, &needs, GST_MAP_WRITE, error);
 }
 
 static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **error)
@@ -227,10 +227,10 @@ static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **er
 static void release_job(GstClcscEngine *engine, GstClcscJob *job)
 {
   engine->unfinished--;
-  gst_clcsc_frame_unmap(&job->in);
-  gst_clcsc_frame_unmap(&job->out);
-  gst_clcsc_frame_unmap(&job->unpacked_in);
-  gst_clcsc_frame_unmap(&job->unpacked_out);
+  gst_clcsc_frame_clear(&job->in);
+  gst_clcsc_frame_clear(&job->out);
+  gst_clcsc_frame_clear(&job->unpacked_in);
+  gst_clcsc_frame_clear(&job->unpacked_out);
   g_clear_pointer(&job->graph, gst_clcsc_graph_unref);
   g_clear_error(&job->warning);
   job->submitted = job->output_lost = FALSE;
@@ -243,6 +243,13 @@ static gboolean goes_to_device(GstClcscEngine *engine, const GstClcscJob *job)
          !(job->live && engine->may_fall_back && engine->device->is_building(engine->device));
 }
 
+static gboolean run_in_c(GstClcscEngine *engine, const GstClcscJob *job, GstClcscPassRange passes, GstClcscFrame *in,
+                         GstClcscFrame *out, GError **error)
+{
+  return gst_clcsc_frame_map(in, error) && gst_clcsc_frame_map(out, error) &&
+         gst_clcsc_cpu_run(engine->cpu, job->graph, passes, in, out, error);
+}
+
 /* Runs the pass before the kernels', and finds them a frame to write for the pass after them, where there are such. */
 static gboolean unpack(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
@@ -253,26 +260,25 @@ static gboolean unpack(GstClcscEngine *engine, GstClcscJob *job, GError **error)
   if (kernels.end < passes->count &&
       !gst_clcsc_frame_allocate(&job->unpacked_out, &passes->at[kernels.end].in, allocator, error))
     return FALSE;
-  return kernels.first == 0 || (gst_clcsc_frame_allocate(&job->unpacked_in, &passes->at[0].out, allocator, error) &&
-                                gst_clcsc_cpu_run(engine->cpu, job->graph, (GstClcscPassRange){0, kernels.first},
-                                                  &job->in, &job->unpacked_in, error));
+  return kernels.first == 0 ||
+         (gst_clcsc_frame_allocate(&job->unpacked_in, &passes->at[0].out, allocator, error) &&
+          run_in_c(engine, job, (GstClcscPassRange){0, kernels.first}, &job->in, &job->unpacked_in, error));
 }
 
 static gboolean pack(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
   GstClcscPassRange rest = {gst_clcsc_graph_kernel_passes(job->graph).end, job->graph->passes.count};
 
-  return rest.first == rest.end ||
-         gst_clcsc_cpu_run(engine->cpu, job->graph, rest, &job->unpacked_out, &job->out, error);
+  return rest.first == rest.end || run_in_c(engine, job, rest, &job->unpacked_out, &job->out, error);
 }
 
 /* From now on the job reads the copy, if it has to be converted again, and upstream has its memory back. */
 static gboolean adopt_staged_input(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  gst_clcsc_frame_unmap(&job->in);
+  gst_clcsc_frame_clear(&job->in);
   job->input = gst_buffer_make_writable(job->input);
   gst_buffer_replace_all_memory(job->input, g_steal_pointer(&job->staged_input));
-  return map_input(engine, job, error);
+  return describe_input(engine, job, error);
 }
 
 /* A failure of the device is none of the job's, which is then left to the fallback. */
@@ -290,6 +296,10 @@ static gboolean start_on_device(GstClcscEngine *engine, GstClcscJob *job, GError
   GST_LOG_OBJECT(engine->report->element, "frame %u: submitting to %s", job->number, device->name);
   if (ready && device->submit(device, job, &failure))
     report_transfers(engine, job);
+  if (g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_BUFFER)) {
+    g_propagate_error(error, failure);
+    return FALSE;
+  }
   note_failure(engine, failure);
   return !job->staged_input || adopt_staged_input(engine, job, error);
 }
@@ -317,7 +327,7 @@ gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBu
   CHECK_ONE_THREAD(engine);
 
   engine->unfinished++;
-  job->submitted = map_input(engine, job, error) && map_output(engine, job, output, error);
+  job->submitted = describe_input(engine, job, error) && describe_output(engine, job, output, error);
   gst_buffer_unref(output);
   if (!job->submitted || !take_graph(engine, job, error) ||
       (goes_to_device(engine, job) && !start_on_device(engine, job, error)))
@@ -332,8 +342,8 @@ static gboolean replace_output(GstClcscEngine *engine, GstClcscJob *job, GError 
   if (!output)
     return FALSE;
   gst_buffer_copy_into(output, job->out.buffer, GST_BUFFER_COPY_METADATA, 0, (gsize)-1);
-  gst_clcsc_frame_unmap(&job->out);
-  return map_output(engine, job, output, error);
+  gst_clcsc_frame_clear(&job->out);
+  return describe_output(engine, job, output, error);
 }
 
 static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GError **error)
@@ -343,8 +353,7 @@ static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GEr
   GST_LOG_OBJECT(engine->report->element, "frame %u: submitting to fallback", job->number);
   gboolean done = (!failure || fall_back(engine, failure, TRUE, error)) &&
                   (!job->output_lost || replace_output(engine, job, error)) &&
-                  gst_clcsc_cpu_run(engine->cpu, job->graph, (GstClcscPassRange){0, job->graph->passes.count}, &job->in,
-                                    &job->out, error);
+                  run_in_c(engine, job, (GstClcscPassRange){0, job->graph->passes.count}, &job->in, &job->out, error);
 
   job->route = done ? GST_CLCSC_ROUTE_ON_CPU : GST_CLCSC_ROUTE_NONE;
   return done;

@@ -23,12 +23,15 @@ static GstVideoInfo random_info(GRand *random, int width, int height, const char
   return info_of(caps);
 }
 
+/* Takes `buffer`. */
 static void map(GstClcscFrame *frame, GstBuffer *buffer, const GstVideoInfo *info, GstMapFlags flags)
 {
   GstClcscFrameNeeds needs = {info, gst_clcsc_layout_of(info->finfo), info->width, info->height,
                               gst_clcsc_scan_of(info, buffer)};
 
-  fail_unless(gst_clcsc_frame_map(frame, buffer, &needs, flags, NULL));
+  fail_unless(gst_clcsc_frame_init(frame, buffer, &needs, flags, NULL));
+  gst_buffer_unref(buffer);
+  fail_unless(gst_clcsc_frame_map(frame, NULL));
 }
 
 /* The output's bytes. */
@@ -37,16 +40,16 @@ static GBytes *convert(const GstClcscLoops *loops, const GstVideoInfo *in, const
 {
   g_autoptr(GstClcscCpu) cpu = gst_clcsc_cpu_new(loops);
   g_autoptr(GstClcscGraph) graph = graph_between(in, out, options);
-  g_autoptr(GstBuffer) output = frame_new(out, NULL);
   GstClcscFrame from, to;
   gpointer data;
   gsize size;
 
-  map(&from, input, in, GST_MAP_READ);
-  map(&to, output, out, GST_MAP_WRITE);
+  map(&from, gst_buffer_ref(input), in, GST_MAP_READ);
+  map(&to, frame_new(out, NULL), out, GST_MAP_WRITE);
   fail_unless(gst_clcsc_cpu_run(cpu, graph, (GstClcscPassRange){0, graph->passes.count}, &from, &to, NULL));
-  gst_clcsc_frame_unmap(&from);
-  gst_clcsc_frame_unmap(&to);
+  g_autoptr(GstBuffer) output = gst_buffer_ref(to.buffer);
+  gst_clcsc_frame_clear(&from);
+  gst_clcsc_frame_clear(&to);
   gst_buffer_extract_dup(output, 0, out->size, &data, &size);
   return g_bytes_new_take(data, size);
 }

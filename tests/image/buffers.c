@@ -111,11 +111,11 @@ GST_START_TEST(a_retained_frame_stays_mapped_even_if_it_cannot_be_mapped_twice)
   meta->map = map_once;
   meta->unmap = unmap_once;
   gst_buffer_add_parent_buffer_meta(handle, real);
-  fail_unless(gst_clcsc_frame_map(&frames[0], handle, &needs, GST_MAP_READ, NULL));
+  fail_unless(gst_clcsc_frame_init(&frames[0], handle, &needs, GST_MAP_READ, NULL));
   frames[1] = gst_clcsc_frame_retain(&frames[0]);
-  gst_clcsc_frame_unmap(&frames[__i__]);
+  gst_clcsc_frame_clear(&frames[__i__]);
   fail_unless_equals_int(open_maps, 1);
-  gst_clcsc_frame_unmap(&frames[!__i__]);
+  gst_clcsc_frame_clear(&frames[!__i__]);
   fail_unless_equals_int(open_maps, 0);
 }
 GST_END_TEST
