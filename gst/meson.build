@@ -24,19 +24,21 @@ opencl_sources = files(
   'opencl/backend.c', 'opencl/banding.c', 'opencl/converter.c', 'opencl/device/choice.c',
   'opencl/device/command-queue.c', 'opencl/device/context.c', 'opencl/device/device.c', 'opencl/device/driver.c',
   'opencl/device/environment.c', 'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/host-import.c',
-  'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/transfer.c', 'opencl/program/cache.c',
-  'opencl/program/dispatch.c', 'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c',
-  'opencl/program/program.c', 'opencl/program/scaler-tables.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
+  'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/region.c', 'opencl/memory/resident.c',
+  'opencl/memory/transfer.c', 'opencl/program/cache.c', 'opencl/program/dispatch.c',
+  'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c', 'opencl/program/program.c',
+  'opencl/program/scaler-tables.c', 'opencl/program/tiling.c', 'opencl/self-test.c',
 )
 stream_sources = files(
   'stream/engine.c', 'stream/job-queue.c', 'stream/report.c', 'stream/timing.c',
 )
 element_sources = files(
   'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/configuring.c', 'element/consumer.c',
-  'element/converting.c', 'element/element.c', 'element/enums.c', 'element/hold.c', 'element/metas.c',
-  'element/negotiation.c', 'element/neighbours.c', 'element/offers.c', 'element/orientation.c', 'element/overlays.c',
-  'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c', 'element/scale-element.c',
-  'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tracer.c',
+  'element/converting.c', 'element/element.c', 'element/enums.c', 'element/hold.c', 'element/memory-caps.c',
+  'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/offers.c', 'element/orientation.c',
+  'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c',
+  'element/scale-element.c', 'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c',
+  'element/tracer.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
 

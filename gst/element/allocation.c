@@ -64,6 +64,7 @@ gboolean gst_clcsc_answer_allocation_early(GstClcsc *self, GstQuery *query)
   /* Asking downstream ran the application's probes, which may have stopped the element. */
   if (!self->engine)
     return FALSE;
+  passes_through = passes_through && !gst_clcsc_moves_memory(self, caps, out_caps);
   self->hold.guess = passes_through ? GST_CLCSC_GUESS_PASSTHROUGH : GST_CLCSC_GUESS_CONVERSION;
   return passes_through ? propose_pool(self, query, NULL)
                         : propose_for_conversion(self, query, gst_clcsc_engine_open(self->engine));
@@ -87,7 +88,12 @@ static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *decide
 
   if (!base->propose_allocation(transform, decided, query) || !self->engine)
     return FALSE;
-  return !decided || propose_for_conversion(self, query, gst_clcsc_engine_allocator(self->engine));
+  if (decided)
+    return propose_for_conversion(self, query, gst_clcsc_engine_allocator(self->engine));
+
+  /* These frames will be converted where they lie, and a tee would leave upstream to its own memory. */
+  return self->in_memory != GST_CLCSC_MEMORY_KIND_SYSTEM || self->out_memory != GST_CLCSC_MEMORY_KIND_RESIDENT ||
+         gst_query_get_n_allocation_pools(query) > 0 || propose_pool(self, query, gst_clcsc_engine_open(self->engine));
 }
 
 /* Downstream's pool and allocator stand. Ours fills in where it has no opinion about memory. */
@@ -107,6 +113,15 @@ static void choose_allocator(GstClcsc *self, GstQuery *query, GstBufferPool *poo
     gst_query_add_allocation_param(query, gst_clcsc_engine_allocator(self->engine), &params);
 }
 
+/* Downstream cannot know which device the frames will be on, so of its answer only the count of buffers is kept. */
+static void choose_resident_memory(GstClcsc *self, GstQuery *query, guint least)
+{
+  gst_query_set_nth_allocation_pool(query, 0, NULL, (guint)GST_VIDEO_FILTER(self)->out_info.size, least, 0);
+  while (gst_query_get_n_allocation_params(query) > 0)
+    gst_query_remove_nth_allocation_param(query, 0);
+  gst_query_add_allocation_param(query, gst_clcsc_engine_resident_allocator(self->engine), NULL);
+}
+
 static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
 {
   GstClcsc *self = GST_CLCSC(transform);
@@ -121,7 +136,10 @@ static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
   gst_query_parse_nth_allocation_pool(query, 0, &pool, &size, &least, &most);
   gst_query_set_nth_allocation_pool(query, 0, pool, MAX(size, (guint)GST_VIDEO_FILTER(self)->out_info.size), least,
                                     most);
-  choose_allocator(self, query, pool);
+  if (self->out_memory == GST_CLCSC_MEMORY_KIND_RESIDENT)
+    choose_resident_memory(self, query, least);
+  else
+    choose_allocator(self, query, pool);
   if (!gst_clcsc_inherited()->decide_allocation(transform, query))
     return FALSE;
   confirm_guess(self, query);

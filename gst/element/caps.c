@@ -1,21 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "caps.h"
 
-gboolean gst_clcsc_features_can_convert(const GstCapsFeatures *features)
-{
-  g_autoptr(GstCapsFeatures) others = gst_caps_features_copy(features);
-
-  gst_caps_features_remove(others, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
-  gst_caps_features_remove(others, GST_CAPS_FEATURE_FORMAT_INTERLACED);
-  gst_caps_features_remove(others, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
-  return !gst_caps_features_is_any(features) && gst_caps_features_get_size(others) == 0;
-}
-
-gboolean gst_clcsc_caps_can_convert(const GstCaps *caps)
-{
-  return gst_clcsc_features_can_convert(gst_caps_get_features(caps, 0));
-}
-
 gboolean gst_clcsc_caps_are_interlaced(const GstCaps *caps)
 {
   const char *mode = gst_structure_get_string(gst_caps_get_structure(caps, 0), "interlace-mode");

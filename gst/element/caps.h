@@ -4,6 +4,7 @@
 
 #include "consumer.h"
 #include "graph/options.h"
+#include "memory-caps.h"
 
 /* What the output's caps are chosen for. */
 typedef struct {
@@ -12,10 +13,6 @@ typedef struct {
   const GstClcscOptions *options;
   GstClcscConsumer consumer;
 } GstClcscRequest;
-
-/* FALSE if frames with these features, or these fixed caps, can only pass through. */
-gboolean gst_clcsc_features_can_convert(const GstCapsFeatures *features);
-gboolean gst_clcsc_caps_can_convert(const GstCaps *caps);
 
 /* Whether any frame with these fixed caps may be. */
 gboolean gst_clcsc_caps_are_interlaced(const GstCaps *caps);

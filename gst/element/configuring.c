@@ -59,8 +59,9 @@ static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
-  return self->can_convert ? gst_clcsc_is_passthrough(&filter->in_info, &filter->out_info, options)
-                           : !gst_clcsc_options_need_system_memory(options);
+  return self->can_convert
+             ? !self->moves_memory && gst_clcsc_is_passthrough(&filter->in_info, &filter->out_info, options)
+             : !gst_clcsc_options_need_system_memory(options);
 }
 
 /* Whether the two cut as much from each axis, and start on the same row if the caps name a field order. */
@@ -137,6 +138,17 @@ void gst_clcsc_note_hdr_peak(GstClcsc *self, const GstCaps *caps)
   GST_OBJECT_UNLOCK(self);
 }
 
+/* Resident memory can be mapped like any other, and any other can stand in for it. So it takes a pass only to bring a
+ * frame to a device that has memory of its own, and kernels that can read it. */
+gboolean gst_clcsc_moves_memory(GstClcsc *self, const GstCaps *in_caps, const GstCaps *out_caps)
+{
+  GstClcscMemoryKind from = gst_clcsc_caps_memory(in_caps), to = gst_clcsc_caps_memory(out_caps);
+  GstVideoInfo out;
+
+  return from != to && to == GST_CLCSC_MEMORY_KIND_RESIDENT && gst_clcsc_video_info_from_caps(&out, out_caps) &&
+         gst_clcsc_layout_of(out.finfo) && !gst_clcsc_engine_works_in_host_memory(self->engine);
+}
+
 static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
   GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
@@ -156,6 +168,9 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
   GST_OBJECT_UNLOCK(self);
 
   self->can_convert = gst_clcsc_caps_can_convert(in_caps) && GST_VIDEO_INFO_N_COMPONENTS(in) > 0;
+  self->in_memory = gst_clcsc_caps_memory(in_caps);
+  self->out_memory = gst_clcsc_caps_memory(out_caps);
+  self->moves_memory = gst_clcsc_moves_memory(self, in_caps, out_caps);
   gboolean passthrough = passes_through(self, self->in_use);
   if (!passthrough && !self->can_convert) {
     g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(in_caps, 0));

@@ -203,6 +203,14 @@ static void drop(gpointer element, GstClcscJob *job)
   g_free(job);
 }
 
+static GstFlowReturn post_outcome(GstClcsc *self, const GError *error)
+{
+  if (error)
+    gst_clcsc_report_error(&self->report, error);
+  gst_clcsc_report_post(&self->report);
+  return error ? GST_FLOW_ERROR : GST_FLOW_OK;
+}
+
 /* Gives the output for the caps as they are. */
 static GstFlowReturn collect(GstClcsc *self, GstClcscJob *job, GstBuffer **output)
 {
@@ -210,11 +218,23 @@ static GstFlowReturn collect(GstClcsc *self, GstClcscJob *job, GstBuffer **outpu
   g_autoptr(GError) error = NULL;
 
   *output = job->passes_through ? gst_buffer_ref(job->input) : gst_clcsc_engine_finish(self->engine, job, &error);
-  gst_clcsc_timing_note_finish(&self->timing, began_at, job->deferred);
-  if (error)
-    gst_clcsc_report_error(&self->report, error);
-  gst_clcsc_report_post(&self->report);
-  return error ? GST_FLOW_ERROR : GST_FLOW_OK;
+  self->handed_on_late = job->deferred;
+  if (!self->engine || !gst_clcsc_engine_has_handed_on(self->engine))
+    gst_clcsc_timing_note_finish(&self->timing, began_at, job->deferred);
+  return post_outcome(self, error);
+}
+
+static GstFlowReturn settle(gpointer element)
+{
+  GstClcsc *self = element;
+  g_autoptr(GError) error = NULL;
+
+  if (!self->engine || !gst_clcsc_engine_has_handed_on(self->engine))
+    return GST_FLOW_OK;
+  gint64 began_at = g_get_monotonic_time();
+  gst_clcsc_engine_settle(self->engine, &error);
+  gst_clcsc_timing_note_finish(&self->timing, began_at, self->handed_on_late);
+  return post_outcome(self, error);
 }
 
 static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstBuffer **output)
@@ -228,8 +248,9 @@ static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstBuffer **outp
       break;
     GST_DEBUG_OBJECT(self, "frame %u: downstream wants to renegotiate, so it starts again", job->number);
     gst_clear_buffer(output);
+    flow = settle(self);
     gst_clcsc_job_queue_cancel_all(self->jobs);
-    flow = start(self, job);
+    flow = flow == GST_FLOW_OK ? start(self, job) : flow;
   }
   gst_clcsc_report_count(&self->report, (GstClcscCount)job->route, 1);
   GST_LOG_OBJECT(self, "frame %u: finished (%s), as %" GST_PTR_FORMAT, job->number, gst_flow_get_name(flow),
@@ -274,6 +295,7 @@ void gst_clcsc_converting_init(GstClcsc *self)
       cancel,
       drop,
       push,
+      settle,
       gst_clcsc_neighbours_can_push,
       gst_clcsc_neighbours_note_kept,
       gst_clcsc_neighbours_note_lost,

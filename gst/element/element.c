@@ -20,6 +20,17 @@
 G_DEFINE_TYPE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER)
 GST_ELEMENT_REGISTER_DEFINE(clcsc, "clcsc", GST_RANK_NONE, GST_TYPE_CLCSC)
 
+static void note_download(GstObject *element, gsize bytes, const GError *loss)
+{
+  GstClcscReport *report = &GST_CLCSC(element)->report;
+
+  gst_clcsc_report_count(report, GST_CLCSC_COUNT_BYTES_DOWNLOADED, bytes);
+  if (loss) {
+    gst_clcsc_report_error(report, loss);
+    gst_clcsc_report_post(report);
+  }
+}
+
 static gboolean start(GstBaseTransform *transform)
 {
   GstClcsc *self = GST_CLCSC(transform);
@@ -30,7 +41,7 @@ static gboolean start(GstBaseTransform *transform)
   GST_OBJECT_LOCK(self);
   const GstClcscProperties *properties = &self->properties;
   GstClcscBackend *device =
-      gst_clcsc_opencl_backend_new(GST_OBJECT(self), &properties->choice, properties->pinned_memory);
+      gst_clcsc_opencl_backend_new(GST_OBJECT(self), &properties->choice, properties->pinned_memory, note_download);
   self->engine = gst_clcsc_engine_new(device, properties->fallback, &self->report);
   self->max_in_flight = properties->max_in_flight;
   GST_OBJECT_UNLOCK(self);

@@ -70,7 +70,10 @@ struct _GstClcsc {
   GstClcscTiming timing;
   GstClcscEngine *engine; /* NULL while the element is stopped */
   GstClcscOptions *in_use;
-  GstClcscOffers offers; /* what the present output caps were chosen from; its caps may be NULL */
+  GstClcscOffers offers;   /* what the present output caps were chosen from; its caps may be NULL */
+  gboolean handed_on_late; /* the latest job had been deferred */
+  GstClcscMemoryKind in_memory, out_memory;
+  gboolean moves_memory; /* frames cannot pass through from the input's kind of memory to the output's */
   gboolean can_convert;  /* the caps' memory is such that we can read and write it */
 };
 
@@ -105,6 +108,9 @@ void gst_clcsc_use_latest_options(GstClcsc *self);
 
 /* Makes the peak that the input's caps give a part of the latest options. */
 void gst_clcsc_note_hdr_peak(GstClcsc *self, const GstCaps *caps);
+
+/* Whether frames cannot pass through from one's kind of memory to the other's. It may open the device to find out. */
+gboolean gst_clcsc_moves_memory(GstClcsc *self, const GstCaps *in_caps, const GstCaps *out_caps);
 
 /* Configures for the caps and the options in use. Nothing may be in flight. Posts its own errors. */
 gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps);

@@ -2,7 +2,7 @@
 #include "negotiation.h"
 
 #include "colour-caps.h"
-#include "image/video-info.h"
+#include "graph/graph.h"
 #include "sizing.h"
 
 static const char *const colour_fields[] = {"format", "colorimetry", "chroma-site"};
@@ -11,6 +11,14 @@ static void open_size(GstStructure *structure)
 {
   gst_structure_set(structure, "width", GST_TYPE_INT_RANGE, 1, GST_CLCSC_MAX_SIZE, "height", GST_TYPE_INT_RANGE, 1,
                     GST_CLCSC_MAX_SIZE, NULL);
+}
+
+/* Takes `caps`, whose own structures stay in front. */
+static GstCaps *in_every_memory(GstCaps *caps)
+{
+  for (GstClcscMemoryKind kind = GST_CLCSC_MEMORY_KIND_SYSTEM; kind < GST_CLCSC_MEMORY_KIND_OTHER; kind++)
+    caps = gst_clcsc_caps_add_memory(caps, kind);
+  return caps;
 }
 
 GstCaps *gst_clcsc_caps_template(void)
@@ -23,7 +31,7 @@ GstCaps *gst_clcsc_caps_template(void)
   GstVideoFormat drm = gst_video_format_from_string("DMA_DRM");
   if (drm != GST_VIDEO_FORMAT_UNKNOWN)
     g_array_append_val(any, drm);
-  GstCaps *caps = gst_video_make_raw_caps(NULL, 0);
+  GstCaps *caps = in_every_memory(gst_video_make_raw_caps(NULL, 0));
   gst_caps_append(caps, gst_video_make_raw_caps_with_features(&g_array_index(any, GstVideoFormat, 0), any->len,
                                                               gst_caps_features_new_any()));
   for (guint i = 0; i < gst_caps_get_size(caps); i++)
@@ -35,7 +43,7 @@ void gst_clcsc_caps_keep_convertible(GstCaps *caps)
 {
   for (guint i = gst_caps_get_size(caps); i-- > 0;)
     if (!gst_caps_features_is_any(gst_caps_get_features(caps, i)) &&
-        !gst_clcsc_features_can_convert(gst_caps_get_features(caps, i)))
+        gst_clcsc_features_memory(gst_caps_get_features(caps, i)) == GST_CLCSC_MEMORY_KIND_OTHER)
       gst_caps_remove_structure(caps, i);
 }
 
@@ -46,7 +54,7 @@ GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, GstClcscChanges changes)
   for (guint i = 0; i < gst_caps_get_size(caps); i++) {
     GstStructure *structure = gst_structure_copy(gst_caps_get_structure(caps, i));
     GstCapsFeatures *features = gst_caps_features_copy(gst_caps_get_features(caps, i));
-    gboolean converts = gst_clcsc_features_can_convert(features);
+    gboolean converts = gst_clcsc_features_memory(features) != GST_CLCSC_MEMORY_KIND_OTHER;
     for (gsize f = 0; converts && changes.colour && f < G_N_ELEMENTS(colour_fields); f++)
       gst_structure_remove_field(structure, colour_fields[f]);
     if (converts && changes.colour)
@@ -59,7 +67,7 @@ GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, GstClcscChanges changes)
       gst_structure_set(structure, "pixel-aspect-ratio", GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, NULL);
     reachable = gst_caps_merge_structure_full(reachable, structure, features);
   }
-  return reachable;
+  return in_every_memory(reachable);
 }
 
 /* What a conversion costs. Any difference counts a little, and each loss outweighs all the lesser ones. */
@@ -160,18 +168,48 @@ static GstCaps *choose_among(const GstClcscRequest *request, GstCaps *offers)
   return fix_offer(request, candidates, index, gst_caps_get_structure(candidates, index), format);
 }
 
-GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options)
+gboolean gst_clcsc_caps_pass_through(GstCaps *input, const GstCaps *output, const GstClcscOptions *options)
 {
-  /* A label that does not parse is reported when the caps are set. */
   g_autoptr(GstCaps) relabelled = gst_clcsc_caps_relabel(input, options, NULL);
-  GstCaps *stored = relabelled ? relabelled : input;
+  GstVideoInfo in, out;
+
+  return relabelled && gst_clcsc_video_info_from_caps(&in, relabelled) &&
+         gst_clcsc_video_info_from_caps(&out, output) && gst_clcsc_is_passthrough(&in, &out, options);
+}
+
+/* NULL if no offer has that kind of memory. The choice is made as if the input were there already. */
+static GstCaps *choose_in_memory(GstCaps *input, const GstClcscOffers *offers, GstClcscMemoryKind kind,
+                                 const GstClcscOptions *options)
+{
+  g_autoptr(GstCaps) offered = gst_clcsc_caps_in_memory(offers->caps, kind);
+
+  if (gst_caps_is_empty(offered))
+    return NULL;
+  /* A label that does not parse is reported when the caps are set. */
+  g_autoptr(GstCaps) relabelled = gst_clcsc_caps_relabel(input, options, NULL),
+                     stored = gst_caps_copy(relabelled ? relabelled : input);
+  gst_caps_set_features(stored, 0, gst_caps_features_copy(gst_caps_get_features(offered, 0)));
   g_autoptr(GstCaps) wanted = gst_clcsc_caps_crop_and_turn(stored, options);
   GstClcscRequest request = {stored, wanted, options, offers->consumer};
 
-  g_autoptr(GstCaps) preferred = options->hdr_tone_mapping && gst_clcsc_caps_can_convert(input)
-                                     ? gst_clcsc_caps_prefer_sdr(offers->caps)
-                                     : gst_caps_ref(offers->caps);
+  g_autoptr(GstCaps) preferred = options->hdr_tone_mapping && kind != GST_CLCSC_MEMORY_KIND_OTHER
+                                     ? gst_clcsc_caps_prefer_sdr(offered)
+                                     : gst_caps_ref(offered);
   GstCaps *chosen = gst_caps_make_writable(choose_among(&request, preferred));
   gst_clcsc_caps_settle_hdr(chosen, &request);
   return chosen;
+}
+
+GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options)
+{
+  GstClcscMemoryKind own = gst_clcsc_caps_memory(input);
+  g_autoptr(GstCaps) staying = choose_in_memory(input, offers, own, options);
+
+  if (staying && (own == GST_CLCSC_MEMORY_KIND_SYSTEM || offers->names_input_memory ||
+                  gst_clcsc_caps_pass_through(input, staying, options)))
+    return g_steal_pointer(&staying);
+  GstCaps *chosen = choose_in_memory(input, offers, GST_CLCSC_MEMORY_KIND_SYSTEM, options);
+  if (chosen || staying)
+    return chosen ? chosen : g_steal_pointer(&staying);
+  return choose_in_memory(input, offers, gst_clcsc_caps_memory(offers->caps), options);
 }

@@ -18,11 +18,17 @@ typedef struct {
 /* What `caps` can be converted to, or from. */
 GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, GstClcscChanges changes);
 
+/* Whether frames would pass through between these fixed caps, were they in one kind of memory. */
+gboolean gst_clcsc_caps_pass_through(GstCaps *input, const GstCaps *output, const GstClcscOptions *options);
+
 /* What downstream takes. */
 typedef struct {
   GstCaps *caps;
   GstClcscConsumer consumer;
+  gboolean names_input_memory; /* rather than take it among ANY */
 } GstClcscOffers;
 
-/* The fixed caps among `offers` that lose least of the fixed `input`, once `options` have cropped and turned it. */
+/* The fixed caps among `offers` that lose least of the fixed `input`, once `options` have cropped and turned it.
+ * They are in the input's kind of memory if frames then pass through or downstream names it, and otherwise in system
+ * memory wherever downstream takes that. */
 GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options);

@@ -2,7 +2,6 @@
 /* What the element offers its neighbours, and what it makes of downstream's offers. */
 #include "element.h"
 
-#include "colour-caps.h"
 #include "sizing.h"
 
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
@@ -43,16 +42,27 @@ gboolean gst_clcsc_downstream_takes(GstClcsc *self, GstCaps *caps)
   return !gst_caps_is_empty(offers);
 }
 
+/* The offers themselves do not show this: they have been cut down to the features that we can give. */
+static gboolean downstream_names_memory_of(GstClcsc *self, const GstCaps *input)
+{
+  GstClcscMemoryKind kind = gst_clcsc_caps_memory(input);
+
+  if (kind == GST_CLCSC_MEMORY_KIND_SYSTEM || kind == GST_CLCSC_MEMORY_KIND_OTHER)
+    return TRUE;
+  g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(self), NULL),
+                     named = gst_clcsc_caps_in_memory(taken, kind);
+  return !gst_caps_is_empty(named);
+}
+
 GstCaps *gst_clcsc_guess_caps(GstClcsc *self, GstCaps *caps, gboolean *passthrough)
 {
   g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
-  g_autoptr(GstCaps) offered = ask_downstream(self, caps), relabelled = gst_clcsc_caps_relabel(caps, options, NULL);
-  GstClcscOffers offers = {offered, gst_clcsc_consumer_find(GST_BASE_TRANSFORM_SRC_PAD(self))};
+  g_autoptr(GstCaps) offered = ask_downstream(self, caps);
+  GstClcscOffers offers = {offered, gst_clcsc_consumer_find(GST_BASE_TRANSFORM_SRC_PAD(self)),
+                           downstream_names_memory_of(self, caps)};
   GstCaps *chosen = gst_caps_is_empty(offered) ? NULL : gst_clcsc_caps_choose(caps, &offers, options);
-  GstVideoInfo in, out;
 
-  *passthrough = chosen && relabelled && gst_clcsc_video_info_from_caps(&in, relabelled) &&
-                 gst_clcsc_video_info_from_caps(&out, chosen) && gst_clcsc_is_passthrough(&in, &out, options);
+  *passthrough = chosen && gst_clcsc_caps_pass_through(caps, chosen, options);
   return chosen;
 }
 
@@ -86,6 +96,7 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection directi
 {
   GstClcsc *self = GST_CLCSC(transform);
 
+  self->offers.names_input_memory = downstream_names_memory_of(self, caps);
   gst_caps_take(&self->offers.caps, offers);
   if (!self->keeps_colour)
     self->offers.consumer = gst_clcsc_consumer_find(transform->srcpad);

@@ -14,6 +14,10 @@ typedef struct {
   guint compiled, cached;
 } GstClcscNewPrograms;
 
+/* Told on any thread that someone has mapped a frame in resident memory: the bytes that were downloaded for that, or
+ * why the frame is lost. */
+typedef void (*GstClcscDownloadNotify)(GstObject *owner, gsize bytes, const GError *loss);
+
 typedef struct GstClcscBackend GstClcscBackend;
 
 struct GstClcscBackend {
@@ -33,6 +37,10 @@ struct GstClcscBackend {
   gboolean (*submit)(GstClcscBackend *backend, GstClcscJob *job, GError **error);
   gboolean (*wait)(GstClcscBackend *backend, GstClcscJob *job, GError **error);
 
+  /* For a job whose output waits by itself. If the device fails before `wait` has returned, that output is made again
+   * in C, by whichever thread finds out. The job must stay where it is until then, and untouched. */
+  void (*allow_remake)(GstClcscJob *job);
+
   /* Frees the memory that jobs have used. None may be in flight. It comes before `free`. */
   void (*reset)(GstClcscBackend *backend);
   void (*free)(GstClcscBackend *backend);
@@ -41,5 +49,8 @@ struct GstClcscBackend {
   const char *name, *platform, *device;
   gsize *pinned_bytes; /* atomic */
 
-  GstAllocator *allocator; /* the best memory for its frames; NULL until it has opened its device */
+  /* These are set when it opens its device. */
+  GstAllocator *allocator;          /* the best of the host's memory for its frames */
+  GstAllocator *resident_allocator; /* memory that stays on the device */
+  gboolean has_own_memory;          /* otherwise the device shares the host's */
 };

@@ -11,6 +11,7 @@ typedef enum {
   GST_CLCSC_ROUTE_REGISTERED, /* transferred from other memory, which we pinned */
   GST_CLCSC_ROUTE_COPIED,     /* copied on the way, by us or by the driver */
   GST_CLCSC_ROUTE_IN_PLACE,
+  GST_CLCSC_ROUTE_RESIDENT, /* it was in the device's memory already */
   GST_CLCSC_ROUTE_ON_CPU,
   GST_CLCSC_N_ROUTES,
 } GstClcscRoute;
@@ -43,6 +44,7 @@ typedef struct {
   gpointer slot; /* what the job occupies there until it has been waited for, or NULL */
   GstClcscRoute route, output_route;
   gsize uploaded, downloaded; /* bytes of the frames */
+  gboolean output_waits;      /* for the device by itself, so it can leave before the job has been waited for */
   GstMemory *staged_input;    /* a copy of the input's only memory, if one was wanted and made anyway; for the engine */
   gboolean output_lost;       /* to a device that timed out, and may still write to it */
   GError *warning;            /* why memory was not pinned; worth posting only if the device then works */

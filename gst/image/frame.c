@@ -131,12 +131,16 @@ static gboolean fail_to_map(GError **error)
   return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The buffer's memory cannot be mapped");
 }
 
-static gboolean map_range(GstClcscFrame *frame, guint first, gint length)
+static gboolean map_range(GstClcscFrame *frame, guint first, gint length, GError **error)
 {
   GstClcscMapping *mapping = &frame->maps[frame->n_maps];
+  gboolean is_resident = gst_memory_is_type(gst_buffer_peek_memory(frame->buffer, first), GST_CLCSC_RESIDENT_MEMORY);
 
-  if (!gst_buffer_map_range(frame->buffer, first, length, &mapping->info, frame->flags))
-    return FALSE;
+  if (!gst_buffer_map_range(frame->buffer, first, length, &mapping->info,
+                            frame->flags | (is_resident ? GST_CLCSC_MAP_AS_FRAME : 0)))
+    return is_resident && frame->flags == GST_MAP_READ
+               ? gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The frame was only on a device that has failed")
+               : fail_to_map(error);
   frame->n_maps++;
   mapping->data = mapping->info.data;
   mapping->alias = gst_clcsc_fd_memory_alias(&mapping->info, &mapping->data);
@@ -172,8 +176,8 @@ static gboolean map_memories(GstClcscFrame *frame, GError **error)
     while (!whole && memories[first] != memories[i])
       first++;
     plane->map = first < i ? frame->planes[first].map : frame->n_maps;
-    if (first == i && !map_range(frame, whole ? 0 : memories[i], whole ? -1 : 1))
-      return fail_to_map(error);
+    if (first == i && !map_range(frame, whole ? 0 : memories[i], whole ? -1 : 1, error))
+      return FALSE;
     plane->data = frame->maps[plane->map].data + (whole ? plane->offset : skips[i]);
   }
   return TRUE;

@@ -6,6 +6,11 @@
 #include "chroma.h"
 #include "layout.h"
 
+/* The type of the memory that stays on our device. It is told which maps are those of a frame here: one for writing
+ * replaces all of it, and one that fails is reported by its caller. */
+#define GST_CLCSC_RESIDENT_MEMORY "ClcscMemory"
+#define GST_CLCSC_MAP_AS_FRAME (GST_MAP_FLAG_LAST << 8)
+
 typedef struct {
   guint8 *data; /* the first row; NULL until the frame is mapped */
   gint stride;  /* negative for a picture stored bottom up */

@@ -3,6 +3,7 @@
 
 #include "converter.h"
 #include "opencl/memory/pinned-allocator.h"
+#include "opencl/memory/resident.h"
 #include "opencl/program/prelude.h"
 #include "opencl/program/program.h"
 #include "self-test.h"
@@ -12,6 +13,7 @@ typedef struct {
   GstObject *owner;
   GstClcscChoice choice;
   gboolean pins_memory;
+  GstClcscDownloadNotify notify;
 
   GstClcscContext *context;
   GstClcscPinning *pinning;     /* NULL unless memory is to be pinned */
@@ -61,6 +63,9 @@ static gboolean open_device(GstClcscBackend *backend, GError **error)
   }
   self->parent.allocator =
       GST_ALLOCATOR(self->pinning ? gst_clcsc_pinned_allocator_new(self->pinning) : gst_clcsc_allocator_new());
+  self->parent.resident_allocator =
+      gst_clcsc_resident_allocator_new(self->context, self->parent.allocator, self->owner, self->notify);
+  self->parent.has_own_memory = self->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE;
   return TRUE;
 }
 
@@ -177,6 +182,7 @@ static void free_backend(GstClcscBackend *backend)
   g_hash_table_unref(self->programs);
   if (self->context)
     stop_allocating(self);
+  gst_clear_object(&backend->resident_allocator);
   gst_clear_object(&backend->allocator);
   g_clear_pointer(&self->pinning, gst_clcsc_pinning_unref);
   g_clear_pointer(&self->context, gst_clcsc_context_unref);
@@ -184,12 +190,15 @@ static void free_backend(GstClcscBackend *backend)
   g_free(self);
 }
 
-GstClcscBackend *gst_clcsc_opencl_backend_new(GstObject *owner, const GstClcscChoice *choice, gboolean pins_memory)
+GstClcscBackend *gst_clcsc_opencl_backend_new(GstObject *owner, const GstClcscChoice *choice, gboolean pins_memory,
+                                              GstClcscDownloadNotify notify)
 {
-  Backend self = {{open_device, prepare, ready, is_building, submit, wait_for_job, reset, free_backend, "opencl"},
+  Backend self = {{open_device, prepare, ready, is_building, submit, wait_for_job, gst_clcsc_converter_allow_remake,
+                   reset, free_backend, "opencl"},
                   owner,
                   gst_clcsc_choice_copy(choice),
                   pins_memory,
+                  notify,
                   .programs =
                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)gst_clcsc_program_free)};
 

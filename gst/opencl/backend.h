@@ -5,5 +5,6 @@
 #include "graph/backend.h"
 #include "opencl/device/device.h"
 
-/* Makes no OpenCL call: the device is opened for the first graph. `owner` is named in the log, and must outlive it. */
-GstClcscBackend *gst_clcsc_opencl_backend_new(GstObject *owner, const GstClcscChoice *choice, gboolean pins_memory);
+/* Makes no OpenCL call: the device is opened for the first graph. `owner` must outlive it. */
+GstClcscBackend *gst_clcsc_opencl_backend_new(GstObject *owner, const GstClcscChoice *choice, gboolean pins_memory,
+                                              GstClcscDownloadNotify notify);

@@ -55,14 +55,13 @@ static gboolean wait_for_slot(GstClcscConverter *converter, GstClcscJob *job, Gs
   GError *failure = NULL;
   gboolean done = gst_clcsc_command_queue_wait(&slot->queue, pace, &failure);
 
+  done &= gst_clcsc_transfer_finish(&slot->out, done && complete, done ? &failure : NULL);
   if (g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT)) {
     job->output_lost = TRUE;
     slot->retained[0] = gst_clcsc_frame_retain(gst_clcsc_job_kernel_frame(job, TRUE));
     slot->retained[1] = gst_clcsc_frame_retain(gst_clcsc_job_kernel_frame(job, FALSE));
     gst_clcsc_command_queue_release_when_done(&slot->queue, release_abandoned, slot);
   } else {
-    if (done && complete)
-      gst_clcsc_transfer_finish(&slot->out);
     gst_clcsc_transfer_release_frame(&slot->in);
     gst_clcsc_transfer_release_frame(&slot->out);
     g_queue_push_head(&converter->idle, slot);
@@ -85,22 +84,28 @@ static gboolean wait_for_slots(GstClcscConverter *converter, GstClcscJob *job, g
   return done;
 }
 
-/* `band` is empty for the whole frame. */
-static gboolean submit_band(GstClcscConverter *converter, GstClcscJob *job, const GstClcscKernel *kernels, gint count,
-                            GstClcscRowRange band, GError **error)
+static GstClcscSlot *add_slot(GstClcscConverter *converter, GstClcscJob *job, GError **error)
 {
-  const GstClcscPass *first = kernels[0].arguments.pass;
-  GstClcscFrame in = *gst_clcsc_job_kernel_frame(job, TRUE), out = *gst_clcsc_job_kernel_frame(job, FALSE);
   GstClcscSlot *slot = take_slot(converter, error), *above = job->slot;
 
   if (!slot)
-    return FALSE;
-  job->slot = slot;
-  slot->band = band;
+    return NULL;
   slot->above = above;
   slot->in.above = above ? &above->in : NULL;
   slot->out.above = above ? &above->out : NULL;
   slot->in.bytes_to_spare = slot->out.bytes_to_spare = job->bytes_to_spare;
+  return job->slot = slot;
+}
+
+/* In the job's latest slot. `band` is empty for the whole frame. */
+static gboolean enqueue_band(GstClcscJob *job, const GstClcscKernel *kernels, gint count, GstClcscRowRange band,
+                             GError **error)
+{
+  const GstClcscPass *first = kernels[0].arguments.pass;
+  GstClcscFrame in = *gst_clcsc_job_kernel_frame(job, TRUE), out = *gst_clcsc_job_kernel_frame(job, FALSE);
+  GstClcscSlot *slot = job->slot;
+
+  slot->band = band;
   gst_clcsc_frame_crop(&in, &first->in.layout, first->skipped[HORIZONTAL], first->skipped[VERTICAL]);
   if (band.end > 0) {
     gst_clcsc_frame_keep_band(&in, &first->in.layout, gst_clcsc_band_input(band));
@@ -108,13 +113,35 @@ static gboolean submit_band(GstClcscConverter *converter, GstClcscJob *job, cons
   }
   if (!gst_clcsc_transfer_upload(&slot->in, &in, error) ||
       !gst_clcsc_transfer_prepare_download(&slot->out, &out, error) ||
-      !gst_clcsc_dispatch(kernels, count, slot, error) || !gst_clcsc_transfer_download(&slot->out, error) ||
-      !gst_clcsc_command_queue_flush(&slot->queue, error)) {
+      !gst_clcsc_dispatch(kernels, count, slot, error) || !gst_clcsc_transfer_follow_kernels(&slot->out, error) ||
+      !gst_clcsc_transfer_follow_kernels(&slot->in, error) || !gst_clcsc_command_queue_flush(&slot->queue, error)) {
     gst_clcsc_command_queue_flush(&slot->queue, NULL);
     return FALSE;
   }
   job->uploaded += slot->in.moved_bytes;
   job->downloaded += slot->out.moved_bytes;
+  return TRUE;
+}
+
+static gboolean enqueue_job(GstClcscConverter *converter, GstClcscJob *job, const GstClcscKernel *kernels, gint count,
+                            GError **error)
+{
+  GstClcscSlot *slot = add_slot(converter, job, error);
+
+  job->uploaded = job->downloaded = 0;
+  if (!slot || !gst_clcsc_transfer_open(&slot->in, gst_clcsc_job_kernel_frame(job, TRUE), error) ||
+      !gst_clcsc_transfer_open(&slot->out, gst_clcsc_job_kernel_frame(job, FALSE), error))
+    return FALSE;
+
+  /* Bands gain nothing unless there are two transfers to overlap, and no other job to do that with. */
+  gboolean goes_whole = job->may_overlap || slot->in.surface || slot->out.surface;
+  gint n_bands = goes_whole ? 1 : gst_clcsc_count_bands(slot->queue.context, kernels, count);
+  if (n_bands == 1)
+    return enqueue_band(job, kernels, count, (GstClcscRowRange){0}, error);
+  for (gint i = 0; i < n_bands; i++)
+    if ((i > 0 && !add_slot(converter, job, error)) ||
+        !enqueue_band(job, kernels, count, gst_clcsc_band_output(kernels, i, n_bands), error))
+      return FALSE;
   return TRUE;
 }
 
@@ -138,18 +165,9 @@ void gst_clcsc_converter_free(GstClcscConverter *converter)
 gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *job, const GstClcscKernel *kernels,
                                     gint count, GError **error)
 {
-  gint n_bands = job->may_overlap ? 1 : gst_clcsc_count_bands(converter->tools.importer->context, kernels, count);
-
-  if (!gst_clcsc_frame_map(gst_clcsc_job_kernel_frame(job, TRUE), error) ||
-      !gst_clcsc_frame_map(gst_clcsc_job_kernel_frame(job, FALSE), error))
+  if (!enqueue_job(converter, job, kernels, count, error)) {
+    wait_for_slots(converter, job, FALSE, NULL);
     return FALSE;
-  job->uploaded = job->downloaded = 0;
-  for (gint i = 0; i < n_bands; i++) {
-    GstClcscRowRange band = n_bands > 1 ? gst_clcsc_band_output(kernels, i, n_bands) : (GstClcscRowRange){0};
-    if (!submit_band(converter, job, kernels, count, band, error)) {
-      wait_for_slots(converter, job, FALSE, NULL);
-      return FALSE;
-    }
   }
   GstClcscSlot *slot = job->slot;
   gst_clcsc_importer_note_frame(slot->importer);
@@ -157,7 +175,15 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
       job->wants_own_input && !job->unpacked_in.buffer ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
   job->route = slot->in.route;
   job->output_route = slot->out.route;
+  job->output_waits = slot->out.surface && slot->out.surface->allow_remake;
   return TRUE;
+}
+
+void gst_clcsc_converter_allow_remake(GstClcscJob *job)
+{
+  GstClcscSurface *output = ((GstClcscSlot *)job->slot)->out.surface;
+
+  output->allow_remake(output, job);
 }
 
 gboolean gst_clcsc_converter_wait(GstClcscConverter *converter, GstClcscJob *job, GError **error)

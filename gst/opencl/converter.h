@@ -19,4 +19,5 @@ void gst_clcsc_converter_free(GstClcscConverter *converter);
 /* The kernels may change once this has returned. */
 gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *job, const GstClcscKernel *kernels,
                                     gint count, GError **error);
+void gst_clcsc_converter_allow_remake(GstClcscJob *job);
 gboolean gst_clcsc_converter_wait(GstClcscConverter *converter, GstClcscJob *job, GError **error);

@@ -15,6 +15,7 @@ struct GstClcscEngine {
   GstClcscReport *report;
   GError *device_failure; /* set once, after which the device is left alone */
   guint unfinished;       /* jobs */
+  GstClcscJob handed_on;  /* the engine's part of that job; there is none unless it is submitted */
   gint users;             /* atomic: the threads that are in a function on jobs */
 
   /* For the present caps. */
@@ -56,6 +57,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stay, leave)
 
 static void reset(GstClcscEngine *engine)
 {
+  gst_clcsc_engine_settle(engine, NULL);
   CHECK_ONE_THREAD(engine);
 
   g_warn_if_fail(engine->unfinished == 0);
@@ -86,11 +88,16 @@ static void note_failure(GstClcscEngine *engine, GError *failure)
     engine->device_failure = failure;
 }
 
+static gboolean may_fall_back(const GstClcscEngine *engine, const GError *reason)
+{
+  return engine->may_fall_back && !g_error_matches(reason, GST_CLCSC_ERROR, GST_CLCSC_ERROR_SETTINGS);
+}
+
 static gboolean fall_back(GstClcscEngine *engine, const GError *reason, gboolean warns, GError **error)
 {
   static const GstClcscBackend fallback = {.name = "fallback"};
 
-  if (!engine->may_fall_back || g_error_matches(reason, GST_CLCSC_ERROR, GST_CLCSC_ERROR_SETTINGS)) {
+  if (!may_fall_back(engine, reason)) {
     g_propagate_error(error, g_error_copy(reason));
     return FALSE;
   }
@@ -174,9 +181,20 @@ GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine)
   return engine->device_failure ? gst_clcsc_cpu_allocator(engine->cpu) : engine->device->allocator;
 }
 
+GstAllocator *gst_clcsc_engine_resident_allocator(GstClcscEngine *engine)
+{
+  return engine->device_took_graph ? engine->device->resident_allocator : gst_clcsc_cpu_allocator(engine->cpu);
+}
+
+gboolean gst_clcsc_engine_works_in_host_memory(GstClcscEngine *engine)
+{
+  gst_clcsc_engine_open(engine);
+  return engine->device_failure ? may_fall_back(engine, engine->device_failure) : !engine->device->has_own_memory;
+}
+
 static void report_transfers(GstClcscEngine *engine, const GstClcscJob *job)
 {
-  static const char *const names[] = {"none", "pooled", "registered", "copied", "in-place"};
+  static const char *const names[] = {"none", "pooled", "registered", "copied", "in-place", "resident"};
   gboolean changed = job->route != engine->logged_routes[0] || job->output_route != engine->logged_routes[1];
 
   GST_CAT_LEVEL_LOG(GST_CAT_DEFAULT, changed ? GST_LEVEL_INFO : GST_LEVEL_LOG, engine->report->element,
@@ -359,15 +377,59 @@ static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GEr
   return done;
 }
 
-GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+static gboolean complete_on_device(GstClcscEngine *engine, GstClcscJob *job)
 {
-  CHECK_ONE_THREAD(engine);
-  gboolean on_device = wait_for_device(engine, job);
-
-  if (on_device && job->warning) {
+  if (!wait_for_device(engine, job))
+    return FALSE;
+  if (job->warning) {
     g_prefix_error(&job->warning, "Memory could not be pinned: ");
     gst_clcsc_report_warning(engine->report, job->warning, "Using ordinary memory, which is slower");
   }
+  return TRUE;
+}
+
+static GstBuffer *hand_on(GstClcscEngine *engine, GstClcscJob *job)
+{
+  GstClcscJob *kept = &engine->handed_on;
+
+  *kept = *job;
+  kept->input = NULL;
+  kept->options = NULL;
+  job->in = job->out = job->unpacked_in = (GstClcscFrame){0};
+  job->graph = NULL;
+  job->slot = job->warning = NULL;
+  job->submitted = FALSE;
+  if (engine->may_fall_back)
+    engine->device->allow_remake(kept);
+  return gst_buffer_ref(kept->out.buffer);
+}
+
+gboolean gst_clcsc_engine_has_handed_on(const GstClcscEngine *engine)
+{
+  return engine->handed_on.submitted;
+}
+
+gboolean gst_clcsc_engine_settle(GstClcscEngine *engine, GError **error)
+{
+  CHECK_ONE_THREAD(engine);
+  GstClcscJob *job = &engine->handed_on;
+
+  if (!job->submitted)
+    return TRUE;
+  gboolean done = complete_on_device(engine, job) || fall_back(engine, engine->device_failure, TRUE, error);
+  release_job(engine, job);
+  return done;
+}
+
+GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+{
+  /* There is such a job if this is a call from inside its push. A failure of that one is a failure of this one too. */
+  gst_clcsc_engine_settle(engine, NULL);
+  CHECK_ONE_THREAD(engine);
+
+  if (job->slot && job->output_waits && !engine->device_failure)
+    return hand_on(engine, job);
+  gboolean on_device = complete_on_device(engine, job);
   GstBuffer *output =
       (on_device ? pack : finish_on_fallback)(engine, job, error) ? gst_buffer_ref(job->out.buffer) : NULL;
   release_job(engine, job);

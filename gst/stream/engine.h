@@ -27,11 +27,23 @@ GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine);
  * is left for configuring to report. */
 GstAllocator *gst_clcsc_engine_open(GstClcscEngine *engine);
 
+/* The memory for output that is to stay on the device: ordinary memory, unless there is one. Not a new reference. */
+GstAllocator *gst_clcsc_engine_resident_allocator(GstClcscEngine *engine);
+
+/* Whether the host's frames are as good as on the device: it shares their memory, or there is none. It opens that. */
+gboolean gst_clcsc_engine_works_in_host_memory(GstClcscEngine *engine);
+
 /* Takes `output`, which must be writable. The job needs its input, options and geometry. */
 gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error);
 
-/* Waits for the device, converts the frame again if the device failed, and returns the output. */
+/* Waits for the device, converts the frame again if the device failed, and returns the output. Output that waits by
+ * itself is *handed on* at once, and the engine keeps the rest of the job until it is settled. */
 GstBuffer *gst_clcsc_engine_finish(GstClcscEngine *engine, GstClcscJob *job, GError **error);
+
+gboolean gst_clcsc_engine_has_handed_on(const GstClcscEngine *engine);
+
+/* Waits for the job that was handed on, if there is one. Configuring and freeing do that too, but report no error. */
+gboolean gst_clcsc_engine_settle(GstClcscEngine *engine, GError **error);
 
 /* Waits for the device, which cannot be interrupted, and lets go of the output. For a job that has not been submitted
  * it does nothing, and `engine` may be NULL. */

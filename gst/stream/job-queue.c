@@ -200,13 +200,14 @@ static gint64 lose_patience(GstClcscJobQueue *queue)
 /* Takes `output`. A flush since the count was `flushes` makes it stale. */
 static GstFlowReturn push(GstClcscJobQueue *queue, GstBuffer *output, guint flushes)
 {
-  GstFlowReturn flow = queue->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK;
+  GstFlowReturn flow = queue->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK, settled;
 
   if (flushes == queue->flushes && !queue->flushing)
     CALL_BACK(queue, flow = queue->callbacks->push(queue->element, output));
   else
     UNLOCKED(queue, gst_buffer_unref(output));
-  return flow;
+  CALL_BACK(queue, settled = queue->callbacks->settle(queue->element));
+  return is_error(settled) ? settled : flow;
 }
 
 /* A failure stops the jobs behind, unless it was about caps: they get new ones. */

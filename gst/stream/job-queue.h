@@ -44,6 +44,9 @@ typedef struct {
 
   GstFlowReturn (*push)(gpointer element, GstBuffer *output);
 
+  /* Comes after each output has been pushed or dropped, and waits for the device if `finish` did not. */
+  GstFlowReturn (*settle)(gpointer element);
+
   /* Whether there is a next element, which has neither ended nor stopped. */
   gboolean (*can_push)(gpointer element);
 

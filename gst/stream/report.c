@@ -41,9 +41,18 @@ static GstStructure *describe_backend(const GstClcscBackend *backend)
 
 GstStructure *gst_clcsc_report_stats(GstClcscReport *report)
 {
-  static const char *const names[GST_CLCSC_N_COUNTS] = {
-      NULL,     "frames-pooled", "frames-registered", "frames-copied",  "frames-in-place", "frames-on-cpu",
-      "frames", "builds",        "cache-hits",        "bytes-uploaded", "bytes-downloaded"};
+  static const char *const names[GST_CLCSC_N_COUNTS] = {NULL,
+                                                        "frames-pooled",
+                                                        "frames-registered",
+                                                        "frames-copied",
+                                                        "frames-in-place",
+                                                        "frames-resident",
+                                                        "frames-on-cpu",
+                                                        "frames",
+                                                        "builds",
+                                                        "cache-hits",
+                                                        "bytes-uploaded",
+                                                        "bytes-downloaded"};
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
   GstStructure *stats = report->device ? gst_structure_copy(report->device) : describe_backend(NULL);
 

@@ -19,6 +19,7 @@ cl_device_id faulty_real_device(cl_device_id device);
 typedef struct {
   gsize size;
   const guint8 *host; /* if it lies around the caller's memory */
+  guint retains;      /* references beside the first */
   gboolean is_buffer, mapped, handed_over;
   cl_mem arguments[16]; /* of a kernel */
 } Tracked;

@@ -101,8 +101,26 @@ Tracked faulty_state(void *object)
 void faulty_untrack(void *object)
 {
   LOCK_BOOKS;
-  if (!g_hash_table_remove(objects, object))
+  Tracked *state = g_hash_table_lookup(objects, object);
+
+  if (!state)
     faulty_report_misuse("an object was released twice");
+  else if (state->retains-- == 0)
+    g_hash_table_remove(objects, object);
+}
+
+EXPORTED cl_int clRetainEvent(cl_event event)
+{
+  if (FAILS())
+    return INJECTED_ERROR;
+  LOCK_BOOKS;
+  Tracked *state = g_hash_table_lookup(objects, event);
+  if (!state) {
+    faulty_report_misuse("an event was retained after its release");
+    return CL_INVALID_EVENT;
+  }
+  state->retains++;
+  return REAL(clRetainEvent)(event);
 }
 
 guint faulty_live_objects(void)

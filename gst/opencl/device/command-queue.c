@@ -13,24 +13,29 @@ static struct {
   guint count;
 } completions;
 
+static void release_event(gpointer data)
+{
+  GST_CLCSC_RELEASE(clReleaseEvent, *(cl_event *)data);
+}
+
+static GArray *events_new(void)
+{
+  GArray *events = g_array_new(FALSE, TRUE, sizeof(cl_event));
+
+  g_array_set_clear_func(events, release_event);
+  return events;
+}
+
 gboolean gst_clcsc_command_queue_init(GstClcscCommandQueue *queue, GstClcscContext *context, GError **error)
 {
   *queue = (GstClcscCommandQueue){.context = gst_clcsc_context_ref(context),
                                   .handle = gst_clcsc_context_new_queue(context, error),
-                                  .events = g_array_new(FALSE, TRUE, sizeof(cl_event))};
+                                  .events = events_new()};
   return queue->handle != NULL;
-}
-
-static void release_events(GstClcscCommandQueue *queue)
-{
-  for (guint i = 0; i < queue->events->len; i++)
-    GST_CLCSC_RELEASE(clReleaseEvent, g_array_index(queue->events, cl_event, i));
-  g_array_set_size(queue->events, 0);
 }
 
 void gst_clcsc_command_queue_clear(GstClcscCommandQueue *queue)
 {
-  release_events(queue);
   g_array_unref(queue->events);
   GST_CLCSC_RELEASE(clReleaseCommandQueue, queue->handle);
   gst_clcsc_context_unref(queue->context);
@@ -50,8 +55,10 @@ cl_event *gst_clcsc_command_queue_next_event(GstClcscCommandQueue *queue)
 gboolean gst_clcsc_command_queue_record(GstClcscCommandQueue *queue, cl_int result, const char *function,
                                         GError **error)
 {
-  if (result != CL_SUCCESS)
+  if (result != CL_SUCCESS) {
+    *last_event(queue) = NULL;
     g_array_set_size(queue->events, queue->events->len - 1);
+  }
   return gst_clcsc_check(result, function, error);
 }
 
@@ -63,6 +70,33 @@ cl_event gst_clcsc_command_queue_mark(GstClcscCommandQueue *queue, GError **erro
       return NULL;
   }
   return *last_event(queue);
+}
+
+static gboolean retain_events(GArray *to, const GArray *from, GError **error)
+{
+  for (guint i = 0; i < from->len; i++) {
+    if (!GST_CLCSC_CALL(error, clRetainEvent, g_array_index(from, cl_event, i)))
+      return FALSE;
+    g_array_append_val(to, g_array_index(from, cl_event, i));
+  }
+  return TRUE;
+}
+
+GArray *gst_clcsc_command_queue_share_events(const GstClcscCommandQueue *queue, GError **error)
+{
+  g_autoptr(GArray) events = events_new();
+
+  return retain_events(events, queue->events, error) ? g_steal_pointer(&events) : NULL;
+}
+
+gboolean gst_clcsc_command_queue_follow(GstClcscCommandQueue *queue, const GArray *events, GError **error)
+{
+  const cl_event *last = &g_array_index(events, cl_event, events->len - 1);
+
+  if (!retain_events(queue->events, events, error))
+    return FALSE;
+  cl_int result = clEnqueueMarkerWithWaitList(queue->handle, 1, last, gst_clcsc_command_queue_next_event(queue));
+  return gst_clcsc_command_queue_record(queue, result, "clEnqueueMarkerWithWaitList", error);
 }
 
 static void CL_CALLBACK on_completion(cl_event event, cl_int status, void *data)
@@ -183,7 +217,7 @@ gboolean gst_clcsc_command_queue_wait(GstClcscCommandQueue *queue, GstClcscPace 
   if (!g_error_matches(failure, GST_CLCSC_ERROR, GST_CLCSC_ERROR_TIMEOUT)) {
     if (!finished || !check_statuses(queue, &failure))
       GST_CLCSC_CALL(NULL, clFinish, queue->handle);
-    release_events(queue);
+    g_array_set_size(queue->events, 0);
   }
   if (!failure)
     return TRUE;

@@ -39,6 +39,13 @@ gboolean gst_clcsc_command_queue_record(GstClcscCommandQueue *queue, cl_int resu
 /* The last command's event, which the queue owns. If there is no command, this enqueues a marker. NULL on failure. */
 cl_event gst_clcsc_command_queue_mark(GstClcscCommandQueue *queue, GError **error);
 
+/* A reference to each event since the last wait, for another queue to follow. Unreferencing the array releases them. */
+GArray *gst_clcsc_command_queue_share_events(const GstClcscCommandQueue *queue, GError **error);
+
+/* Puts the commands to come behind those of another queue, which must have been flushed. A driver may run them even if
+ * those fail, so the next wait checks their events as well. */
+gboolean gst_clcsc_command_queue_follow(GstClcscCommandQueue *queue, const GArray *events, GError **error);
+
 gboolean gst_clcsc_command_queue_flush(GstClcscCommandQueue *queue, GError **error);
 
 /* Waits for everything enqueued; `pace` may be NULL. Unless it fails with GST_CLCSC_ERROR_TIMEOUT, the device has

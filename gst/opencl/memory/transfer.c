@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "transfer.h"
 
+#include "resident.h"
+
 enum { PLANE_ALIGNMENT = 256 };
 
 /* `start` is where the plane's lowest address lies in `buffer`. The kernels count a band's rows as the picture's. */
@@ -23,51 +25,12 @@ static gsize pitch_of(const GstClcscPlane *plane)
   return (gsize)ABS((gint64)plane->stride);
 }
 
-static gboolean enqueue_region(GstClcscCommandQueue *queue, cl_mem buffer, const GstClcscRegion *s, gboolean to_device,
-                               GError **error)
-{
-  cl_event last = NULL;
-
-  if (queue->context->quirks.chains_transfers && !(last = gst_clcsc_command_queue_mark(queue, error)))
-    return FALSE;
-#define ENQUEUE(function, ...)                                                                                         \
-  GST_CLCSC_ENQUEUE_AFTER(queue, last, error, function, buffer, CL_FALSE, __VA_ARGS__, s->host)
-  if (s->rows == 1)
-    return to_device ? ENQUEUE(clEnqueueWriteBuffer, s->device_offset, s->row_bytes)
-                     : ENQUEUE(clEnqueueReadBuffer, s->device_offset, s->row_bytes);
-  const gsize on_device[3] = {0, s->device_offset / s->device_pitch, 0};
-  const gsize on_host[3] = {0}, size[3] = {s->row_bytes, s->rows, 1};
-  return to_device ? ENQUEUE(clEnqueueWriteBufferRect, on_device, on_host, size, s->device_pitch, 0, s->host_pitch, 0)
-                   : ENQUEUE(clEnqueueReadBufferRect, on_device, on_host, size, s->device_pitch, 0, s->host_pitch, 0);
-#undef ENQUEUE
-}
-
-/* The map that hands memory over must not read the buffer, which could overwrite the frame. */
-static gboolean map_and_unmap(GstClcscCommandQueue *queue, const GstClcscHostBuffer *host, gboolean to_device,
-                              GError **error)
-{
-  cl_map_flags flags = to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
-  cl_int result;
-  void *mapping = clEnqueueMapBuffer(queue->handle, host->handle, CL_FALSE, flags, 0, host->size, 0, NULL,
-                                     gst_clcsc_command_queue_next_event(queue), &result);
-
-  return gst_clcsc_command_queue_record(queue, result, "clEnqueueMapBuffer", error) &&
-         GST_CLCSC_ENQUEUE(queue, error, clEnqueueUnmapMemObject, host->handle, mapping);
-}
-
-/* A transfer between a buffer and its own host memory is the specification's way to hand that memory over or back. */
 static gboolean hand_over(GstClcscTransfer *transfer, gboolean to_device, GError **error)
 {
-  const GstClcscQuirks *quirks = &transfer->queue->context->quirks;
-
-  if (quirks->memory != GST_CLCSC_MEMORY_SHARED || quirks->skips_handover)
-    return TRUE;
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
     const GstClcscHostBuffer *host = &transfer->host_buffers[i];
-    GstClcscRegion whole = {host->base, .row_bytes = host->size, .rows = 1};
     if (host->handle &&
-        !(quirks->maps_handover ? map_and_unmap(transfer->queue, host, to_device, error)
-                                : enqueue_region(transfer->queue, host->handle, &whole, to_device, error)))
+        !gst_clcsc_enqueue_handover(transfer->queue, host->handle, host->base, host->size, to_device, error))
       return FALSE;
   }
   return TRUE;
@@ -243,7 +206,7 @@ static gboolean enqueue_regions(GstClcscTransfer *transfer, GError **error)
   const GstClcscRegion *regions = transfer->staged ? &staging : transfer->regions;
 
   for (gint i = 0; i < (transfer->staged ? 1 : transfer->n_regions); i++) {
-    if (!enqueue_region(transfer->queue, transfer->device.handle, &regions[i], transfer->input, error))
+    if (!gst_clcsc_enqueue_region(transfer->queue, transfer->device.handle, &regions[i], transfer->input, error))
       return FALSE;
     transfer->moved_bytes += regions[i].row_bytes * regions[i].rows;
   }
@@ -266,15 +229,40 @@ static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *fr
   return TRUE;
 }
 
+gboolean gst_clcsc_transfer_open(GstClcscTransfer *transfer, GstClcscFrame *frame, GError **error)
+{
+  GstMemory *memory = gst_clcsc_frame_unmapped_memory(frame);
+
+  if (memory)
+    transfer->surface = gst_clcsc_resident_surface_new(memory, transfer->queue->context, !transfer->input);
+  return transfer->surface || gst_clcsc_frame_map(frame, error);
+}
+
+static gboolean acquire_surface(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
+{
+  GstClcscSurface *surface = transfer->surface;
+
+  if (!surface->acquire(surface, transfer->queue, error))
+    return FALSE;
+  for (gint i = 0; i < frame->n_planes; i++) {
+    const GstClcscPlane *plane = &frame->planes[i];
+    transfer->planes.buffers[i] = surface->buffer;
+    transfer->planes.at[i] = (PlaneArguments){(ByteOffset)(surface->offset + plane->offset), plane->stride, plane->rows,
+                                              (gint)plane->row_bytes};
+  }
+  transfer->route = GST_CLCSC_ROUTE_RESIDENT;
+  return TRUE;
+}
+
 /* Chooses the route, and finds the frame its place on the device. */
 static gboolean prepare(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
   transfer->staged = FALSE;
   transfer->moved_bytes = 0;
-  transfer->shared = share_frame(transfer, frame);
+  transfer->shared = !transfer->surface && share_frame(transfer, frame);
   if (transfer->shared)
     transfer->route = GST_CLCSC_ROUTE_IN_PLACE;
-  else if (!prepare_copy(transfer, frame, error))
+  else if (!(transfer->surface ? acquire_surface : prepare_copy)(transfer, frame, error))
     return FALSE;
   for (gint i = frame->n_planes; i < GST_VIDEO_MAX_PLANES; i++) {
     transfer->planes.buffers[i] = transfer->planes.buffers[0];
@@ -289,7 +277,7 @@ gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFra
     return FALSE;
   if (transfer->staged)
     copy_staged(transfer);
-  return transfer->shared ? hand_over(transfer, TRUE, error) : enqueue_regions(transfer, error);
+  return transfer->surface || (transfer->shared ? hand_over(transfer, TRUE, error) : enqueue_regions(transfer, error));
 }
 
 GstMemory *gst_clcsc_transfer_take_staging(GstClcscTransfer *transfer, const GstClcscFrame *frame)
@@ -310,19 +298,27 @@ gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const G
   return prepare(transfer, frame, error) && (!transfer->shared || hand_over(transfer, TRUE, error));
 }
 
-gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GError **error)
+gboolean gst_clcsc_transfer_follow_kernels(GstClcscTransfer *transfer, GError **error)
 {
-  return transfer->shared ? hand_over(transfer, FALSE, error) : enqueue_regions(transfer, error);
+  if (transfer->surface)
+    return transfer->surface->release(transfer->surface, transfer->queue, error);
+  return transfer->input || (transfer->shared ? hand_over(transfer, FALSE, error) : enqueue_regions(transfer, error));
 }
 
-void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer)
+gboolean gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, gboolean written, GError **error)
 {
-  if (transfer->staged)
+  if (transfer->surface)
+    return transfer->surface->finish(transfer->surface, written, error);
+  if (written && transfer->staged)
     copy_staged(transfer);
+  return TRUE;
 }
 
 void gst_clcsc_transfer_release_frame(GstClcscTransfer *transfer)
 {
+  if (transfer->surface)
+    transfer->surface->free(transfer->surface);
+  transfer->surface = NULL;
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
     gst_clcsc_host_buffer_release(&transfer->host_buffers[i]);
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Gets one frame to the device, or back, by the cheapest route that its memory allows.
  *
- *   input:   upload,           (kernels),           (wait),         release_frame
- *   output:  prepare_download, (kernels), download, (wait), finish, release_frame
+ *   input:   open, upload,           (kernels), follow_kernels, (wait),         release_frame
+ *   output:  open, prepare_download, (kernels), follow_kernels, (wait), finish, release_frame
  */
 #pragma once
 
@@ -10,7 +10,8 @@
 #include "graph/job.h"
 #include "host-import.h"
 #include "kernels/io/arguments.h"
-#include "opencl/device/command-queue.h"
+#include "region.h"
+#include "surface.h"
 
 /* Where a kernel finds each plane. Those that the format lacks repeat the first. */
 typedef struct {
@@ -23,12 +24,6 @@ typedef struct {
   GstClcscImporter *importer;
   GstClcscWorkers workers; /* for copies to and from staging */
 } GstClcscTransferTools;
-
-/* Rows that are transferred with one command. */
-typedef struct {
-  guint8 *host;
-  gsize host_pitch, device_offset, device_pitch, row_bytes, rows;
-} GstClcscRegion;
 
 /* Starts zeroed but for the first three, and is used for frame after frame. */
 typedef struct GstClcscTransfer {
@@ -44,6 +39,7 @@ typedef struct GstClcscTransfer {
   GstClcscDevicePlanes planes;
   gsize moved_bytes; /* between the host's memory and the device's, for this frame */
 
+  GstClcscSurface *surface; /* NULL unless the frame is in the device's memory; the rest is for those that are not */
   GstClcscHostBuffer host_buffers[GST_VIDEO_MAX_PLANES];
   GstClcscRegion regions[GST_VIDEO_MAX_PLANES];
   gint n_regions;
@@ -55,18 +51,22 @@ typedef struct GstClcscTransfer {
   gboolean saves_cpu; /* rather than time */
 } GstClcscTransfer;
 
+/* Maps the frame, unless the kernels can reach it in the device's memory. Its later bands need no opening. */
+gboolean gst_clcsc_transfer_open(GstClcscTransfer *transfer, GstClcscFrame *frame, GError **error);
+
 /* After either of these, `planes` are ready for the kernels. */
 gboolean gst_clcsc_transfer_upload(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error);
 gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error);
 
-gboolean gst_clcsc_transfer_download(GstClcscTransfer *transfer, GError **error);
+/* Enqueues the download, or whatever else gives the frame back to its owner. */
+gboolean gst_clcsc_transfer_follow_kernels(GstClcscTransfer *transfer, GError **error);
 
 /* After an upload: the staging, if it is an exact copy of the frame's only memory, or else NULL. The caller keeps it
  * until the device has finished. */
 GstMemory *gst_clcsc_transfer_take_staging(GstClcscTransfer *transfer, const GstClcscFrame *frame);
 
-/* Brings staged output to its frame, once the device has finished. */
-void gst_clcsc_transfer_finish(const GstClcscTransfer *transfer);
+/* Says whether the device has `written` the output, and if so brings staged output to its frame. */
+gboolean gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, gboolean written, GError **error);
 
 /* Lets go of the frame's memory, which the device must be done with. */
 void gst_clcsc_transfer_release_frame(GstClcscTransfer *transfer);

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The kinds of memory that frames are converted in, as caps name them. */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef enum {
+  GST_CLCSC_MEMORY_KIND_SYSTEM,
+  GST_CLCSC_MEMORY_KIND_RESIDENT, /* memory:ClcscMemory */
+  GST_CLCSC_MEMORY_KIND_OTHER,    /* frames with such features, or with ANY, can only pass through */
+} GstClcscMemoryKind;
+
+GstClcscMemoryKind gst_clcsc_features_memory(const GstCapsFeatures *features);
+
+/* For fixed caps. */
+GstClcscMemoryKind gst_clcsc_caps_memory(const GstCaps *caps);
+
+static inline gboolean gst_clcsc_caps_can_convert(const GstCaps *caps)
+{
+  return gst_clcsc_caps_memory(caps) != GST_CLCSC_MEMORY_KIND_OTHER;
+}
+
+/* Takes `caps`, and adds each structure that can be converted again, in that kind of memory. */
+GstCaps *gst_clcsc_caps_add_memory(GstCaps *caps, GstClcscMemoryKind kind);
+
+/* The structures that have the same features as the first in that kind of memory. They may be none. */
+GstCaps *gst_clcsc_caps_in_memory(const GstCaps *caps, GstClcscMemoryKind kind);
