@@ -23,6 +23,7 @@ gst_video = [gst, dependency('gstreamer-video-1.0', version: gst_version, includ
 gst_allocators = dependency('gstreamer-allocators-1.0', version: gst_version, include_type: 'system')
 opencl = dependency('OpenCL', include_type: 'system')
 libm = cc.find_library('m', required: false)
+libdl = dependency('dl')
 
 gst_plugin_dir = dependency('gstreamer-1.0').get_variable(pkgconfig: 'pluginsdir', default_value: '')
 plugin_dir = get_option('libdir') / 'gstreamer-1.0'

@@ -6,8 +6,8 @@ build_info.set_quoted('VERSION', meson.project_version())
 configure_file(output: 'build-info.h', configuration: build_info)
 
 image_sources = files(
-  'image/affine.c', 'image/chroma.c', 'image/colorimetry.c', 'image/error.c', 'image/fd-memory.c', 'image/frame.c',
-  'image/image.c', 'image/layout.c', 'image/turn.c', 'image/video-info.c',
+  'image/affine.c', 'image/chroma.c', 'image/colorimetry.c', 'image/cuda.c', 'image/error.c', 'image/fd-memory.c',
+  'image/frame.c', 'image/image.c', 'image/layout.c', 'image/turn.c', 'image/video-info.c',
 )
 graph_sources = files(
   'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/filter.c', 'graph/fixed.c', 'graph/geometry.c',
@@ -23,7 +23,8 @@ cpu_sources = files(
 opencl_sources = files(
   'opencl/backend.c', 'opencl/banding.c', 'opencl/converter.c', 'opencl/device/choice.c',
   'opencl/device/command-queue.c', 'opencl/device/context.c', 'opencl/device/device.c', 'opencl/device/driver.c',
-  'opencl/device/environment.c', 'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/host-import.c',
+  'opencl/device/environment.c', 'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/cuda-import.c',
+  'opencl/memory/cuda-staging.c', 'opencl/memory/external.c', 'opencl/memory/host-import.c',
   'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/region.c', 'opencl/memory/resident.c',
   'opencl/memory/transfer.c', 'opencl/program/cache.c', 'opencl/program/dispatch.c',
   'opencl/program/kernel-arguments.c', 'opencl/program/prelude.c', 'opencl/program/program.c',
@@ -34,13 +35,13 @@ stream_sources = files(
 )
 element_sources = files(
   'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/configuring.c', 'element/consumer.c',
-  'element/converting.c', 'element/element.c', 'element/enums.c', 'element/hold.c', 'element/memory-caps.c',
-  'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/offers.c', 'element/orientation.c',
-  'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/qos.c',
-  'element/scale-element.c', 'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c',
-  'element/tracer.c',
+  'element/converting.c', 'element/cuda.c', 'element/element.c', 'element/enums.c', 'element/hold.c',
+  'element/memory-caps.c', 'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/offers.c',
+  'element/orientation.c', 'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c', 'element/properties.c',
+  'element/qos.c', 'element/scale-element.c', 'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c',
+  'element/task-pool.c', 'element/tracer.c',
 )
-plugin_dependencies = [gst_video, gst_allocators, opencl, libm]
+plugin_dependencies = [gst_video, gst_allocators, opencl, libm, libdl]
 
 # The loops of the back end in C, for each instruction set. They are slow unless they are vectorised, whatever the build
 # type, and give the kernels' bits only if no product is fused with a sum.

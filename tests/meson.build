@@ -61,7 +61,7 @@ test_program = executable(
   c_pch: '../gst/pch/gstreamer.h',
   link_with: [layers, reference],
   include_directories: includes,
-  dependencies: [plugin_dependencies, gst_check, gst_controller, zimg, cc.find_library('dl', required: false)],
+  dependencies: [plugin_dependencies, gst_check, gst_controller, zimg],
   # The plugin finds the faulty driver's functions here, ahead of the loader's.
   export_dynamic: true,
   link_args: '-Wl,--no-as-needed',

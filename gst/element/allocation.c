@@ -2,6 +2,25 @@
 /* The pools that frames come from, upstream and for output. */
 #include "element.h"
 
+static guint pool_size(GstBufferPool *pool)
+{
+  g_autoptr(GstStructure) config = gst_buffer_pool_get_config(pool);
+  guint size = 0;
+
+  gst_buffer_pool_config_get_params(config, NULL, &size, NULL, NULL);
+  return size;
+}
+
+/* Without a context, upstream is left to a pool of its own. */
+static gboolean propose_cuda_pool(GstClcsc *self, GstQuery *query, GstCaps *caps)
+{
+  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda_pool_new(self, caps, self->max_in_flight);
+
+  if (pool)
+    gst_query_add_allocation_pool(query, pool, pool_size(pool), self->max_in_flight, 0);
+  return TRUE;
+}
+
 static gboolean propose_pool(GstClcsc *self, GstQuery *query, GstAllocator *allocator)
 {
   GstAllocationParams params = {.align = 15};
@@ -13,6 +32,8 @@ static gboolean propose_pool(GstClcsc *self, GstQuery *query, GstAllocator *allo
   gst_query_parse_allocation(query, &caps, &needs_pool);
   if (!caps || !gst_video_info_from_caps(&info, caps))
     return FALSE;
+  if (gst_clcsc_caps_memory(caps) == GST_CLCSC_MEMORY_KIND_CUDA)
+    return propose_cuda_pool(self, query, caps);
   if (needs_pool) {
     pool = gst_video_buffer_pool_new();
     GstStructure *config = gst_buffer_pool_get_config(pool);
@@ -65,6 +86,8 @@ gboolean gst_clcsc_answer_allocation_early(GstClcsc *self, GstQuery *query)
   if (!self->engine)
     return FALSE;
   passes_through = passes_through && !gst_clcsc_moves_memory(self, caps, out_caps);
+  if (!passes_through && !gst_clcsc_cuda_prepare(self, caps, out_caps, NULL))
+    return FALSE;
   self->hold.guess = passes_through ? GST_CLCSC_GUESS_PASSTHROUGH : GST_CLCSC_GUESS_CONVERSION;
   return passes_through ? propose_pool(self, query, NULL)
                         : propose_for_conversion(self, query, gst_clcsc_engine_open(self->engine));
@@ -122,6 +145,28 @@ static void choose_resident_memory(GstClcsc *self, GstQuery *query, guint least)
   gst_query_add_allocation_param(query, gst_clcsc_engine_resident_allocator(self->engine), NULL);
 }
 
+/* Downstream's pool stands if it is one of CUDA's, even though its frames then have to be staged. */
+static gboolean choose_cuda_memory(GstClcsc *self, GstQuery *query, GstBufferPool *theirs, guint least)
+{
+  GstCaps *caps;
+
+  if (theirs && g_str_equal(G_OBJECT_TYPE_NAME(theirs), GST_CLCSC_CUDA_POOL))
+    return TRUE;
+  gst_query_parse_allocation(query, &caps, NULL);
+  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda_pool_new(self, caps, least);
+  if (pool) {
+    gst_query_set_nth_allocation_pool(query, 0, pool, pool_size(pool), least, 0);
+    return TRUE;
+  }
+  const GstVideoInfo *out = &GST_VIDEO_FILTER(self)->out_info;
+  g_autoptr(GError) error = NULL;
+  gst_clcsc_fail(&error, GST_CLCSC_ERROR_UNSUPPORTED, "GStreamer cannot allocate a %dx%d %s frame in CUDA memory",
+                 out->width, out->height, GST_VIDEO_INFO_NAME(out));
+  gst_clcsc_report_error(&self->report, error);
+  gst_clcsc_report_post(&self->report);
+  return FALSE;
+}
+
 static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
 {
   GstClcsc *self = GST_CLCSC(transform);
@@ -136,10 +181,12 @@ static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
   gst_query_parse_nth_allocation_pool(query, 0, &pool, &size, &least, &most);
   gst_query_set_nth_allocation_pool(query, 0, pool, MAX(size, (guint)GST_VIDEO_FILTER(self)->out_info.size), least,
                                     most);
-  if (self->out_memory == GST_CLCSC_MEMORY_KIND_RESIDENT)
-    choose_resident_memory(self, query, least);
-  else
+  if (self->out_memory == GST_CLCSC_MEMORY_KIND_SYSTEM)
     choose_allocator(self, query, pool);
+  else if (self->out_memory == GST_CLCSC_MEMORY_KIND_RESIDENT)
+    choose_resident_memory(self, query, least);
+  else if (!choose_cuda_memory(self, query, pool, least))
+    return FALSE;
   if (!gst_clcsc_inherited()->decide_allocation(transform, query))
     return FALSE;
   confirm_guess(self, query);

@@ -145,6 +145,8 @@ gboolean gst_clcsc_moves_memory(GstClcsc *self, const GstCaps *in_caps, const Gs
   GstClcscMemoryKind from = gst_clcsc_caps_memory(in_caps), to = gst_clcsc_caps_memory(out_caps);
   GstVideoInfo out;
 
+  if (from == GST_CLCSC_MEMORY_KIND_CUDA || to == GST_CLCSC_MEMORY_KIND_CUDA)
+    return from != to;
   return from != to && to == GST_CLCSC_MEMORY_KIND_RESIDENT && gst_clcsc_video_info_from_caps(&out, out_caps) &&
          gst_clcsc_layout_of(out.finfo) && !gst_clcsc_engine_works_in_host_memory(self->engine);
 }
@@ -179,6 +181,8 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
                           "cropped, relabelled or laid over a background",
                           features);
   }
+  if (!passthrough && !gst_clcsc_cuda_prepare(self, in_caps, out_caps, error))
+    return FALSE;
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
   return gst_clcsc_engine_configure(self->engine, in, out, self->in_use, passthrough, error);
 }

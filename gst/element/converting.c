@@ -50,12 +50,23 @@ gboolean gst_clcsc_renegotiate_if_asked(GstClcsc *self)
   return !caps || gst_clcsc_negotiate(self, gst_event_new_caps(caps));
 }
 
+/* A pool for one frame, which lasts as long as that does. CUDA memory comes only from pools. */
+static GstBufferPool *spare_cuda_pool(GstClcsc *self)
+{
+  g_autoptr(GstCaps) caps = gst_video_info_to_caps(&GST_VIDEO_FILTER(self)->out_info);
+
+  return gst_clcsc_cuda_pool_new(self, caps, 0);
+}
+
 static GstFlowReturn take_output_buffer(GstClcsc *self, PoolUse use, GstBuffer **output)
 {
-  g_autoptr(GstBufferPool) pool = gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
+  g_autoptr(GstBufferPool) pool =
+      use == POOL_AVOID ? NULL : gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
   GstBufferPoolAcquireParams params = {.flags = use == POOL_WAIT ? 0 : GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
 
-  if (pool && use != POOL_AVOID)
+  if (!pool && self->out_memory == GST_CLCSC_MEMORY_KIND_CUDA && !(pool = spare_cuda_pool(self)))
+    return GST_FLOW_ERROR;
+  if (pool)
     return gst_buffer_pool_set_active(pool, TRUE) ? gst_buffer_pool_acquire_buffer(pool, output, &params)
                                                   : GST_FLOW_ERROR;
   *output =

@@ -56,6 +56,7 @@ static gboolean stop(GstBaseTransform *transform)
   gst_clcsc_job_queue_flush(self->jobs);
   gst_clcsc_hold_reset(&self->hold);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
+  gst_clcsc_cuda_release_context(self);
   gst_clear_caps(&self->offers.caps);
   gst_base_transform_set_passthrough(transform, FALSE);
   GST_VIDEO_FILTER(self)->negotiated = FALSE;
@@ -74,6 +75,7 @@ static void finalize(GObject *object)
   g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   g_clear_pointer(&self->in_use, gst_clcsc_options_unref);
   gst_clear_caps(&self->offers.caps);
+  gst_clear_object(&self->cuda_context);
   g_free(self->orientation.stream_id);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
 }
@@ -109,6 +111,7 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   gst_clcsc_streaming_class_init(klass);
   gst_clcsc_neighbours_class_init(klass);
   gst_clcsc_allocation_class_init(klass);
+  gst_clcsc_cuda_class_init(klass);
   gst_clcsc_metas_class_init(klass);
   gst_clcsc_task_pool_class_init(klass);
 }

@@ -58,6 +58,7 @@ struct _GstClcsc {
   guint upstream_x, upstream_y; /* the corner of that job's crop meta */
   GstVideoOrientationMethod tagged_direction, auto_direction; /* what the tags say, and what `auto` can do about it */
   GstClcscQos qos;
+  GstObject *cuda_context; /* or NULL */
 
   /* The streaming thread's. */
   guint max_in_flight, frames_received;
@@ -148,6 +149,17 @@ gboolean gst_clcsc_neighbours_can_push(gpointer element);
 void gst_clcsc_neighbours_note_kept(gpointer element);
 void gst_clcsc_neighbours_note_lost(gpointer element, guint count, GstFlowReturn flow);
 
+/* If either of the caps has CUDA memory, finds the context, and has the engine prefer its card. `out_caps` may be NULL.
+ * That runs the application's code. If this stops the element, it fails without an error. */
+gboolean gst_clcsc_cuda_prepare(GstClcsc *self, const GstCaps *in_caps, const GstCaps *out_caps, GError **error);
+
+/* Of memory that can be imported, if GStreamer has that. NULL with no context, or for a format that CUDA lacks. */
+GstBufferPool *gst_clcsc_cuda_pool_new(GstClcsc *self, GstCaps *caps, guint least);
+
+/* FALSE unless it asks for the CUDA context, and the element has one. */
+gboolean gst_clcsc_cuda_answer_query(GstClcsc *self, GstQuery *query);
+void gst_clcsc_cuda_release_context(GstClcsc *self);
+
 /* Asks the application for a task pool, unless the element has one. */
 void gst_clcsc_task_pool_request(GstClcsc *self);
 
@@ -185,5 +197,6 @@ void gst_clcsc_converting_init(GstClcsc *self);
 void gst_clcsc_neighbours_class_init(GstClcscClass *klass);
 void gst_clcsc_neighbours_init(GstClcsc *self);
 void gst_clcsc_allocation_class_init(GstClcscClass *klass);
+void gst_clcsc_cuda_class_init(GstClcscClass *klass);
 void gst_clcsc_metas_class_init(GstClcscClass *klass);
 void gst_clcsc_task_pool_class_init(GstClcscClass *klass);

@@ -3,7 +3,8 @@
 
 #include <gst/video/video.h>
 
-static const char *const feature_names[] = {GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, "memory:ClcscMemory"};
+static const char *const feature_names[] = {GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, "memory:ClcscMemory",
+                                            "memory:CUDAMemory"};
 G_STATIC_ASSERT(G_N_ELEMENTS(feature_names) == GST_CLCSC_MEMORY_KIND_OTHER);
 
 GstClcscMemoryKind gst_clcsc_features_memory(const GstCapsFeatures *features)
@@ -58,4 +59,31 @@ GstCaps *gst_clcsc_caps_in_memory(const GstCaps *caps, GstClcscMemoryKind kind)
       gst_caps_append(kept, gst_caps_copy_nth(caps, i));
   }
   return kept;
+}
+
+gboolean gst_clcsc_caps_name_feature(const GstCaps *caps, const char *feature)
+{
+  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+    const GstCapsFeatures *features = gst_caps_get_features(caps, i);
+    if (!gst_caps_features_is_any(features) && gst_caps_features_contains(features, feature))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+GstCaps *gst_clcsc_caps_prefer_cuda_formats(GstCaps *caps, const GstCaps *input)
+{
+  g_autoptr(GstCaps) known = gst_caps_from_string(
+      "video/x-raw(ANY), format={I420, YV12, NV12, NV21, P010_10LE, P016_LE, I420_10LE, Y42B, I422_10LE, I422_12LE, "
+      "YUY2, UYVY, Y444, Y444_16LE, BGRA, RGBA, RGBx, BGRx, ARGB, ABGR, RGB, BGR, BGR10A2_LE, RGB10A2_LE, RGBP, BGRP, "
+      "GBR, GBRA}");
+
+  if (gst_clcsc_caps_memory(input) == GST_CLCSC_MEMORY_KIND_CUDA) {
+    const char *format = gst_structure_get_string(gst_caps_get_structure(input, 0), "format");
+    gst_caps_append_structure_full(known, gst_structure_new("video/x-raw", "format", G_TYPE_STRING, format, NULL),
+                                   gst_caps_features_new_any());
+  }
+  if (gst_caps_can_intersect(caps, known))
+    gst_caps_take(&caps, gst_caps_intersect_full(caps, known, GST_CAPS_INTERSECT_FIRST));
+  return caps;
 }

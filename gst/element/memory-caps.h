@@ -7,7 +7,8 @@
 typedef enum {
   GST_CLCSC_MEMORY_KIND_SYSTEM,
   GST_CLCSC_MEMORY_KIND_RESIDENT, /* memory:ClcscMemory */
-  GST_CLCSC_MEMORY_KIND_OTHER,    /* frames with such features, or with ANY, can only pass through */
+  GST_CLCSC_MEMORY_KIND_CUDA,
+  GST_CLCSC_MEMORY_KIND_OTHER, /* frames with such features, or with ANY, can only pass through */
 } GstClcscMemoryKind;
 
 GstClcscMemoryKind gst_clcsc_features_memory(const GstCapsFeatures *features);
@@ -25,3 +26,10 @@ GstCaps *gst_clcsc_caps_add_memory(GstCaps *caps, GstClcscMemoryKind kind);
 
 /* The structures that have the same features as the first in that kind of memory. They may be none. */
 GstCaps *gst_clcsc_caps_in_memory(const GstCaps *caps, GstClcscMemoryKind kind);
+
+/* Whether a structure has the feature by name, and not by being ANY. */
+gboolean gst_clcsc_caps_name_feature(const GstCaps *caps, const char *feature);
+
+/* Takes caps in CUDA memory. Returns those of their formats that every GStreamer can allocate there, or that the fixed
+ * `input` proves it can. If there are none, it returns them all. */
+GstCaps *gst_clcsc_caps_prefer_cuda_formats(GstCaps *caps, const GstCaps *input);

@@ -14,11 +14,11 @@ static void open_size(GstStructure *structure)
 }
 
 /* Takes `caps`, whose own structures stay in front. */
-static GstCaps *in_every_memory(GstCaps *caps)
+static GstCaps *in_other_memory(GstCaps *caps, gboolean in_cuda)
 {
-  for (GstClcscMemoryKind kind = GST_CLCSC_MEMORY_KIND_SYSTEM; kind < GST_CLCSC_MEMORY_KIND_OTHER; kind++)
-    caps = gst_clcsc_caps_add_memory(caps, kind);
-  return caps;
+  caps = gst_clcsc_caps_add_memory(caps, GST_CLCSC_MEMORY_KIND_SYSTEM);
+  caps = gst_clcsc_caps_add_memory(caps, GST_CLCSC_MEMORY_KIND_RESIDENT);
+  return in_cuda ? gst_clcsc_caps_add_memory(caps, GST_CLCSC_MEMORY_KIND_CUDA) : caps;
 }
 
 GstCaps *gst_clcsc_caps_template(void)
@@ -31,7 +31,7 @@ GstCaps *gst_clcsc_caps_template(void)
   GstVideoFormat drm = gst_video_format_from_string("DMA_DRM");
   if (drm != GST_VIDEO_FORMAT_UNKNOWN)
     g_array_append_val(any, drm);
-  GstCaps *caps = in_every_memory(gst_video_make_raw_caps(NULL, 0));
+  GstCaps *caps = in_other_memory(gst_video_make_raw_caps(NULL, 0), TRUE);
   gst_caps_append(caps, gst_video_make_raw_caps_with_features(&g_array_index(any, GstVideoFormat, 0), any->len,
                                                               gst_caps_features_new_any()));
   for (guint i = 0; i < gst_caps_get_size(caps); i++)
@@ -67,7 +67,7 @@ GstCaps *gst_clcsc_caps_reachable(const GstCaps *caps, GstClcscChanges changes)
       gst_structure_set(structure, "pixel-aspect-ratio", GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, NULL);
     reachable = gst_caps_merge_structure_full(reachable, structure, features);
   }
-  return in_every_memory(reachable);
+  return in_other_memory(reachable, changes.to_cuda);
 }
 
 /* What a conversion costs. Any difference counts a little, and each loss outweighs all the lesser ones. */
@@ -185,6 +185,8 @@ static GstCaps *choose_in_memory(GstCaps *input, const GstClcscOffers *offers, G
 
   if (gst_caps_is_empty(offered))
     return NULL;
+  if (kind == GST_CLCSC_MEMORY_KIND_CUDA)
+    offered = gst_clcsc_caps_prefer_cuda_formats(offered, input);
   /* A label that does not parse is reported when the caps are set. */
   g_autoptr(GstCaps) relabelled = gst_clcsc_caps_relabel(input, options, NULL),
                      stored = gst_caps_copy(relabelled ? relabelled : input);

@@ -13,6 +13,7 @@ void gst_clcsc_caps_keep_convertible(GstCaps *caps);
 /* What may differ between an element's input and its output. */
 typedef struct {
   gboolean colour, size, field_order;
+  gboolean to_cuda; /* from other memory; the other kinds are always reached */
 } GstClcscChanges;
 
 /* What `caps` can be converted to, or from. */

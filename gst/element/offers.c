@@ -14,10 +14,15 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
                               ? gst_clcsc_options_turn_or_cut(options)
                               : options->hdr_tone_mapping || gst_clcsc_options_need_system_memory(options);
   GST_OBJECT_UNLOCK(self);
+
+  /* NVIDIA's decoders take CUDA memory if it is offered at all, even where their GL memory could pass through. */
+  gboolean hides_cuda =
+      direction == GST_PAD_SRC && !must_convert && gst_clcsc_caps_name_feature(caps, "memory:GLMemory");
   g_autoptr(GstCaps) reachable =
       gst_clcsc_caps_reachable(caps, (GstClcscChanges){.colour = !self->keeps_colour,
                                                        .size = self->resizes,
-                                                       .field_order = self->resizes && !options->stands_in});
+                                                       .field_order = self->resizes && !options->stands_in,
+                                                       .to_cuda = !hides_cuda});
 
   /* A decoder that has the choice must not be offered memory that could only pass through. */
   if (must_convert && direction == GST_PAD_SRC)

@@ -207,6 +207,8 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
     return TRUE;
   }
+  if (gst_clcsc_cuda_answer_query(GST_CLCSC(transform), query))
+    return TRUE;
   if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query)) {
     /* Unlike buffers and events, queries still arrive while the element is being stopped. */
     GST_OBJECT_LOCK(transform->sinkpad);

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "image/cuda.h"
 #include "job.h"
 
 /* Programs that have become ready, by where they came from. */
@@ -48,6 +49,8 @@ struct GstClcscBackend {
   /* As `stats` gives them. All but the name may be NULL, and are final once they are set. */
   const char *name, *platform, *device;
   gsize *pinned_bytes; /* atomic */
+
+  GstClcscUuid card; /* the one to prefer; for the engine to set before the device is opened */
 
   /* These are set when it opens its device. */
   GstAllocator *allocator;          /* the best of the host's memory for its frames */

@@ -47,7 +47,10 @@ typedef struct {
   gboolean output_waits;      /* for the device by itself, so it can leave before the job has been waited for */
   GstMemory *staged_input;    /* a copy of the input's only memory, if one was wanted and made anyway; for the engine */
   gboolean output_lost;       /* to a device that timed out, and may still write to it */
-  GError *warning;            /* why memory was not pinned; worth posting only if the device then works */
+
+  /* Why memory was not pinned, and why CUDA memory is not imported. Worth posting only if the device then works. */
+  GError *pinning_failure;
+  const GError *import_failure; /* it lasts until the back end is reset */
 } GstClcscJob;
 
 /* What the kernels read, or write. */

@@ -50,6 +50,7 @@ static gboolean open_device(GstClcscBackend *backend, GError **error)
 
   if (self->context)
     return TRUE;
+  self->choice.card = backend->card;
   if (!(self->context = gst_clcsc_context_open(&self->choice, error)))
     return FALSE;
   const GstClcscDevice *device = self->context->device;
@@ -154,7 +155,7 @@ static gboolean submit(GstClcscBackend *backend, GstClcscJob *job, GError **erro
     g_propagate_error(error, failure);
     return is_bad_buffer ? FALSE : give_up_device(self, error);
   }
-  job->warning = self->pinning ? gst_clcsc_pinning_take_refusal(self->pinning) : NULL;
+  job->pinning_failure = self->pinning ? gst_clcsc_pinning_take_refusal(self->pinning) : NULL;
   return TRUE;
 }
 

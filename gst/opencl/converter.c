@@ -157,6 +157,7 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, GstClcscAll
 void gst_clcsc_converter_free(GstClcscConverter *converter)
 {
   g_queue_clear_full(&converter->idle, slot_free);
+  gst_clcsc_cuda_importer_clear(&converter->tools.cuda);
   gst_clcsc_workers_clear(&converter->tools.workers);
   gst_clcsc_importer_unref(converter->tools.importer);
   g_free(converter);
@@ -173,6 +174,7 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
   gst_clcsc_importer_note_frame(slot->importer);
   job->staged_input =
       job->wants_own_input && !job->unpacked_in.buffer ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
+  job->import_failure = converter->tools.cuda.obstacle;
   job->route = slot->in.route;
   job->output_route = slot->out.route;
   job->output_waits = slot->out.surface && slot->out.surface->allow_remake;

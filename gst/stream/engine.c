@@ -147,6 +147,11 @@ static gboolean update_graph(GstClcscEngine *engine, GstClcscOptions *options, c
   return TRUE;
 }
 
+void gst_clcsc_engine_prefer_card(GstClcscEngine *engine, const GstClcscUuid *card)
+{
+  engine->device->card = *card;
+}
+
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
                                     GstClcscOptions *options, gboolean passthrough, GError **error)
 {
@@ -250,7 +255,8 @@ static void release_job(GstClcscEngine *engine, GstClcscJob *job)
   gst_clcsc_frame_clear(&job->unpacked_in);
   gst_clcsc_frame_clear(&job->unpacked_out);
   g_clear_pointer(&job->graph, gst_clcsc_graph_unref);
-  g_clear_error(&job->warning);
+  g_clear_error(&job->pinning_failure);
+  job->import_failure = NULL;
   job->submitted = job->output_lost = FALSE;
 }
 
@@ -353,9 +359,22 @@ gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBu
   return job->submitted;
 }
 
+/* Downstream relies on CUDA memory if it has agreed to that. Any other pool may be dry. */
+static GstBuffer *spare_output(GstClcscEngine *engine, GstBuffer *lost, GError **error)
+{
+  GstBufferPoolAcquireParams params = {.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
+  GstBuffer *spare = NULL;
+
+  if (!lost->pool || !gst_memory_is_type(gst_buffer_peek_memory(lost, 0), GST_CLCSC_CUDA_MEMORY))
+    return gst_clcsc_buffer_new(gst_clcsc_cpu_allocator(engine->cpu), engine->out.size, error);
+  if (gst_buffer_pool_acquire_buffer(lost->pool, &spare, &params) != GST_FLOW_OK)
+    gst_clcsc_fail_for_memory(error, engine->out.size);
+  return spare;
+}
+
 static gboolean replace_output(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
-  g_autoptr(GstBuffer) output = gst_clcsc_buffer_new(gst_clcsc_cpu_allocator(engine->cpu), engine->out.size, error);
+  g_autoptr(GstBuffer) output = spare_output(engine, job->out.buffer, error);
 
   if (!output)
     return FALSE;
@@ -381,10 +400,12 @@ static gboolean complete_on_device(GstClcscEngine *engine, GstClcscJob *job)
 {
   if (!wait_for_device(engine, job))
     return FALSE;
-  if (job->warning) {
-    g_prefix_error(&job->warning, "Memory could not be pinned: ");
-    gst_clcsc_report_warning(engine->report, job->warning, "Using ordinary memory, which is slower");
+  if (job->pinning_failure) {
+    g_prefix_error(&job->pinning_failure, "Memory could not be pinned: ");
+    gst_clcsc_report_warning(engine->report, job->pinning_failure, "Using ordinary memory, which is slower");
   }
+  if (job->import_failure)
+    gst_clcsc_report_import_failure(engine->report, job->import_failure);
   return TRUE;
 }
 
@@ -397,7 +418,7 @@ static GstBuffer *hand_on(GstClcscEngine *engine, GstClcscJob *job)
   kept->options = NULL;
   job->in = job->out = job->unpacked_in = (GstClcscFrame){0};
   job->graph = NULL;
-  job->slot = job->warning = NULL;
+  job->slot = job->pinning_failure = NULL;
   job->submitted = FALSE;
   if (engine->may_fall_back)
     engine->device->allow_remake(kept);

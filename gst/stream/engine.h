@@ -16,6 +16,9 @@ typedef struct GstClcscEngine GstClcscEngine;
 GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_back, GstClcscReport *report);
 void gst_clcsc_engine_free(GstClcscEngine *engine);
 
+/* For a stream with frames in CUDA memory. It has no effect once the device has been opened. */
+void gst_clcsc_engine_prefer_card(GstClcscEngine *engine, const GstClcscUuid *card);
+
 /* Starts getting a back end ready for the likeliest frames. `passthrough` says that there is nothing to convert. */
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
                                     GstClcscOptions *options, gboolean passthrough, GError **error);

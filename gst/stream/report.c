@@ -28,6 +28,7 @@ void gst_clcsc_report_reset(GstClcscReport *report)
   memset(report->counts, 0, sizeof report->counts);
   g_hash_table_remove_all(report->posted);
   g_atomic_int_set(&report->has_error, FALSE);
+  g_atomic_int_set(&report->has_import_failure, FALSE);
 }
 
 static GstStructure *describe_backend(const GstClcscBackend *backend)
@@ -120,6 +121,15 @@ void gst_clcsc_report_warning(GstClcscReport *report, const GError *reason, cons
   g_autofree char *text = g_strdup_printf("%s. %s.", reason->message, consequence);
 
   add_complaint(report, GST_MESSAGE_WARNING, reason, text);
+}
+
+void gst_clcsc_report_import_failure(GstClcscReport *report, const GError *reason)
+{
+  if (!g_atomic_int_compare_and_exchange(&report->has_import_failure, FALSE, TRUE))
+    return;
+  g_autoptr(GError) warning = g_error_copy(reason);
+  g_prefix_error(&warning, "CUDA memory cannot be imported: ");
+  gst_clcsc_report_warning(report, warning, "Frames go by way of the host's memory, which is slower");
 }
 
 void gst_clcsc_report_error(GstClcscReport *report, const GError *error)

@@ -28,8 +28,8 @@ typedef struct {
   guint64 counts[GST_CLCSC_N_COUNTS];
   gsize *pinned_bytes;
   GHashTable *posted;
-  GQueue pending; /* messages */
-  gint has_error; /* atomic */
+  GQueue pending;                     /* messages */
+  gint has_error, has_import_failure; /* atomic */
 } GstClcscReport;
 
 void gst_clcsc_report_init(GstClcscReport *report, GstElement *element);
@@ -49,6 +49,9 @@ void gst_clcsc_report_backend(GstClcscReport *report, const GstClcscBackend *bac
 
 /* Adds "REASON. CONSEQUENCE.", unless this run has already. */
 void gst_clcsc_report_warning(GstClcscReport *report, const GError *reason, const char *consequence);
+
+/* Adds a warning that CUDA memory goes by way of the host, unless this run has had one for any reason. */
+void gst_clcsc_report_import_failure(GstClcscReport *report, const GError *reason);
 
 /* An error about a buffer is always added, and any other once a run. */
 void gst_clcsc_report_error(GstClcscReport *report, const GError *error);

@@ -71,12 +71,14 @@ static const GstClcscDevice *match_at_index(const GPtrArray *devices, const GstC
 
 static const GstClcscDevice *best_match(const GPtrArray *devices, const GstClcscChoice *choice)
 {
+  const GstClcscDevice *best = NULL;
+
   for (guint i = 0; i < devices->len; i++) {
     const GstClcscDevice *device = devices->pdata[i];
-    if (matches(device, choice) && !device->drawback)
-      return device;
+    if (matches(device, choice) && !device->drawback && (!best || gst_clcsc_device_is_card(device, &choice->card)))
+      best = device;
   }
-  return is_open(choice) ? NULL : match_at_index(devices, choice);
+  return best || is_open(choice) ? best : match_at_index(devices, choice);
 }
 
 static void describe_device(GString *text, const GstClcscDevice *device, const GstClcscChoice *choice)
@@ -143,7 +145,8 @@ const GstClcscDevice *gst_clcsc_devices_choose(const GPtrArray *devices, const G
   g_autofree char *platform = given_or_inherited(choice->platform, "GST_CLCSC_PLATFORM");
   g_autofree char *name = given_or_inherited(choice->name, "GST_CLCSC_DEVICE_NAME");
   g_autofree char *index = gst_clcsc_environment_text("GST_CLCSC_DEVICE_INDEX");
-  GstClcscChoice full = {.type = choice->type, .platform = platform, .name = name, .index = choice->index};
+  GstClcscChoice full = {
+      .type = choice->type, .platform = platform, .name = name, .index = choice->index, .card = choice->card};
 
   if (type && !gst_clcsc_device_type_parse(type, &full.type)) {
     gst_clcsc_environment_reject("GST_CLCSC_DEVICE_TYPE", "auto, gpu, cpu or accelerator", error);

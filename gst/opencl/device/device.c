@@ -2,6 +2,7 @@
 #include "device.h"
 
 #include "quirks.h"
+#include <CL/cl_ext.h>
 #include <string.h>
 
 enum { MAX_LISTED = 64, TEXT_BYTES = 1024, EXTENSIONS_BYTES = 1 << 16 };
@@ -106,6 +107,8 @@ static GstClcscDevice *describe(cl_platform_id platform, cl_device_id id)
   ask(device, CL_DEVICE_MAX_COMPUTE_UNITS, &device->compute_units, sizeof device->compute_units);
   ask(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &device->max_allocation, sizeof device->max_allocation);
   ask(device, CL_DEVICE_LOCAL_MEM_SIZE, &device->local_memory, sizeof device->local_memory);
+  if (gst_clcsc_device_has(device, "cl_khr_device_uuid"))
+    GST_CLCSC_CALL(NULL, clGetDeviceInfo, id, CL_DEVICE_UUID_KHR, sizeof device->uuid, &device->uuid, NULL);
   device->shares_memory = device_flag(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
   /* A simulator claims every type; it is no GPU. */
   device->type = type & CL_DEVICE_TYPE_CPU   ? GST_CLCSC_DEVICE_TYPE_CPU
@@ -153,6 +156,11 @@ static gint rank(const GstClcscDevice *device)
 static gint by_rank(gconstpointer a, gconstpointer b)
 {
   return rank(*(GstClcscDevice *const *)a) - rank(*(GstClcscDevice *const *)b);
+}
+
+gboolean gst_clcsc_device_is_card(const GstClcscDevice *device, const GstClcscUuid *card)
+{
+  return memcmp(card, &(GstClcscUuid){0}, sizeof *card) != 0 && memcmp(card, &device->uuid, sizeof *card) == 0;
 }
 
 GPtrArray *gst_clcsc_devices_find(GError **error)

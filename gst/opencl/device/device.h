@@ -3,6 +3,7 @@
 #pragma once
 
 #include "driver.h"
+#include "image/cuda.h"
 
 typedef enum {
   GST_CLCSC_DEVICE_TYPE_AUTO,
@@ -17,6 +18,7 @@ typedef struct {
   char *platform, *platform_vendor, *platform_version;
   char *name, *version, *driver_version;
   GStrv extensions;
+  GstClcscUuid uuid;
   GstClcscDeviceType type;
   gboolean shares_memory;
   guint compute_units;
@@ -32,6 +34,7 @@ typedef struct {
   GstClcscDeviceType type;
   char *platform, *name; /* NULL or blank if not given */
   guint index;
+  GstClcscUuid card; /* which is preferred among those that match, unless there is an index */
 } GstClcscChoice;
 
 /* A copy has strings of its own, which clearing frees. */
@@ -45,6 +48,9 @@ static inline gboolean gst_clcsc_device_has(const GstClcscDevice *device, const 
 {
   return g_strv_contains((const char *const *)device->extensions, extension);
 }
+
+/* FALSE if either UUID is unknown. */
+gboolean gst_clcsc_device_is_card(const GstClcscDevice *device, const GstClcscUuid *card);
 
 /* A device with a drawback is taken only by its index, or by a choice that matches none without one. Fails with
  * GST_CLCSC_ERROR_NO_DEVICE if nothing was chosen or the device cannot build the kernels, and otherwise with

@@ -232,9 +232,12 @@ static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *fr
 gboolean gst_clcsc_transfer_open(GstClcscTransfer *transfer, GstClcscFrame *frame, GError **error)
 {
   GstMemory *memory = gst_clcsc_frame_unmapped_memory(frame);
+  GstClcscContext *context = transfer->queue->context;
+  gboolean writes = !transfer->input;
 
-  if (memory)
-    transfer->surface = gst_clcsc_resident_surface_new(memory, transfer->queue->context, !transfer->input);
+  if (memory && !(transfer->surface = gst_clcsc_resident_surface_new(memory, context, writes)))
+    transfer->surface =
+        gst_clcsc_cuda_surface_new(&transfer->tools->cuda, memory, context, &transfer->cuda_staging, writes);
   return transfer->surface || gst_clcsc_frame_map(frame, error);
 }
 
@@ -327,5 +330,6 @@ void gst_clcsc_transfer_clear(GstClcscTransfer *transfer)
 {
   gst_clcsc_transfer_release_frame(transfer);
   free_staging(transfer);
+  gst_clcsc_cuda_staging_clear(&transfer->cuda_staging);
   GST_CLCSC_RELEASE(clReleaseMemObject, transfer->device.handle);
 }

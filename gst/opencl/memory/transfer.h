@@ -7,6 +7,7 @@
 #pragma once
 
 #include "cpu/copy.h"
+#include "cuda-import.h"
 #include "graph/job.h"
 #include "host-import.h"
 #include "kernels/io/arguments.h"
@@ -22,6 +23,7 @@ typedef struct {
 /* What the transfers of one converter share. */
 typedef struct {
   GstClcscImporter *importer;
+  GstClcscCudaImporter cuda;
   GstClcscWorkers workers; /* for copies to and from staging */
 } GstClcscTransferTools;
 
@@ -39,7 +41,11 @@ typedef struct GstClcscTransfer {
   GstClcscDevicePlanes planes;
   gsize moved_bytes; /* between the host's memory and the device's, for this frame */
 
-  GstClcscSurface *surface; /* NULL unless the frame is in the device's memory; the rest is for those that are not */
+  /* For a frame in the device's memory. */
+  GstClcscSurface *surface; /* NULL for any other */
+  GstClcscCudaStaging cuda_staging;
+
+  /* For one in the host's. */
   GstClcscHostBuffer host_buffers[GST_VIDEO_MAX_PLANES];
   GstClcscRegion regions[GST_VIDEO_MAX_PLANES];
   gint n_regions;
