@@ -91,10 +91,11 @@ GArray *gst_clcsc_command_queue_share_events(const GstClcscCommandQueue *queue, 
 
 gboolean gst_clcsc_command_queue_follow(GstClcscCommandQueue *queue, const GArray *events, GError **error)
 {
-  const cl_event *last = &g_array_index(events, cl_event, events->len - 1);
-
+  if (events->len == 0)
+    return TRUE;
   if (!retain_events(queue->events, events, error))
     return FALSE;
+  const cl_event *last = &g_array_index(events, cl_event, events->len - 1);
   cl_int result = clEnqueueMarkerWithWaitList(queue->handle, 1, last, gst_clcsc_command_queue_next_event(queue));
   return gst_clcsc_command_queue_record(queue, result, "clEnqueueMarkerWithWaitList", error);
 }

@@ -42,7 +42,7 @@ cl_event gst_clcsc_command_queue_mark(GstClcscCommandQueue *queue, GError **erro
 /* A reference to each event since the last wait, for another queue to follow. Unreferencing the array releases them. */
 GArray *gst_clcsc_command_queue_share_events(const GstClcscCommandQueue *queue, GError **error);
 
-/* Puts the commands to come behind those of another queue, which must have been flushed. A driver may run them even if
+/* Puts the commands to come behind those of another queue, which must be flushed too. A driver may run them even if
  * those fail, so the next wait checks their events as well. */
 gboolean gst_clcsc_command_queue_follow(GstClcscCommandQueue *queue, const GArray *events, GError **error);
 

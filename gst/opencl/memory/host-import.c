@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "host-import.h"
 
+#include "region.h"
+
 enum {
   /* An import made at first sight is kept for this many frames, for the other branches of a tee to find. */
   RECENT_FRAMES = 4,
@@ -26,8 +28,9 @@ struct GstClcscHostImport {
   gsize pinned_bytes;
   Pages claimed;     /* while it is among the context's exclusive imports */
   guint holds;       /* frames that use it, and a place among the recent ones */
+  GArray *handover;  /* its events, while readers hold it */
   gboolean lasting;  /* otherwise the buffer goes with the last hold */
-  gboolean changing; /* a thread is in the driver, making or releasing the buffer */
+  gboolean changing; /* a thread is in the driver, making the buffer, handing it to readers or releasing it */
 };
 
 /* Owners and importers go away on any thread, and each has to reach the other. The lock is never held in the driver,
@@ -74,7 +77,10 @@ static void release_buffer(GstClcscHostImport *import)
 
 static void drop_hold(GstClcscHostImport *import)
 {
-  if (--import->holds == 0 && !import->lasting && !import->changing)
+  if (--import->holds > 0)
+    return;
+  g_clear_pointer(&import->handover, g_array_unref);
+  if (!import->lasting && !import->changing)
     release_buffer(import);
 }
 
@@ -356,7 +362,7 @@ static gboolean claim(GstClcscHostImport *import, const Pages *pages)
   return TRUE;
 }
 
-gboolean gst_clcsc_importer_share(GstClcscImporter *importer, const GstClcscMapping *mapping,
+gboolean gst_clcsc_importer_share(GstClcscImporter *importer, const GstClcscMapping *mapping, gboolean among_readers,
                                   GstClcscHostBuffer *buffer)
 {
   const GstClcscQuirks *quirks = &importer->context->quirks;
@@ -379,9 +385,36 @@ gboolean gst_clcsc_importer_share(GstClcscImporter *importer, const GstClcscMapp
   import->lasting = TRUE;
   if (!import->buffer.handle && (!exclusive || claim(import, &pages)))
     make_buffer(importer, import, &pages, NULL);
-  gboolean held = !(exclusive && import->holds > 0) && hold_buffer(import, buffer);
+  gboolean held =
+      (!exclusive || import->holds == 0 || (among_readers && import->handover)) && hold_buffer(import, buffer);
+  if (held && exclusive && among_readers) {
+    buffer->role = import->handover ? GST_CLCSC_LATER_READER : GST_CLCSC_FIRST_READER;
+    import->changing = buffer->role == GST_CLCSC_FIRST_READER;
+  }
   g_mutex_unlock(&lock);
   return held;
+}
+
+/* A second handover would write to the buffer while the first reader's kernels are at work. */
+gboolean gst_clcsc_host_buffer_hand_over(const GstClcscHostBuffer *buffer, GstClcscCommandQueue *queue,
+                                         gboolean to_device, GError **error)
+{
+  GstClcscHostImport *import = buffer->import;
+
+  if (buffer->role == GST_CLCSC_LATER_READER)
+    return gst_clcsc_command_queue_follow(queue, import->handover, error);
+  gboolean done = !buffer->handle ||
+                  gst_clcsc_enqueue_handover(queue, buffer->handle, buffer->base, buffer->size, to_device, error);
+  if (buffer->role == GST_CLCSC_ONLY_USER)
+    return done;
+
+  GArray *events = done ? gst_clcsc_command_queue_share_events(queue, error) : NULL;
+  g_mutex_lock(&lock);
+  import->handover = events;
+  import->changing = FALSE;
+  g_cond_broadcast(&changed);
+  g_mutex_unlock(&lock);
+  return events != NULL;
 }
 
 void gst_clcsc_host_buffer_release(GstClcscHostBuffer *buffer)

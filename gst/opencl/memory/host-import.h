@@ -11,6 +11,7 @@
 
 #include "cpu/allocator.h"
 #include "image/frame.h"
+#include "opencl/device/command-queue.h"
 #include "pinning.h"
 
 /* Finds or makes the imports for one stream's frames. */
@@ -34,6 +35,7 @@ typedef struct {
   guint8 *base;
   gsize size;
   GstClcscHostImport *import; /* NULL if the buffer is made for this frame only */
+  enum { GST_CLCSC_ONLY_USER, GST_CLCSC_FIRST_READER, GST_CLCSC_LATER_READER } role;
 } GstClcscHostBuffer;
 
 /* `pinning` is NULL unless memory is to be pinned. At its limit, the spares of `allocator` make room. */
@@ -48,9 +50,14 @@ void gst_clcsc_importer_unref(GstClcscImporter *importer);
 gboolean gst_clcsc_importer_pin(GstClcscImporter *importer, const GstClcscMapping *mapping, gboolean at_first_sight,
                                 GstClcscHostBuffer *buffer);
 
-/* For shared memory: FALSE if the kernel cannot work on the mapping in place. */
-gboolean gst_clcsc_importer_share(GstClcscImporter *importer, const GstClcscMapping *mapping,
+/* For shared memory: FALSE if the kernel cannot work on the mapping in place. With `among_readers`, the branches of a
+ * tee can do so at the same time. They wait until the first has handed the buffer over, which must come next. */
+gboolean gst_clcsc_importer_share(GstClcscImporter *importer, const GstClcscMapping *mapping, gboolean among_readers,
                                   GstClcscHostBuffer *buffer);
+
+/* To the device before the kernels, and back after them. Does nothing if nothing is held. */
+gboolean gst_clcsc_host_buffer_hand_over(const GstClcscHostBuffer *buffer, GstClcscCommandQueue *queue,
+                                         gboolean to_device, GError **error);
 
 /* Tells the device's other streams that this one has just sent a frame. */
 void gst_clcsc_importer_note_frame(GstClcscImporter *importer);

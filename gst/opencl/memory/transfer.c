@@ -27,21 +27,21 @@ static gsize pitch_of(const GstClcscPlane *plane)
 
 static gboolean hand_over(GstClcscTransfer *transfer, gboolean to_device, GError **error)
 {
-  for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
-    const GstClcscHostBuffer *host = &transfer->host_buffers[i];
-    if (host->handle &&
-        !gst_clcsc_enqueue_handover(transfer->queue, host->handle, host->base, host->size, to_device, error))
+  for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++)
+    if (!gst_clcsc_host_buffer_hand_over(&transfer->host_buffers[i], transfer->queue, to_device, error))
       return FALSE;
-  }
   return TRUE;
 }
 
 static gboolean share_frame(GstClcscTransfer *transfer, const GstClcscFrame *frame)
 {
+  gboolean among_readers = transfer->input && frame->n_maps == 1;
+
   if (transfer->queue->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE || frame->mapping_meta)
     return FALSE;
   for (gint i = 0; i < frame->n_maps; i++) {
-    if (!gst_clcsc_importer_share(transfer->tools->importer, &frame->maps[i], &transfer->host_buffers[i])) {
+    if (!gst_clcsc_importer_share(transfer->tools->importer, &frame->maps[i], among_readers,
+                                  &transfer->host_buffers[i])) {
       gst_clcsc_transfer_release_frame(transfer);
       return FALSE;
     }
@@ -183,7 +183,7 @@ static gboolean share_staging(GstClcscTransfer *transfer)
   GstClcscMapping mapping = {transfer->staging, .data = transfer->staging.data};
 
   return transfer->staged && transfer->queue->context->quirks.memory == GST_CLCSC_MEMORY_SHARED &&
-         gst_clcsc_importer_share(transfer->tools->importer, &mapping, &transfer->host_buffers[0]);
+         gst_clcsc_importer_share(transfer->tools->importer, &mapping, FALSE, &transfer->host_buffers[0]);
 }
 
 static void copy_staged(const GstClcscTransfer *transfer)

@@ -278,28 +278,35 @@ GST_START_TEST(shared_memory_is_not_imported_twice)
 }
 GST_END_TEST
 
-GST_START_TEST(shared_memory_that_a_kernel_cannot_have_to_itself_is_copied)
+/* A second handover would write to the memory under the first frame's kernel. */
+GST_START_TEST(shared_memory_that_is_in_flight_twice_is_handed_over_once)
 {
   g_autoptr(Rig) rig = start_as(&drivers[INTEL_XE].pose);
   g_autoptr(GstBuffer) aligned = rig_draw(rig, frame_at(rig, 0, 0), 0);
   GstBuffer *buffer = rig_pooled_frame(rig, 0);
 
-  /* One frame twice in flight. */
   gst_buffer_replace_all_memory(buffer, gst_buffer_get_memory(aligned, 0));
   gst_clear_buffer(&aligned);
   expect_route(rig, gst_buffer_ref(buffer), 0, IN_PLACE);
   rig_warm_to_overlap(rig);
-  guint64 copied = element_count(rig->element, COPIED);
+  guint64 in_place = element_count(rig->element, IN_PLACE);
   faulty_set(HELD_DEVICE);
   gst_harness_push(rig->harness, gst_buffer_ref(buffer));
+  gsize handed_over = faulty_uploaded_bytes();
   gst_harness_push(rig->harness, buffer);
+  fail_unless(faulty_uploaded_bytes() - handed_over < rig->in.size);
   faulty_set((Faults){0});
   rig_expect_frames(rig, 0, 1);
   rig_expect_frames(rig, 0, 1);
   rig_drain(rig);
-  fail_unless_equals_uint64(element_count(rig->element, COPIED) - copied, 1);
+  fail_unless_equals_uint64(element_count(rig->element, IN_PLACE) - in_place, 2);
+}
+GST_END_TEST
 
-  buffer = rig_draw(rig, frame_at(rig, 0, 0), 1);
+GST_START_TEST(shared_memory_that_a_kernel_cannot_have_to_itself_is_copied)
+{
+  g_autoptr(Rig) rig = start_as(&drivers[INTEL_XE].pose);
+  GstBuffer *buffer = rig_draw(rig, frame_at(rig, 0, 0), 1);
   GST_MINI_OBJECT_FLAG_SET(gst_buffer_peek_memory(buffer, 0), GST_MEMORY_FLAG_READONLY);
   expect_route(rig, buffer, 1, COPIED);
 
@@ -433,6 +440,7 @@ void add_routes_tests(TCase *tests)
   tcase_add_test(tests, a_staged_frame_is_copied_only_once_where_memory_is_shared);
   tcase_add_test(tests, memory_that_ends_inside_a_cache_line_is_copied);
   tcase_add_loop_test(tests, shared_memory_is_not_imported_twice, 0, 2);
+  tcase_add_test(tests, shared_memory_that_is_in_flight_twice_is_handed_over_once);
   tcase_add_test(tests, shared_memory_that_a_kernel_cannot_have_to_itself_is_copied);
   tcase_add_loop_test(tests, the_throttle_hint_is_only_a_hint, 0, 4);
   tcase_add_test(tests, a_marker_that_fails_loses_no_frame);
