@@ -25,7 +25,7 @@ suites = [
   ['stream/faults', true, 8], ['stream/live', true, 3],
   ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
-  ['opencl/memory/routes', false, 1],
+  ['opencl/memory/routes', false, 1], ['opencl/memory/resident', true, 5],
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
   ['opencl/banding', false, 2],
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
@@ -39,7 +39,7 @@ slow_suites = ['cache', 'lifetime', 'pipelines', 'self-test']
 # These start a few programs many times, which is quicker from the plugin's cache. For the others it is off, since PoCL
 # compiles a program a second time to store it.
 caching_suites = ['applications', 'deferring', 'descriptors', 'flow', 'fresh', 'hold', 'lifetime', 'memory', 'monkey',
-                  'neighbours', 'pipelines', 'recycling', 'routes', 'streams']
+                  'neighbours', 'pipelines', 'recycling', 'resident', 'routes', 'streams']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
 sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']

@@ -71,6 +71,12 @@ static void ask_about_overlays(GstClcsc *self, GstCaps *out_caps, GstQuery *answ
   gst_query_add_allocation_meta(answer, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, parameters);
 }
 
+/* If such frames pass through, the elements that follow will convert them where they lie. */
+static gboolean enter_resident_memory(GstClcscMemoryKind in, GstClcscMemoryKind out)
+{
+  return in == GST_CLCSC_MEMORY_KIND_SYSTEM && out == GST_CLCSC_MEMORY_KIND_RESIDENT;
+}
+
 /* Frames that may pass through open no device, and get no meta: downstream may not know strides or crops. */
 gboolean gst_clcsc_answer_allocation_early(GstClcsc *self, GstQuery *query)
 {
@@ -89,8 +95,10 @@ gboolean gst_clcsc_answer_allocation_early(GstClcsc *self, GstQuery *query)
   if (!passes_through && !gst_clcsc_cuda_prepare(self, caps, out_caps, NULL))
     return FALSE;
   self->hold.guess = passes_through ? GST_CLCSC_GUESS_PASSTHROUGH : GST_CLCSC_GUESS_CONVERSION;
-  return passes_through ? propose_pool(self, query, NULL)
-                        : propose_for_conversion(self, query, gst_clcsc_engine_open(self->engine));
+  if (!passes_through)
+    return propose_for_conversion(self, query, gst_clcsc_engine_open(self->engine));
+  gboolean for_device = enter_resident_memory(gst_clcsc_caps_memory(caps), gst_clcsc_caps_memory(out_caps));
+  return propose_pool(self, query, for_device ? gst_clcsc_engine_open(self->engine) : NULL);
 }
 
 /* Upstream need not ask again if an early answer was the one that it would get now. */
@@ -101,6 +109,23 @@ static void confirm_guess(GstClcsc *self, GstQuery *decided)
   if (self->hold.guess == GST_CLCSC_GUESS_CONVERSION &&
       metas == (guint)gst_query_find_allocation_meta(decided, GST_VIDEO_META_API_TYPE, NULL))
     self->hold.guess = GST_CLCSC_GUESS_NONE;
+}
+
+/* Downstream's pool and allocator stand. Ours fills in where it has no opinion about memory. */
+static void choose_allocator(GstQuery *query, GstBufferPool *pool, GstAllocator *ours)
+{
+  g_autoptr(GstAllocator) theirs = NULL;
+  GstAllocationParams params = {0};
+  gboolean has_params = gst_query_get_n_allocation_params(query) > 0;
+
+  if (has_params)
+    gst_query_parse_nth_allocation_param(query, 0, &theirs, &params);
+  if (theirs || (pool && G_OBJECT_TYPE(pool) != GST_TYPE_VIDEO_BUFFER_POOL))
+    return;
+  if (has_params)
+    gst_query_set_nth_allocation_param(query, 0, ours, &params);
+  else
+    gst_query_add_allocation_param(query, ours, &params);
 }
 
 static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
@@ -114,26 +139,10 @@ static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *decide
   if (decided)
     return propose_for_conversion(self, query, gst_clcsc_engine_allocator(self->engine));
 
-  /* These frames will be converted where they lie, and a tee would leave upstream to its own memory. */
-  return self->in_memory != GST_CLCSC_MEMORY_KIND_SYSTEM || self->out_memory != GST_CLCSC_MEMORY_KIND_RESIDENT ||
-         gst_query_get_n_allocation_pools(query) > 0 || propose_pool(self, query, gst_clcsc_engine_open(self->engine));
-}
-
-/* Downstream's pool and allocator stand. Ours fills in where it has no opinion about memory. */
-static void choose_allocator(GstClcsc *self, GstQuery *query, GstBufferPool *pool)
-{
-  g_autoptr(GstAllocator) theirs = NULL;
-  GstAllocationParams params = {0};
-  gboolean has_params = gst_query_get_n_allocation_params(query) > 0;
-
-  if (has_params)
-    gst_query_parse_nth_allocation_param(query, 0, &theirs, &params);
-  if (theirs || (pool && G_OBJECT_TYPE(pool) != GST_TYPE_VIDEO_BUFFER_POOL))
-    return;
-  if (has_params)
-    gst_query_set_nth_allocation_param(query, 0, gst_clcsc_engine_allocator(self->engine), &params);
-  else
-    gst_query_add_allocation_param(query, gst_clcsc_engine_allocator(self->engine), &params);
+  /* A tee proposes no allocator, and upstream's own memory may not be aligned for the device. */
+  if (enter_resident_memory(self->in_memory, self->out_memory))
+    choose_allocator(query, NULL, gst_clcsc_engine_open(self->engine));
+  return TRUE;
 }
 
 /* Downstream cannot know which device the frames will be on, so of its answer only the count of buffers is kept. */
@@ -182,7 +191,7 @@ static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
   gst_query_set_nth_allocation_pool(query, 0, pool, MAX(size, (guint)GST_VIDEO_FILTER(self)->out_info.size), least,
                                     most);
   if (self->out_memory == GST_CLCSC_MEMORY_KIND_SYSTEM)
-    choose_allocator(self, query, pool);
+    choose_allocator(query, pool, gst_clcsc_engine_allocator(self->engine));
   else if (self->out_memory == GST_CLCSC_MEMORY_KIND_RESIDENT)
     choose_resident_memory(self, query, least);
   else if (!choose_cuda_memory(self, query, pool, least))

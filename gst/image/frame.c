@@ -131,16 +131,28 @@ static gboolean fail_to_map(GError **error)
   return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The buffer's memory cannot be mapped");
 }
 
+/* If gst_buffer_map_range() failed, it would try to copy the memory, with a map that lacks our flag. */
+static gboolean map_resident(GstMemory *memory, GstMapInfo *info, GstMapFlags flags, GError **error)
+{
+  if (!gst_memory_map(memory, info, flags | GST_CLCSC_MAP_AS_FRAME))
+    return flags == GST_MAP_READ
+               ? gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The frame was only on a device that has failed")
+               : fail_to_map(error);
+  gst_memory_ref(memory);
+  return TRUE;
+}
+
 static gboolean map_range(GstClcscFrame *frame, guint first, gint length, GError **error)
 {
   GstClcscMapping *mapping = &frame->maps[frame->n_maps];
-  gboolean is_resident = gst_memory_is_type(gst_buffer_peek_memory(frame->buffer, first), GST_CLCSC_RESIDENT_MEMORY);
+  GstMemory *only = gst_clcsc_frame_unmapped_memory(frame);
 
-  if (!gst_buffer_map_range(frame->buffer, first, length, &mapping->info,
-                            frame->flags | (is_resident ? GST_CLCSC_MAP_AS_FRAME : 0)))
-    return is_resident && frame->flags == GST_MAP_READ
-               ? gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The frame was only on a device that has failed")
-               : fail_to_map(error);
+  if (only && gst_memory_is_type(only, GST_CLCSC_RESIDENT_MEMORY)) {
+    if (!map_resident(only, &mapping->info, frame->flags, error))
+      return FALSE;
+  } else if (!gst_buffer_map_range(frame->buffer, first, length, &mapping->info, frame->flags)) {
+    return fail_to_map(error);
+  }
   frame->n_maps++;
   mapping->data = mapping->info.data;
   mapping->alias = gst_clcsc_fd_memory_alias(&mapping->info, &mapping->data);

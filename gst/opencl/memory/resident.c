@@ -31,9 +31,9 @@ typedef struct {
   GArray *events;
   GstClcscJob *job; /* NULL unless it may be made again */
 
-  /* Once the device has failed, it is ordinary memory. The copy that the device may still write to is set aside. */
-  gboolean is_retired;
-  GstMemory *abandoned;
+  /* Once the device has failed, it is *retired*: ordinary memory from then on. */
+  GError *loss;         /* what to say if that has lost a frame; NULL until then, and never changed after */
+  GstMemory *abandoned; /* the host's copy as it was, which the device may still write to */
 } Memory;
 
 #define LOCK_FOR_SCOPE(memory) g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&(memory)->lock)
@@ -74,11 +74,12 @@ static gboolean remake(Memory *memory)
 }
 
 /* For a frame that the device has failed to write, or to give up. */
-static void retire(Memory *memory)
+static void retire(Memory *memory, const char *cause)
 {
-  if (memory->is_retired || memory->on_host)
+  if (memory->loss || memory->on_host)
     return;
-  memory->is_retired = TRUE;
+  gst_clcsc_fail(&memory->loss, GST_CLCSC_ERROR_DEVICE, "A frame is lost that was only on the OpenCL device \"%s\": %s",
+                 allocator_of(memory)->context->device->name, cause);
   memory->abandoned = g_steal_pointer(&memory->host);
   memory->on_device = FALSE;
   memory->on_host = memory->job && remake(memory);
@@ -123,47 +124,37 @@ static gboolean download(Memory *memory, GError **error)
 }
 
 /* Returns the bytes that were downloaded. */
-static gsize bring_to_host(Memory *memory, GError **error)
+static gsize bring_to_host(Memory *memory)
 {
-  if (memory->on_host)
+  g_autoptr(GError) failure = NULL;
+
+  if (memory->on_host || !memory->on_device)
     return 0;
-  if (!memory->on_device) {
-    gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "it could not be written");
-    return 0;
-  }
-  memory->on_host = download(memory, error);
-  if (memory->on_host)
+  memory->on_host = download(memory, &failure);
+  if (!failure)
     return shares_host_memory(memory) ? 0 : memory->parent.maxsize;
-  retire(memory);
+  retire(memory, failure->message);
   return 0;
-}
-
-/* Some elements pass over memory that they cannot map, so the loss is reported here. */
-static void notify_owner(const Memory *memory, gsize downloaded, const GError *cause)
-{
-  GstClcscResidentAllocator *allocator = allocator_of(memory);
-  g_autoptr(GstObject) owner = downloaded > 0 || cause ? g_weak_ref_get(&allocator->owner) : NULL;
-  g_autoptr(GError) loss = cause ? g_error_copy(cause) : NULL;
-
-  g_prefix_error(&loss,
-                 "A frame is lost that was only on the OpenCL device \"%s\": ", allocator->context->device->name);
-  if (owner)
-    allocator->notify(owner, downloaded, loss);
 }
 
 static gpointer map_memory(GstMemory *base, gsize size, GstMapFlags flags)
 {
   Memory *memory = (Memory *)base;
+  GstClcscResidentAllocator *allocator = allocator_of(memory);
   gboolean as_frame = (flags & GST_CLCSC_MAP_AS_FRAME) != 0, writes = (flags & GST_MAP_WRITE) != 0;
-  g_autoptr(GError) failure = NULL;
 
   g_mutex_lock(&memory->lock);
   memory->on_host |= as_frame && writes;
-  gsize downloaded = bring_to_host(memory, &failure);
+  gsize downloaded = bring_to_host(memory);
   const GstClcscHostBlock *host = memory->on_host ? host_copy(memory) : NULL;
+  /* Some elements pass over memory that they cannot map, so the loss is reported from here. */
+  const GError *loss = memory->on_host || as_frame ? NULL : memory->loss;
   memory->on_device &= !writes;
   g_mutex_unlock(&memory->lock);
-  notify_owner(memory, downloaded, host || as_frame ? NULL : failure);
+
+  g_autoptr(GstObject) owner = downloaded > 0 || loss ? g_weak_ref_get(&allocator->owner) : NULL;
+  if (owner)
+    allocator->notify(owner, downloaded, loss);
   return host ? host->data : NULL;
 }
 
@@ -198,6 +189,7 @@ static void free_memory(GstAllocator *allocator, GstMemory *base)
   GST_CLCSC_RELEASE(clReleaseMemObject, memory->buffer);
   g_clear_pointer(&memory->host, gst_memory_unref);
   g_clear_pointer(&memory->abandoned, gst_memory_unref);
+  g_clear_error(&memory->loss);
   g_mutex_clear(&memory->lock);
   g_free(memory);
 }
@@ -312,7 +304,7 @@ static gboolean finish(GstClcscSurface *surface, gboolean written, GError **erro
   LOCK_FOR_SCOPE(memory);
 
   if (!written)
-    retire(memory);
+    retire(memory, "it could not be written");
   g_clear_pointer(&memory->events, g_array_unref);
   memory->job = NULL;
   return TRUE;
@@ -342,7 +334,7 @@ GstClcscSurface *gst_clcsc_resident_surface_new(GstMemory *memory, GstClcscConte
   if (!GST_IS_CLCSC_RESIDENT_ALLOCATOR(memory->allocator) || allocator_of(surface.memory)->context != context)
     return NULL;
   LOCK_FOR_SCOPE(surface.memory);
-  if (writes ? surface.memory->is_retired : !surface.memory->on_device)
+  if (writes ? surface.memory->loss != NULL : !surface.memory->on_device)
     return NULL;
   surface.parent.offset = memory->offset;
   gst_memory_ref(memory);
