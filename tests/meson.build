@@ -20,10 +20,11 @@ suites = [
   ['element/monkey', true, 4], ['element/negotiation', false, 0], ['element/pipelines', true, 2],
   ['element/flow', true, 1], ['element/streams', true, 2], ['element/turning', false, 1],
   ['element/colorimetry', false, 2], ['element/tracer', false, 2], ['element/sizes', false, 0],
-  ['element/hold', false, 1], ['element/neighbours', true, 2],
+  ['element/memory-caps', false, 0], ['element/hold', false, 1], ['element/neighbours', true, 2],
   ['stream/deferring', true, 2],
   ['stream/faults', true, 8], ['stream/live', true, 3],
   ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
+  ['opencl/memory/cuda', false, 5],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
   ['opencl/memory/routes', false, 1], ['opencl/memory/resident', true, 5],
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
@@ -38,13 +39,13 @@ slow_suites = ['cache', 'lifetime', 'pipelines', 'self-test']
 
 # These start a few programs many times, which is quicker from the plugin's cache. For the others it is off, since PoCL
 # compiles a program a second time to store it.
-caching_suites = ['applications', 'deferring', 'descriptors', 'flow', 'fresh', 'hold', 'lifetime', 'memory', 'monkey',
+caching_suites = ['applications', 'cuda', 'deferring', 'descriptors', 'flow', 'fresh', 'hold', 'lifetime', 'memory', 'monkey',
                   'neighbours', 'pipelines', 'recycling', 'resident', 'routes', 'streams']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
 sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
 
-suite_sources = ['kernels/compilers.c', 'kernels/races.c']
+suite_sources = ['element/nvidia.c', 'kernels/compilers.c', 'kernels/races.c']
 foreach suite : suites
   suite_sources += suite[0] + '.c'
 endforeach
@@ -55,8 +56,8 @@ endforeach
 test_program = executable(
   'clcsc-tests',
   'main.c', suite_sources, reference_sources,
-  'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c', 'support/faulty-habits.c',
-  'support/overlap.c', 'support/player.c', 'support/rig.c',
+  'support/cuda.c', 'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c',
+  'support/faulty-external.c', 'support/faulty-habits.c', 'support/overlap.c', 'support/player.c', 'support/rig.c',
   get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
   c_pch: '../gst/pch/gstreamer.h',
   link_with: [layers, reference],
@@ -67,11 +68,13 @@ test_program = executable(
   link_args: '-Wl,--no-as-needed',
 )
 aborting_driver = shared_module('aborting-driver', 'support/aborting-driver.c')
+cuda_driver = shared_module('cuda-driver', 'support/cuda-driver.c', dependencies: gst, link_args: '-Wl,-soname,libcuda.so.1')
 
 test_environment = {
   # PoCL compiles a kernel at its first launch, which on a busy machine can take longer than a frame is given.
   'GST_CLCSC_TIMEOUT_MS': '60000',
   'CLCSC_ABORTING_DRIVER': aborting_driver.full_path(),
+  'CLCSC_CUDA_DRIVER': cuda_driver.full_path(),
   'CLCSC_SOURCE_DIR': meson.project_source_root(),
   'GST_PLUGIN_PATH': plugin_build_dir,
   'GST_REGISTRY_FORK': 'no',
@@ -87,7 +90,7 @@ foreach profile : ['', 'discrete']
   caching = settings
   caching.set('GST_CLCSC_CACHE_DIR', meson.current_build_dir() / 'kernel-cache')
   label = profile == '' ? '' : '-' + profile
-  common = [plugin, list_devices, aborting_driver]
+  common = [plugin, list_devices, aborting_driver, cuda_driver]
   foreach suite : suites
     if profile == '' or suite[1]
       name = suite[0].split('/')[-1]
@@ -106,6 +109,9 @@ foreach profile : ['', 'discrete']
 endforeach
 
 test('compilers', test_program, args: 'compilers', env: test_environment, depends: plugin, suite: ['compilers', 'slow'],
+     timeout: 900)
+# By itself, because it watches the card's free memory.
+test('nvidia', test_program, args: 'nvidia', env: test_environment, depends: plugin, suite: 'nvidia', is_parallel: false,
      timeout: 900)
 foreach name : sweeps
   test(name, test_program, args: name, env: test_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'}, depends: plugin,

@@ -81,14 +81,17 @@ static gboolean configure_pool(GstBufferPool *pool, GstCaps *caps, guint least, 
 GstBufferPool *gst_clcsc_cuda_pool_new(GstClcsc *self, GstCaps *caps, guint least)
 {
   g_autoptr(GstObject) context = ref_context(self);
-  const GstClcscCuda *cuda = gst_clcsc_cuda();
+  g_autoptr(GstCaps) known = gst_clcsc_caps_cuda_formats();
 
   if (!context)
     return NULL;
-  g_autoptr(GstBufferPool) pool = cuda->gst_cuda_buffer_pool_new(context);
+  /* Before 1.24, a pool aborts the process for a format that it lacks. */
+  gboolean is_1_24 = gst_clcsc_cuda()->gst_buffer_pool_config_set_cuda_alloc_method != NULL;
+  if (!is_1_24 && !gst_caps_can_intersect(caps, known))
+    return NULL;
+  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda()->gst_cuda_buffer_pool_new(context);
   gboolean configured =
-      (cuda->gst_buffer_pool_config_set_cuda_alloc_method && configure_pool(pool, caps, least, TRUE)) ||
-      configure_pool(pool, caps, least, FALSE);
+      (is_1_24 && configure_pool(pool, caps, least, TRUE)) || configure_pool(pool, caps, least, FALSE);
   return configured ? g_steal_pointer(&pool) : NULL;
 }
 

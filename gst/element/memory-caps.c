@@ -71,12 +71,17 @@ gboolean gst_clcsc_caps_name_feature(const GstCaps *caps, const char *feature)
   return FALSE;
 }
 
-GstCaps *gst_clcsc_caps_prefer_cuda_formats(GstCaps *caps, const GstCaps *input)
+GstCaps *gst_clcsc_caps_cuda_formats(void)
 {
-  g_autoptr(GstCaps) known = gst_caps_from_string(
+  return gst_caps_from_string(
       "video/x-raw(ANY), format={I420, YV12, NV12, NV21, P010_10LE, P016_LE, I420_10LE, Y42B, I422_10LE, I422_12LE, "
       "YUY2, UYVY, Y444, Y444_16LE, BGRA, RGBA, RGBx, BGRx, ARGB, ABGR, RGB, BGR, BGR10A2_LE, RGB10A2_LE, RGBP, BGRP, "
       "GBR, GBRA}");
+}
+
+GstCaps *gst_clcsc_caps_prefer_cuda_formats(GstCaps *caps, const GstCaps *input)
+{
+  g_autoptr(GstCaps) known = gst_clcsc_caps_cuda_formats();
 
   if (gst_clcsc_caps_memory(input) == GST_CLCSC_MEMORY_KIND_CUDA) {
     const char *format = gst_structure_get_string(gst_caps_get_structure(input, 0), "format");

@@ -30,6 +30,9 @@ GstCaps *gst_clcsc_caps_in_memory(const GstCaps *caps, GstClcscMemoryKind kind);
 /* Whether a structure has the feature by name, and not by being ANY. */
 gboolean gst_clcsc_caps_name_feature(const GstCaps *caps, const char *feature);
 
-/* Takes caps in CUDA memory. Returns those of their formats that every GStreamer can allocate there, or that the fixed
- * `input` proves it can. If there are none, it returns them all. */
+/* Those that GStreamer 1.22 can allocate in CUDA memory. Later versions have a few more. */
+GstCaps *gst_clcsc_caps_cuda_formats(void);
+
+/* Takes caps in CUDA memory, and keeps those formats, and that of the fixed `input` if it is there too. If that would
+ * leave none, it keeps them all. */
 GstCaps *gst_clcsc_caps_prefer_cuda_formats(GstCaps *caps, const GstCaps *input);

@@ -2,6 +2,7 @@
 /* The faulty driver's made-up platforms and devices. A handle is the address of a Pose. */
 #include "faulty-private.h"
 
+#include <CL/cl_ext.h>
 #include <string.h>
 
 enum { MAX_PLATFORMS = 16 };
@@ -120,6 +121,9 @@ EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t
     return answer_text(value, room, pose->profile);
   if (poses && what == CL_DEVICE_COMPILER_AVAILABLE && g_strcmp0(pose->c_version, "") == 0)
     return answer(value, room, &(cl_bool){CL_FALSE}, sizeof(cl_bool));
+  if (poses && what == CL_DEVICE_UUID_KHR)
+    return answer(value, room, memset((guint8[CL_UUID_SIZE_KHR]){0}, pose->uuid_byte, CL_UUID_SIZE_KHR),
+                  CL_UUID_SIZE_KHR);
   if (poses && what == CL_DEVICE_TYPE)
     return answer(value, room, &pose->type, sizeof pose->type);
   if (poses && what == CL_DEVICE_HOST_UNIFIED_MEMORY)

@@ -96,6 +96,8 @@ void habits_note_kernel_argument(cl_mem buffer)
 {
   Tracked state = faulty_state(buffer);
 
+  if (state.is_external && state.acquisitions == 0)
+    faulty_report_misuse("a kernel was given external memory that had not been acquired");
   if (habits().needs_handovers && state.host && !state.handed_over)
     faulty_report_misuse("a kernel was given memory that had not been handed over");
 }

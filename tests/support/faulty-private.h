@@ -20,7 +20,8 @@ typedef struct {
   gsize size;
   const guint8 *host; /* if it lies around the caller's memory */
   guint retains;      /* references beside the first */
-  gboolean is_buffer, mapped, handed_over;
+  gboolean is_buffer, is_external, mapped, handed_over;
+  gint acquisitions;    /* of an external buffer, less its releases */
   cl_mem arguments[16]; /* of a kernel */
 } Tracked;
 
@@ -31,6 +32,11 @@ void faulty_untrack(void *object);
 /* A copy of what is known about a live object, and a way to change it. */
 Tracked faulty_state(void *object);
 void faulty_update(void *object, Tracked state);
+
+void faulty_count_acquisition(cl_mem buffer, gint change);
+
+/* The faulty driver's own version of a function for external memory, or NULL for any other name. */
+void *faulty_external_function(cl_platform_id platform, const char *name);
 
 /* The open pose's habits. These return FALSE where its driver would refuse. */
 gboolean habits_allow_buffer(cl_mem_flags flags, gsize size, const void *host);

@@ -123,6 +123,17 @@ EXPORTED cl_int clRetainEvent(cl_event event)
   return REAL(clRetainEvent)(event);
 }
 
+void faulty_count_acquisition(cl_mem buffer, gint change)
+{
+  LOCK_BOOKS;
+  Tracked *state = g_hash_table_lookup(objects, buffer);
+
+  if (state)
+    state->acquisitions += change;
+  if (!state || state->acquisitions < 0)
+    faulty_report_misuse("an external buffer was handed back that had not been acquired");
+}
+
 guint faulty_live_objects(void)
 {
   LOCK_BOOKS;
@@ -210,6 +221,9 @@ EXPORTED void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
 {
   if (FAILS())
     return NULL;
+  void *external = faulty_external_function(platform, name);
+  if (external)
+    return external;
   if (!faulty_opened_pose())
     return REAL(clGetExtensionFunctionAddressForPlatform)(platform, name);
   return g_str_equal(name, "clCreateCommandQueueWithPropertiesKHR") ? (void *)create_queue_with_properties : NULL;

@@ -54,6 +54,7 @@ typedef struct {
   const char *extensions;                        /* NULL is the real ones */
   Habits habits;
   const char *version, *c_version, *profile; /* the device's; NULL is the real one. An empty c_version is no compiler */
+  guint8 uuid_byte;                          /* all of its UUID's */
 } Pose;
 
 /* The array must stay valid. NULL shows the real platforms again. */

@@ -2,6 +2,8 @@
 /* Frames that stay on the device between elements, as memory:ClcscMemory. */
 #include "suites.h"
 
+#include "support/cuda.h"
+
 enum { FRAMES = 6, WIDTH = 128, HEIGHT = 64, RUNGS = 3 };
 
 #define RESIDENT "video/x-raw(memory:ClcscMemory)"
@@ -12,10 +14,7 @@ enum { FRAMES = 6, WIDTH = 128, HEIGHT = 64, RUNGS = 3 };
 
 static GstCaps *resident_caps(const char *format)
 {
-  GstCaps *caps = make_caps(format, WIDTH, HEIGHT, NULL);
-
-  gst_caps_set_features_simple(caps, gst_caps_features_from_string("memory:ClcscMemory"));
-  return caps;
+  return in_memory(make_caps(format, WIDTH, HEIGHT, NULL), IN_RESIDENT);
 }
 
 static Rig *start_writer(const char *launch)
