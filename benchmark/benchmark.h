@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The benchmark measures from host memory to host memory, in real pipelines. Each measurement runs in a process of its
- * own, so that no contender warms a driver up for the next, or takes the others down with it. */
+/* The benchmark measures real pipelines, most of them from host memory to host memory. Each measurement runs in a
+ * process of its own, so that no contender warms a driver up for the next, or takes the others down with it. */
 #pragma once
 
 #include <gst/video/video.h>
@@ -11,6 +11,8 @@ typedef enum {
   INPUT_FRESH,   /* a new GstMemory for every frame, like appsrc */
   INPUT_DECODER, /* a copy of a buffer from that pool which is still mapped for writing, like avdec_h264 */
   INPUT_MEMFD,   /* a new share of one of a few fd memories, like pipewiresrc */
+  INPUT_CUDA,    /* from the pool that the converter proposes, in CUDA memory */
+  INPUT_NVDEC,   /* from nvh264dec, in CUDA memory */
 } Input;
 
 typedef enum {
@@ -28,8 +30,11 @@ typedef enum {
   GL,
   CUDA,
   VIDEOCONVERT_SINGLE,
-  FFMPEG,  /* its zscale and tonemap filters, on as many threads as clcsc has */
-  WAITING, /* clcsc with fallback=false, in a live stream */
+  FFMPEG,      /* its zscale and tonemap filters, on as many threads as clcsc has */
+  WAITING,     /* clcsc with fallback=false, in a live stream */
+  TOP_RUNG,    /* a ladder's largest size alone */
+  HOST_LADDER, /* a ladder whose tee has frames in the host's memory */
+  DECODER_ALONE,
   N_CONTENDERS,
 } Contender;
 
@@ -49,7 +54,16 @@ typedef struct {
   gboolean maps_hdr;       /* from PQ to BT.709 */
   gboolean without_device; /* clcsc then converts in C, on one thread */
   gboolean cold;           /* live, with empty caches: what is measured is the longest gap */
+  gboolean to_cuda;        /* the output is in CUDA memory */
+  gboolean ladder;         /* through a tee to the output's size, and to two thirds and a third of it */
 } Scenario;
+
+enum { RUNGS = 3 };
+
+static inline gboolean scenario_uses_cuda(const Scenario *scenario)
+{
+  return scenario->input == INPUT_CUDA || scenario->input == INPUT_NVDEC;
+}
 
 /* Each has a list of scenarios. */
 typedef enum { TARGET_CPU_DEVICE, TARGET_GPU, TARGET_FALLBACK } Target;
@@ -86,6 +100,13 @@ const char *scenario_method(const Scenario *scenario);
 const char *contender_name(Contender contender);
 GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
 
+/* Rung 0 is the scenario itself. */
+Scenario scenario_rung(const Scenario *scenario, int rung);
+
+/* launch-lines.c. All of a contender's pipeline but its source. Frames pass the element `head` on their way into the
+ * converter, and end in `sink0`, and in `sink1` and so on if there are rungs. */
+char *launch_line(const Scenario *scenario, Contender contender);
+
 /* pipelines.c. With `verifies`, the last frame of the run is held to the reference. */
 gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
                            Figures *figures, GError **error);
@@ -108,8 +129,11 @@ GstElement *noise_source_new(Input input, int pace);
 void noise_source_finish(GstElement *source);
 gint64 noise_source_sent_at(GstElement *source, guint64 number);
 
-/* The latest frame. Only once the stream has ended. */
-GstBuffer *noise_source_last_frame(GstElement *source);
+/* Makes it send these buffers round and round instead, which it takes. */
+void noise_source_replay(GstElement *source, GPtrArray *clip);
+
+/* clip.c. A second of H.264 in the scenario's size, a buffer for each frame. */
+GPtrArray *encode_clip(const Scenario *scenario, GError **error);
 
 /* libyuv.c, if libyuv is installed. */
 void register_libyuv_peer(void);

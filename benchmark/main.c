@@ -19,8 +19,8 @@ static const GOptionEntry entries[] = {
     {"fallback", 0, 0, G_OPTION_ARG_NONE, &options.fallback, "Without a device, against videoconvert on one thread",
      NULL},
     {"output", 0, 0, G_OPTION_ARG_FILENAME, &options.folder, "Where the CSV and the chart go (.)", "FOLDER"},
-    {"cuda-prefix", 0, 0, G_OPTION_ARG_STRING, &options.cuda_prefix, "Runs the CUDA peer, say with another GStreamer",
-     "COMMAND"},
+    {"cuda-prefix", 0, 0, G_OPTION_ARG_STRING, &options.cuda_prefix,
+     "Runs whatever uses CUDA, say with another GStreamer", "COMMAND"},
     {"measure", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options.measure, NULL, NULL},
     {0},
 };
@@ -75,14 +75,13 @@ static gboolean measure_here(GError **error)
 }
 
 /* Fails with whatever the child had to say. */
-static gboolean measure_in_child(const char *program, Target target, guint index, Contender contender,
-                                 gboolean verifies, Figures *figures, GError **error)
+static gboolean measure_in_child(const char *program, Target target, guint index, gboolean uses_cuda,
+                                 Contender contender, gboolean verifies, Figures *figures, GError **error)
 {
   g_autofree char *quoted = g_shell_quote(program), *output = NULL, *complaints = NULL;
-  g_autofree char *command =
-      g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%u %u %u %d'",
-                      contender == CUDA && options.cuda_prefix ? options.cuda_prefix : "", quoted, options.seconds,
-                      options.pairs, target, index, contender, verifies);
+  g_autofree char *command = g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%u %u %u %d'",
+                                             uses_cuda && options.cuda_prefix ? options.cuda_prefix : "", quoted,
+                                             options.seconds, options.pairs, target, index, contender, verifies);
   g_auto(GStrv) arguments = NULL;
 
   if (!g_shell_parse_argv(command, NULL, &arguments, error) ||
@@ -109,8 +108,8 @@ static gboolean run_scenario(const char *program, Target target, guint index, Ou
     for (Contender contender = CLCSC; contender < N_CONTENDERS; contender++) {
       g_autoptr(GError) failure = NULL;
       if (!(contenders & WITH(contender)) ||
-          measure_in_child(program, target, index, contender, contender == CLCSC && round == 0,
-                           &outcome->runs[contender][round], &failure))
+          measure_in_child(program, target, index, contender == CUDA || scenario_uses_cuda(&outcome->scenario),
+                           contender, contender == CLCSC && round == 0, &outcome->runs[contender][round], &failure))
         continue;
       if (contender == CLCSC)
         return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "\nclcsc failed: %s", failure->message);
@@ -157,6 +156,11 @@ static gboolean run_all(const char *program, GError **error)
     if (!g_regex_match(only, name, 0, NULL))
       continue;
     g_printerr("[%u/%u] %s", i + 1, scenarios->len, name);
+    g_autoptr(GstElementFactory) decoder = gst_element_factory_find("nvh264dec");
+    if (scenario_uses_cuda(&outcome.scenario) && !decoder) {
+      g_printerr(" (left out: it needs GStreamer's elements for NVIDIA's GPUs)\n");
+      continue;
+    }
     if (!run_scenario(program, target, i, &outcome, error))
       return FALSE;
     g_array_append_val(outcomes, outcome);

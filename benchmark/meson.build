@@ -6,7 +6,8 @@ libyuv = libyuv_header.returncode() == 0 ? cc.find_library('yuv', required: fals
 
 benchmark_program = executable(
   'clcsc-benchmark',
-  'ffmpeg.c', 'gaps.c', 'kernels.c', 'link.c', 'main.c', 'pipelines.c', 'report.c', 'scenarios.c', 'source.c',
+  'clip.c', 'ffmpeg.c', 'gaps.c', 'kernels.c', 'launch-lines.c', 'link.c', 'main.c', 'pipelines.c', 'report.c',
+  'scenarios.c', 'source.c',
   reference_sources, libyuv.found() ? 'libyuv.c' : [],
   c_args: libyuv.found() ? '-DHAVE_LIBYUV' : [],
   link_with: [layers, reference],

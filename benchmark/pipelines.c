@@ -2,6 +2,7 @@
 /* Runs one contender's pipelines, and times a stretch in the middle. */
 #include "benchmark.h"
 
+#include "image/cuda.h"
 #include "tests/support/hdr.h"
 #include "tests/support/reference.h"
 #include <time.h>
@@ -14,57 +15,34 @@ typedef struct {
   gint64 at;
 } Progress;
 
+/* The last frame that has passed a pad. */
+typedef struct {
+  GstPad *pad;
+  GstBuffer *frame;
+} Last;
+
 typedef struct {
   GstElement *pipeline, *source;
   GMutex lock;
   Progress progress;
   gint64 first_frame_at;
   GArray *latencies;
-  gboolean keeps_frames;
-  GstBuffer *last_frame;
+  Last input, outputs[RUNGS]; /* an output that the pipeline lacks has no pad */
 } Stream;
 
-static char *describe_converter(const Scenario *scenario, Contender contender)
-{
-  const char *method = scenario->method, *out = scenario->out;
-  g_autofree char *scaling = !method                           ? g_strdup("")
-                             : g_str_equal(method, BY_DEFAULT) ? g_strdup("scale")
-                                                               : g_strconcat("scale method=", method, NULL);
-
-  if (scenario->turns && contender == CLCSC)
-    return g_strdup("clcscscale fallback=false video-direction=90r");
-  switch (contender) {
-  case HARNESS:
-    return g_strdup("identity");
-  case VIDEOCONVERT:
-    return g_strdup_printf("%svideoconvert%s n-threads=%u", scenario->turns ? "videoflip video-direction=90r ! " : "",
-                           scaling, g_get_num_processors());
-  case VIDEOCONVERT_SINGLE:
-    return g_strdup_printf("videoconvert%s n-threads=1", scaling);
-  case LIBYUV:
-    return g_strdup_printf("libyuvpeer n-threads=%u", g_get_num_processors());
-  case LIBYUV_SINGLE:
-    return g_strdup("libyuvpeer n-threads=1");
-  case GL:
-    return g_strdup_printf("glupload ! glcolorconvert ! %svideo/x-raw(memory:GLMemory),format=%s ! gldownload ! queue",
-                           method ? "glcolorscale ! glcolorconvert ! " : "", out);
-  case CUDA:
-    return g_strdup_printf(
-        "cudaupload ! queue ! cudaconvert%s ! video/x-raw(memory:CUDAMemory),format=%s ! queue ! cudadownload",
-        method ? "scale" : "", out);
-  default:
-    if (scenario->without_device)
-      return g_strdup_printf("clcsc%s n-threads=1", scaling);
-    return g_strdup_printf("clcsc%s fallback=false %s", scaling, contender == CLCSC ? "" : contender_name(contender));
-  }
-}
-
-/* Reads a byte of every page, so that work which a contender has put off is done and counted. */
+/* Reads a byte of every page, so that work which a contender has put off is done and counted. CUDA memory is
+ * waited for instead. */
 static void read_frame(GstBuffer *buffer)
 {
   for (guint i = 0; i < gst_buffer_n_memory(buffer); i++) {
     GstMemory *memory = gst_buffer_peek_memory(buffer, i);
     GstMapInfo map;
+    if (gst_memory_is_type(memory, GST_CLCSC_CUDA_MEMORY)) {
+      const GstClcscCuda *cuda = gst_clcsc_cuda_open(NULL);
+      if (cuda && cuda->gst_cuda_memory_sync)
+        cuda->gst_cuda_memory_sync(memory);
+      continue;
+    }
     if (!gst_memory_map(memory, &map, GST_MAP_READ))
       g_error("cannot map an output frame");
     for (gsize at = 0; at < map.size; at += 4096)
@@ -84,39 +62,61 @@ static GstPadProbeReturn receive(GstPad *pad, GstPadProbeInfo *info, gpointer da
     return GST_PAD_PROBE_HANDLED;
   }
   read_frame(info->data);
+  if (pad != stream->outputs[0].pad)
+    return GST_PAD_PROBE_OK;
   gint64 now = g_get_monotonic_time();
   g_mutex_lock(&stream->lock);
   double latency = (double)(now - noise_source_sent_at(stream->source, stream->progress.frames)) / 1e3;
   g_array_append_val(stream->latencies, latency);
   stream->first_frame_at = stream->progress.frames ? stream->first_frame_at : now;
   stream->progress = (Progress){stream->progress.frames + 1, now};
-  if (stream->keeps_frames)
-    gst_buffer_replace(&stream->last_frame, info->data);
   g_mutex_unlock(&stream->lock);
   return GST_PAD_PROBE_OK;
 }
 
+/* NULL if there is no such element. The pipeline keeps the pad alive. */
+static GstPad *sink_pad_of(const Stream *stream, const char *name)
+{
+  g_autoptr(GstElement) element = gst_bin_get_by_name(GST_BIN(stream->pipeline), name);
+
+  return element ? element->sinkpads->data : NULL;
+}
+
 static gboolean start_stream(Stream *stream, const Scenario *scenario, Contender contender, GError **error)
 {
-  g_autoptr(GstCaps) in = scenario_caps(scenario, contender == HARNESS), out = scenario_caps(scenario, TRUE);
-  g_autofree char *converter = describe_converter(scenario, contender), *out_text = gst_caps_to_string(out);
-  g_autofree char *text = g_strdup_printf(
-      "capsfilter name=head ! %s ! %s ! fakesink name=sink sync=false enable-last-sample=false", converter, out_text);
+  g_autofree char *line = launch_line(scenario, contender);
+  GPtrArray *clip = NULL;
 
-  stream->pipeline = gst_parse_launch_full(text, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
-  if (!stream->pipeline)
+  stream->pipeline = gst_parse_launch_full(line, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
+  if (!stream->pipeline || (scenario->input == INPUT_NVDEC && !(clip = encode_clip(scenario, error))))
     return FALSE;
-  g_autoptr(GstElement) head = gst_bin_get_by_name(GST_BIN(stream->pipeline), "head");
-  g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(stream->pipeline), "sink");
-  g_object_set(head, "caps", in, NULL);
   stream->source = noise_source_new(scenario->input, scenario->pace);
+  noise_source_replay(stream->source, clip);
   stream->latencies = g_array_new(FALSE, FALSE, sizeof(double));
+  stream->input.pad = sink_pad_of(stream, "head");
   gst_bin_add(GST_BIN(stream->pipeline), stream->source);
-  gst_element_link(stream->source, head);
-  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, receive,
-                    stream, NULL);
+  gst_element_link(stream->source, GST_PAD_PARENT(sink_pad_of(stream, clip ? "first" : "head")));
+  for (int i = 0; i < RUNGS; i++) {
+    g_autofree char *name = g_strdup_printf("sink%d", i);
+    stream->outputs[i].pad = sink_pad_of(stream, name);
+  }
+  for (const Last *output = stream->outputs; output < stream->outputs + RUNGS && output->pad; output++)
+    gst_pad_add_probe(output->pad, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, receive, stream,
+                      NULL);
   gst_element_set_state(stream->pipeline, GST_STATE_PLAYING);
   return TRUE;
+}
+
+static GstPadProbeReturn keep_frame(GstPad *pad, GstPadProbeInfo *info, gpointer last)
+{
+  gst_buffer_replace(&((Last *)last)->frame, info->data);
+  return GST_PAD_PROBE_OK;
+}
+
+static void keep_last_frame(Last *last)
+{
+  if (last->pad)
+    gst_pad_add_probe(last->pad, GST_PAD_PROBE_TYPE_BUFFER, keep_frame, last, NULL);
 }
 
 static Progress progress_of(Stream *stream)
@@ -189,9 +189,10 @@ static gboolean time_streams(Stream *streams, int count, double seconds, Figures
  * docs/hdr.md lets its light be off by a thousandth of the pixel's largest, and this check by a twentieth of that. */
 #define LEEWAY 0.00005
 
-static gboolean verify(const Stream *stream, const Scenario *scenario, GError **error)
+static gboolean verify(const Last *last_input, const Last *last_output, const Scenario *scenario, GError **error)
 {
-  g_autoptr(GstCaps) in_caps = scenario_caps(scenario, FALSE), out_caps = scenario_caps(scenario, TRUE);
+  g_autoptr(GstCaps) in_caps = gst_pad_get_current_caps(last_input->pad),
+                     out_caps = gst_pad_get_current_caps(last_output->pad);
   GstVideoInfo in = info_of(in_caps), out = info_of(out_caps);
   int height = scenario->turns ? out.height : out.width * in.height / in.width;
   Recipe recipe = {scenario_method(scenario),
@@ -201,8 +202,7 @@ static gboolean verify(const Stream *stream, const Scenario *scenario, GError **
                    .maps_hdr = scenario->maps_hdr,
                    .nudge = scenario->maps_hdr ? LEEWAY : 0,
                    .primaries = scenario->maps_hdr ? bt2020_to_bt709 : NULL};
-  g_autoptr(Picture) input = frame_read(noise_source_last_frame(stream->source), &in),
-                     got = frame_read(stream->last_frame, &out);
+  g_autoptr(Picture) input = frame_read(last_input->frame, &in), got = frame_read(last_output->frame, &out);
   double distance = reference_distance(got, input, &in, &out, &recipe);
   gboolean dithered = out.finfo->depth[0] < in.finfo->depth[0];
 
@@ -235,15 +235,16 @@ gboolean measure_pipelines(const Scenario *scenario, Contender contender, double
     return FALSE;
   figures->first_frame_ms = (double)(streams->first_frame_at - started_at) / 1e3;
 
-  g_mutex_lock(&streams->lock);
-  streams->keeps_frames = verifies;
-  g_mutex_unlock(&streams->lock);
-  gboolean good = await(streams, progress_of(streams).frames + 1, error);
+  keep_last_frame(&streams->input);
+  for (int i = 0; i < RUNGS; i++)
+    keep_last_frame(&streams->outputs[i]);
+  gboolean good = await(streams, progress_of(streams).frames + LEAST_FRAMES, error);
   for (int i = 0; i < count; i++) {
     noise_source_finish(streams[i].source);
     good = good && await(&streams[i], 0, error);
   }
-  good = good && (!verifies || verify(streams, scenario, error));
+  for (int i = 0; good && verifies && i < RUNGS && streams->outputs[i].pad; i++)
+    good = verify(&streams->input, &streams->outputs[i], scenario, error);
   for (int i = 0; good && i < count; i++)
     gst_element_set_state(streams[i].pipeline, GST_STATE_NULL);
   return good;

@@ -207,7 +207,7 @@ static void add_bar(GString *svg, const Outcome *outcome, Contender contender, d
   g_string_append(svg, "</text>\n");
 }
 
-/* Draws the scenarios that have a peer to compare with. Returns the next free line. */
+/* Draws the scenarios from host memory that have a peer to compare with. Returns the next free line. */
 static int add_to_chart(GString *svg, const Outcome *outcome, int y)
 {
   static const Contender shown[] = {LINK,  CLCSC, CUDA, GL, LIBYUV, LIBYUV_SINGLE, VIDEOCONVERT, VIDEOCONVERT_SINGLE,
@@ -215,7 +215,8 @@ static int add_to_chart(GString *svg, const Outcome *outcome, int y)
   g_autofree char *name = scenario_name(&outcome->scenario);
   double largest = G_MINDOUBLE;
 
-  if (outcome->scenario.cold || outcome->scenario.contenders < WITH(VIDEOCONVERT))
+  if (outcome->scenario.cold || outcome->scenario.ladder || scenario_uses_cuda(&outcome->scenario) ||
+      outcome->scenario.contenders < WITH(VIDEOCONVERT))
     return y;
   for (gsize i = 0; i < G_N_ELEMENTS(shown); i++)
     largest = MAX(largest, charted_figure(outcome, shown[i]));

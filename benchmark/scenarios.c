@@ -15,7 +15,7 @@
 static const Scenario both_ways_on_gpu[] = {
     {"BGRx", "NV12", UHD, WITH(LINK) | KERNEL_TIME | WITH(SYNCHRONOUS) | WITH(UNPINNED) | CPU_PEERS | GPU_PEERS},
     {"BGRx", "NV12", UHD, WITH(LINK) | GPU_PEERS, INPUT_FOREIGN},
-    {"BGRx", "NV12", UHD, PACED_PEERS, .pace = 60},
+    {"BGRx", "NV12", UHD, PACED_PEERS | WITH(LIBYUV), .pace = 60},
     {"BGRx", "NV12", FULL_HD, WITH(LINK) | WITH(LIBYUV)},
     {"BGRx", "NV12", FULL_HD, WITH(LINK), .pipelines = 8},
 };
@@ -84,6 +84,12 @@ static const Scenario hdr_on_cpu[] = {
     {"I420_10LE", "I420", FULL_HD, WITH(FFMPEG), .maps_hdr = TRUE},
 };
 
+static const Scenario staying_on_gpu[] = {
+    {"NV12", "NV12", UHD, WITH(TOP_RUNG) | WITH(HOST_LADDER), .method = BY_DEFAULT, FULL_HD, .ladder = TRUE},
+    {"NV12", "RGBP", UHD, WITH(CUDA) | WITH(DECODER_ALONE), INPUT_NVDEC, .method = BY_DEFAULT, 640, 360},
+    {"NV12", "BGRx", UHD, WITH(CUDA), INPUT_CUDA, .method = BY_DEFAULT, FULL_HD, .to_cuda = TRUE},
+};
+
 static const Scenario cold[] = {
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .cold = TRUE},
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .method = "bilinear", HD, .cold = TRUE},
@@ -109,7 +115,7 @@ static void add(GArray *list, const Scenario *scenarios, gsize count, gboolean b
 {
   for (gsize i = 0; i < count; i++) {
     Scenario there = scenarios[i];
-    there.contenders |= WITH(CLCSC) | (there.cold ? 0 : WITH(HARNESS)) | more_contenders;
+    there.contenders |= WITH(CLCSC) | (there.cold || scenario_uses_cuda(&there) ? 0 : WITH(HARNESS)) | more_contenders;
     Scenario back = there;
     back.in = there.out;
     back.out = there.in;
@@ -158,6 +164,7 @@ GArray *list_scenarios(Target target, int pairs)
     ADD(turned_on_gpu, FALSE, 0);
     ADD(hdr_on_gpu, FALSE, WITH(LINK) | KERNEL_TIME);
     ADD(cold, FALSE, 0);
+    ADD(staying_on_gpu, FALSE, 0);
   } else {
     ADD(both_ways_on_cpu, TRUE, 0);
     ADD(sources_on_cpu, FALSE, 0);
@@ -174,7 +181,7 @@ GArray *list_scenarios(Target target, int pairs)
 
 char *scenario_name(const Scenario *scenario)
 {
-  static const char *const inputs[] = {"pool", "foreign", "fresh", "decoder", "memfd"};
+  static const char *const inputs[] = {"pool", "foreign", "fresh", "decoder", "memfd", "from CUDA", "from nvh264dec"};
   GString *name = g_string_new(NULL);
 
   g_string_printf(name, "%dx%d %s to %s", scenario->width, scenario->height, scenario->in, scenario->out);
@@ -186,6 +193,10 @@ char *scenario_name(const Scenario *scenario)
     g_string_append(name, " tone-mapped");
   if (scenario->input != INPUT_POOL)
     g_string_append_printf(name, " %s", inputs[scenario->input]);
+  if (scenario->to_cuda)
+    g_string_append(name, " to CUDA");
+  if (scenario->ladder)
+    g_string_append(name, " ladder");
   if (scenario->pace)
     g_string_append_printf(name, scenario->cold ? " live at %d with empty caches" : " paced at %d", scenario->pace);
   if (scenario->pipelines)
@@ -215,7 +226,10 @@ const char *contender_name(Contender contender)
                                       "CUDA",
                                       "videoconvert on 1 thread",
                                       "ffmpeg",
-                                      "fallback=false"};
+                                      "fallback=false",
+                                      "the top rung alone",
+                                      "tee in host memory",
+                                      "the decoder alone"};
 
   return names[contender];
 }
@@ -228,5 +242,17 @@ GstCaps *scenario_caps(const Scenario *scenario, gboolean output)
   const char *colorimetry = !scenario->maps_hdr ? "" : output ? "/bt709" : "/bt2100-pq";
   g_autofree char *format = g_strconcat(output ? scenario->out : scenario->in, colorimetry, NULL);
 
-  return make_caps(format, turned ? height : width, turned ? width : height, "pixel-aspect-ratio=1/1");
+  GstCaps *caps = make_caps(format, turned ? height : width, turned ? width : height, "pixel-aspect-ratio=1/1");
+  if (output ? scenario->to_cuda : scenario_uses_cuda(scenario))
+    gst_caps_set_features_simple(caps, gst_caps_features_from_string("memory:CUDAMemory"));
+  return caps;
+}
+
+Scenario scenario_rung(const Scenario *scenario, int rung)
+{
+  Scenario smaller = *scenario;
+
+  smaller.out_width = scenario->out_width * (RUNGS - rung) / RUNGS;
+  smaller.out_height = scenario->out_height * (RUNGS - rung) / RUNGS;
+  return smaller;
 }

@@ -13,6 +13,7 @@ typedef struct {
   int pace;
   gint finished; /* atomic */
   GstBufferPool *pool;
+  GPtrArray *clip;
   GQueue held;
   guint64 sent;
   gint64 due_at, sent_at[REMEMBERED_FRAMES];
@@ -28,10 +29,13 @@ static gboolean decide_allocation(GstBaseSrc *base, GstQuery *query)
   GstCaps *caps;
   guint size = 0;
 
+  if (self->clip)
+    return TRUE;
   gst_query_parse_allocation(query, &caps, NULL);
   gst_video_info_from_caps(&info, caps);
   gst_clear_object(&self->pool);
-  if ((self->input == INPUT_POOL || self->input == INPUT_DECODER) && gst_query_get_n_allocation_pools(query) > 0)
+  if ((self->input == INPUT_POOL || self->input == INPUT_DECODER || self->input == INPUT_CUDA) &&
+      gst_query_get_n_allocation_pools(query) > 0)
     gst_query_parse_nth_allocation_pool(query, 0, &self->pool, &size, NULL, NULL);
   if (!self->pool)
     self->pool = gst_video_buffer_pool_new();
@@ -44,13 +48,14 @@ static gboolean decide_allocation(GstBaseSrc *base, GstQuery *query)
   return gst_buffer_pool_set_active(self->pool, TRUE);
 }
 
-/* Maps for writing on every frame, as a real producer does, but draws only once. */
-static void draw(GstBuffer *buffer)
+/* Maps for writing on every frame, as a real producer does, but draws only once. In CUDA memory that would cost a
+ * transfer. */
+static void draw(GstBuffer *buffer, gboolean in_cuda)
 {
   GQuark drawn = g_quark_from_static_string("noise-drawn");
   gboolean blank = !gst_mini_object_get_qdata(GST_MINI_OBJECT(buffer), drawn);
 
-  for (guint i = 0; i < gst_buffer_n_memory(buffer); i++) {
+  for (guint i = 0; (blank || !in_cuda) && i < gst_buffer_n_memory(buffer); i++) {
     GstMapInfo map;
     guint64 state = blank ? g_random_int() : 0;
     if (!gst_buffer_map_range(buffer, i, 1, &map, GST_MAP_WRITE))
@@ -107,6 +112,22 @@ static void keep_pace(NoiseSource *self)
   self->due_at = MAX(self->due_at, now) + G_USEC_PER_SEC / self->pace;
 }
 
+static GstFlowReturn next_frame(NoiseSource *self, GstBuffer **frame)
+{
+  GstFlowReturn flow = gst_buffer_pool_acquire_buffer(self->pool, frame, NULL);
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  draw(*frame, self->input == INPUT_CUDA);
+  if (self->input == INPUT_FRESH)
+    *frame = wrap_anew(*frame);
+  else if (self->input == INPUT_DECODER)
+    *frame = stand_in_for(*frame, copy_as_libav_does(*frame));
+  else if (self->input == INPUT_MEMFD)
+    *frame = stand_in_for(*frame, share_from_file(*frame));
+  return GST_FLOW_OK;
+}
+
 static GstFlowReturn create(GstPushSrc *base, GstBuffer **frame)
 {
   NoiseSource *self = (NoiseSource *)base;
@@ -115,16 +136,12 @@ static GstFlowReturn create(GstPushSrc *base, GstBuffer **frame)
     return GST_FLOW_EOS;
   if (self->pace)
     keep_pace(self);
-  GstFlowReturn flow = gst_buffer_pool_acquire_buffer(self->pool, frame, NULL);
+  if (self->clip)
+    *frame = gst_buffer_copy(self->clip->pdata[self->sent % self->clip->len]);
+  GstFlowReturn flow = self->clip ? GST_FLOW_OK : next_frame(self, frame);
   if (flow != GST_FLOW_OK)
     return flow;
-  draw(*frame);
-  if (self->input == INPUT_FRESH)
-    *frame = wrap_anew(*frame);
-  else if (self->input == INPUT_DECODER)
-    *frame = stand_in_for(*frame, copy_as_libav_does(*frame));
-  else if (self->input == INPUT_MEMFD)
-    *frame = stand_in_for(*frame, share_from_file(*frame));
+  GST_BUFFER_DTS(*frame) = GST_CLOCK_TIME_NONE;
   GST_BUFFER_PTS(*frame) = self->sent * GST_SECOND / 25;
   g_queue_push_tail(&self->held, gst_buffer_ref(*frame));
   if (self->held.length > HELD_FRAMES)
@@ -139,6 +156,7 @@ static gboolean stop(GstBaseSrc *base)
 
   g_queue_clear_full(&self->held, (GDestroyNotify)gst_buffer_unref);
   gst_clear_object(&self->pool);
+  g_clear_pointer(&self->clip, g_ptr_array_unref);
   return TRUE;
 }
 
@@ -149,7 +167,7 @@ static void noise_source_init(NoiseSource *self)
 
 static void noise_source_class_init(NoiseSourceClass *klass)
 {
-  g_autoptr(GstCaps) caps = gst_caps_new_empty_simple("video/x-raw");
+  g_autoptr(GstCaps) caps = gst_caps_from_string("video/x-raw(ANY); video/x-h264");
 
   gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Noise", "Source", "Ready-made noise", "clcsc");
   gst_element_class_add_pad_template(GST_ELEMENT_CLASS(klass),
@@ -178,7 +196,7 @@ gint64 noise_source_sent_at(GstElement *source, guint64 number)
   return ((NoiseSource *)source)->sent_at[number % REMEMBERED_FRAMES];
 }
 
-GstBuffer *noise_source_last_frame(GstElement *source)
+void noise_source_replay(GstElement *source, GPtrArray *clip)
 {
-  return g_queue_peek_tail(&((NoiseSource *)source)->held);
+  ((NoiseSource *)source)->clip = clip;
 }

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "benchmark.h"
+
+static char *describe_converter(const Scenario *scenario, Contender contender)
+{
+  const char *method = scenario->method, *out = scenario->out;
+  g_autofree char *scaling = !method                           ? g_strdup("")
+                             : g_str_equal(method, BY_DEFAULT) ? g_strdup("scale")
+                                                               : g_strconcat("scale method=", method, NULL);
+
+  if (scenario->turns && contender == CLCSC)
+    return g_strdup("clcscscale fallback=false video-direction=90r");
+  switch (contender) {
+  case HARNESS:
+  case DECODER_ALONE:
+    return g_strdup("identity");
+  case VIDEOCONVERT:
+    return g_strdup_printf("%svideoconvert%s n-threads=%u", scenario->turns ? "videoflip video-direction=90r ! " : "",
+                           scaling, g_get_num_processors());
+  case VIDEOCONVERT_SINGLE:
+    return g_strdup_printf("videoconvert%s n-threads=1", scaling);
+  case LIBYUV:
+    return g_strdup_printf("libyuvpeer n-threads=%u", g_get_num_processors());
+  case LIBYUV_SINGLE:
+    return g_strdup("libyuvpeer n-threads=1");
+  case GL:
+    return g_strdup_printf("glupload ! glcolorconvert ! %svideo/x-raw(memory:GLMemory),format=%s ! gldownload ! queue",
+                           method ? "glcolorscale ! glcolorconvert ! " : "", out);
+  case CUDA:
+    if (scenario_uses_cuda(scenario))
+      return g_strdup(scenario->to_cuda ? "cudaconvertscale" : "cudaconvertscale ! cudadownload");
+    return g_strdup_printf(
+        "cudaupload ! queue ! cudaconvert%s ! video/x-raw(memory:CUDAMemory),format=%s ! queue ! cudadownload",
+        method ? "scale" : "", out);
+  default:
+    if (scenario->without_device)
+      return g_strdup_printf("clcsc%s n-threads=1", scaling);
+    return g_strdup_printf("clcsc%s fallback=false %s", scaling,
+                           contender == SYNCHRONOUS || contender == UNPINNED ? contender_name(contender) : "");
+  }
+}
+
+static char *caps_text(const Scenario *scenario, gboolean output)
+{
+  g_autoptr(GstCaps) caps = scenario_caps(scenario, output);
+
+  return gst_caps_to_string(caps);
+}
+
+char *launch_line(const Scenario *scenario, Contender contender)
+{
+  g_autofree char *converter = describe_converter(scenario, contender), *in = caps_text(scenario, contender == HARNESS);
+  gboolean branches = scenario->ladder && contender != TOP_RUNG && contender != HARNESS;
+  GString *line = g_string_new(NULL);
+
+  if (scenario->input == INPUT_NVDEC)
+    g_string_append(
+        line,
+        "capsfilter name=first caps=video/x-h264,stream-format=byte-stream,alignment=au ! h264parse ! nvh264dec ! ");
+  g_string_append_printf(line, "capsfilter name=head caps=\"%s\" ! ", in);
+  if (branches && contender == CLCSC)
+    g_string_append(line, "clcsc fallback=false ! video/x-raw(memory:ClcscMemory) ! ");
+  if (branches)
+    g_string_append(line, "tee name=tee ");
+  for (int i = 0; i < (branches ? RUNGS : 1); i++) {
+    Scenario rung = scenario_rung(scenario, i);
+    g_autofree char *out = caps_text(&rung, contender != DECODER_ALONE);
+    g_string_append_printf(line, "%s%s ! %s ! fakesink name=sink%d sync=false enable-last-sample=false ",
+                           branches ? "tee. ! queue ! " : "", converter, out, i);
+  }
+  return g_string_free(line, FALSE);
+}
