@@ -4,7 +4,8 @@
 enum {
   /* A band costs about 40 microseconds of CPU time, and saves what its smaller transfer takes. */
   LEAST_BAND_BYTES = 2500000,
-  MOST_BANDS = 4,
+  MOST_BANDS = 3,
+  MOST_RATIO = 3, /* between the sizes of two bands that follow each other */
 
   /* The chroma filters reach two rows of chroma, which are four of luma each at most. */
   FILTER_REACH = 8,
@@ -24,13 +25,30 @@ gint gst_clcsc_count_bands(const GstClcscContext *context, const GstClcscKernel 
   return CLAMP(most, 1, MOST_BANDS);
 }
 
+/* The share of the frame that lies above a band. Each band's upload should take as long as the download of the band
+ * before, so their sizes go by the ratio of the two. That leaves the least work at each end that overlaps with none. */
+static gdouble share_above(const GstClcscPass *pass, gint index, gint n_bands)
+{
+  gdouble ratio = (gdouble)gst_clcsc_image_bytes(&pass->out) / (gdouble)gst_clcsc_image_bytes(&pass->in);
+  gdouble above = 0, all = 0, size = 1;
+
+  for (gint i = 0; i < n_bands; i++) {
+    above += i < index ? size : 0;
+    all += size;
+    size *= CLAMP(ratio, 1.0 / MOST_RATIO, MOST_RATIO);
+  }
+  return above / all;
+}
+
 /* A work-group must not reach into the next band, whose rows are not in its buffers. */
 GstClcscRowRange gst_clcsc_band_output(const GstClcscKernel *kernel, gint index, gint n_bands)
 {
+  const GstClcscPass *pass = kernel->arguments.pass;
   gint group_rows = (gint)kernel->group[1] * kernel->arguments.tiling.block_height;
-  gint groups = gst_clcsc_divide_up(kernel->arguments.pass->out.info.height, group_rows);
+  gint groups = gst_clcsc_divide_up(pass->out.info.height, group_rows);
 
-  return (GstClcscRowRange){groups * index / n_bands * group_rows, groups * (index + 1) / n_bands * group_rows};
+  return (GstClcscRowRange){(gint)(groups * share_above(pass, index, n_bands)) * group_rows,
+                            (gint)(groups * share_above(pass, index + 1, n_bands)) * group_rows};
 }
 
 GstClcscRowRange gst_clcsc_band_input(GstClcscRowRange output)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Divides a frame into bands of rows, so that one is uploaded while another is converted and a third is downloaded.
+/* Divides a frame into bands of rows, so that one is uploaded while the one before is converted and downloaded.
  *
- *   band 0   upload kernel download
- *   band 1          upload kernel download
- *   band 2                 upload kernel download
+ *   band 0   [ upload ......... ][ download ]
+ *   band 1                       [ upload . ][ d ]
+ *   band 2                                   [ u ][]
  *
  * Each has a slot to itself, and uploads again the few rows that it shares with its neighbours. So no band waits for
  * another, and no buffer is used by two command queues.
