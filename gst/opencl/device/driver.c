@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "driver.h"
 
-#include <unistd.h>
+#include <pthread.h>
 
 GST_DEBUG_CATEGORY(gst_clcsc_device_debug);
 GST_DEBUG_CATEGORY(gst_clcsc_memory_debug);
@@ -45,10 +45,21 @@ gboolean gst_clcsc_check(cl_int result, const char *function, GError **error)
   return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "%s failed with %s (%d)", function, result_name(result), result);
 }
 
+static gboolean is_forked_child;
+
+static void note_fork(void)
+{
+  is_forked_child = TRUE;
+}
+
+/* This comes before each release of an event, and to ask for the process's number would be a system call. */
 gboolean gst_clcsc_driver_claim(void)
 {
-  static gint owner;
-  gint process = getpid();
+  static gsize claimed;
 
-  return g_atomic_int_compare_and_exchange(&owner, 0, process) || g_atomic_int_get(&owner) == process;
+  if (g_once_init_enter(&claimed)) {
+    pthread_atfork(NULL, NULL, note_fork);
+    g_once_init_leave(&claimed, TRUE);
+  }
+  return !is_forked_child;
 }
