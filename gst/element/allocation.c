@@ -14,7 +14,7 @@ static guint pool_size(GstBufferPool *pool)
 /* Without a context, upstream is left to a pool of its own. */
 static gboolean propose_cuda_pool(GstClcsc *self, GstQuery *query, GstCaps *caps)
 {
-  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda_pool_new(self, caps, self->max_in_flight);
+  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda_pool_new(self, GST_PAD_SINK, caps, self->max_in_flight);
 
   if (pool)
     gst_query_add_allocation_pool(query, pool, pool_size(pool), self->max_in_flight, 0);
@@ -162,7 +162,7 @@ static gboolean choose_cuda_memory(GstClcsc *self, GstQuery *query, GstBufferPoo
   if (theirs && g_str_equal(G_OBJECT_TYPE_NAME(theirs), GST_CLCSC_CUDA_POOL))
     return TRUE;
   gst_query_parse_allocation(query, &caps, NULL);
-  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda_pool_new(self, caps, least);
+  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda_pool_new(self, GST_PAD_SRC, caps, least);
   if (pool) {
     gst_query_set_nth_allocation_pool(query, 0, pool, pool_size(pool), least, 0);
     return TRUE;

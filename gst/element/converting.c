@@ -55,7 +55,7 @@ static GstBufferPool *spare_cuda_pool(GstClcsc *self)
 {
   g_autoptr(GstCaps) caps = gst_video_info_to_caps(&GST_VIDEO_FILTER(self)->out_info);
 
-  return gst_clcsc_cuda_pool_new(self, caps, 0);
+  return gst_clcsc_cuda_pool_new(self, GST_PAD_SRC, caps, 0);
 }
 
 static GstFlowReturn take_output_buffer(GstClcsc *self, PoolUse use, GstBuffer **output)

@@ -15,19 +15,12 @@ static GstObject *ref_context(GstClcsc *self)
   return self->cuda_context ? gst_object_ref(self->cuda_context) : NULL;
 }
 
-static void adopt_context(GstClcsc *self, GstContext *context)
+void gst_clcsc_cuda_note_context(GstClcsc *self, GstContext *context)
 {
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(GST_OBJECT_GET_LOCK(self));
 
   if (gst_clcsc_cuda())
     gst_clcsc_cuda()->gst_cuda_handle_set_context(GST_ELEMENT(self), context, ANY_CARD, &self->cuda_context);
-}
-
-/* The base class keeps the context too, for the case that the library has not been opened yet. */
-static void set_context(GstElement *element, GstContext *context)
-{
-  adopt_context(GST_CLCSC(element), context);
-  GST_ELEMENT_CLASS(gst_clcsc_inherited())->set_context(element, context);
 }
 
 static GstObject *find_context(GstClcsc *self, GError **error)
@@ -37,7 +30,8 @@ static GstObject *find_context(GstClcsc *self, GError **error)
 
   if (!cuda)
     return NULL;
-  adopt_context(self, given);
+  /* It may have been given before the library was open. */
+  gst_clcsc_cuda_note_context(self, given);
   cuda->gst_cuda_ensure_element_context(GST_ELEMENT(self), ANY_CARD, &self->cuda_context);
   GstObject *context = ref_context(self);
   if (!context)
@@ -78,9 +72,23 @@ static gboolean configure_pool(GstBufferPool *pool, GstCaps *caps, guint least, 
   return gst_buffer_pool_set_config(pool, config);
 }
 
-GstBufferPool *gst_clcsc_cuda_pool_new(GstClcsc *self, GstCaps *caps, guint least)
+/* A decoder fails with a pool of any context but its own, and ours may be downstream's. */
+static GstObject *ref_upstreams_context(GstClcsc *self)
 {
-  g_autoptr(GstObject) context = ref_context(self);
+  g_autoptr(GstQuery) query = gst_query_new_context(GST_CLCSC_CUDA_CONTEXT);
+  GstContext *answer = NULL;
+  GstObject *context = NULL;
+
+  if (gst_clcsc_cuda() && gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), query)) {
+    gst_query_parse_context(query, &answer);
+    gst_clcsc_cuda()->gst_cuda_handle_set_context(GST_ELEMENT(self), answer, ANY_CARD, &context);
+  }
+  return context ? context : ref_context(self);
+}
+
+GstBufferPool *gst_clcsc_cuda_pool_new(GstClcsc *self, GstPadDirection side, GstCaps *caps, guint least)
+{
+  g_autoptr(GstObject) context = side == GST_PAD_SINK ? ref_upstreams_context(self) : ref_context(self);
   g_autoptr(GstCaps) known = gst_clcsc_caps_cuda_formats();
 
   if (!context)
@@ -108,9 +116,4 @@ void gst_clcsc_cuda_release_context(GstClcsc *self)
   GstObject *context = g_steal_pointer(&self->cuda_context);
   GST_OBJECT_UNLOCK(self);
   gst_clear_object(&context);
-}
-
-void gst_clcsc_cuda_class_init(GstClcscClass *klass)
-{
-  GST_ELEMENT_CLASS(klass)->set_context = set_context;
 }

@@ -63,6 +63,13 @@ static gboolean stop(GstBaseTransform *transform)
   return TRUE;
 }
 
+static void set_context(GstElement *element, GstContext *context)
+{
+  GST_ELEMENT_CLASS(gst_clcsc_parent_class)->set_context(element, context);
+  gst_clcsc_task_pool_note_context(GST_CLCSC(element), context);
+  gst_clcsc_cuda_note_context(GST_CLCSC(element), context);
+}
+
 static void finalize(GObject *object)
 {
   GstClcsc *self = GST_CLCSC(object);
@@ -103,6 +110,7 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 
+  element->set_context = set_context;
   transform->start = start;
   transform->stop = stop;
   transform->set_caps = gst_clcsc_set_caps;
@@ -111,7 +119,5 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   gst_clcsc_streaming_class_init(klass);
   gst_clcsc_neighbours_class_init(klass);
   gst_clcsc_allocation_class_init(klass);
-  gst_clcsc_cuda_class_init(klass);
   gst_clcsc_metas_class_init(klass);
-  gst_clcsc_task_pool_class_init(klass);
 }

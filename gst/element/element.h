@@ -154,14 +154,16 @@ void gst_clcsc_neighbours_note_lost(gpointer element, guint count, GstFlowReturn
 gboolean gst_clcsc_cuda_prepare(GstClcsc *self, const GstCaps *in_caps, const GstCaps *out_caps, GError **error);
 
 /* Of memory that can be imported, if GStreamer has that. NULL with no context, or for a format that CUDA lacks. */
-GstBufferPool *gst_clcsc_cuda_pool_new(GstClcsc *self, GstCaps *caps, guint least);
+GstBufferPool *gst_clcsc_cuda_pool_new(GstClcsc *self, GstPadDirection side, GstCaps *caps, guint least);
 
 /* FALSE unless it asks for the CUDA context, and the element has one. */
 gboolean gst_clcsc_cuda_answer_query(GstClcsc *self, GstQuery *query);
+void gst_clcsc_cuda_note_context(GstClcsc *self, GstContext *context);
 void gst_clcsc_cuda_release_context(GstClcsc *self);
 
 /* Asks the application for a task pool, unless the element has one. */
 void gst_clcsc_task_pool_request(GstClcsc *self);
+void gst_clcsc_task_pool_note_context(GstClcsc *self, GstContext *context);
 
 void gst_clcsc_orientation_reset(GstClcsc *self);
 
@@ -197,6 +199,4 @@ void gst_clcsc_converting_init(GstClcsc *self);
 void gst_clcsc_neighbours_class_init(GstClcscClass *klass);
 void gst_clcsc_neighbours_init(GstClcsc *self);
 void gst_clcsc_allocation_class_init(GstClcscClass *klass);
-void gst_clcsc_cuda_class_init(GstClcscClass *klass);
 void gst_clcsc_metas_class_init(GstClcscClass *klass);
-void gst_clcsc_task_pool_class_init(GstClcscClass *klass);

@@ -22,11 +22,8 @@ static gboolean follow_task_pool(GstClcsc *self)
   return pool != NULL;
 }
 
-static void set_context(GstElement *element, GstContext *context)
+void gst_clcsc_task_pool_note_context(GstClcsc *self, GstContext *context)
 {
-  GstClcsc *self = GST_CLCSC(element);
-
-  GST_ELEMENT_CLASS(gst_clcsc_inherited())->set_context(element, context);
   if (gst_context_has_context_type(context, TASK_POOL_CONTEXT))
     follow_task_pool(self);
 }
@@ -38,9 +35,4 @@ void gst_clcsc_task_pool_request(GstClcsc *self)
   gst_version(&major, &minor, &micro, &nano);
   if (!follow_task_pool(self) && minor >= 28)
     gst_element_post_message(GST_ELEMENT(self), gst_message_new_need_context(GST_OBJECT(self), TASK_POOL_CONTEXT));
-}
-
-void gst_clcsc_task_pool_class_init(GstClcscClass *klass)
-{
-  GST_ELEMENT_CLASS(klass)->set_context = set_context;
 }

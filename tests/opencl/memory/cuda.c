@@ -215,6 +215,35 @@ GST_START_TEST(the_pipelines_context_is_shared_and_its_card_is_used)
 }
 GST_END_TEST
 
+static GstPadProbeReturn answer_with_context(GstPad *pad, GstPadProbeInfo *info, gpointer context)
+{
+  if (GST_QUERY_TYPE(info->data) != GST_QUERY_CONTEXT)
+    return GST_PAD_PROBE_OK;
+  gst_query_set_context(info->data, context);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* Upstream has a context, and downstream has none or another. */
+GST_START_TEST(each_neighbour_gets_frames_in_its_own_context)
+{
+  use_cuda();
+  g_autoptr(GstContext) decoders = cuda_context_new(0), encoders = __i__ ? cuda_context_new(0) : NULL;
+  g_auto(Stream) stream = {rig_new(KERNELS)};
+  Rig *rig = stream.rig;
+
+  gst_pad_add_probe(rig->harness->srcpad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM, answer_with_context, decoders, NULL);
+  if (encoders)
+    gst_pad_add_probe(rig->harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, answer_with_context, encoders, NULL);
+  rig_set_caps(rig, in_memory(make_caps("BGRx", WIDTH, HEIGHT, NULL), IN_CUDA),
+               in_memory(make_caps("NV12", WIDTH, HEIGHT, NULL), IN_CUDA));
+  stream.pool = rig_proposed_pool(rig);
+  g_autoptr(GstBuffer) input = pool_acquire(stream.pool), output = convert(&stream, 0);
+  fail_unless(cuda_context_of(input) == cuda_context_in(decoders));
+  fail_unless(cuda_context_of(output) == cuda_context_in(encoders ? encoders : decoders));
+  fail_unless(rig_is_frame(rig, output, 0) && count_of(&stream, "frames-resident") == 1);
+}
+GST_END_TEST
+
 /* By way of the host */
 
 GST_START_TEST(another_card_or_an_older_driver_maps_the_frames_and_warns_once)
@@ -324,6 +353,7 @@ void add_cuda_tests(TCase *tests)
   tcase_add_test(tests, memory_is_imported_once_and_nothing_is_left_behind);
   tcase_add_test(tests, nothing_is_loaded_until_cuda_memory_is_converted);
   tcase_add_loop_test(tests, the_pipelines_context_is_shared_and_its_card_is_used, 0, 2);
+  tcase_add_loop_test(tests, each_neighbour_gets_frames_in_its_own_context, 0, 2);
   tcase_add_loop_test(tests, another_card_or_an_older_driver_maps_the_frames_and_warns_once, 0, 2);
   tcase_add_test(tests, without_a_device_the_frames_are_converted_in_c);
   tcase_add_loop_test(tests, an_import_that_fails_in_mid_stream_loses_no_frame, 0, 3);
