@@ -13,6 +13,9 @@
 /* A map with this flag gives the address on the GPU. */
 #define GST_CLCSC_MAP_CUDA (GST_MAP_FLAG_LAST << 1)
 
+/* Memory with this flag may have work pending on its stream. */
+#define GST_CLCSC_CUDA_NEEDS_SYNC (GST_MEMORY_FLAG_LAST << 2)
+
 /* How a GstCudaMemory begins. */
 typedef struct {
   GstMemory parent;
@@ -51,6 +54,8 @@ typedef struct {
 /* These are NULL before GStreamer 1.24, whose memory cannot be exported and has no work pending. */
 #define GST_CLCSC_CUDA_IN_1_24(X) \
   X(void, gst_cuda_memory_sync, (GstMemory *memory)) \
+  X(gpointer, gst_cuda_memory_get_stream, (GstMemory *memory)) \
+  X(gpointer, gst_cuda_stream_get_handle, (gpointer stream)) \
   X(gboolean, gst_cuda_memory_export, (GstMemory *memory, int *descriptor)) \
   X(void, gst_buffer_pool_config_set_cuda_alloc_method, (GstStructure *config, int method))
 
@@ -69,6 +74,7 @@ typedef struct {
   X(int, cuMemSetAccess, (guint64 address, gsize size, const GstClcscCudaAccess *access, gsize count)) \
   X(int, cuMemExportToShareableHandle, (int *descriptor, guint64 handle, int type, guint64 flags)) \
   X(int, cuMemcpyDtoDAsync_v2, (guint64 to, guint64 from, gsize size, gpointer stream)) \
+  X(int, cuStreamQuery, (gpointer stream)) \
   X(int, cuStreamSynchronize, (gpointer stream))
 // clang-format on
 

@@ -62,6 +62,7 @@ DEFINE(cuCtxPushCurrent_v2, gpointer context) { return ++contexts_pushed <= 0; }
 DEFINE(cuCtxPopCurrent_v2, gpointer *context) { return contexts_pushed-- <= 0; }
 DEFINE(cuCtxDestroy_v2, gpointer context) { return count(FALSE); }
 DEFINE(cuMemSetAccess, gpointer address, gsize size, gconstpointer access, gsize n) { return fails(); }
+DEFINE(cuStreamQuery, gpointer stream) { return 0; }
 DEFINE(cuMemUnmap, gpointer address, gsize size) { return count(FALSE); }
 DEFINE(cuMemAddressFree, gpointer address, gsize size) { return munmap(address, size) + count(FALSE); }
 DEFINE(cuMemRelease, guint64 handle) { return close((int)handle) + count(FALSE); }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "cuda-import.h"
 
+/* The driver's CUDA_ERROR_NOT_READY, and how long a GPU takes to switch between two contexts. */
+enum { NOT_READY = 600, TURN_MICROSECONDS = 120 };
+
 /* It hangs on the memory. */
 typedef struct {
   GstClcscContext *context;
@@ -65,6 +68,20 @@ static gboolean check_card(GstClcscCudaImporter *importer, GstObject *cuda_conte
   return TRUE;
 }
 
+/* CUDA spins while it waits. A decoder's copy has to wait its turn on the GPU, so most of that time is slept instead.
+ */
+static void await_pending_work(GstMemory *memory)
+{
+  const GstClcscCuda *cuda = gst_clcsc_cuda();
+
+  if (!cuda->gst_cuda_memory_sync || !GST_MEMORY_FLAG_IS_SET(memory, GST_CLCSC_CUDA_NEEDS_SYNC))
+    return;
+  gpointer stream = cuda->gst_cuda_stream_get_handle(cuda->gst_cuda_memory_get_stream(memory));
+  if (stream && cuda->cuStreamQuery(stream) == NOT_READY)
+    g_usleep(TURN_MICROSECONDS);
+  cuda->gst_cuda_memory_sync(memory);
+}
+
 /* Mapping uploads what the CPU has written, and for writing it marks the memory's stream as one to wait for. That is
  * needed too, since the frame before may still be being read there. */
 static gboolean map_on_gpu(GstMemory *memory, GstMapInfo *map, gboolean writes, GError **error)
@@ -72,8 +89,7 @@ static gboolean map_on_gpu(GstMemory *memory, GstMapInfo *map, gboolean writes, 
   if (!gst_memory_map(memory, map, (writes ? GST_MAP_WRITE : GST_MAP_READ) | GST_CLCSC_MAP_CUDA))
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "it cannot be mapped on the GPU");
   gst_memory_ref(memory);
-  if (gst_clcsc_cuda()->gst_cuda_memory_sync)
-    gst_clcsc_cuda()->gst_cuda_memory_sync(memory);
+  await_pending_work(memory);
   return TRUE;
 }
 
