@@ -115,6 +115,8 @@ static gboolean enqueue_band(GstClcscJob *job, const GstClcscKernel *kernels, gi
       !gst_clcsc_transfer_prepare_download(&slot->out, &out, error) ||
       !gst_clcsc_dispatch(kernels, count, slot, error) || !gst_clcsc_transfer_follow_kernels(&slot->out, error) ||
       !gst_clcsc_transfer_follow_kernels(&slot->in, error) || !gst_clcsc_command_queue_flush(&slot->queue, error)) {
+    gst_clcsc_transfer_break_off(&slot->out);
+    gst_clcsc_transfer_break_off(&slot->in);
     gst_clcsc_command_queue_flush(&slot->queue, NULL);
     return FALSE;
   }

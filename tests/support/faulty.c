@@ -105,7 +105,9 @@ void faulty_untrack(void *object)
 
   if (!state)
     faulty_report_misuse("an object was released twice");
-  else if (state->retains-- == 0)
+  else if (state->acquisitions > 0)
+    faulty_report_misuse("an external buffer was released while it was acquired, which hangs NVIDIA's driver");
+  if (state && state->retains-- == 0)
     g_hash_table_remove(objects, object);
 }
 

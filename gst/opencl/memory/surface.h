@@ -3,7 +3,7 @@
  *
  *   acquire, (kernels), release, (wait), finish, free
  *
- * After a failure, all that follows is `finish` and `free`.
+ * The last two come in any case, and so does `release` once the surface has been acquired.
  */
 #pragma once
 

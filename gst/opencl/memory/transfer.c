@@ -245,7 +245,8 @@ static gboolean acquire_surface(GstClcscTransfer *transfer, const GstClcscFrame 
 {
   GstClcscSurface *surface = transfer->surface;
 
-  if (!surface->acquire(surface, transfer->queue, error))
+  transfer->acquired = surface->acquire(surface, transfer->queue, error);
+  if (!transfer->acquired)
     return FALSE;
   for (gint i = 0; i < frame->n_planes; i++) {
     const GstClcscPlane *plane = &frame->planes[i];
@@ -255,6 +256,12 @@ static gboolean acquire_surface(GstClcscTransfer *transfer, const GstClcscFrame 
   }
   transfer->route = GST_CLCSC_ROUTE_RESIDENT;
   return TRUE;
+}
+
+static gboolean release_surface(GstClcscTransfer *transfer, GError **error)
+{
+  transfer->acquired = !transfer->surface->release(transfer->surface, transfer->queue, error);
+  return !transfer->acquired;
 }
 
 /* Chooses the route, and finds the frame its place on the device. */
@@ -304,8 +311,15 @@ gboolean gst_clcsc_transfer_prepare_download(GstClcscTransfer *transfer, const G
 gboolean gst_clcsc_transfer_follow_kernels(GstClcscTransfer *transfer, GError **error)
 {
   if (transfer->surface)
-    return transfer->surface->release(transfer->surface, transfer->queue, error);
+    return release_surface(transfer, error);
   return transfer->input || (transfer->shared ? hand_over(transfer, FALSE, error) : enqueue_regions(transfer, error));
+}
+
+void gst_clcsc_transfer_break_off(GstClcscTransfer *transfer)
+{
+  if (transfer->acquired)
+    release_surface(transfer, NULL);
+  transfer->acquired = FALSE;
 }
 
 gboolean gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, gboolean written, GError **error)

@@ -43,6 +43,7 @@ typedef struct GstClcscTransfer {
 
   /* For a frame in the device's memory. */
   GstClcscSurface *surface; /* NULL for any other */
+  gboolean acquired;
   GstClcscCudaStaging cuda_staging;
 
   /* For one in the host's. */
@@ -70,6 +71,9 @@ gboolean gst_clcsc_transfer_follow_kernels(GstClcscTransfer *transfer, GError **
 /* After an upload: the staging, if it is an exact copy of the frame's only memory, or else NULL. The caller keeps it
  * until the device has finished. */
 GstMemory *gst_clcsc_transfer_take_staging(GstClcscTransfer *transfer, const GstClcscFrame *frame);
+
+/* Takes the place of that after a failure. NVIDIA's driver never frees a context whose surface is still acquired. */
+void gst_clcsc_transfer_break_off(GstClcscTransfer *transfer);
 
 /* Says whether the device has `written` the output, and if so brings staged output to its frame. */
 gboolean gst_clcsc_transfer_finish(const GstClcscTransfer *transfer, gboolean written, GError **error);

@@ -143,11 +143,12 @@ GST_START_TEST(frames_have_the_bits_of_those_from_the_hosts_memory)
 }
 GST_END_TEST
 
+/* NVIDIA's driver does not return from the release of an import behind a delayed command, so this has the stand-in. */
 GST_START_TEST(frames_are_right_while_they_overlap)
 {
   GstBuffer *frames[FRAMES];
 
-  use_cuda();
+  use_cuda_stand_in();
   g_auto(Stream) stream = start(KERNELS, NULL);
   rig_warm_to_overlap(stream.rig);
   for (guint i = 0; i < FRAMES; i++)
@@ -274,7 +275,7 @@ GST_END_TEST
 GST_START_TEST(an_import_that_fails_in_mid_stream_loses_no_frame)
 {
   static const char *const functions[] = {"clCreateBufferWithProperties", "clEnqueueAcquireExternalMemObjectsKHR",
-                                          "clEnqueueReleaseExternalMemObjectsKHR"};
+                                          "clEnqueueNDRangeKernel", "clEnqueueReleaseExternalMemObjectsKHR"};
 
   use_cuda();
   g_auto(Stream) stream = start("clcsc", NULL);
@@ -318,7 +319,7 @@ GST_END_TEST
 
 GST_START_TEST(a_device_that_hangs_keeps_its_frame_and_downstream_gets_another)
 {
-  use_cuda();
+  use_cuda_stand_in();
   g_auto(Stream) warm = start(KERNELS, NULL);
   expect_frames(&warm, 0, 1);
 
@@ -356,7 +357,7 @@ void add_cuda_tests(TCase *tests)
   tcase_add_loop_test(tests, each_neighbour_gets_frames_in_its_own_context, 0, 2);
   tcase_add_loop_test(tests, another_card_or_an_older_driver_maps_the_frames_and_warns_once, 0, 2);
   tcase_add_test(tests, without_a_device_the_frames_are_converted_in_c);
-  tcase_add_loop_test(tests, an_import_that_fails_in_mid_stream_loses_no_frame, 0, 3);
+  tcase_add_loop_test(tests, an_import_that_fails_in_mid_stream_loses_no_frame, 0, 4);
   tcase_add_test(tests, any_call_to_cuda_for_staging_may_fail);
   tcase_add_test(tests, a_device_that_hangs_keeps_its_frame_and_downstream_gets_another);
   tcase_add_loop_test(tests, output_that_cannot_be_in_cuda_memory_is_an_error_that_says_why, 0, 2);
