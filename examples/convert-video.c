@@ -35,6 +35,7 @@ static void print_routes(const GstStructure *stats)
     const char *field, *meaning;
   } routes[] = {
       {"frames-in-place", "converted where they lay"},
+      {"frames-resident", "already on the device"},
       {"frames-pooled", "transferred from clcsc's pinned memory"},
       {"frames-registered", "transferred from the source's memory, which clcsc pinned"},
       {"frames-copied", "copied on their way to the device"},

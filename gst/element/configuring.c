@@ -61,7 +61,7 @@ static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
 
   return self->can_convert
              ? !self->moves_memory && gst_clcsc_is_passthrough(&filter->in_info, &filter->out_info, options)
-             : !gst_clcsc_options_need_system_memory(options);
+             : !gst_clcsc_options_force_conversion(options);
 }
 
 /* Whether the two cut as much from each axis, and start on the same row if the caps name a field order. */

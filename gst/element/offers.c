@@ -10,9 +10,8 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
 
   GST_OBJECT_LOCK(self);
   const GstClcscOptions *options = &self->properties.options;
-  gboolean must_convert = self->keeps_colour
-                              ? gst_clcsc_options_turn_or_cut(options)
-                              : options->hdr_tone_mapping || gst_clcsc_options_need_system_memory(options);
+  gboolean must_convert = self->keeps_colour ? gst_clcsc_options_turn_or_cut(options)
+                                             : options->hdr_tone_mapping || gst_clcsc_options_force_conversion(options);
   GST_OBJECT_UNLOCK(self);
 
   /* NVIDIA's decoders take CUDA memory if it is offered at all, even where their GL memory could pass through. */

@@ -104,7 +104,7 @@ static inline gboolean gst_clcsc_options_turn_or_cut(const GstClcscOptions *opti
 }
 
 /* Whether the options ask for what cannot be done to memory that only passes through. */
-static inline gboolean gst_clcsc_options_need_system_memory(const GstClcscOptions *options)
+static inline gboolean gst_clcsc_options_force_conversion(const GstClcscOptions *options)
 {
   return gst_clcsc_options_turn_or_cut(options) || gst_clcsc_options_relabel(options) ||
          gst_clcsc_options_have_background(options);

@@ -7,19 +7,26 @@
 
 enum { RUNS = 6, STEPS = 80, FRAMES_TO_SETTLE = 10, DELAY_MS = 2 };
 
-static const char *const filters[] = {"identity", "videobalance", "videoflip",
-                                      "videorate drop-only=true skip-to-first=true"};
+/* The first two take any kind of memory. */
+static const char *const filters[] = {"identity", "videorate drop-only=true skip-to-first=true", "videobalance",
+                                      "videoflip"};
 
 typedef struct {
   GRand *random;
   gboolean scales, can_overlap;
+  gboolean hands_on; /* its output is resident now and then, and so is pushed before the device has written it */
   guint overlaps;
-  char caps[80]; /* what the sink is to get */
+  char caps[120]; /* what the sink is to get */
 } Monkey;
 
 static guint up_to(Monkey *monkey, gint count)
 {
   return (guint)g_rand_int_range(monkey->random, 0, count);
+}
+
+static const char *choose_filter(Monkey *monkey)
+{
+  return filters[up_to(monkey, monkey->hands_on ? 2 : G_N_ELEMENTS(filters))];
 }
 
 /* BGRx passes through, at its own size. */
@@ -28,8 +35,9 @@ static const char *choose_caps(Monkey *monkey)
   static const char *const formats[] = {"NV12", "BGRA", "BGRx"};
   static const char *const sizes[] = {"width=48,height=20", "width=30,height=14", "width=52,height=26"};
 
-  g_snprintf(monkey->caps, sizeof monkey->caps, "video/x-raw,format=%s,%s", RANDOM_ITEM(monkey->random, formats),
-             sizes[monkey->scales ? up_to(monkey, G_N_ELEMENTS(sizes)) : 0]);
+  g_snprintf(monkey->caps, sizeof monkey->caps, "video/x-raw%s,format=%s,%s",
+             monkey->hands_on && up_to(monkey, 4) > 0 ? "(memory:ClcscMemory)" : "",
+             RANDOM_ITEM(monkey->random, formats), sizes[monkey->scales ? up_to(monkey, G_N_ELEMENTS(sizes)) : 0]);
   return monkey->caps;
 }
 
@@ -63,8 +71,8 @@ static guint choose_pause(Monkey *monkey)
 static void treat_as_plain_transform(Player *player, Monkey *monkey)
 {
   player_expect_caps(player, monkey->caps);
-  /* Frames that pass through never overlap. */
-  if (monkey->can_overlap && !strstr(monkey->caps, "BGRx") && up_to(monkey, 4) > 0)
+  /* Frames that pass through never overlap, and nor do those that the sink has to wait for. */
+  if (monkey->can_overlap && !strstr(monkey->caps, "BGRx") && !strstr(monkey->caps, "memory:") && up_to(monkey, 4) > 0)
     monkey->overlaps += player_await_overlap(player) ? 1 : 0;
   switch (up_to(monkey, 6)) {
   case 0:
@@ -99,7 +107,7 @@ static void change_downstream(Player *player, Monkey *monkey)
   /* A source fails, behind any converter, if a capsfilter changes while it is still asking about the last change. */
   player_expect_caps(player, monkey->caps);
   if (way < G_N_ELEMENTS(probes)) {
-    const char *filter = RANDOM_ITEM(monkey->random, filters);
+    const char *filter = choose_filter(monkey);
     player_relink(player, probes[way], filter, choose_caps(monkey));
     /* GStreamer takes it for an error if a flush or a stop meets the sticky events on their way to a new branch. */
     player_await_frames(player, 1);
@@ -108,7 +116,7 @@ static void change_downstream(Player *player, Monkey *monkey)
   } else if (way == 3) {
     player_act_in_sink(player, set_caps, monkey);
   } else if (way == 4) {
-    const char *filter = RANDOM_ITEM(monkey->random, filters);
+    const char *filter = choose_filter(monkey);
     player_swap_filter(player, filter, choose_caps(monkey), choose_pause(monkey));
     player_await_frames(player, 1);
   } else {
@@ -155,15 +163,15 @@ static guint number_from_environment(const char *name, guint otherwise)
   return g_getenv(name) ? (guint)g_ascii_strtoull(g_getenv(name), NULL, 10) : otherwise;
 }
 
-static void play(guint run, gboolean live)
+static void play(guint run, gboolean live, gboolean hands_on)
 {
   static const guint in_flight[] = {3, 1, 8};
   g_autoptr(GRand) random = g_rand_new_with_seed(RUNS * number_from_environment("CLCSC_TEST_SEED", 0) + run);
-  Monkey monkey = {random, run % 2 == 1, !live && in_flight[run / 2] > 1, .caps = "video/x-raw,format=NV12"};
+  Monkey monkey = {random, run % 2 == 1, !live && in_flight[run / 2] > 1, hands_on, .caps = "video/x-raw,format=NV12"};
   g_autofree char *converter =
       g_strdup_printf("clcsc%s fallback=%s add-borders=false max-in-flight=%u", monkey.scales ? "scale" : "",
                       live ? "true" : "false", in_flight[run / 2]);
-  PlayerSetup setup = {converter, RANDOM_ITEM(random, filters), .seems_live = live};
+  PlayerSetup setup = {converter, choose_filter(&monkey), .seems_live = live};
 
   /* A source that runs out of buffers stalls, and so does not overlap for long. */
   setup.source_buffers = (monkey.can_overlap ? in_flight[run / 2] : 2) + up_to(&monkey, 3);
@@ -176,26 +184,35 @@ static void play(guint run, gboolean live)
     player_await_frames(player, up_to(&monkey, 2) ? 0 : up_to(&monkey, 5));
   }
   player_expect_caps(player, monkey.caps);
-  fail_if(monkey.can_overlap && monkey.overlaps == 0, "frames never overlapped");
+  fail_if(monkey.can_overlap && !hands_on && monkey.overlaps == 0, "frames never overlapped");
 }
 
 GST_START_TEST(every_frame_is_right_and_in_order_whatever_the_application_does)
 {
   KEEP_DEVICE_OPEN;
 
-  play((guint)__i__, FALSE);
+  play((guint)__i__, FALSE, FALSE);
+}
+GST_END_TEST
+
+GST_START_TEST(so_it_is_where_frames_stay_on_the_device)
+{
+  KEEP_DEVICE_OPEN;
+
+  play((guint)__i__, FALSE, TRUE);
 }
 GST_END_TEST
 
 /* Nothing keeps the programs here, so each start builds them again while frames flow. */
 GST_START_TEST(so_it_is_in_a_live_stream_whose_kernels_are_being_built)
 {
-  play((guint)__i__, TRUE);
+  play((guint)__i__, TRUE, FALSE);
 }
 GST_END_TEST
 
 void add_monkey_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, every_frame_is_right_and_in_order_whatever_the_application_does, 0, RUNS);
+  tcase_add_loop_test(tests, so_it_is_where_frames_stay_on_the_device, 0, 2);
   tcase_add_loop_test(tests, so_it_is_in_a_live_stream_whose_kernels_are_being_built, 0, RUNS / 2);
 }

@@ -2,6 +2,7 @@
 /* Choosing a device, and having none. */
 #include "suites.h"
 
+#include <dlfcn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -230,7 +231,10 @@ static guint value_tables;
 
 void gst_value_register(const GstValueTable *table)
 {
+  void (*real)(const GstValueTable *) = dlsym(RTLD_NEXT, "gst_value_register");
+
   value_tables++;
+  real(table);
 }
 
 GST_START_TEST(loading_the_plugin_registers_no_value_table)
