@@ -119,8 +119,8 @@ foreach name : sweeps
 endforeach
 
 program_environment = test_environment + {'GST_CLCSC_CACHE_DIR': '', 'PYTHONDONTWRITEBYTECODE': '1'}
-test('recipes', find_program('recipes.py'), env: program_environment, depends: plugin, suite: ['recipes', 'slow'], priority: 2,
-     timeout: 300)
+test('recipes', find_program('recipes.py'), env: program_environment, depends: [plugin, cuda_driver],
+     suite: ['recipes', 'slow'], priority: 2, timeout: 300)
 test('clips', find_program('clips.py'), env: program_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'}, depends: plugin,
      suite: ['clips', 'slow'], priority: 2, timeout: 300)
 test('examples', find_program('examples.py'), args: examples_build_dir, env: program_environment,

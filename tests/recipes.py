@@ -3,6 +3,7 @@
 """Runs the commands of docs/recipes.md as they stand there. ffmpeg makes their input and judges their output."""
 
 import json
+import os
 import re
 import subprocess
 import unittest
@@ -92,6 +93,19 @@ class Recipes(InScratchFolder):
             self.assertEqual((video["width"], video["height"], video["nb_frames"]), (width, height, "8"))
             self.assertTrue(is_near(self.last_pixel(f"{height}.mp4", 10, 10), (0, 0, 0)))
             self.assertTrue(is_near(self.last_pixel(f"{height}.mp4", width // 2, 10), PURPLE, 5))
+
+    @recipe("From NVIDIA's decoder to its encoder")
+    def test_cuda_transcode(self, command):
+        """The stand-in for CUDA's driver lets GStreamer allocate that memory, and other elements play the codecs."""
+        self.make_clip()
+        command = command.replace("nvh264dec", "avdec_h264 ! clcsc ! 'video/x-raw(memory:CUDAMemory)'")
+        command = command.replace("nvh264enc", "clcsc ! x264enc")
+        result = self.follow(command, may_warn=True, LD_PRELOAD=os.environ["CLCSC_CUDA_DRIVER"])
+        warnings = re.findall(r"WARNING: .*?: (.*?):", result.stdout + result.stderr)
+        self.assertEqual(warnings, 3 * ["CUDA memory cannot be imported"])
+        (video,) = self.streams_of("480.mp4")
+        self.assertEqual((video["width"], video["height"], video["nb_frames"]), (640, 480, "8"))
+        self.assertTrue(is_near(self.last_pixel("480.mp4", 320, 240), PURPLE, 5))
 
     @recipe("A camera to a detector")
     def test_camera(self, command):

@@ -5,7 +5,8 @@
  * @see_also: clcscscale, videoconvert
  *
  * Converts video between formats and colour spaces on an OpenCL device. It takes and gives frames in ordinary memory,
- * and has the properties of videoconvert. Where no device can be used, it warns and makes the same picture on the CPU.
+ * in CUDA memory, or in memory:ClcscMemory, which stays on the device. It has the properties of videoconvert. Where no
+ * device can be used, it warns and makes the same picture on the CPU.
  *
  * ## Example launch line
  *

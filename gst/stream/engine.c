@@ -418,7 +418,8 @@ static GstBuffer *hand_on(GstClcscEngine *engine, GstClcscJob *job)
   kept->options = NULL;
   job->in = job->out = job->unpacked_in = (GstClcscFrame){0};
   job->graph = NULL;
-  job->slot = job->pinning_failure = NULL;
+  job->slot = NULL;
+  job->pinning_failure = NULL;
   job->submitted = FALSE;
   if (engine->may_fall_back)
     engine->device->allow_remake(kept);

@@ -20,11 +20,11 @@ class InScratchFolder(unittest.TestCase):
         self.folder = Path(folder.name)
 
 
-def run(*command, folder=None, **settings):
-    """No program may warn."""
+def run(*command, folder=None, may_warn=False, **settings):
+    """No program may warn, unless that is expected."""
     options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 120}
     result = subprocess.run(command, cwd=folder, env=os.environ | settings, **options)
-    assert "warning" not in (result.stdout + result.stderr).lower(), result
+    assert may_warn or "warning" not in (result.stdout + result.stderr).lower(), result
     return result
 
 
