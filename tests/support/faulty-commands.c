@@ -129,6 +129,19 @@ EXPORTED cl_int clEnqueueReadBufferRect(RECTANGLE_PARAMETERS, void *host, cl_uin
   return enqueued(REAL(clEnqueueReadBufferRect)(RECTANGLE, host, WAIT_FOR(gate), event), gate, event);
 }
 
+/* Watches the first plane of the input, less the part of a page that a buffer may begin with. The output of another
+ * kernel is not watched, since that one may not have run yet. */
+static Gate *gate_kernel(cl_command_queue queue, const Tracked *kernel)
+{
+  enum { FIRST_INPUT = 1, FIRST_OUTPUT = 5 };
+  Tracked input = faulty_state(kernel->arguments[FIRST_INPUT]), output = faulty_state(kernel->arguments[FIRST_OUTPUT]);
+  gsize lead = MIN(input.size, (gsize)sysconf(_SC_PAGESIZE));
+
+  output.is_output = TRUE;
+  faulty_update(kernel->arguments[FIRST_OUTPUT], output);
+  return close_gate(queue, input.host && !input.is_output ? input.host + lead : NULL, input.size - lead);
+}
+
 EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                        const size_t *offset, const size_t *global, const size_t *local, cl_uint n_waits,
                                        const cl_event *waits, cl_event *event)
@@ -143,10 +156,7 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
       habits_note_kernel_argument(state.arguments[i]);
   }
 
-  /* The first plane of the input, less the part of a page that a buffer may begin with. */
-  Tracked input = faulty_state(state.arguments[1]);
-  gsize lead = MIN(input.size, (gsize)sysconf(_SC_PAGESIZE));
-  Gate *gate = close_gate(queue, input.host ? input.host + lead : NULL, input.size - lead);
+  Gate *gate = gate_kernel(queue, &state);
   if (faulty_current().writes_nothing)
     return enqueued(REAL(clEnqueueMarkerWithWaitList)(queue, WAIT_FOR(gate), event), gate, event);
   return enqueued(REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, WAIT_FOR(gate), event),

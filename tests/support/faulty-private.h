@@ -20,7 +20,7 @@ typedef struct {
   gsize size;
   const guint8 *host; /* if it lies around the caller's memory */
   guint retains;      /* references beside the first */
-  gboolean is_buffer, is_external, mapped, handed_over;
+  gboolean is_buffer, is_external, mapped, handed_over, is_output;
   gint acquisitions;    /* of an external buffer, less its releases */
   cl_mem arguments[16]; /* of a kernel */
 } Tracked;
