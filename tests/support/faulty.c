@@ -117,11 +117,10 @@ EXPORTED cl_int clRetainEvent(cl_event event)
     return INJECTED_ERROR;
   LOCK_BOOKS;
   Tracked *state = g_hash_table_lookup(objects, event);
-  if (!state) {
+  if (state)
+    state->retains++;
+  else
     faulty_report_misuse("an event was retained after its release");
-    return CL_INVALID_EVENT;
-  }
-  state->retains++;
   return REAL(clRetainEvent)(event);
 }
 
