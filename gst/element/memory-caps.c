@@ -30,6 +30,7 @@ GstClcscMemoryKind gst_clcsc_caps_memory(const GstCaps *caps)
 
 GstCaps *gst_clcsc_caps_add_memory(GstCaps *caps, GstClcscMemoryKind kind)
 {
+  g_return_val_if_fail(kind < GST_CLCSC_MEMORY_KIND_OTHER, caps);
   for (guint i = 0, count = gst_caps_get_size(caps); i < count; i++) {
     GstClcscMemoryKind own = gst_clcsc_features_memory(gst_caps_get_features(caps, i));
     if (own == kind || own == GST_CLCSC_MEMORY_KIND_OTHER)

@@ -53,8 +53,8 @@ typedef struct {
   guint64 max_allocation;                        /* 0 is the real one */
   const char *extensions;                        /* NULL is the real ones */
   Habits habits;
-  const char *version, *c_version, *profile; /* the device's; NULL is the real one. An empty c_version is no compiler */
   guint8 uuid_byte;                          /* all of its UUID's */
+  const char *version, *c_version, *profile; /* the device's; NULL is the real one. An empty c_version is no compiler */
 } Pose;
 
 /* The array must stay valid. NULL shows the real platforms again. */

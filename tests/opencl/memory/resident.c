@@ -124,7 +124,7 @@ GST_START_TEST(a_ladder_uploads_each_frame_once)
   Ladder ladder = compare_ladders("NV12");
 
   fail_unless_equals_uint64(ladder.uploaded, FRAMES * WIDTH * HEIGHT * 3 / 2);
-  fail_unless_equals_uint64(ladder.resident, RUNGS * FRAMES);
+  fail_unless_equals_uint64(ladder.resident, (guint64)RUNGS * FRAMES);
 }
 GST_END_TEST
 
