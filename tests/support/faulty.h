@@ -49,11 +49,11 @@ typedef struct {
   const char *name; /* NULL for a platform without devices */
   cl_device_type type;
   gboolean shares_memory;
+  guint8 uuid_byte;                              /* all of its UUID's */
   const char *platform_version, *driver_version; /* NULL is the real one */
   guint64 max_allocation;                        /* 0 is the real one */
   const char *extensions;                        /* NULL is the real ones */
   Habits habits;
-  guint8 uuid_byte;                          /* all of its UUID's */
   const char *version, *c_version, *profile; /* the device's; NULL is the real one. An empty c_version is no compiler */
 } Pose;
 

@@ -101,10 +101,11 @@ GST_END_TEST
 
 GST_START_TEST(another_driver_device_or_program_is_a_miss)
 {
-  static const Pose poses[] = {{"Cards", "Card", CL_DEVICE_TYPE_GPU, FALSE, "OpenCL 3.0 a", "1"},
-                               {"Cards", "Card", CL_DEVICE_TYPE_GPU, FALSE, "OpenCL 3.0 a", "2"},
-                               {"Cards", "Card", CL_DEVICE_TYPE_GPU, FALSE, "OpenCL 3.0 b", "1"},
-                               {"Cards", "Other Card", CL_DEVICE_TYPE_GPU, FALSE, "OpenCL 3.0 a", "1"}};
+  static const Pose poses[] = {
+      {"Cards", "Card", CL_DEVICE_TYPE_GPU, FALSE, .platform_version = "OpenCL 3.0 a", "1"},
+      {"Cards", "Card", CL_DEVICE_TYPE_GPU, FALSE, .platform_version = "OpenCL 3.0 a", "2"},
+      {"Cards", "Card", CL_DEVICE_TYPE_GPU, FALSE, .platform_version = "OpenCL 3.0 b", "1"},
+      {"Cards", "Other Card", CL_DEVICE_TYPE_GPU, FALSE, .platform_version = "OpenCL 3.0 a", "1"}};
 
   use_empty_cache();
   for (gsize i = 0; i < G_N_ELEMENTS(poses); i++) {
