@@ -29,7 +29,9 @@ typedef enum {
   LIBYUV_SINGLE, /* on one thread */
   GL,
   CUDA,
-  VIDEOCONVERT_SINGLE,
+  LIBYUV_BILINEAR, /* with its filter for chroma */
+  SWSCALE,
+  ZIMG,
   FFMPEG,      /* its zscale and tonemap filters, on as many threads as clcsc has */
   WAITING,     /* clcsc with fallback=false, in a live stream */
   TOP_RUNG,    /* a ladder's largest size alone */
@@ -52,7 +54,9 @@ typedef struct {
   int out_width, out_height;
   gboolean turns;          /* by 90r, at the same size */
   gboolean maps_hdr;       /* from PQ to BT.709 */
-  gboolean without_device; /* clcsc then converts in C, on one thread */
+  gboolean repeats_chroma; /* with chroma-mode=none */
+  gboolean without_device; /* clcsc then converts in C */
+  int threads;             /* for that, and for the peers on the CPU */
   gboolean cold;           /* live, with empty caches: what is measured is the longest gap */
   gboolean to_cuda;        /* the output is in CUDA memory */
   gboolean ladder;         /* through a tee to the output's size, and to two thirds and a third of it */
@@ -90,8 +94,9 @@ typedef struct {
   Figures runs[N_CONTENDERS][MAX_ROUNDS];
 } Outcome;
 
-/* scenarios.c. `pairs` above 0 gives that many seeded format pairs instead of the usual list. */
-GArray *list_scenarios(Target target, int pairs);
+/* scenarios.c. `pairs` above 0 gives that many seeded format pairs instead of the usual list.
+ * `threads` is for the fallback and its peers; beside a device, they have all the processors. */
+GArray *list_scenarios(Target target, int pairs, int threads);
 char *scenario_name(const Scenario *scenario);
 
 /* The method that clcsc scales by. */
@@ -135,8 +140,8 @@ void noise_source_replay(GstElement *source, GPtrArray *clip);
 /* clip.c. A second of H.264 in the scenario's size, a buffer for each frame. */
 GPtrArray *encode_clip(const Scenario *scenario, GError **error);
 
-/* libyuv.c, if libyuv is installed. */
-void register_libyuv_peer(void);
+/* peer.c. Makes the element `peer`, whose properties are `contender` and `n-threads`. */
+void register_peer(void);
 
 /* report.c. `outcomes` is an array of Outcome. Finding a median sorts the values. */
 double median(double *values, gsize count);

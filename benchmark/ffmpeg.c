@@ -42,10 +42,10 @@ static gboolean save_noise(const Scenario *scenario, const char *path, GError **
 static gboolean run(const Scenario *scenario, const char *path, int frames, Cost *cost, GError **error)
 {
   g_autofree char *quoted = g_shell_quote(path);
-  g_autofree char *command = g_strdup_printf(
-      "ffmpeg -nostdin -v error -filter_threads %u -f rawvideo -pix_fmt yuv420p10le -s %dx%d -i %s "
-      "-vf loop=loop=%d:size=1," FILTERS " -f null -",
-      scenario->without_device ? 1 : g_get_num_processors(), scenario->width, scenario->height, quoted, frames - 1);
+  g_autofree char *command =
+      g_strdup_printf("ffmpeg -nostdin -v error -filter_threads %d -f rawvideo -pix_fmt yuv420p10le -s %dx%d -i %s "
+                      "-vf loop=loop=%d:size=1," FILTERS " -f null -",
+                      scenario->threads, scenario->width, scenario->height, quoted, frames - 1);
   Cost before = cost_so_far();
   int status = 0;
   gboolean ran =

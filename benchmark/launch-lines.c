@@ -3,26 +3,27 @@
 
 static char *describe_converter(const Scenario *scenario, Contender contender)
 {
-  const char *method = scenario->method, *out = scenario->out;
-  g_autofree char *scaling = !method                           ? g_strdup("")
-                             : g_str_equal(method, BY_DEFAULT) ? g_strdup("scale")
-                                                               : g_strconcat("scale method=", method, NULL);
+  const char *method = scenario->method, *out = scenario->out,
+             *chroma = scenario->repeats_chroma ? "chroma-mode=none" : "";
+  g_autofree char *scaling = scenario->turns && contender == CLCSC ? g_strdup("scale video-direction=90r")
+                             : !method                             ? g_strdup("")
+                             : g_str_equal(method, BY_DEFAULT)     ? g_strdup("scale")
+                                                                   : g_strconcat("scale method=", method, NULL);
 
-  if (scenario->turns && contender == CLCSC)
-    return g_strdup("clcscscale fallback=false video-direction=90r");
   switch (contender) {
   case HARNESS:
   case DECODER_ALONE:
     return g_strdup("identity");
   case VIDEOCONVERT:
-    return g_strdup_printf("%svideoconvert%s n-threads=%u", scenario->turns ? "videoflip video-direction=90r ! " : "",
-                           scaling, g_get_num_processors());
-  case VIDEOCONVERT_SINGLE:
-    return g_strdup_printf("videoconvert%s n-threads=1", scaling);
+    return g_strdup_printf("%svideoconvert%s n-threads=%d", scenario->turns ? "videoflip video-direction=90r ! " : "",
+                           scaling, scenario->threads);
   case LIBYUV:
-    return g_strdup_printf("libyuvpeer n-threads=%u", g_get_num_processors());
   case LIBYUV_SINGLE:
-    return g_strdup("libyuvpeer n-threads=1");
+  case LIBYUV_BILINEAR:
+  case SWSCALE:
+  case ZIMG:
+    return g_strdup_printf("peer contender=%d n-threads=%d", contender,
+                           contender == LIBYUV_SINGLE ? 1 : scenario->threads);
   case GL:
     return g_strdup_printf("glupload ! glcolorconvert ! %svideo/x-raw(memory:GLMemory),format=%s ! gldownload ! queue",
                            method ? "glcolorscale ! glcolorconvert ! " : "", out);
@@ -34,8 +35,8 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
         method ? "scale" : "", out);
   default:
     if (scenario->without_device)
-      return g_strdup_printf("clcsc%s n-threads=1", scaling);
-    return g_strdup_printf("clcsc%s fallback=false %s", scaling,
+      return g_strdup_printf("clcsc%s %s n-threads=%d", scaling, chroma, scenario->threads);
+    return g_strdup_printf("clcsc%s %s fallback=false %s", scaling, chroma,
                            contender == SYNCHRONOUS || contender == UNPINNED ? contender_name(contender) : "");
   }
 }

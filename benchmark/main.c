@@ -4,20 +4,20 @@
 #include "opencl/device/device.h"
 
 static struct {
-  int rounds, pairs;
+  int rounds, pairs, threads;
   double seconds;
   gboolean fallback;
   char *only, *folder, *cuda_prefix;
   char *measure; /* in a child: "TARGET SCENARIO CONTENDER VERIFIES" */
-} options = {.rounds = 3, .seconds = 0.5};
+} options = {.rounds = 3, .threads = 1, .seconds = 0.5};
 
 static const GOptionEntry entries[] = {
     {"rounds", 0, 0, G_OPTION_ARG_INT, &options.rounds, "How often to run every contender (3)", "N"},
     {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds, "How long to time each run (0.5)", "S"},
     {"only", 0, 0, G_OPTION_ARG_STRING, &options.only, "Only the scenarios whose names match", "REGEX"},
     {"pairs", 0, 0, G_OPTION_ARG_INT, &options.pairs, "Seeded format pairs against videoconvert instead", "N"},
-    {"fallback", 0, 0, G_OPTION_ARG_NONE, &options.fallback, "Without a device, against videoconvert on one thread",
-     NULL},
+    {"fallback", 0, 0, G_OPTION_ARG_NONE, &options.fallback, "Without a device", NULL},
+    {"threads", 0, 0, G_OPTION_ARG_INT, &options.threads, "With --fallback, for clcsc and each of its peers (1)", "N"},
     {"output", 0, 0, G_OPTION_ARG_FILENAME, &options.folder, "Where the CSV and the chart go (.)", "FOLDER"},
     {"cuda-prefix", 0, 0, G_OPTION_ARG_STRING, &options.cuda_prefix,
      "Runs whatever uses CUDA, say with another GStreamer", "COMMAND"},
@@ -48,11 +48,9 @@ static gboolean measure_here(GError **error)
 
   for (guint i = 0; i < G_N_ELEMENTS(numbers) && words[i]; i++)
     numbers[i] = (guint)g_ascii_strtoull(words[i], NULL, 10);
-  g_autoptr(GArray) scenarios = list_scenarios((Target)numbers[0], options.pairs);
+  g_autoptr(GArray) scenarios = list_scenarios((Target)numbers[0], options.pairs, options.threads);
   Scenario *scenario = &g_array_index(scenarios, Scenario, numbers[1]);
-#ifdef HAVE_LIBYUV
-  register_libyuv_peer();
-#endif
+  register_peer();
   if (scenario->without_device)
     hide_devices();
   Contender contender = (Contender)numbers[2];
@@ -79,9 +77,10 @@ static gboolean measure_in_child(const char *program, Target target, guint index
                                  Contender contender, gboolean verifies, Figures *figures, GError **error)
 {
   g_autofree char *quoted = g_shell_quote(program), *output = NULL, *complaints = NULL;
-  g_autofree char *command = g_strdup_printf("%s %s --seconds=%f --pairs=%d '--measure=%u %u %u %d'",
-                                             uses_cuda && options.cuda_prefix ? options.cuda_prefix : "", quoted,
-                                             options.seconds, options.pairs, target, index, contender, verifies);
+  g_autofree char *command =
+      g_strdup_printf("%s %s --seconds=%f --pairs=%d --threads=%d '--measure=%u %u %u %d'",
+                      uses_cuda && options.cuda_prefix ? options.cuda_prefix : "", quoted, options.seconds,
+                      options.pairs, options.threads, target, index, contender, verifies);
   g_auto(GStrv) arguments = NULL;
 
   if (!g_shell_parse_argv(command, NULL, &arguments, error) ||
@@ -146,10 +145,10 @@ static gboolean run_all(const char *program, GError **error)
   g_autofree char *device = !only ? NULL : options.fallback ? g_strdup("no device") : choose_device(&target, error);
   if (!device)
     return FALSE;
-  g_autoptr(GArray) scenarios = list_scenarios(target, options.pairs),
+  g_autoptr(GArray) scenarios = list_scenarios(target, options.pairs, options.threads),
                     outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
   g_autofree char *version = gst_version_string();
-  g_print("%u CPU threads, %s\n", g_get_num_processors(), version);
+  g_print("%u CPU threads, %s\n", options.fallback ? (guint)options.threads : g_get_num_processors(), version);
   for (guint i = 0; i < scenarios->len; i++) {
     Outcome outcome = {g_array_index(scenarios, Scenario, i), options.rounds};
     g_autofree char *name = scenario_name(&outcome.scenario);
@@ -169,7 +168,7 @@ static gboolean run_all(const char *program, GError **error)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "No scenario's name matches \"%s\".", options.only);
   print_outcomes(outcomes);
   if (options.pairs > 0)
-    print_spread(outcomes, options.fallback ? VIDEOCONVERT_SINGLE : VIDEOCONVERT);
+    print_spread(outcomes, VIDEOCONVERT);
   return save_outcomes(outcomes, device, options.folder ? options.folder : ".", error);
 }
 
@@ -181,9 +180,9 @@ int main(int argc, char **argv)
   g_option_context_set_summary(parser, "Measures clcsc beside its peers. The GST_CLCSC_* variables choose the device.");
   g_option_context_add_main_entries(parser, entries, NULL);
   if (g_option_context_parse(parser, &argc, &argv, &error) &&
-      (argc > 1 || options.rounds < 1 || options.rounds > MAX_ROUNDS || !(options.seconds > 0)))
-    gst_clcsc_fail(&error, GST_CLCSC_ERROR_SETTINGS, "Give only options, 1 to %d rounds and a time above 0.",
-                   MAX_ROUNDS);
+      (argc > 1 || options.rounds < 1 || options.rounds > MAX_ROUNDS || !(options.seconds > 0) || options.threads < 1))
+    gst_clcsc_fail(&error, GST_CLCSC_ERROR_SETTINGS,
+                   "Give only options, 1 to %d rounds, and a time and threads above 0.", MAX_ROUNDS);
   gst_init(NULL, NULL);
   gst_clcsc_driver_init_debug();
   if (!error && (options.measure ? measure_here(&error) : run_all(argv[0], &error)))

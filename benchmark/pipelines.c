@@ -199,6 +199,7 @@ static gboolean verify(const Last *last_input, const Last *last_output, const Sc
                    .target = {0, (out.height - height) / 2, out.width, height},
                    .direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY,
                    .border = 0xff000000,
+                   .repeats_chroma = scenario->repeats_chroma,
                    .maps_hdr = scenario->maps_hdr,
                    .nudge = scenario->maps_hdr ? LEEWAY : 0,
                    .primaries = scenario->maps_hdr ? bt2020_to_bt709 : NULL};

@@ -44,15 +44,26 @@ static const Scenario formats_on_gpu[] = {
     {"NV12", "RGBP", UHD, WITH(LINK)},
 };
 
-static const Scenario both_ways_on_cpu[] = {
-    {"BGRx", "NV12", UHD, CPU_PEERS},
-    {"RGB", "NV12", UHD, 0},
-    {"BGRx", "NV12", 3839, 2159, 0},
+#define AGAINST_LIBYUV(size)                                                                                           \
+  {"BGRx", "NV12", size, CPU_PEERS}, {"BGRx", "I420", size, CPU_PEERS},                                                \
+      {"NV12", "BGRx", size, CPU_PEERS | WITH(LIBYUV_BILINEAR)},                                                       \
+      {"I420", "BGRx", size, CPU_PEERS | WITH(LIBYUV_BILINEAR)},                                                       \
+      {"NV12", "BGRx", size, WITH(LIBYUV), .repeats_chroma = TRUE},                                                    \
+      {"I420", "BGRx", size, WITH(LIBYUV), .repeats_chroma = TRUE},
+
+/* With a CPU driver, and with none. */
+static const Scenario full_hd_on_cpu[] = {AGAINST_LIBYUV(FULL_HD)}, uhd_on_cpu[] = {AGAINST_LIBYUV(UHD)};
+
+static const Scenario reduced_on_cpu[] = {
+    {"NV12", "NV12", UHD, .method = "bilinear2", FULL_HD},
+    {"NV12", "NV12", UHD, .method = "bilinear2", 640, 360},
+    {"BGRx", "BGRx", UHD, .method = "bilinear2", FULL_HD},
+    {"BGRx", "BGRx", UHD, .method = "bilinear2", 640, 360},
 };
 
-static const Scenario full_hd_on_cpu[] = {
-    {"BGRx", "NV12", FULL_HD, CPU_PEERS},
-    {"I420", "BGRx", FULL_HD, CPU_PEERS},
+static const Scenario awkward_on_cpu[] = {
+    {"RGB", "NV12", UHD},
+    {"BGRx", "NV12", 3839, 2159},
 };
 
 static const Scenario scaled[] = {
@@ -96,19 +107,10 @@ static const Scenario cold[] = {
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .pipelines = 2, .cold = TRUE},
 };
 
-static const Scenario without_device[] = {
-    {"BGRx", "NV12", FULL_HD},
-    {"NV12", "BGRx", FULL_HD},
-    {"BGRx", "NV12", FULL_HD, .method = "bilinear", HD},
-    {"BGRx", "NV12", FULL_HD, .method = "lanczos", HD},
-    {"NV12", "RGBP", FULL_HD, .method = "bilinear", HD},
-    {"NV12", "RGBP", FULL_HD, .method = "lanczos", HD},
-    /* videoconvert does these in one step. */
-    {"I420", "BGRx", FULL_HD},
+/* videoconvert does these in one step. */
+static const Scenario moved_on_cpu[] = {
     {"YUY2", "I420", FULL_HD},
     {"RGBA", "ARGB", FULL_HD},
-    {"NV12", "NV12", FULL_HD, .method = "bilinear", HD},
-    {"NV12", "NV12", FULL_HD, .method = "lanczos", HD},
 };
 
 static void add(GArray *list, const Scenario *scenarios, gsize count, gboolean both_ways, guint more_contenders)
@@ -135,7 +137,7 @@ static const char *random_native_format(GRand *random)
   return layout.format->name;
 }
 
-static void add_pairs(GArray *list, int pairs, Contender peer)
+static void add_pairs(GArray *list, int pairs)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
@@ -143,19 +145,16 @@ static void add_pairs(GArray *list, int pairs, Contender peer)
     Scenario pair = {NULL, NULL, FULL_HD};
     pair.in = random_native_format(random);
     pair.out = random_native_format(random);
-    add(list, &pair, pair.in != pair.out, FALSE, WITH(peer));
+    add(list, &pair, pair.in != pair.out, FALSE, WITH(VIDEOCONVERT));
   }
 }
 
-GArray *list_scenarios(Target target, int pairs)
+GArray *list_scenarios(Target target, int pairs, int threads)
 {
   GArray *list = g_array_new(FALSE, FALSE, sizeof(Scenario));
 
   if (pairs > 0) {
-    add_pairs(list, pairs, target == TARGET_FALLBACK ? VIDEOCONVERT_SINGLE : VIDEOCONVERT);
-  } else if (target == TARGET_FALLBACK) {
-    ADD(without_device, FALSE, WITH(VIDEOCONVERT_SINGLE));
-    ADD(hdr_on_cpu, FALSE, 0);
+    add_pairs(list, pairs);
   } else if (target == TARGET_GPU) {
     ADD(both_ways_on_gpu, TRUE, 0);
     ADD(sources_on_gpu, FALSE, 0);
@@ -166,16 +165,23 @@ GArray *list_scenarios(Target target, int pairs)
     ADD(cold, FALSE, 0);
     ADD(staying_on_gpu, FALSE, 0);
   } else {
-    ADD(both_ways_on_cpu, TRUE, 0);
-    ADD(sources_on_cpu, FALSE, 0);
     ADD(full_hd_on_cpu, FALSE, 0);
+    ADD(uhd_on_cpu, FALSE, 0);
+    ADD(awkward_on_cpu, TRUE, 0);
+    ADD(moved_on_cpu, FALSE, WITH(VIDEOCONVERT));
+    ADD(reduced_on_cpu, FALSE, WITH(SWSCALE) | WITH(ZIMG));
     ADD(scaled, FALSE, 0);
     ADD(turned_on_cpu, FALSE, 0);
     ADD(hdr_on_cpu, FALSE, 0);
+  }
+  if (pairs == 0 && target == TARGET_CPU_DEVICE) {
+    ADD(sources_on_cpu, FALSE, 0);
     ADD(cold, FALSE, 0);
   }
-  for (guint i = 0; i < list->len; i++)
-    g_array_index(list, Scenario, i).without_device = target == TARGET_FALLBACK;
+  for (Scenario *scenario = (Scenario *)list->data; scenario < (Scenario *)list->data + list->len; scenario++) {
+    scenario->without_device = target == TARGET_FALLBACK;
+    scenario->threads = scenario->without_device ? threads : (int)g_get_num_processors();
+  }
   return list;
 }
 
@@ -189,6 +195,8 @@ char *scenario_name(const Scenario *scenario)
     g_string_append_printf(name, " %dx%d %s", scenario->out_width, scenario->out_height, scenario->method);
   if (scenario->turns)
     g_string_append(name, " turned");
+  if (scenario->repeats_chroma)
+    g_string_append(name, " with chroma-mode=none");
   if (scenario->maps_hdr)
     g_string_append(name, " tone-mapped");
   if (scenario->input != INPUT_POOL)
@@ -224,7 +232,9 @@ const char *contender_name(Contender contender)
                                       "libyuv on 1 thread",
                                       "GL",
                                       "CUDA",
-                                      "videoconvert on 1 thread",
+                                      "libyuv, bilinear",
+                                      "swscale",
+                                      "zimg",
                                       "ffmpeg",
                                       "fallback=false",
                                       "the top rung alone",

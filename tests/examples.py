@@ -122,7 +122,7 @@ class Examples(InScratchFolder):
         program = BUILT.parent / "benchmark/clcsc-benchmark"
         options = ["--rounds=1", "--seconds=0.1", f"--output={self.folder}"]
         result = run(program, "--fallback", "--pairs=2", *options)
-        self.assertRegex(result.stdout, r"videoconvert on 1 thread, clcsc is [0-9.]+x", result.stderr)
+        self.assertRegex(result.stdout, r"videoconvert, clcsc is [0-9.]+x", result.stderr)
         result = run(program, "--only=NV12 live at 60 with empty caches$", *options)
         self.assertRegex(result.stdout, r"empty caches( \| [1-9][0-9]*){4} \|", result.stderr)
 
