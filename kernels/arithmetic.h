@@ -5,6 +5,7 @@
 #include "lanes/c.h"
 #include "operations/parameters.h"
 
+#include "io/fixed-rows.h"
 #include "operations/filter.h"
 #include "operations/functions.h"
 #include "operations/matrix.h"

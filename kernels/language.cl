@@ -25,6 +25,7 @@
 
 /* For the headers that are compiled as C too. */
 #define CONSTANT constant
+#define GLOBAL global
 
 #define ELEMENT(vector, i) ((i) == 0 ? (vector).x : (i) == 1 ? (vector).y : (i) == 2 ? (vector).z : (vector).w)
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))

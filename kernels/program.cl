@@ -24,6 +24,7 @@
 #if BY_ROWS
 #include "io/vectors.cl"
 #include "io/prefetch.cl"
+#include "lanes/walk.h"
 
 #undef LANE_COUNT
 #if SHORT_LANES
@@ -36,7 +37,7 @@
 #include "operations/all.cl"
 
 #if MATRIX_IS_FIXED_POINT && defined(__AVX2__)
-#include "lanes/avx2.cl"
+#include "lanes/fixed-point.cl"
 #endif
 #include "entry/rows.cl"
 #elif HAS_SCALE

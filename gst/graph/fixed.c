@@ -3,10 +3,14 @@
 
 #include <math.h>
 
+/* With green between red and blue. */
 static gboolean is_packed_rgb(const GstClcscLayout *layout)
 {
+  const GstClcscComponent *rgb = layout->components;
+
   return GST_VIDEO_FORMAT_INFO_IS_RGB(layout->format) && layout->n_planes == 1 && layout->word_bytes == 1 &&
-         layout->format->bits == 8 && layout->groups[0].pixels == 1 && layout->groups[0].bytes <= 4;
+         layout->format->bits == 8 && layout->groups[0].pixels == 1 && layout->groups[0].bytes <= 4 &&
+         rgb[0].bits[0] + rgb[2].bits[0] == 2 * rgb[1].bits[0];
 }
 
 static gboolean is_common_yuv(const GstClcscImage *image)
@@ -51,16 +55,32 @@ static void describe_to_rgb(const GstClcscAffine *matrix, IntRow fixed[3])
       fixed[o].at[i] = to_fixed(matrix->at[o][i], chroma_bits);
 }
 
+static void describe_chroma_up(GstClcscPass *pass)
+{
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++) {
+    ChromaWeights weights = gst_clcsc_pass_chroma_weights(pass, axis, GST_CLCSC_FIELD_NONE);
+    gint *quarters = &pass->matrix.fixed.outer_quarters.at[axis == HORIZONTAL ? 0 : 2];
+    quarters[0] = to_fixed(weights.up[0].at[0], 2);
+    quarters[1] = to_fixed(weights.up[1].at[2], 2);
+  }
+  pass->matrix.fixed_rows = !pass->filters_up                      ? CHROMA_ROWS_REPEATED
+                            : gst_clcsc_turn_moves(&pass->in.turn) ? CHROMA_ROWS_ANY
+                                                                   : CHROMA_ROWS_CENTRED;
+}
+
 void gst_clcsc_fixed_point_choose(GstClcscPass *pass)
 {
   GstClcscOutputMatrix *matrix = &pass->matrix;
-  gboolean from_rgb = is_packed_rgb(&pass->in.layout);
-  const GstClcscImage *rgb = from_rgb ? &pass->in : &pass->out, *yuv = from_rgb ? &pass->out : &pass->in;
 
-  matrix->fixed_point =
-      !GST_VIDEO_INFO_IS_INTERLACED(&pass->in.info) && is_packed_rgb(&rgb->layout) && is_common_yuv(yuv);
-  if (!matrix->fixed_point)
+  if (GST_VIDEO_INFO_IS_INTERLACED(&pass->in.info))
     return;
-  (from_rgb ? describe_from_rgb : describe_to_rgb)(&matrix->exact, matrix->fixed.rows);
-  matrix->fixed.cosited_x = gst_clcsc_image_grid(yuv, HORIZONTAL, GST_CLCSC_FIELD_NONE).phase == 0;
+  if (is_packed_rgb(&pass->in.layout) && is_common_yuv(&pass->out) && pass->filters_down) {
+    matrix->fixed_point = TRUE;
+    matrix->fixed.cosited_x = gst_clcsc_image_grid(&pass->out, HORIZONTAL, GST_CLCSC_FIELD_NONE).phase == 0;
+    describe_from_rgb(&matrix->exact, matrix->fixed.rows);
+  } else if (is_common_yuv(&pass->in) && is_packed_rgb(&pass->out.layout)) {
+    matrix->fixed_point = TRUE;
+    describe_chroma_up(pass);
+    describe_to_rgb(&matrix->exact, matrix->fixed.rows);
+  }
 }

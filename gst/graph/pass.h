@@ -39,6 +39,7 @@ typedef struct {
   gboolean luma_uses_chroma; /* between equal YUV matrices it does not */
   gboolean fixed_point;      /* if so, `fixed` is what must be applied */
   FixedMatrix fixed;
+  ChromaRows fixed_rows;
 } GstClcscOutputMatrix;
 
 typedef struct {

@@ -265,8 +265,7 @@ static void complete_last_pass(Splitter *splitter, const GstClcscPass *ending, c
   pass->border = ending->border;
   memcpy(pass->dithered, ending->dithered, sizeof pass->dithered);
   complete_pass(splitter, out, target);
-  if (!has_operations(pass) && pass->matrix.only_recodes && options->chroma_mode == GST_VIDEO_CHROMA_MODE_FULL &&
-      options->matrix_mode == GST_VIDEO_MATRIX_MODE_FULL)
+  if (!has_operations(pass) && pass->matrix.only_recodes && options->matrix_mode == GST_VIDEO_MATRIX_MODE_FULL)
     gst_clcsc_fixed_point_choose(pass);
 }
 

@@ -1,38 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The kernels for CPUs, from the input's planes to the output's. A work-item walks along a row of blocks with vectors,
- * and does the ends one by one.
- *
- *   0   [1 .. 8] [8 .. 15] [16 .. 23] [20 .. 27]   28      a row of 29 blocks, with a vector in each bracket
- */
-
-/* Vectors of `lanes` cover the blocks from `first` to before `end`: none, in a row that is too short for one. */
-typedef struct {
-  int first, end, lanes;
-} Vectors;
+/* The kernels for CPUs, from the input's planes to the output's. A work-item walks along rows of blocks. */
 
 INLINE Vectors vectors_in_row(int width, int lanes, int margin_left, int margin_right)
 {
-  Vectors inside = {margin_left, width / BLOCK_W - margin_right, lanes}, none = {0, 0, lanes};
-  return inside.end - inside.first >= lanes ? inside : none;
+  return vectors_between(margin_left, width / BLOCK_W - margin_right, lanes);
 }
-
-/* Steps to aligned vectors after the first. The last one overlaps its neighbour rather than leave a remainder. */
-INLINE int next_vector(Vectors inside, int block)
-{
-  int last = inside.end - inside.lanes, next = (block + inside.lanes) & -inside.lanes;
-  return block == last ? inside.end : next < last ? next : last;
-}
-
-INLINE int skip_vectors(Vectors inside, int block)
-{
-  return block == inside.first ? inside.end : block;
-}
-
-/* Vectors come first: a store may spill into the block to its right. */
-#define EACH_VECTOR(block, inside)                                                                                     \
-  for (int block = (inside).first; block < (inside).end; block = next_vector(inside, block))
-#define EACH_SINGLE(block, inside, blocks)                                                                             \
-  for (int block = skip_vectors(inside, 0); block < (blocks); block = skip_vectors(inside, block + 1))
 
 #if !HAS_SCALE
 kernel void convert(FRAME_PARAMETERS)
@@ -42,10 +14,7 @@ kernel void convert(FRAME_PARAMETERS)
 
 #ifdef FIXED_LANES
   Vectors inside = vectors_in_row(a->out_width, FIXED_LANES, 1, 1);
-  EACH_VECTOR (block, inside) {
-    prefetch_below(a, &planes, block, block_row, FIXED_LANES);
-    convert_fixed(a, &planes, block * BLOCK_W, block_row);
-  }
+  convert_in_fixed_point(a, &planes, inside, block_row);
 #else
   Vectors inside = vectors_in_row(a->out_width, LANE_COUNT, BLOCKS_LEFT, BLOCKS_RIGHT + SPILL_BLOCKS);
   EACH_VECTOR (block, inside) {
@@ -85,13 +54,13 @@ INLINE void scale_line_horizontally(constant Arguments *a, global const int *tab
 {
   FilterArguments filter = *filter_for_line(a, line_row, c);
   global const float *from = INPUT_LINE(a, lines, line_row, c);
-  global const float8 *weights = (global const float8 *)(tables + filter.weights);
-  global float8 *to = (global float8 *)(OUTPUT_LINE(a, lines, line_row, c) + filter.start);
+  global const Floats *weights = (global const Floats *)(tables + filter.weights);
+  global Floats *to = (global Floats *)(OUTPUT_LINE(a, lines, line_row, c) + filter.start);
   long vectors = filter.count / FLOAT_LANES;
 
   for (long i = 0; i < vectors; i++)
-    to[i] =
-        scale_horizontally_x8(from, tables + filter.firsts + i * FLOAT_LANES, weights + i * filter.taps, filter.taps);
+    to[i] = scale_across(from, tables + filter.firsts + i * FLOAT_LANES, weights + i * filter.taps, filter.taps,
+                         LONG_FILTERS);
 }
 
 #if HAS_OPERATIONS_AFTER

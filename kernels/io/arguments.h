@@ -15,8 +15,7 @@ typedef int64_t ByteOffset __attribute__((aligned(8)));
 /* Blocks that one vector of floats holds. */
 #define FLOAT_LANES 8
 
-/* Where a horizontal filter keeps weight `t` of its `x`th sample: as vectors use them, x beside x + 4. */
-#define HORIZONTAL_WEIGHT(x, t, taps) (((x) & ~7) * (taps) + ((t) & ~3) * 8 + ((x)&3) * 8 + ((x)&4) + ((t)&3))
+#define HORIZONTAL_WEIGHT(x, t, taps) WEIGHT_IN_VECTORS(x, t, taps, FLOAT_LANES)
 
 typedef struct {
   ByteOffset offset; /* of the first row in the plane's buffer; zero here, as a kernel gets it by value */

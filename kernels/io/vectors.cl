@@ -12,7 +12,6 @@ typedef uchar8 __attribute__((aligned(1), may_alias)) LooseBytes8;
 typedef ushort8 __attribute__((aligned(1), may_alias)) LooseShorts8;
 typedef uint4 __attribute__((aligned(1), may_alias)) LooseWords4;
 typedef uint8 __attribute__((aligned(1), may_alias)) LooseWords8;
-typedef float4 __attribute__((aligned(4))) LooseFloats4;
 
 #define SHUFFLE __builtin_shufflevector
 #define JOIN(low, high) SHUFFLE(low, high, 0, 1, 2, 3, 4, 5, 6, 7)

@@ -7,9 +7,11 @@
 
 #define LANE_COUNT 1
 #define CONSTANT const
+#define GLOBAL
 #define INLINE static inline __attribute__((always_inline))
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `i`.
-#define UNROLLED(i, from, to) for (int i = (from); i < (to); i++)
+#define UNROLLED(i, from, to) _Pragma("GCC unroll 16") for (int i = (from); i < (to); i++)
+#define ROLLED _Pragma("GCC unroll 1")
 
 typedef float Float_x1, Sample_x1;
 typedef int Int_x1;

@@ -69,40 +69,6 @@ INLINE void store_in_line_x8(global float *to, int count, const float8 *values)
     store_words_x8((global uchar *)to, 4 * count, 0, words);
 }
 
-INLINE float8 load_float_halves(global const float *low, global const float *high)
-{
-  return JOIN(*(global const LooseFloats4 *)low, *(global const LooseFloats4 *)high);
-}
-
-INLINE float8 add_pairs(float8 a, float8 b)
-{
-  return EVEN_WORDS(a, b) + ODD_WORDS(a, b);
-}
-
-INLINE void sum_taps(global const float *line, global const int *firsts, global const float8 *weights, int taps,
-                     float8 *sum)
-{
-  UNROLLED (i, 0, 4)
-    sum[i] = load_float_halves(line + firsts[i], line + firsts[i + 4]) * weights[i];
-  ROLLED
-  for (int t = TAP_GROUP; t < taps; t += TAP_GROUP)
-    UNROLLED (i, 0, 4)
-      sum[i] += load_float_halves(line + t + firsts[i], line + t + firsts[i + 4]) * weights[t + i];
-}
-
-/* Eight scaled samples of a line, each summed in the same order as a single one. */
-INLINE float8 scale_horizontally_x8(global const float *line, global const int *firsts, global const float8 *weights,
-                                    int taps)
-{
-  float8 sum[4] = {0.0F, 0.0F, 0.0F, 0.0F}, part[4];
-
-  for (int t = 0; LONG_FILTERS && t < taps; t += TAPS_PER_SUM) {
-    sum_taps(line + t, firsts, weights + t, min(taps - t, TAPS_PER_SUM), part);
-    UNROLLED (i, 0, 4)
-      sum[i] += part[i];
-  }
-  if (!LONG_FILTERS)
-    sum_taps(line, firsts, weights, taps, sum);
-  return add_pairs(add_pairs(sum[0], sum[1]), add_pairs(sum[2], sum[3]));
-}
+#define VECTOR_BYTES 32
+#include "across.h"
 #endif

@@ -8,7 +8,7 @@ INLINE FloatLanes LANES(add_term)(FloatLanes sum, FloatLanes sample, float coeff
   return sum + sample * coefficient;
 }
 
-/* Fixed point has the roundings of lanes/avx2.cl. Filtering 8-bit samples is exact, in floats as in integers. The
+/* Fixed point has the roundings of lanes/to-rgb.h. Filtering 8-bit samples is exact, in floats as in integers. The
  * coefficients fit 16 bits, and a GPU multiplies faster if it knows. */
 #define FIXED_PRODUCT(sample, coefficient) ((sample) * (int)(short)(coefficient))
 

@@ -15,6 +15,10 @@ typedef struct {
 /* The scaler's horizontal filters have a multiple of this many taps, and keep as many running sums. */
 #define TAP_GROUP 4
 
+/* Where such a filter keeps weight `t` of its `x`th sample, for vectors of `lanes`: x beside x + 4, and so on. */
+#define WEIGHT_IN_VECTORS(x, t, taps, lanes)                                                                           \
+  (((x) & -(lanes)) * (taps) + (((t) & ~3) + ((x)&3)) * (lanes) + ((x) & ((lanes)-4)) + ((t)&3))
+
 /* Long filters are summed in parts, or the rounding errors of thousands of taps would show. */
 #define TAPS_PER_SUM 64
 
@@ -52,8 +56,20 @@ typedef struct {
 
 typedef struct {
   IntRow rows[3];
-  int cosited_x; /* whether the subsampled side's chroma sits on the even pixels */
+  int cosited_x;         /* from RGB: whether chroma sits on the even pixels */
+  IntRow outer_quarters; /* to RGB: what an even and an odd column, then row, take from the chroma on their side */
 } FixedMatrix;
+
+/* How the rows of chroma are mixed on their way up. Each has code of its own, and the first two are faster. */
+typedef enum { CHROMA_ROWS_CENTRED, CHROMA_ROWS_REPEATED, CHROMA_ROWS_ANY } ChromaRows;
+
+/* Both sides of a pass in fixed point. */
+typedef struct {
+  int pixel_bytes, rgba_bytes[4]; /* the size of an RGB pixel, and the places in it. Without alpha, one is spare */
+  int alpha;                      /* the output's, or its padding */
+  int interleaves, swaps_chroma;  /* U and V share a plane; and V comes first there */
+  ChromaRows rows;
+} FixedLayout;
 
 /* y = x < knee ? slope * x : gain * (scale * x + bias) ^ exponent + offset */
 typedef struct {

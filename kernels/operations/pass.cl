@@ -13,7 +13,7 @@
  *   MATRIX_IS_YUV_TO_YUV   luma needs chroma only if the arguments say so
  *   MATRIX_SHARES_LUMA     every row has the same first coefficient and offset
  *   MATRIX_IS_FIXED_POINT  the arguments have the matrix in integers
- *   FIXED_INPUT_IS_TURNED  and the input's chroma may have any phase
+ *   FIXED_CHROMA_ROWS      and how its chroma rows are mixed then: a ChromaRows
  *   DITHERED               for each output component, whether it is
  */
 

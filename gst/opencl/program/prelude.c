@@ -73,7 +73,7 @@ static void define_matrix(GString *text, const GstClcscPass *pass)
   define(text, "MATRIX_", "IS_YUV_TO_YUV", matrix->pattern == GST_CLCSC_MATRIX_YUV_TO_YUV);
   define(text, "MATRIX_", "SHARES_LUMA", matrix->shares_luma);
   define(text, "MATRIX_", "IS_FIXED_POINT", matrix->fixed_point);
-  define(text, "", "FIXED_INPUT_IS_TURNED", matrix->fixed_point && gst_clcsc_turn_moves(&pass->in.turn));
+  define(text, "", "FIXED_CHROMA_ROWS", (gint)matrix->fixed_rows);
 }
 
 /* `first` is their place in the kernel's arguments. */
