@@ -18,12 +18,12 @@ cpu_sources = files(
   'cpu/allocator.c', 'cpu/backend.c', 'cpu/bands.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/packing.c',
   'cpu/rows/chain.c', 'cpu/rows/chroma.c', 'cpu/rows/colour.c', 'cpu/rows/read.c', 'cpu/rows/samples.c',
   'cpu/rows/scale.c', 'cpu/rows/step.c', 'cpu/rows/write.c', 'cpu/turn.c', 'cpu/video-converter.c', 'cpu/view.c',
-  'cpu/workers.c',
+  'cpu/resources.c', 'cpu/thread-count.c', 'cpu/workers.c',
 )
 opencl_sources = files(
   'opencl/backend.c', 'opencl/banding.c', 'opencl/converter.c', 'opencl/device/choice.c',
   'opencl/device/command-queue.c', 'opencl/device/context.c', 'opencl/device/device.c', 'opencl/device/driver.c',
-  'opencl/device/environment.c', 'opencl/device/quirks.c', 'opencl/device/ram.c', 'opencl/memory/cuda-import.c',
+  'opencl/device/environment.c', 'opencl/device/quirks.c', 'opencl/memory/cuda-import.c',
   'opencl/memory/cuda-staging.c', 'opencl/memory/external.c', 'opencl/memory/host-import.c',
   'opencl/memory/pinned-allocator.c', 'opencl/memory/pinning.c', 'opencl/memory/region.c', 'opencl/memory/resident.c',
   'opencl/memory/transfer.c', 'opencl/program/cache.c', 'opencl/program/dispatch.c',

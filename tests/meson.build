@@ -23,14 +23,14 @@ suites = [
   ['element/memory-caps', false, 0], ['element/hold', false, 1], ['element/neighbours', true, 2],
   ['stream/deferring', true, 2],
   ['stream/faults', true, 8], ['stream/live', true, 3],
-  ['opencl/device/devices', false, 1], ['opencl/device/ram', false, 0],
+  ['opencl/device/devices', false, 1],
   ['opencl/memory/cuda', false, 5],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
   ['opencl/memory/routes', false, 1], ['opencl/memory/resident', true, 5],
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
   ['opencl/banding', false, 2],
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
-  ['image/buffers', true, 1], ['graph/graph', false, 0],
+  ['cpu/resources', false, 0], ['image/buffers', true, 1], ['graph/graph', false, 0],
   ['kernels/programs', true, 9],
 ]
 

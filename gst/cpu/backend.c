@@ -4,6 +4,7 @@
 #include "allocator.h"
 #include "packing.h"
 #include "rows/chain.h"
+#include "thread-count.h"
 #include "turn.h"
 #include "video-converter.h"
 
@@ -15,6 +16,7 @@ typedef struct {
 
 struct GstClcscCpu {
   GstClcscRunner runner;
+  GstClcscThreadCount thread_count;
   GstClcscGraph *graph; /* that `kept` is for */
   Kept kept[GST_CLCSC_MAX_PASSES];
 };
@@ -27,13 +29,19 @@ GstClcscCpu *gst_clcsc_cpu_new(const GstClcscLoops *loops)
   return cpu;
 }
 
-void gst_clcsc_cpu_reset(GstClcscCpu *cpu)
+static void forget_graph(GstClcscCpu *cpu)
 {
   for (gint i = 0; i < GST_CLCSC_MAX_PASSES; i++) {
     g_clear_pointer(&cpu->kept[i].chains, g_ptr_array_unref);
     g_clear_pointer(&cpu->kept[i].video_converter, gst_clcsc_video_converter_free);
   }
   g_clear_pointer(&cpu->graph, gst_clcsc_graph_unref);
+}
+
+void gst_clcsc_cpu_reset(GstClcscCpu *cpu)
+{
+  forget_graph(cpu);
+  cpu->thread_count = (GstClcscThreadCount){0};
 }
 
 void gst_clcsc_cpu_free(GstClcscCpu *cpu)
@@ -64,7 +72,7 @@ static void run_chains(GstClcscRunner *runner, Kept *kept, const GstClcscTask *t
 {
   gint n_fields = gst_clcsc_pass_count_fields(task->pass), n_bands = gst_clcsc_task_count_bands(task);
 
-  /* An application may give its task pool other threads at any time. */
+  /* The count of threads may change at any time. */
   if (!kept->chains || (gint)kept->chains->len != n_fields * n_bands) {
     g_clear_pointer(&kept->chains, g_ptr_array_unref);
     kept->chains = g_ptr_array_new_with_free_func((GDestroyNotify)gst_clcsc_chain_free);
@@ -95,10 +103,12 @@ gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcs
                            const GstClcscFrame *in, const GstClcscFrame *out, GError **error)
 {
   GstClcscFrame read = {0}, written = {0}; /* between the passes */
+  guint threads = gst_clcsc_thread_count_get(&cpu->thread_count, graph->options);
+  GstClockTime started = gst_util_get_timestamp();
   gboolean done = TRUE;
 
   if (graph != cpu->graph) {
-    gst_clcsc_cpu_reset(cpu);
+    forget_graph(cpu);
     cpu->graph = gst_clcsc_graph_ref(graph);
   }
   for (gint i = passes.first; done && i < passes.end; i++) {
@@ -108,13 +118,16 @@ gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcs
 
     if (gst_clcsc_image_has_layout(&pass->in))
       gst_clcsc_frame_crop(&cropped, &pass->in.layout, pass->skipped[HORIZONTAL], pass->skipped[VERTICAL]);
-    done = (is_last || gst_clcsc_frame_allocate(&written, &pass->out, cpu->runner.allocator, error)) &&
-           run_pass(&cpu->runner, &cpu->kept[i],
-                    &(GstClcscTask){pass, graph->options, &cropped, is_last ? out : &written}, error);
+    done =
+        (is_last || gst_clcsc_frame_allocate(&written, &pass->out, cpu->runner.allocator, error)) &&
+        run_pass(&cpu->runner, &cpu->kept[i],
+                 &(GstClcscTask){pass, graph->options->task_pool, threads, &cropped, is_last ? out : &written}, error);
     gst_clcsc_frame_clear(&read);
     read = written;
     written = (GstClcscFrame){0};
   }
   gst_clcsc_frame_clear(&read);
+  gst_clcsc_thread_count_note_frame(&cpu->thread_count, graph->options, &graph->passes.at[0].in.info,
+                                    gst_util_get_timestamp() - started);
   return done;
 }

@@ -18,5 +18,5 @@ GstAllocator *gst_clcsc_cpu_allocator(GstClcscCpu *cpu);
 gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcscPassRange passes,
                            const GstClcscFrame *in, const GstClcscFrame *out, GError **error);
 
-/* Frees what it has kept from the last frame for the next. */
+/* Frees what it has kept from the last frame for the next, and forgets how many threads the stream needed. */
 void gst_clcsc_cpu_reset(GstClcscCpu *cpu);

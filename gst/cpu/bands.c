@@ -16,7 +16,7 @@ gint gst_clcsc_task_count_bands(const GstClcscTask *task)
 {
   guint most = (guint)CLAMP(task->pass->out.info.height / LEAST_BAND_ROWS, 1, MOST_BANDS);
 
-  return (gint)MIN(gst_clcsc_workers_count(task->options), most);
+  return (gint)MIN(task->threads, most);
 }
 
 static void take_field(GstClcscPlane *planes, const GstClcscFrame *frame, GstClcscField field, gboolean read)
@@ -46,5 +46,5 @@ void gst_clcsc_run_in_bands(GstClcscRunner *runner, const GstClcscTask *task, gi
 {
   Bands bands = {task, runner->loops, n_bands, work, data};
 
-  gst_clcsc_workers_run(&runner->workers, task->options, run_band, &bands, n_fields * n_bands);
+  gst_clcsc_workers_run(&runner->workers, task->pool, task->threads, run_band, &bands, n_fields * n_bands);
 }

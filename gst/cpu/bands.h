@@ -15,7 +15,8 @@ typedef struct {
 /* One pass on one frame. */
 typedef struct {
   const GstClcscPass *pass;
-  const GstClcscOptions *options; /* for the threads */
+  GstTaskPool *pool; /* the application's, or NULL */
+  guint threads;
   const GstClcscFrame *in, *out;
 } GstClcscTask;
 

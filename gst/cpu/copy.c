@@ -90,5 +90,5 @@ void gst_clcsc_copy_in_bands(const GstClcscCopy *copy, GstClcscWorkers *workers)
   guint cores = g_get_num_processors(), threads = CLAMP(cores / 2, MIN(cores, 2), MAX_BANDS);
   Bands bands = {copy, CLAMP(copy->row_bytes * copy->rows / LEAST_BAND_BYTES, 1, threads)};
 
-  gst_clcsc_workers_run(workers, &(GstClcscOptions){.n_threads = threads}, copy_band, &bands, (gint)bands.count);
+  gst_clcsc_workers_run(workers, NULL, threads, copy_band, &bands, (gint)bands.count);
 }

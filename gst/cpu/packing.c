@@ -96,7 +96,7 @@ gboolean gst_clcsc_repack(GstClcscRunner *runner, const GstClcscTask *task, GErr
   if (packs ? !gst_clcsc_view_for_writing(&view, task->out, &pass->out.info, runner->allocator, error)
             : !gst_clcsc_view_for_reading(&view, task->in, &pass->in.info, runner->allocator, error))
     return FALSE;
-  gst_clcsc_workers_run(&runner->workers, task->options, repack_band, &repacking, repacking.n_bands);
+  gst_clcsc_workers_run(&runner->workers, task->pool, task->threads, repack_band, &repacking, repacking.n_bands);
   if (packs)
     gst_clcsc_view_write_back(&view, task->out);
   return TRUE;

@@ -10,6 +10,7 @@ enum { USUAL_MAX_TAPS = 128 };
 
 struct GstClcscVideoConverter {
   GstVideoConverter *converter;
+  guint threads;
   GstTaskPool *pool; /* the converter holds the reference */
   gboolean ignores_fields;
 };
@@ -44,7 +45,7 @@ static void set_method(GstStructure *config, const GstClcscOptions *options)
     gst_structure_set(config, GST_VIDEO_RESAMPLER_OPT_MAX_TAPS, G_TYPE_INT, methods[m].max_taps, NULL);
 }
 
-static GstStructure *describe_conversion(const GstClcscPass *pass)
+static GstStructure *describe_conversion(const GstClcscPass *pass, guint threads)
 {
   const GstClcscOptions *options = &pass->options;
   const GstVideoRectangle *source = &pass->geometry.source, *target = &pass->geometry.target;
@@ -70,7 +71,7 @@ static GstStructure *describe_conversion(const GstClcscPass *pass)
   SET(MATRIX_MODE, GST_TYPE_VIDEO_MATRIX_MODE, options->matrix_mode);
   SET(GAMMA_MODE, GST_TYPE_VIDEO_GAMMA_MODE, options->gamma_mode);
   SET(PRIMARIES_MODE, GST_TYPE_VIDEO_PRIMARIES_MODE, options->primaries_mode);
-  SET(THREADS, G_TYPE_UINT, gst_clcsc_workers_count(options));
+  SET(THREADS, G_TYPE_UINT, threads);
 #undef SET
   set_method(config, options);
   return config;
@@ -132,12 +133,14 @@ static gboolean runs_tasks(GstTaskPool *pool)
   return prepared && gst_shared_task_pool_get_max_threads(GST_SHARED_TASK_POOL(pool)) > 0;
 }
 
-static GstClcscVideoConverter *video_converter_new(const GstClcscPass *pass, GstTaskPool *pool, GError **error)
+static GstClcscVideoConverter *video_converter_new(const GstClcscPass *pass, GstTaskPool *pool, guint threads,
+                                                   GError **error)
 {
   const GstStructure *chosen = pass->options.converter_config;
-  GstStructure *config = chosen ? crop_user_config(chosen, &pass->geometry.source) : describe_conversion(pass);
+  GstStructure *config = chosen ? crop_user_config(chosen, &pass->geometry.source) : describe_conversion(pass, threads);
   GstVideoInfo in = pass->in.info, out = pass->out.info;
-  GstClcscVideoConverter self = {.pool = pool, .ignores_fields = !fit_filter_to_fields(config, &in, &out)};
+  GstClcscVideoConverter self = {
+      .pool = pool, .threads = threads, .ignores_fields = !fit_filter_to_fields(config, &in, &out)};
 
   if (self.ignores_fields)
     in.interlace_mode = out.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
@@ -170,14 +173,14 @@ gboolean gst_clcsc_video_converter_run(GstClcscVideoConverter **kept, const GstC
                                        const GstClcscTask *task, GError **error)
 {
   const GstClcscPass *pass = task->pass;
-  GstTaskPool *pool = runs_tasks(pass->options.task_pool) ? pass->options.task_pool : NULL;
+  GstTaskPool *pool = runs_tasks(task->pool) ? task->pool : NULL;
   g_auto(GstClcscView) from = {0}, to = {0};
 
-  if (*kept && (*kept)->pool != pool)
+  if (*kept && ((*kept)->pool != pool || (*kept)->threads != task->threads))
     g_clear_pointer(kept, gst_clcsc_video_converter_free);
   if (!gst_clcsc_view_for_reading(&from, task->in, &pass->in.info, runner->allocator, error) ||
       !gst_clcsc_view_for_writing(&to, task->out, &pass->out.info, runner->allocator, error) ||
-      (!*kept && !(*kept = video_converter_new(pass, pool, error))))
+      (!*kept && !(*kept = video_converter_new(pass, pool, task->threads, error))))
     return FALSE;
   if ((*kept)->ignores_fields)
     from.frame.flags = to.frame.flags = GST_VIDEO_FRAME_FLAG_NONE;

@@ -27,16 +27,6 @@ static void help(gpointer data)
   g_atomic_rc_box_release_full(batch, batch_clear);
 }
 
-guint gst_clcsc_workers_count(const GstClcscOptions *options)
-{
-  guint asked = options->n_threads ? options->n_threads : g_get_num_processors();
-
-  if (!GST_IS_SHARED_TASK_POOL(options->task_pool))
-    return asked;
-  guint in_pool = gst_shared_task_pool_get_max_threads(GST_SHARED_TASK_POOL(options->task_pool));
-  return MAX(options->n_threads_given && options->n_threads ? MIN(asked, in_pool) : in_pool, 1);
-}
-
 static GstTaskPool *own_pool(GstClcscWorkers *workers, guint threads)
 {
   if (!workers->own_pool) {
@@ -55,14 +45,15 @@ static gboolean was_refused(GstTaskPool *pool, const GError *error)
   return error ? error->domain != G_THREAD_ERROR : GST_IS_SHARED_TASK_POOL(pool);
 }
 
-void gst_clcsc_workers_run(GstClcscWorkers *workers, const GstClcscOptions *options, GstClcscWork work, gpointer data,
+void gst_clcsc_workers_run(GstClcscWorkers *workers, GstTaskPool *pool, guint threads, GstClcscWork work, gpointer data,
                            gint count)
 {
-  guint helpers = MIN(gst_clcsc_workers_count(options), (guint)count) - 1;
-  GstTaskPool *pool = options->task_pool || helpers == 0 ? options->task_pool : own_pool(workers, helpers);
+  guint helpers = MIN(threads, (guint)count) - 1;
   g_autoptr(GPtrArray) tasks = g_ptr_array_new();
   Batch *batch = g_atomic_rc_box_new(Batch);
 
+  if (!pool && helpers > 0)
+    pool = own_pool(workers, helpers);
   *batch = (Batch){work, data, count, .done = g_async_queue_new()};
   for (guint i = 0; i < helpers; i++) {
     g_autoptr(GError) error = NULL;

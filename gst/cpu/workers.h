@@ -2,20 +2,18 @@
 /* Shares a frame's work among the calling thread and those of a GstTaskPool. For one caller at a time. */
 #pragma once
 
-#include "graph/options.h"
+#include <gst/gst.h>
 
 /* Starts zeroed. */
 typedef struct {
-  GstTaskPool *own_pool; /* for options that bring none */
+  GstTaskPool *own_pool; /* for callers that bring none */
 } GstClcscWorkers;
-
-/* The threads that `options` ask for, the caller's among them. */
-guint gst_clcsc_workers_count(const GstClcscOptions *options);
 
 typedef void (*GstClcscWork)(gpointer data, gint index);
 
-/* Calls `work` once for each index below `count`, and returns when all have returned. */
-void gst_clcsc_workers_run(GstClcscWorkers *workers, const GstClcscOptions *options, GstClcscWork work, gpointer data,
+/* Calls `work` once for each index below `count`, and returns when all have returned. `threads` includes the caller's.
+ * `pool` may be NULL. */
+void gst_clcsc_workers_run(GstClcscWorkers *workers, GstTaskPool *pool, guint threads, GstClcscWork work, gpointer data,
                            gint count);
 
 void gst_clcsc_workers_clear(GstClcscWorkers *workers);

@@ -231,7 +231,8 @@ void gst_clcsc_properties_install(GObjectClass *klass)
   install_colour_properties(klass);
   install_scaling_properties(klass);
   INSTALL(N_THREADS, options.n_threads, uint, "n-threads", "Threads",
-          "Threads for converting on the CPU; 0 is one a core", 0, G_MAXUINT, 1, ANY_TIME);
+          "Threads for converting on the CPU; 0 is one a core. Until it is set, as many as the frame rate needs", 0,
+          G_MAXUINT, 1, ANY_TIME);
   INSTALL(CONVERTER_CONFIG, options.converter_config, boxed, "converter-config", "Converter configuration",
           "Options for the conversion, in place of the other properties. Setting any " LEAVES_DEVICE,
           GST_TYPE_STRUCTURE, ANY_TIME);

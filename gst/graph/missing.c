@@ -105,10 +105,7 @@ static GstClcscOptions only_moving(const GstClcscOptions *chosen)
                            .method = GST_CLCSC_METHOD_BILINEAR,
                            .envelope = 2,
                            .sharpness = 1,
-                           .sdr_white = chosen->sdr_white,
-                           .n_threads = chosen->n_threads,
-                           .n_threads_given = chosen->n_threads_given,
-                           .task_pool = chosen->task_pool};
+                           .sdr_white = chosen->sdr_white};
 }
 
 /* Our passes only crop and turn, and leave GstVideoConverter an upright picture of the source's size. */

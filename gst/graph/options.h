@@ -50,7 +50,7 @@ typedef struct {
   gboolean crop_to_fit;
 
   guint n_threads;
-  gboolean n_threads_given;       /* otherwise a shared task pool decides */
+  gboolean n_threads_given;       /* otherwise a shared task pool decides, or else the time that frames take */
   GstStructure *converter_config; /* may be NULL */
 
   /* These are no properties. The element sets them. */

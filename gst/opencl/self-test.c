@@ -111,7 +111,7 @@ static void use_positive_weights(GstClcscPass *pass)
 /* The same pass, on a whole progressive frame of the test's size. */
 static GstClcscGraph *graph_for(GstClcscPass pass, gint width, gint height)
 {
-  GstClcscGraph *graph = gst_clcsc_graph_new_empty(&(GstClcscOptions){.n_threads = 1});
+  GstClcscGraph *graph = gst_clcsc_graph_new_empty(&(GstClcscOptions){.n_threads = 1, .n_threads_given = TRUE});
   Turn turn = pass.operation == GST_CLCSC_OP_TURN ? pass.geometry.turn : (Turn){0};
 
   pass.in.scan = pass.out.scan = GST_CLCSC_SCAN_PROGRESSIVE;

@@ -2,6 +2,8 @@
 /* n-threads, and the application's task pool. */
 #include "suites.h"
 
+#include "cpu/resources.h"
+#include "cpu/thread-count.h"
 #include "cpu/workers.h"
 #include <malloc.h>
 
@@ -76,9 +78,54 @@ GST_START_TEST(n_threads_counts_the_calling_thread_and_may_change)
   g_object_set(rig->element, "n-threads", 3, NULL);
   fail_unless_equals_int(tasks_for_a_frame(rig), 2);
   g_object_set(rig->element, "n-threads", 0, NULL);
-  fail_unless_equals_int(tasks_for_a_frame(rig), MIN((gint)g_get_num_processors(), 16) - 1);
+  fail_unless_equals_int(tasks_for_a_frame(rig), MIN((gint)gst_clcsc_usable_cores("/"), 16) - 1);
   g_object_set(rig->element, "n-threads", G_MAXUINT, NULL);
   fail_unless_equals_int(tasks_for_a_frame(rig), 15);
+}
+GST_END_TEST
+
+/* No machine converts a frame in half a microsecond, and each does in half an hour. */
+GST_START_TEST(a_stream_that_falls_behind_gets_every_core_unless_n_threads_is_set)
+{
+  static const struct {
+    const char *launch, *rate;
+    gboolean grows;
+  } streams[] = {
+      {"clcsc", "framerate=1000000/1", TRUE},
+      {"clcsc dither-quantization=2", "framerate=1000000/1", TRUE},
+      {"clcsc", "framerate=1/3600"},
+      {"clcsc", "framerate=0/1"},
+      {"clcsc n-threads=1", "framerate=1000000/1"},
+  };
+  guint property;
+
+  count_tasks_of(GST_TYPE_SHARED_TASK_POOL);
+  hide_devices();
+  g_autoptr(Rig) rig = rig_new(streams[__i__].launch);
+  rig_set_caps(rig, make_caps("BGRx", 64, 1024, streams[__i__].rate), make_caps("NV12", 64, 1024, streams[__i__].rate));
+  for (guint i = 0; i < 4; i++) {
+    picture_free(rig_convert(rig, rig_frame(rig, i)));
+    fail_unless_equals_int(g_atomic_int_get(&tasks) > 0,
+                           i >= 2 && streams[__i__].grows && gst_clcsc_usable_cores("/") > 1);
+  }
+  g_object_get(rig->element, "n-threads", &property, NULL);
+  fail_unless_equals_uint64(property, 1);
+}
+GST_END_TEST
+
+GST_START_TEST(threads_are_added_until_a_frame_takes_half_its_duration)
+{
+  /* A frame has 10 ms. Each is what it takes, and the threads that follow from that. */
+  static const guint frames[][2] = {{90, 1}, {9, 1},  {11, 1}, {10, 1}, {40, 1}, {25, 3}, {30, 3}, {9, 3},
+                                    {12, 3}, {11, 4}, {50, 4}, {50, 8}, {50, 8}, {50, 8}, {1, 8}};
+  GstVideoInfo info = {.fps_n = 50, .fps_d = 1};
+  GstClcscOptions options = {.n_threads = 1};
+  GstClcscThreadCount count = {.cores = 8};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(frames); i++) {
+    gst_clcsc_thread_count_note_frame(&count, &options, &info, frames[i][0] * GST_MSECOND);
+    fail_unless_equals_uint64(gst_clcsc_thread_count_get(&count, &options), frames[i][1]);
+  }
 }
 GST_END_TEST
 
@@ -135,7 +182,6 @@ GST_START_TEST(a_pool_that_was_never_prepared_leaves_the_work_to_the_caller_and_
 {
   enum { RUNS = 10000 };
   g_autoptr(GstTaskPool) pool = __i__ ? gst_shared_task_pool_new() : gst_task_pool_new();
-  GstClcscOptions options = {.n_threads = POOL_THREADS, .task_pool = pool};
   GstClcscWorkers workers = {0};
   gsize before = mallinfo2().uordblks;
   gint done = 0;
@@ -143,7 +189,7 @@ GST_START_TEST(a_pool_that_was_never_prepared_leaves_the_work_to_the_caller_and_
   if (__i__)
     gst_shared_task_pool_set_max_threads(GST_SHARED_TASK_POOL(pool), POOL_THREADS);
   for (gint i = 0; i < RUNS; i++)
-    gst_clcsc_workers_run(&workers, &options, count_work, &done, POOL_THREADS);
+    gst_clcsc_workers_run(&workers, pool, POOL_THREADS, count_work, &done, POOL_THREADS);
   gst_clcsc_workers_clear(&workers);
   fail_unless(mallinfo2().uordblks < before + sizeof(gpointer) * 2 * RUNS, "it leaks");
   fail_unless_equals_int(done, RUNS * POOL_THREADS);
@@ -194,6 +240,8 @@ GST_END_TEST
 void add_threads_tests(TCase *tests)
 {
   tcase_add_test(tests, n_threads_counts_the_calling_thread_and_may_change);
+  tcase_add_loop_test(tests, a_stream_that_falls_behind_gets_every_core_unless_n_threads_is_set, 0, 5);
+  tcase_add_test(tests, threads_are_added_until_a_frame_takes_half_its_duration);
   tcase_add_test(tests, a_shared_pool_decides_unless_n_threads_is_set_lower);
   tcase_add_test(tests, a_pool_that_cannot_be_joined_works_too);
   tcase_add_loop_test(tests, the_video_converter_takes_the_pool_too, 0, 2);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "context.h"
 
+#include "cpu/resources.h"
 #include "environment.h"
-#include "ram.h"
 #include <CL/cl_ext.h>
 
 enum { DEFAULT_TIMEOUT_MS = 20000, MIB = 1 << 20, SHARE_OF_RAM = 8 };
