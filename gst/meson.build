@@ -15,10 +15,10 @@ graph_sources = files(
   'graph/order.c', 'graph/output.c', 'graph/pass.c', 'graph/print.c', 'graph/split.c',
 )
 cpu_sources = files(
-  'cpu/allocator.c', 'cpu/backend.c', 'cpu/bands.c', 'cpu/copy.c', 'cpu/host-block.c', 'cpu/packing.c',
-  'cpu/rows/chain.c', 'cpu/rows/chroma.c', 'cpu/rows/colour.c', 'cpu/rows/read.c', 'cpu/rows/samples.c',
-  'cpu/rows/scale.c', 'cpu/rows/step.c', 'cpu/rows/write.c', 'cpu/turn.c', 'cpu/video-converter.c', 'cpu/view.c',
-  'cpu/resources.c', 'cpu/thread-count.c', 'cpu/workers.c',
+  'cpu/allocator.c', 'cpu/backend.c', 'cpu/bands.c', 'cpu/copy.c', 'cpu/fixed-point.c', 'cpu/host-block.c',
+  'cpu/loops/choice.c', 'cpu/packing.c', 'cpu/resources.c', 'cpu/rows/chain.c', 'cpu/rows/chroma.c', 'cpu/rows/colour.c',
+  'cpu/rows/read.c', 'cpu/rows/samples.c', 'cpu/rows/scale.c', 'cpu/rows/shuffle.c', 'cpu/rows/step.c',
+  'cpu/rows/write.c', 'cpu/thread-count.c', 'cpu/turn.c', 'cpu/video-converter.c', 'cpu/view.c', 'cpu/workers.c',
 )
 opencl_sources = files(
   'opencl/backend.c', 'opencl/banding.c', 'opencl/converter.c', 'opencl/device/choice.c',
@@ -45,17 +45,22 @@ plugin_dependencies = [gst_video, gst_allocators, opencl, libm, libdl]
 
 # The loops of the back end in C, for each instruction set. They are slow unless they are vectorised, whatever the build
 # type, and give the kernels' bits only if no product is fused with a sum.
-instruction_sets = {'baseline': []}
+instruction_sets = {'plain': ['-DHAS_SIMD=0', '-DVECTOR_BYTES=16']}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {'x86_64_v3': ['-march=x86-64-v3']}
+  instruction_sets += {
+    'sse4': ['-DHAS_SIMD=1', '-DVECTOR_BYTES=16', '-msse4.1'],
+    'avx2': ['-DHAS_SIMD=1', '-DVECTOR_BYTES=32', '-mavx2', '-mtune=haswell'],
+    'avx512': ['-DHAS_SIMD=1', '-DVECTOR_BYTES=64', '-mavx512vbmi', '-mavx512vl', '-mprefer-vector-width=512'],
+  }
+elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
+  instruction_sets += {'neon': ['-DHAS_SIMD=1', '-DVECTOR_BYTES=16']}
 endif
 loops = []
 foreach name, options : instruction_sets
   loops += static_library(
     'clcsc-loops-' + name,
     'cpu/loops/loops.c',
-    c_args: ['-DLOOPS=gst_clcsc_loops_' + name, '-O3', '-funroll-loops', '-ffp-contract=off', '-fno-trapping-math',
-             '-fno-math-errno', options],
+    c_args: ['-DINSTRUCTION_SET=' + name, '-O3', '-ffp-contract=off', '-fno-trapping-math', '-fno-math-errno', options],
     include_directories: includes,
     dependencies: gst_video,
     gnu_symbol_visibility: 'hidden',

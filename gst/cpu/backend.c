@@ -2,6 +2,7 @@
 #include "backend.h"
 
 #include "allocator.h"
+#include "fixed-point.h"
 #include "packing.h"
 #include "rows/chain.h"
 #include "thread-count.h"
@@ -94,7 +95,10 @@ static gboolean run_pass(GstClcscRunner *runner, Kept *kept, const GstClcscTask 
     gst_clcsc_turn_frame(runner, task);
     return TRUE;
   default:
-    run_chains(runner, kept, task);
+    if (task->pass->matrix.fixed_point)
+      gst_clcsc_convert_in_fixed_point(runner, task);
+    else
+      run_chains(runner, kept, task);
     return TRUE;
   }
 }

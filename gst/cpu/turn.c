@@ -66,28 +66,15 @@ static void turn_strip(Strip strip, gint place, const Turn *turn, const GstClcsc
         size);
 }
 
-/* Copies component `c` of the strip's groups to `samples`, and makes the strip those. */
-static void take_samples(Strip *strip, const GstClcscBand *band, gint c, guint8 *samples)
+/* Copies one component of the strip's groups to `samples`, and makes the strip those. */
+static void take_samples(Strip *strip, const GstClcscGatherer *gatherer, guint8 *samples)
 {
-  const GstClcscLayout *layout = &band->pass->in.layout;
-  GstClcscSampleLayout where = gst_clcsc_sample_layout_of(layout, c);
-  gint plane = layout->components[c].plane, size = band->pass->out.layout.word_bytes;
-  GstClcscCodes codes = {g_new(gint, (gsize)strip->columns), strip->columns, {size, 1, {0}, size, where.max_code}};
-  g_autofree gfloat *values = g_new(gfloat, (gsize)strip->columns);
-  g_autofree guint8 *spare = g_malloc(gst_clcsc_spare_row_bytes(&band->pass->in, plane));
-  g_autofree guint8 *blank = g_malloc0((gsize)strip->columns * (gsize)size);
-  const gfloat *terms[] = {values};
+  gssize stride = (gssize)strip->columns * gatherer->size;
 
-  for (gssize y = 0; y < strip->rows; y++) {
-    const guint8 *row =
-        gst_clcsc_row_in_form(&band->pass->in, plane, strip->data + y * strip->stride, spare, band->loops);
-    band->loops->unpack(values, row, &where, 0, strip->columns);
-    band->loops->quantise(codes.at, &(GstClcscRowSum){1, terms, (gfloat[]){1}}, NULL, strip->columns);
-    band->loops->pack(samples + y * strip->columns * size, blank, &codes, 1);
-  }
-  g_free(codes.at);
+  for (gssize y = 0; y < strip->rows; y++)
+    gst_clcsc_gather(gatherer, samples + y * stride, strip->data + y * strip->stride, strip->stride);
   strip->data = samples;
-  strip->stride = (gssize)strip->columns * size;
+  strip->stride = stride;
 }
 
 static void turn_plane(const GstClcscBand *band, gint index)
@@ -101,13 +88,19 @@ static void turn_plane(const GstClcscBand *band, gint index)
   gint columns = turn->transposes ? to->rows : width, rows = turn->transposes ? width : to->rows;
   gint end = gst_clcsc_band_start(rows, band->index + 1, band->count);
   g_autofree guint8 *samples = keeps_groups ? NULL : g_malloc((gsize)columns * STRIP * (gsize)size);
+  GstClcscSamples component = gst_clcsc_samples_of(stored, index);
+  GstClcscGatherer gatherer;
 
+  if (!keeps_groups)
+    gst_clcsc_gatherer_init(&gatherer, band->loops, &component, size, columns);
   for (gint y = gst_clcsc_band_start(rows, band->index, band->count); y < end; y += STRIP) {
     Strip strip = {from->data + (gssize)y * from->stride, from->stride, columns, MIN(STRIP, end - y)};
     if (!keeps_groups)
-      take_samples(&strip, band, index, samples);
+      take_samples(&strip, &gatherer, samples);
     turn_strip(strip, turn->mirrors[VERTICAL] ? rows - y - strip.rows : y, turn, to, size);
   }
+  if (!keeps_groups)
+    gst_clcsc_gatherer_clear(&gatherer);
 }
 
 static void turn_band(const GstClcscBand *band, gpointer unused)

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The back end in C by itself: both builds of its loops, and its own maths. The kernels' suites check its values. */
+/* The back end in C by itself: every build of its loops that the machine runs, and its own maths. The kernels'
+ * suites check its values. */
 #include "suites.h"
 
 #include "cpu/backend.h"
 #include "support/graph.h"
 #include <math.h>
+#include <string.h>
 
 enum { ROUNDS = 600 };
 
@@ -34,51 +36,155 @@ static void map(GstClcscFrame *frame, GstBuffer *buffer, const GstVideoInfo *inf
   fail_unless(gst_clcsc_frame_map(frame, NULL));
 }
 
-/* The output's bytes. */
-static GBytes *convert(const GstClcscLoops *loops, const GstVideoInfo *in, const GstVideoInfo *out,
-                       const GstClcscOptions *options, GstBuffer *input)
+/* Bits that belong to no sample are set too. Every third pair of rows has only bytes of 0 and 255. */
+static void paint_noise(const GstClcscFrame *frame, GRand *random)
 {
-  g_autoptr(GstClcscCpu) cpu = gst_clcsc_cpu_new(loops);
-  g_autoptr(GstClcscGraph) graph = graph_between(in, out, options);
-  GstClcscFrame from, to;
-  gpointer data;
-  gsize size;
-
-  map(&from, gst_buffer_ref(input), in, GST_MAP_READ);
-  map(&to, frame_new(out, NULL), out, GST_MAP_WRITE);
-  fail_unless(gst_clcsc_cpu_run(cpu, graph, (GstClcscPassRange){0, graph->passes.count}, &from, &to, NULL));
-  g_autoptr(GstBuffer) output = gst_buffer_ref(to.buffer);
-  gst_clcsc_frame_clear(&from);
-  gst_clcsc_frame_clear(&to);
-  gst_buffer_extract_dup(output, 0, out->size, &data, &size);
-  return g_bytes_new_take(data, size);
+  for (const GstClcscPlane *plane = frame->planes; plane < frame->planes + frame->n_planes; plane++) {
+    for (gssize y = 0; y < plane->rows; y++) {
+      guint8 *row = plane->data + y * plane->stride;
+      for (gsize i = 0; i < plane->row_bytes; i++)
+        row[i] = (guint8)(y / 2 % 3 ? g_rand_int(random) : g_rand_boolean(random) * 255U);
+    }
+  }
 }
 
-GST_START_TEST(the_baseline_on_one_thread_gives_the_bytes_of_the_fastest_build_on_several)
+static gboolean frames_are_equal(const GstClcscFrame *a, const GstClcscFrame *b)
+{
+  for (gint i = 0; i < a->n_planes; i++)
+    for (gssize y = 0; y < a->planes[i].rows; y++)
+      if (memcmp(a->planes[i].data + y * a->planes[i].stride, b->planes[i].data + y * b->planes[i].stride,
+                 a->planes[i].row_bytes) != 0)
+        return FALSE;
+  return TRUE;
+}
+
+/* Holds each build to the plain one, which has one thread. Every plane has an unreadable page at one end. */
+static void compare_builds(const GstVideoInfo *in, const GstVideoInfo *out, GstClcscOptions options, GRand *random)
+{
+  Storage storage = {.guarded = TRUE, .guard_in_front = in->width % 7 == 3, .memory_per_plane = TRUE};
+  g_autoptr(GstClcscGraph) graph = graph_between(in, out, &options);
+  options.n_threads = 1;
+  g_autoptr(GstClcscGraph) plain_graph = graph_between(in, out, &options);
+  const GstClcscLoops *const *builds = gst_clcsc_loops_available();
+  GstClcscFrame from, plain, other;
+
+  map(&from, frame_new(in, &storage), in, GST_MAP_READWRITE);
+  paint_noise(&from, random);
+  map(&plain, frame_new(out, &storage), out, GST_MAP_WRITE);
+  for (gint i = 0; builds[i]; i++) {
+    g_autoptr(GstClcscCpu) cpu = gst_clcsc_cpu_new(builds[i]);
+    if (i > 0)
+      map(&other, frame_new(out, &storage), out, GST_MAP_WRITE);
+    if (!gst_clcsc_cpu_run(cpu, i ? graph : plain_graph, (GstClcscPassRange){0, graph->passes.count}, &from,
+                           i ? &other : &plain, NULL) ||
+        (i > 0 && !frames_are_equal(&plain, &other)))
+      fail("%s: %s %dx%d to %s %dx%d", builds[i]->name, in->finfo->name, in->width, in->height, out->finfo->name,
+           out->width, out->height);
+    g_autoptr(GstBuffer) output = i > 0 ? gst_buffer_ref(other.buffer) : NULL;
+    if (output)
+      gst_clcsc_frame_clear(&other);
+    fail_unless(!output || frame_guards_intact(output, out));
+  }
+  gst_clcsc_frame_clear(&from);
+  gst_clcsc_frame_clear(&plain);
+}
+
+GST_START_TEST(a_processor_gets_the_build_for_its_widest_vectors)
+{
+#if defined(__x86_64__)
+  g_autofree char *processor = NULL;
+  fail_unless(g_file_get_contents("/proc/cpuinfo", &processor, NULL, NULL));
+  fail_unless_equals_string(gst_clcsc_loops_choose()->name, strstr(processor, " avx512vbmi ") ? "avx512"
+                                                            : strstr(processor, " avx2 ")     ? "avx2"
+                                                                                              : "sse4");
+#elif defined(__aarch64__)
+  fail_unless_equals_string(gst_clcsc_loops_choose()->name, "neon");
+#endif
+  fail_unless_equals_string(gst_clcsc_loops_available()[0]->name, "plain");
+}
+GST_END_TEST
+
+/* Between them, these take every way through the vectors. */
+static const struct {
+  const char *in, *out;
+  GstVideoChromaMode chroma_mode;
+  GstVideoOrientationMethod direction;
+  int quarters; /* of the input's width that the output has, if it is scaled */
+  GstClcscMethod method;
+} ways[] = {
+    /* Fixed point. */
+    {"BGRx", "NV12/bt709/mpeg2"},
+    {"ARGB", "NV21/bt601/jpeg"},
+    {"RGB", "I420/1:3:5:1/mpeg2"},
+    {"NV12/bt709/mpeg2", "BGRx"},
+    {"NV21/1:4:5:1/jpeg", "ARGB"},
+    {"I420/bt601/jpeg", "BGR"},
+    {"NV12", "RGB", GST_VIDEO_CHROMA_MODE_NONE},
+    {"YV12", "xBGR", GST_VIDEO_CHROMA_MODE_NONE},
+    {"NV12/bt709/mpeg2", "RGBA", .direction = GST_VIDEO_ORIENTATION_180},
+    {"I420/bt709/cosited", "BGRA", .direction = GST_VIDEO_ORIENTATION_VERT},
+    /* Samples that only move. */
+    {"RGBA", "ARGB"},
+    {"RGB", "BGRx"},
+    {"GBRA", "BGR"},
+    {"YUY2", "I420"},
+    {"RGBA64_BE", "ARGB64"},
+    {"v210", "UYVY", .direction = GST_VIDEO_ORIENTATION_HORIZ},
+    /* Each size of word, with dither and without. */
+    {"Y412_LE", "RGB16"},
+    {"P010_10BE", "v210"},
+    {"Y410", "IYU1"},
+    {"Y41B", "r210"},
+    {"I420_10LE/bt2100-pq", "I420/bt709"},
+    /* The scaler. */
+    {"NV12", "NV12", .quarters = 2, GST_CLCSC_METHOD_BILINEAR2},
+    {"BGRx", "I420", .quarters = 2, GST_CLCSC_METHOD_LANCZOS},
+    {"RGBA", "RGBA", .quarters = 3, GST_CLCSC_METHOD_CATROM},
+    {"I420", "RGBP", .quarters = 7, GST_CLCSC_METHOD_BILINEAR2},
+};
+
+/* The widest vector has 64 pixels. */
+GST_START_TEST(every_build_gives_the_plain_ones_bytes_at_every_width)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed((guint32)__i__);
+  GstClcscOptions options = {DEFAULT_OPTIONS,
+                             .n_threads = 1,
+                             .n_threads_given = TRUE,
+                             .chroma_mode = ways[__i__].chroma_mode,
+                             .direction = ways[__i__].direction,
+                             .resizes = ways[__i__].quarters || ways[__i__].direction,
+                             .method = ways[__i__].method};
+
+  for (int width = 1; width < 2100; width += width < 4 * 64 ? 1 : 251) {
+    int height = 5 + width / 2 % 2, scaled = ways[__i__].quarters ? MAX(width * ways[__i__].quarters / 4, 1) : width;
+    g_autoptr(GstCaps) from = make_caps(ways[__i__].in, width, height, NULL),
+                       to = make_caps(ways[__i__].out, scaled, scaled == width ? height : 3, NULL);
+    GstVideoInfo in = info_of(from), out = info_of(to);
+    compare_builds(&in, &out, options, random);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(every_build_on_several_threads_gives_the_plain_ones_bytes_for_any_formats)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
   for (guint32 round = 0; round < ROUNDS; round++) {
     GstClcscOptions options = {DEFAULT_OPTIONS,
-                               .n_threads = 1,
+                               .n_threads = 3,
+                               .n_threads_given = TRUE,
                                .resizes = round % 2 == 1,
                                .add_borders = round % 4 == 1,
                                .method = (GstClcscMethod)g_rand_int_range(random, 0, GST_CLCSC_METHOD_MITCHELL + 1),
                                .gamma_mode = round % 5 ? GST_VIDEO_GAMMA_MODE_NONE : GST_VIDEO_GAMMA_MODE_REMAP};
     const char *scan = round % 3 ? NULL : "interlace-mode=interleaved";
-    int unit = scan ? 8 : 1;
+    int unit = scan ? 8 : 1,
+        width = round % 20 == 7 ? g_rand_int_range(random, 1, 9) : g_rand_int_range(random, 1, 400);
     GstVideoInfo in =
-        random_info(random, g_rand_int_range(random, 1, 150), unit * g_rand_int_range(random, 1, 96 / unit), scan);
-    GstVideoInfo out = options.resizes ? random_info(random, g_rand_int_range(random, 1, 150),
-                                                     unit * g_rand_int_range(random, 1, 96 / unit), scan)
+        random_info(random, g_rand_int_range(random, 1, 400), unit * g_rand_int_range(random, 1, 56 / unit), scan);
+    GstVideoInfo out = options.resizes ? random_info(random, width, unit * g_rand_int_range(random, 1, 56 / unit), scan)
                                        : random_info(random, in.width, in.height, scan);
-    g_autoptr(Picture) noise = picture_noise(&in, round);
-    g_autoptr(GstBuffer) input = frame_of(noise, &in, &(Storage){.guarded = TRUE});
-
-    g_autoptr(GBytes) plain = convert(&gst_clcsc_loops_baseline, &in, &out, &options, input);
-    options.n_threads = 5;
-    g_autoptr(GBytes) fast = convert(gst_clcsc_loops_choose(), &in, &out, &options, input);
-    fail_unless(g_bytes_equal(plain, fast), "round %u: %s to %s", round, in.finfo->name, out.finfo->name);
+    compare_builds(&in, &out, options, random);
   }
 }
 GST_END_TEST
@@ -105,6 +211,8 @@ GST_END_TEST
 
 void add_loops_tests(TCase *tests)
 {
-  tcase_add_test(tests, the_baseline_on_one_thread_gives_the_bytes_of_the_fastest_build_on_several);
+  tcase_add_test(tests, a_processor_gets_the_build_for_its_widest_vectors);
+  tcase_add_loop_test(tests, every_build_gives_the_plain_ones_bytes_at_every_width, 0, G_N_ELEMENTS(ways));
+  tcase_add_test(tests, every_build_on_several_threads_gives_the_plain_ones_bytes_for_any_formats);
   tcase_add_loop_test(tests, linear_light_is_exact_at_every_16_bit_code, 0, 2);
 }

@@ -2,47 +2,107 @@
 /* The loops that mix neighbouring samples: chroma up, chroma down and scale. Part of loops.c. */
 #pragma once
 
-#include "loops.h"
+#include "vectors.h"
 
-#include "kernels/arithmetic.h"
+#include "kernels/lanes/across.h"
 
-enum { ROWS_AT_ONCE = 4, SAMPLES_AT_ONCE = 64 };
+/* How samples are taken from their words. One that is masked where it lies is too large by a power of two, which its
+ * weight then makes up for exactly. The highest bit of an int is its sign, so a sample that has it must be shifted. */
+typedef enum { AS_FLOATS, AS_BYTES, MASK_SHORTS, MASK_INTS, SHIFT_INTS, SHIFT_LOW_INTS, SHIFT_HIGH_INTS } Extraction;
 
-/* Adds `count` taps to `to`, or to nothing if the filter `starts` here. */
-INLINE void add_rows(gfloat *restrict to, const gfloat *const *rows, const gfloat *weights, gint count, gboolean starts,
-                     gfloat offset, gint width)
+INLINE gssize word_bytes(Extraction extraction)
 {
-  const gfloat *from[ROWS_AT_ONCE];
-  gfloat weight[ROWS_AT_ONCE];
+  return extraction == AS_BYTES ? 1 : extraction == MASK_SHORTS ? 2 : extraction >= SHIFT_LOW_INTS ? 8 : 4;
+}
 
-  UNROLLED (t, 0, count) {
-    from[t] = rows[t];
-    weight[t] = weights[t];
-  }
-  for (gssize x = 0; x < width; x++) {
-    gfloat sum = starts ? 0 : to[x];
-    UNROLLED (t, 0, count)
-      sum = LANES(add_tap)(sum, from[t][x], weight[t], starts && t == 0);
-    to[x] = sum + offset;
+#define ALTERNATE(i, odd) (2 * (i) + (odd))
+
+INLINE Floats load_samples(const guint8 *from, Extraction extraction, gint shift, gint mask)
+{
+  if (extraction == AS_FLOATS)
+    return FLOATS_AT(from);
+  Ints words =
+      extraction <= MASK_SHORTS       ? load_as_ints(from, (gint)word_bytes(extraction))
+      : extraction == SHIFT_LOW_INTS  ? (Ints)PICK_WORDS(VECTOR_AT(from), VECTOR_AT(from + VECTOR_BYTES), ALTERNATE, 0)
+      : extraction == SHIFT_HIGH_INTS ? (Ints)PICK_WORDS(VECTOR_AT(from), VECTOR_AT(from + VECTOR_BYTES), ALTERNATE, 1)
+                                      : (Ints)VECTOR_AT(from);
+
+  return __builtin_convertvector(
+      extraction == AS_BYTES ? words : (extraction >= SHIFT_INTS ? words >> shift : words) & mask, Floats);
+}
+
+/* In the order of add_tap(). The last batch overlaps the one before. */
+INLINE void add_rows(gfloat *to, GstClcscRowSum sum, Extraction extraction, gint width)
+{
+  gboolean in_place = extraction == MASK_SHORTS || extraction == MASK_INTS;
+  gint shift = sum.words.shift % 32, mask = ((1 << sum.words.depth) - 1) << (in_place ? shift : 0);
+  gssize size = word_bytes(extraction);
+  gfloat weights[TAPS_PER_SUM];
+
+  for (gint t = 0; t < sum.count; t++)
+    weights[t] = in_place ? sum.weights[t] / (gfloat)(1 << shift) : sum.weights[t];
+  for (gssize x = 0, last = width - BATCH_SAMPLES;; x = MIN(x + BATCH_SAMPLES, last)) {
+    const guint8 *from = (const guint8 *)sum.rows[0] + x * size;
+    Floats sums[BATCH];
+    UNROLLED (v, 0, BATCH)
+      sums[v] = load_samples(from + v * size * VECTOR_WORDS, extraction, shift, mask) * weights[0];
+    for (gint t = 1;; t++) {
+      if (sum.prefetches >> (t - 1) & 1)
+        prefetch(from + sum.ahead, (gint)size * BATCH_SAMPLES);
+      if (t == sum.count)
+        break;
+      from = (const guint8 *)sum.rows[t] + x * size;
+      UNROLLED (v, 0, BATCH)
+        sums[v] += load_samples(from + v * size * VECTOR_WORDS, extraction, shift, mask) * weights[t];
+    }
+    UNROLLED (v, 0, BATCH)
+      VECTOR_AT(to + x + v * (gssize)VECTOR_WORDS) = (Bytes)(sums[v] + sum.offset);
+    if (x == last)
+      return;
   }
 }
 
-static void filter_rows(gfloat *restrict to, const GstClcscRowSum *sum, gint width)
+/* For rows that are shorter than a batch. */
+static void add_rows_by_samples(gfloat *to, const GstClcscRowSum *sum, gint width)
 {
-  gint first = (sum->count - 1) % ROWS_AT_ONCE + 1;
-  gfloat offset = first == sum->count ? sum->offset : 0;
+  GstClcscWords words = sum->words;
 
-  if (first == 1)
-    add_rows(to, sum->rows, sum->weights, 1, TRUE, offset, width);
-  else if (first == 2)
-    add_rows(to, sum->rows, sum->weights, 2, TRUE, offset, width);
-  else if (first == 3)
-    add_rows(to, sum->rows, sum->weights, 3, TRUE, offset, width);
+  for (gssize x = 0; x < width; x++) {
+    for (gint t = 0; t < sum->count; t++) {
+      guint64 word = 0;
+      gfloat sample;
+      if (words.bytes == 0) {
+        sample = ((const gfloat *)sum->rows[t])[x];
+      } else {
+        memcpy(&word, (const guint8 *)sum->rows[t] + x * words.bytes, (gsize)words.bytes);
+        sample = (gfloat)(GUINT64_FROM_LE(word) >> words.shift & ((1U << words.depth) - 1));
+      }
+      to[x] = LANES(add_tap)(to[x], sample, sum->weights[t], t == 0);
+    }
+    to[x] += sum->offset;
+  }
+}
+
+static void filter_rows(gfloat *to, const GstClcscRowSum *sum, gint width)
+{
+  GstClcscWords words = sum->words;
+
+  if (width < BATCH_SAMPLES || (G_BYTE_ORDER == G_BIG_ENDIAN && words.bytes > 0))
+    add_rows_by_samples(to, sum, width);
+  else if (words.bytes == 0)
+    add_rows(to, *sum, AS_FLOATS, width);
+  else if (words.bytes == 1)
+    add_rows(to, *sum, AS_BYTES, width);
+  else if (words.bytes == 2)
+    add_rows(to, *sum, MASK_SHORTS, width);
+  else if (words.bytes == 4 && words.shift + words.depth < 32)
+    add_rows(to, *sum, MASK_INTS, width);
+  else if (words.bytes == 4)
+    add_rows(to, *sum, SHIFT_INTS, width);
+  else if (words.shift < 32)
+    add_rows(to, *sum, SHIFT_LOW_INTS, width);
   else
-    add_rows(to, sum->rows, sum->weights, 4, TRUE, offset, width);
-  for (gint t = first; t < sum->count; t += ROWS_AT_ONCE)
-    add_rows(to, sum->rows + t, sum->weights + t, ROWS_AT_ONCE, FALSE, t + ROWS_AT_ONCE == sum->count ? sum->offset : 0,
-             width);
+    add_rows(to, *sum, SHIFT_HIGH_INTS, width);
 }
 
 /* With `restrict`, Clang carries samples over from one turn to the next, and then cannot vectorise the loop. */
@@ -89,50 +149,40 @@ static void downsample(gfloat *restrict to, const gfloat *restrict from, const C
     downsample_by(to, from, *weights, 4, samples);
 }
 
-/* The running sums of one sample, which make one short vector. */
-INLINE void sum_taps(gfloat *restrict sums, const gfloat *restrict from, const gfloat *restrict weights, gint taps)
+/* The commonest reduction needs no gathering: each tap is every second sample of the line. */
+INLINE Floats halve(const gfloat *line, const gfloat *weights, gint taps)
 {
-  gfloat running[TAP_GROUP];
+  Floats sums[TAP_GROUP] = {{0}};
 
-  UNROLLED (i, 0, TAP_GROUP)
-    running[i] = LANES(add_tap)(0, from[i], weights[i], true);
-  for (gssize t = TAP_GROUP; t < taps; t += TAP_GROUP)
-    UNROLLED (i, 0, TAP_GROUP)
-      running[i] = LANES(add_tap)(running[i], from[t + i], weights[t + i], false);
-  UNROLLED (i, 0, TAP_GROUP)
-    sums[i] = running[i];
+  for (gssize group = 0; group < taps; group += TAP_GROUP) {
+    UNROLLED (i, 0, TAP_GROUP) {
+      const gfloat *from = line + group + (i & 2);
+      Floats samples = i & 1 ? PICK_WORDS(VECTOR_AT(from), VECTOR_AT(from + VECTOR_WORDS), ALTERNATE_IN_QUADS, 1)
+                             : PICK_WORDS(VECTOR_AT(from), VECTOR_AT(from + VECTOR_WORDS), ALTERNATE_IN_QUADS, 0);
+      Floats term = samples * weights[WEIGHT_IN_VECTORS(0, group + i, taps, VECTOR_WORDS)];
+      sums[i] = group == 0 ? term : sums[i] + term;
+    }
+  }
+  Floats tangled = SUM_OF_FOUR(sums[0], sums[1], sums[2], sums[3]);
+  return UNTANGLE(tangled, 2);
 }
 
-/* Adding up a sample's running sums is a second loop, so that it is vectorised across the samples. */
-INLINE void scale_with_taps(gfloat *restrict to, const gfloat *restrict from, GstClcscFilter filter, gint taps)
+INLINE void scale_with_taps(gfloat *to, const gfloat *from, GstClcscVectorFilter filter, gint taps)
 {
-  /* Without `volatile`, compilers vectorise the first loop across the samples too, and load their taps one by one. */
-  const volatile gint *firsts = filter.firsts;
-
-  for (gssize first = 0; first < filter.count; first += SAMPLES_AT_ONCE) {
-    gssize count = MIN(filter.count - first, SAMPLES_AT_ONCE);
-    gfloat sums[SAMPLES_AT_ONCE][TAP_GROUP], part[TAP_GROUP];
-
-    for (gssize x = 0; x < count; x++) {
-      const gfloat *samples = from + firsts[first + x], *weights = filter.weights + (first + x) * taps;
-      sum_taps(sums[x], samples, weights, MIN(taps, TAPS_PER_SUM));
-      for (gint t = TAPS_PER_SUM; t < taps; t += TAPS_PER_SUM) {
-        sum_taps(part, samples + t, weights + t, MIN(taps - t, TAPS_PER_SUM));
-        UNROLLED (i, 0, TAP_GROUP)
-          sums[x][i] += part[i];
-      }
-    }
-    for (gssize x = 0; x < count; x++)
-      to[first + x] = SUM_OF_FOUR(sums[x][0], sums[x][1], sums[x][2], sums[x][3]);
+  for (gssize i = 0; i < filter.count; i++) {
+    GstClcscFilterVector vector = filter.vectors[i];
+    const gint *firsts = filter.table + vector.pattern;
+    const Floats *weights = (const Floats *)firsts + 1;
+    VECTOR_AT(to + i * VECTOR_WORDS) =
+        (Bytes)(vector.halves ? halve(from + vector.start, (const gfloat *)weights, taps)
+                              : scale_across(from + vector.start, firsts, weights, taps, taps > TAPS_PER_SUM));
   }
 }
 
-static void scale_horizontally(gfloat *restrict to, const gfloat *restrict from, const GstClcscFilter *filter)
+static void scale_horizontally(gfloat *to, const gfloat *from, const GstClcscVectorFilter *filter)
 {
   if (filter->taps == TAP_GROUP)
     scale_with_taps(to, from, *filter, TAP_GROUP);
-  else if (filter->taps == 2 * TAP_GROUP)
-    scale_with_taps(to, from, *filter, 2 * TAP_GROUP);
   else
     scale_with_taps(to, from, *filter, filter->taps);
 }

@@ -1,58 +1,95 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The loops along one row, where the back end in C spends its time. They are plain C for the compiler to vectorise, and
- * are built once for each instruction set. Every build gives the same bits. A loop's rows must not overlap. */
+/* The loops along one row, where the back end in C spends its time. They are built once for each instruction set, and
+ * every build gives the same bits. A loop's rows must not overlap. */
 #pragma once
 
 #include "graph/filter.h"
 #include "graph/operation.h"
+#include "image/frame.h"
 
-/* Where one component's samples lie in a row of little-endian words. */
+enum {
+  GST_CLCSC_LOOP_OVERRUN = 64, /* the samples beyond a row's end that some loops touch, where they say so */
+  GST_CLCSC_MAX_SOURCES = 4,
+  GST_CLCSC_MAX_PICKS = 32,
+  GST_CLCSC_NO_BYTE = 0x80,
+};
+
+/* A row with a sample in each little-endian word. No sample crosses 4 bytes. */
 typedef struct {
-  gint step;  /* bytes from one group to the next */
-  gint count; /* samples in a group */
-  gint bits[GST_CLCSC_MAX_GROUP_PIXELS];
-  gint word_bytes;
-  gint max_code;
-} GstClcscSampleLayout;
-
-/* Whether each group is one word of 1, 2, 4 or 8 bytes, with one sample in it. Other layouts are not vectorised. */
-static inline gboolean gst_clcsc_samples_are_words(const GstClcscSampleLayout *layout)
-{
-  return layout->count == 1 && layout->step <= 8 && (layout->step & (layout->step - 1)) == 0;
-}
-
-/* One component's code values for a row of the output. */
-typedef struct {
-  gint *at;
-  gint width; /* of whole groups */
-  GstClcscSampleLayout layout;
-} GstClcscCodes;
+  gint bytes; /* 1, 2, 4 or 8; or 0 for a row of floats */
+  gint shift, depth;
+} GstClcscWords;
 
 /* A sum of rows: `offset` plus each row times its weight. */
 typedef struct {
   gint count;
-  const gfloat *const *rows;
+  const void *const *rows;
   const gfloat *weights;
   gfloat offset;
+  GstClcscWords words;
+  guint64 prefetches; /* a bit for each row, if the one `ahead` bytes further on will soon be needed from memory */
+  gssize ahead;
 } GstClcscRowSum;
 
-/* The place of a row's first sample in its plane, which decides its dither. */
+/* How a sum becomes code values. */
 typedef struct {
-  gint column, row;
-} GstClcscDither;
+  gint max_code;
+  gint shift; /* to the left, last of all */
+  gboolean dithered;
+  gint column, row; /* the place of the first sample in its plane, which decides its dither */
+} GstClcscRounding;
+
+/* The rows of a shuffle. Each stride leads to a row that will soon be needed from memory, or is 0. */
+typedef struct {
+  guint8 *to;
+  const guint8 *from[GST_CLCSC_MAX_SOURCES];
+  gssize to_stride, strides[GST_CLCSC_MAX_SOURCES];
+} GstClcscShuffleRows;
+
+/* A shuffle's pattern repeats after a *unit*. */
+typedef struct {
+  gint to, from[GST_CLCSC_MAX_SOURCES];
+} GstClcscUnitBytes;
+
+/* A few units that make whole vectors. Each vector is put together from the bytes that it picks in some windows. */
+typedef struct {
+  GstClcscUnitBytes unit_bytes;
+  gint units, vectors, picks_in_vector;
+  gint sources[GST_CLCSC_MAX_PICKS]; /* of each of a vector's picks */
+  const gint *windows;               /* for each vector, where each pick's starts */
+  const void *table; /* aligned. For each vector: its constant bits, and then the indices of each pick */
+} GstClcscShuffleStep;
+
+/* One vector of a horizontal filter. Its `firsts` count from `start`, and WEIGHT_IN_VECTORS orders its weights. */
+typedef struct {
+  gint start;
+  gint pattern;    /* where the filter's table has the firsts, followed by the weights; in words */
+  gboolean halves; /* its samples all have the same weights, and each starts two after the last */
+} GstClcscFilterVector;
 
 typedef struct {
-  /* From a format's bytes to code values, less `centre`. */
-  void (*unpack)(gfloat *to, const guint8 *row, const GstClcscSampleLayout *layout, gint centre, gint width);
+  gint count, taps;
+  GstClcscFilterVector *vectors;
+  gint *table; /* aligned */
+} GstClcscVectorFilter;
 
-  /* Clamps the codes of `count` components, and adds them to the bytes of `others`. More than one must be words of one
-   * size. It reads `to` as well, unless the samples are words. */
-  void (*pack)(guint8 *to, const guint8 *others, const GstClcscCodes *components, gint count);
+typedef struct {
+  gboolean to_rgb;
+  gint width;
+  FixedMatrix matrix;
+  FixedLayout layout;
+  GstClcscPlane rgb, yuv[3];
+} GstClcscFixedPass;
 
-  /* These make two kinds of row easy for those, and undo that: big-endian words, and pixels of three bytes. */
-  void (*swap_bytes)(guint8 *to, const guint8 *from, gint word_bytes, gint words);
-  void (*widen_pixels)(guint8 *to, const guint8 *from, gint pixels);
-  void (*narrow_pixels)(guint8 *to, const guint8 *from, gint pixels);
+typedef struct {
+  const char *name;
+  gint vector_bytes, window_bytes;
+
+  /* At least a step's worth of units. NULL if the instruction set cannot shuffle bytes. */
+  void (*shuffle)(const GstClcscShuffleRows *rows, const GstClcscShuffleStep *step, gint units);
+
+  /* Moves each code left by multiplying it in 16 bits, and then right. */
+  void (*shift_codes)(guint16 *codes, const guint16 *factors, gint right, gint width);
 
   /* A filter across rows, of 1 to TAPS_PER_SUM taps. The offset is added last. */
   void (*filter_rows)(gfloat *to, const GstClcscRowSum *sum, gint width);
@@ -61,27 +98,20 @@ typedef struct {
   void (*upsample)(gfloat *to, const gfloat *from, const ChromaWeights *weights, gint factor, gint samples);
   void (*downsample)(gfloat *to, const gfloat *from, const ChromaWeights *weights, gint factor, gint samples);
 
-  void (*scale_horizontally)(gfloat *to, const gfloat *from, const GstClcscFilter *filter);
+  void (*scale_horizontally)(gfloat *to, const gfloat *from, const GstClcscVectorFilter *filter);
 
   /* In place. `alpha` may be NULL. */
   void (*run_operation)(gfloat *const rgb[3], const gfloat *alpha, const GstClcscOperation *operation, gint width);
 
-  /* A row of the matrix, of up to three terms, which start from the offset. `dither` may be NULL. */
-  void (*quantise)(gint *codes, const GstClcscRowSum *sum, const GstClcscDither *dither, gint width);
+  /* A row of the matrix, of up to three terms in floats, which start from the offset. It overruns all its rows. */
+  void (*quantise)(guint16 *codes, const GstClcscRowSum *sum, const GstClcscRounding *rounding, gint width);
 
-  /* The matrix in fixed point: all three components of RGB, or component `o` of YUV. */
-  void (*fixed_to_rgb)(gint *const rgb[3], const gfloat *const yuv[3], const FixedMatrix *matrix, gint width);
-  void (*fixed_from_rgb)(gint *codes, const gfloat *const rgb[3], const FixedMatrix *matrix, gint o, gint width);
+  /* Rows 2y and 2y + 1. */
+  void (*convert_in_fixed_point)(const GstClcscFixedPass *pass, gint y);
 } GstClcscLoops;
 
-extern const GstClcscLoops gst_clcsc_loops_baseline, gst_clcsc_loops_x86_64_v3;
+/* The builds that this processor runs, from the plain one up, and then NULL. */
+const GstClcscLoops *const *gst_clcsc_loops_available(void);
 
-/* The fastest that this processor runs. */
-static inline const GstClcscLoops *gst_clcsc_loops_choose(void)
-{
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma"))
-    return &gst_clcsc_loops_x86_64_v3;
-#endif
-  return &gst_clcsc_loops_baseline;
-}
+/* The fastest of them. */
+const GstClcscLoops *gst_clcsc_loops_choose(void);

@@ -16,8 +16,7 @@ typedef struct {
   GstClcscSteps *steps;
   const GstClcscPass *pass;
   gint field_index;
-  GstClcscStep *planes[4];
-  GstClcscRows prepared[4], half_scaled[2][4], resampled[2][4], pixels[4], downsampled[4];
+  GstClcscRows read[4], prepared[4], half_scaled[2][4], resampled[2][4], pixels[4], downsampled[4];
 } Builder;
 
 /* With nothing between, the vertical filter subtracts it, from fewer samples. */
@@ -30,7 +29,9 @@ static gint centre_of(const GstClcscPass *pass, gint c, gboolean in_filter)
 
 static GstClcscRows read_input(Builder *builder, gint c)
 {
-  return gst_clcsc_rows_read(builder->steps, builder->planes, c, centre_of(builder->pass, c, FALSE));
+  if (!builder->read[c].step)
+    builder->read[c] = gst_clcsc_rows_read(builder->steps, c, centre_of(builder->pass, c, FALSE));
+  return builder->read[c];
 }
 
 /* The input after the operations that come before the scaler. */
@@ -142,15 +143,14 @@ static GstClcscOutput describe_colour(Builder *builder, gint o)
   const GstClcscPass *pass = builder->pass;
   const FloatRow *row = &pass->matrix.floats.rows[o];
   gboolean to_chroma = gst_clcsc_layout_subsamples(&pass->out.layout, o), has_matrix = gst_clcsc_pass_has_matrix(pass);
-  GstClcscOutput output = {.offset = has_matrix ? row->at[3] : (gfloat)GST_CLCSC_ROUNDING,
-                           .fixed = pass->matrix.fixed_point ? &pass->matrix.fixed : NULL};
+  GstClcscOutput output = {.offset = has_matrix ? row->at[3] : (gfloat)GST_CLCSC_ROUNDING};
 
   if (!has_matrix || gst_clcsc_pass_has_matrix_between(pass))
     return (GstClcscOutput){1, {on_grid(builder, o, to_chroma)}, {1}, output.offset};
 
   /* A coefficient of zero changes no bit, and what it multiplies need not be made. */
   for (gint i = 0; i < 3; i++) {
-    if (output.fixed || (gst_clcsc_pass_uses(pass, o, i) && row->at[i] != 0)) {
+    if (gst_clcsc_pass_uses(pass, o, i) && row->at[i] != 0) {
       output.coefficients[output.n_terms] = row->at[i];
       output.terms[output.n_terms++] = on_grid(builder, i, to_chroma);
     }

@@ -11,34 +11,20 @@ typedef struct {
   ChromaWeights weights;
 } Chroma;
 
-/* Mixes the rows from `first` on. One that has no weight is not asked for, and so may never be made. */
-static void mix_rows(const Chroma *self, gfloat *to, gint first, const gfloat *weights, gint count)
-{
-  const gfloat *rows[MAX_TAPS];
-  gfloat used[MAX_TAPS];
-  GstClcscRowSum sum = {0, rows, used};
-
-  for (gint t = 0; t < count; t++) {
-    if (weights[t] != 0) {
-      used[sum.count] = weights[t];
-      rows[sum.count++] = gst_clcsc_rows_get(self->from, first + t);
-    }
-  }
-  self->parent.steps->loops->filter_rows(to, &sum, self->parent.widths[0]);
-}
-
 static void upsample_rows(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
   const Chroma *self = (Chroma *)step;
 
-  mix_rows(self, rows[0], y / self->factor - 1, self->weights.up[y % self->factor].at, 3);
+  gst_clcsc_rows_filter(rows[0], self->from,
+                        &(GstClcscTaps){y / self->factor - 1, 3, self->weights.up[y % self->factor].at, .advance = 1});
 }
 
 static void downsample_rows(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
   const Chroma *self = (Chroma *)step;
 
-  mix_rows(self, rows[0], y * self->factor - 3, self->weights.down, MAX_TAPS);
+  gst_clcsc_rows_filter(rows[0], self->from,
+                        &(GstClcscTaps){y * self->factor - 3, MAX_TAPS, self->weights.down, .advance = self->factor});
 }
 
 static void upsample_columns(GstClcscStep *step, gint y, gfloat *const rows[4])

@@ -28,7 +28,7 @@ static Colour *colour_new(GstClcscSteps *steps, GstClcscMakeRow make, const GstC
 static void mix(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
   const Colour *self = (Colour *)step;
-  const gfloat *from[3];
+  const void *from[3];
 
   for (gint c = 0; c < 3; c++)
     from[c] = gst_clcsc_rows_get(self->from[c], y);

@@ -1,65 +1,57 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "samples.h"
 
-enum { CACHE_LINE_BYTES = 64 };
-
-GstClcscRowForm gst_clcsc_row_form_of(const GstClcscLayout *layout, gint plane)
+/* A group may be equal parts, with a sample at the same place in each. YUY2's luma is. */
+gboolean gst_clcsc_samples_are_words(const GstClcscSamples *samples, GstClcscWords *words)
 {
-  if (layout->big_endian)
-    return GST_CLCSC_ROW_SWAPPED;
-  return layout->groups[plane].bytes == 3 && layout->groups[plane].pixels == 1 ? GST_CLCSC_ROW_WIDENED
-                                                                               : GST_CLCSC_ROW_PLAIN;
-}
+  gint size = samples->step / samples->count;
 
-const guint8 *gst_clcsc_row_in_form(const GstClcscImage *image, gint plane, const guint8 *row, guint8 *spare,
-                                    const GstClcscLoops *loops)
-{
-  const GstClcscLayout *layout = &image->layout;
-  GstClcscRowForm form = gst_clcsc_row_form_of(layout, plane);
-
-  if (form == GST_CLCSC_ROW_SWAPPED)
-    loops->swap_bytes(spare, row, layout->word_bytes,
-                      (gint)gst_clcsc_layout_row_bytes(layout, plane, image->info.width) / layout->word_bytes);
-  else if (form == GST_CLCSC_ROW_WIDENED)
-    loops->widen_pixels(spare, row, image->info.width);
-  return form == GST_CLCSC_ROW_PLAIN ? row : spare;
-}
-
-gsize gst_clcsc_spare_row_bytes(const GstClcscImage *image, gint plane)
-{
-  return MAX(gst_clcsc_layout_row_bytes(&image->layout, plane, image->info.width), (gsize)image->info.width * 4);
-}
-
-/* Whether the group is equal parts of whole words, with a sample at the same place in each. YUY2's luma is. */
-static gboolean is_evenly_spaced(const GstClcscSampleLayout *samples)
-{
-  gint part_bits = 8 * samples->step / samples->count;
-
+  *words = (GstClcscWords){size, samples->bits[0], samples->depth};
   for (gint k = 1; k < samples->count; k++)
-    if (samples->bits[k] != samples->bits[0] + k * part_bits)
+    if (samples->bits[k] != samples->bits[0] + 8 * k * size)
       return FALSE;
-  return samples->step % (samples->count * samples->word_bytes) == 0;
+  return samples->swapped_bytes == 1 && samples->step % samples->count == 0 && size <= 8 && (size & (size - 1)) == 0 &&
+         (size > 1 || samples->depth == 8);
 }
 
-GstClcscSampleLayout gst_clcsc_sample_layout_of(const GstClcscLayout *layout, gint c)
+gboolean gst_clcsc_samples_start_alike(const GstClcscSamples *samples)
 {
-  const GstClcscComponent *component = &layout->components[c];
-  GstClcscGroup group = layout->groups[component->plane];
-  GstClcscSampleLayout samples = {
-      gst_clcsc_row_form_of(layout, component->plane) == GST_CLCSC_ROW_WIDENED ? 4 : group.bytes,
-      group.pixels / component->factor_x, .word_bytes = layout->word_bytes, .max_code = (1 << component->depth) - 1};
-
-  for (gint k = 0; k < samples.count; k++)
-    samples.bits[k] = component->bits[k];
-  if (is_evenly_spaced(&samples)) {
-    samples.step /= samples.count;
-    samples.count = 1;
-  }
-  return samples;
+  for (gint k = 1; k < samples->count; k++)
+    if (samples->bits[k] % 8 != samples->bits[0] % 8)
+      return FALSE;
+  return TRUE;
 }
 
-void gst_clcsc_prefetch_row(const GstClcscPlane *plane, gint y)
+guint16 *gst_clcsc_samples_new_factors(const GstClcscSamples *samples, gint width, gint bits, gint sign)
 {
-  for (gsize at = 0; y >= 0 && y < plane->rows && at < plane->row_bytes; at += CACHE_LINE_BYTES)
-    __builtin_prefetch(plane->data + (gssize)y * plane->stride + at, 0, 2);
+  guint16 *factors = g_new(guint16, (gsize)width);
+
+  for (gint x = 0; x < width; x++)
+    factors[x] = (guint16)(1 << (bits + sign * (samples->bits[x % samples->count] % 8)));
+  return factors;
+}
+
+/* Bits that are not the sample's are shifted out: first those above it, and then those below. */
+void gst_clcsc_gatherer_init(GstClcscGatherer *gatherer, const GstClcscLoops *loops, const GstClcscSamples *samples,
+                             gint size, gint width)
+{
+  GstClcscMove move = {0, *samples, gst_clcsc_samples_in_array(size)};
+
+  *gatherer = (GstClcscGatherer){
+      loops, gst_clcsc_shuffle_new(loops, &move, 1, 0, (gsize)width * (gsize)size), NULL, samples->depth, size, width};
+  if (!gst_clcsc_samples_are_whole_bytes(samples))
+    gatherer->factors = gst_clcsc_samples_new_factors(samples, width, 16 - samples->depth, -1);
+}
+
+void gst_clcsc_gatherer_clear(GstClcscGatherer *gatherer)
+{
+  gst_clcsc_shuffle_free(gatherer->shuffle);
+  g_free(gatherer->factors);
+}
+
+void gst_clcsc_gather(const GstClcscGatherer *gatherer, gpointer to, const guint8 *row, gssize stride)
+{
+  gst_clcsc_shuffle_run(gatherer->shuffle, &(GstClcscShuffleRows){to, {row}, .strides = {stride}});
+  if (gatherer->factors)
+    gatherer->loops->shift_codes(to, gatherer->factors, 16 - gatherer->depth, gatherer->width);
 }

@@ -1,22 +1,29 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A format's planes, as the loops see them. */
+/* One component of a format's row, as a plain array. */
 #pragma once
 
-#include "cpu/loops/loops.h"
-#include "image/image.h"
+#include "shuffle.h"
 
-/* The loops want little-endian words, and pixels whose size is a power of two. Other planes go through a spare row. */
-typedef enum { GST_CLCSC_ROW_PLAIN, GST_CLCSC_ROW_SWAPPED, GST_CLCSC_ROW_WIDENED } GstClcscRowForm;
+/* Whether the loops can read the samples where they lie. If so, `words` says how. */
+gboolean gst_clcsc_samples_are_words(const GstClcscSamples *samples, GstClcscWords *words);
 
-GstClcscRowForm gst_clcsc_row_form_of(const GstClcscLayout *layout, gint plane);
+/* Whether every sample starts at the same bit of a byte. Those of v210 do not. */
+gboolean gst_clcsc_samples_start_alike(const GstClcscSamples *samples);
 
-/* Returns `row` if it is plain. Otherwise it is put in `spare`, which must have this many bytes. */
-const guint8 *gst_clcsc_row_in_form(const GstClcscImage *image, gint plane, const guint8 *row, guint8 *spare,
-                                    const GstClcscLoops *loops);
-gsize gst_clcsc_spare_row_bytes(const GstClcscImage *image, gint plane);
+/* For each of `width` samples, 2 to the power of `bits` plus `sign` times the bit of a byte at which it starts. */
+guint16 *gst_clcsc_samples_new_factors(const GstClcscSamples *samples, gint width, gint bits, gint sign);
 
-/* Asks for row `y`, if there is one. The processor's own prefetcher rests while the other steps work in the cache. */
-void gst_clcsc_prefetch_row(const GstClcscPlane *plane, gint y);
+/* Takes one component out of its rows, into an array of guint8 or guint16. */
+typedef struct {
+  const GstClcscLoops *loops;
+  GstClcscShuffle *shuffle;
+  guint16 *factors; /* NULL for samples that are whole bytes */
+  gint depth, size, width;
+} GstClcscGatherer;
 
-/* Component `c`, in a row that has been given that form. */
-GstClcscSampleLayout gst_clcsc_sample_layout_of(const GstClcscLayout *layout, gint c);
+void gst_clcsc_gatherer_init(GstClcscGatherer *gatherer, const GstClcscLoops *loops, const GstClcscSamples *samples,
+                             gint size, gint width);
+void gst_clcsc_gatherer_clear(GstClcscGatherer *gatherer);
+
+/* `stride` leads to the row that will be next. */
+void gst_clcsc_gather(const GstClcscGatherer *gatherer, gpointer to, const guint8 *row, gssize stride);

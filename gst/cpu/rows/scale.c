@@ -2,36 +2,31 @@
 /* Scaling: one of its two filters, for one component. The vertical one can also centre chroma on zero. */
 #include "steps.h"
 
+#include "aligned.h"
+#include <string.h>
+
 typedef struct {
   GstClcscStep parent;
   GstClcscRows from;
   const GstClcscFilter *filter;
   gfloat offset;
-  gfloat spare[]; /* two rows, for a vertical filter that is summed in parts */
-} Scale;
+  gfloat spare[]; /* two rows, for a filter that is summed in parts */
+} Down;
 
 /* Sums the taps from `start` on, as many as make a part. */
-static void sum_part(const Scale *self, gfloat *to, gint y, gint start, gfloat offset)
+static void sum_part(const Down *self, gfloat *to, gint y, gint start, gfloat offset)
 {
   const GstClcscFilter *filter = self->filter;
-  const gfloat *weights = filter->weights + (gssize)y * filter->taps, *rows[TAPS_PER_SUM];
-  gfloat used[TAPS_PER_SUM];
-  GstClcscRowSum sum = {0, rows, used, offset};
-  gint end = MIN(filter->taps, start + TAPS_PER_SUM);
+  GstClcscTaps taps = {filter->firsts[y] + start, MIN(filter->taps - start, TAPS_PER_SUM),
+                       filter->weights + (gssize)y * filter->taps + start, offset,
+                       filter->firsts[MIN(y + 1, filter->count - 1)] - filter->firsts[y]};
 
-  /* A tap without weight changes no bit, but a sum needs one tap at least. */
-  for (gint t = start; t < end; t++) {
-    if (weights[t] != 0 || (t == end - 1 && sum.count == 0)) {
-      used[sum.count] = weights[t];
-      rows[sum.count++] = gst_clcsc_rows_get(self->from, filter->firsts[y] + t);
-    }
-  }
-  self->parent.steps->loops->filter_rows(to, &sum, self->parent.widths[0]);
+  gst_clcsc_rows_filter(to, self->from, &taps);
 }
 
 static void scale_vertically(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
-  Scale *self = (Scale *)step;
+  Down *self = (Down *)step;
   gint width = step->widths[0], parts = gst_clcsc_divide_up(self->filter->taps, TAPS_PER_SUM);
   gfloat *part = self->spare, *totals[] = {rows[0], self->spare + width};
 
@@ -39,41 +34,106 @@ static void scale_vertically(GstClcscStep *step, gint y, gfloat *const rows[4])
   sum_part(self, totals[(parts - 1) % 2], y, 0, parts == 1 ? self->offset : 0);
   for (gint left = parts - 2; left >= 0; left--) {
     sum_part(self, part, y, (parts - 1 - left) * TAPS_PER_SUM, 0);
-    GstClcscRowSum sum = {2, (const gfloat *[]){totals[(left + 1) % 2], part}, (gfloat[]){1, 1},
+    GstClcscRowSum sum = {2, (const void *[]){totals[(left + 1) % 2], part}, (gfloat[]){1, 1},
                           left == 0 ? self->offset : 0};
     step->steps->loops->filter_rows(totals[left % 2], &sum, width);
   }
 }
 
-static void scale_horizontally(GstClcscStep *step, gint y, gfloat *const rows[4])
+GstClcscRows gst_clcsc_rows_scale_vertically(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter,
+                                             gint centre)
 {
-  const Scale *self = (Scale *)step;
+  gint width = gst_clcsc_rows_width(from);
+  gsize spare_floats = filter->taps > TAPS_PER_SUM ? 2 * (gsize)width : 0;
+  Down *self = gst_clcsc_step_new(steps, sizeof *self + spare_floats * sizeof(gfloat), scale_vertically, filter->count);
 
-  step->steps->loops->scale_horizontally(rows[0], gst_clcsc_rows_get(self->from, y), self->filter);
-}
-
-static GstClcscRows add_filter(GstClcscSteps *steps, GstClcscMakeRow make, GstClcscRows from,
-                               const GstClcscFilter *filter, gint centre)
-{
-  gboolean vertical = make == scale_vertically;
-  gint width = vertical ? gst_clcsc_rows_width(from) : filter->count;
-  gsize spare_floats = vertical && filter->taps > TAPS_PER_SUM ? 2 * (gsize)width : 0;
-  Scale *self = gst_clcsc_step_new(steps, sizeof *self + spare_floats * sizeof(gfloat), make,
-                                   vertical ? filter->count : from.step->height);
-
-  self->from = gst_clcsc_rows_reserve(from, vertical ? MIN(filter->taps, TAPS_PER_SUM) : 1);
+  self->from = gst_clcsc_rows_reserve(from, MIN(filter->taps, TAPS_PER_SUM));
   self->filter = filter;
   self->offset = (gfloat)-centre;
   return gst_clcsc_step_add_rows(&self->parent, 0, width);
 }
 
-GstClcscRows gst_clcsc_rows_scale_vertically(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter,
-                                             gint centre)
+typedef struct {
+  GstClcscStep parent;
+  GstClcscRows from;
+  GstClcscVectorFilter vectors;
+} Across;
+
+static void scale_horizontally(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
-  return add_filter(steps, scale_vertically, from, filter, centre);
+  const Across *self = (Across *)step;
+
+  step->steps->loops->scale_horizontally(rows[0], gst_clcsc_rows_get(self->from, y), &self->vectors);
+}
+
+static void across_clear(GstClcscStep *step)
+{
+  const GstClcscVectorFilter *vectors = &((Across *)step)->vectors;
+
+  g_free(vectors->vectors);
+  gst_clcsc_aligned_free(vectors->table);
+}
+
+/* The firsts and the weights of the vector that starts with sample `first`. Beyond the end there is no weight. */
+static void write_pattern(gint *pattern, const GstClcscFilter *filter, gint first, gint lanes)
+{
+  gssize taps = filter->taps;
+
+  memset(pattern, 0, (gsize)((1 + taps) * lanes) * sizeof *pattern);
+  for (gssize x = 0; x < MIN(lanes, filter->count - first); x++) {
+    pattern[x] = filter->firsts[first + x] - filter->firsts[first];
+    for (gssize t = 0; t < taps; t++)
+      memcpy(&pattern[lanes + WEIGHT_IN_VECTORS(x, t, taps, lanes)], &filter->weights[(first + x) * taps + t],
+             sizeof(gfloat));
+  }
+}
+
+static gboolean halves(const GstClcscFilter *filter, gint first, gint lanes)
+{
+  const gfloat *weights = filter->weights + (gssize)first * filter->taps;
+
+  if (first + lanes > filter->count || filter->taps > TAPS_PER_SUM)
+    return FALSE;
+  for (gint x = 1; x < lanes; x++)
+    if (filter->firsts[first + x] != filter->firsts[first] + 2 * x)
+      return FALSE;
+  for (gint i = filter->taps; i < lanes * filter->taps; i++)
+    if (weights[i] != weights[i - filter->taps])
+      return FALSE;
+  return TRUE;
+}
+
+/* Between the usual sizes, a few patterns repeat all along the row. Stored once, they stay in the fastest cache. */
+static GstClcscVectorFilter lay_out_filter(const GstClcscFilter *filter, gint lanes)
+{
+  gint count = gst_clcsc_divide_up(filter->count, lanes), words = (1 + filter->taps) * lanes, used = 0;
+  gsize pattern_bytes = (gsize)words * sizeof(gint);
+  GstClcscVectorFilter laid_out = {count, filter->taps, g_new(GstClcscFilterVector, (gsize)count),
+                                   gst_clcsc_aligned_new((gsize)count * pattern_bytes)};
+  g_autoptr(GHashTable) places =
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+
+  for (gint i = 0, first = 0; i < count; i++, first += lanes) {
+    gint *place = laid_out.table + used;
+    write_pattern(place, filter, first, lanes);
+    g_autoptr(GBytes) pattern = g_bytes_new_static(place, pattern_bytes);
+    gint *known = g_hash_table_lookup(places, pattern);
+    if (!known) {
+      g_hash_table_insert(places, g_steal_pointer(&pattern), place);
+      used += words;
+    }
+    laid_out.vectors[i] = (GstClcscFilterVector){
+        filter->firsts[first], (gint)((known ? known : place) - laid_out.table), halves(filter, first, lanes)};
+  }
+  return laid_out;
 }
 
 GstClcscRows gst_clcsc_rows_scale_horizontally(GstClcscSteps *steps, GstClcscRows from, const GstClcscFilter *filter)
 {
-  return add_filter(steps, scale_horizontally, from, filter, 0);
+  Across *self = gst_clcsc_step_new(steps, sizeof *self, scale_horizontally, from.step->height);
+
+  self->from = gst_clcsc_rows_reserve(from, 1);
+  self->vectors = lay_out_filter(filter, steps->loops->vector_bytes / (gint)sizeof(gfloat));
+  self->parent.clear = across_clear;
+  return gst_clcsc_step_add_rows(&self->parent, 0, filter->count);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "step.h"
 
-#include <string.h>
+#include "aligned.h"
 
-/* In floats. A row starts on a cache line, with a margin on each side. */
-enum { CACHE_LINE = 16, MARGIN = 8 };
+/* In floats. A row starts on a cache line, with a margin on each side. A horizontal filter writes whole vectors. */
+enum { LINE = GST_CLCSC_CACHE_LINE / sizeof(gfloat), MARGIN = 8 };
 
 gpointer gst_clcsc_step_new(GstClcscSteps *steps, gsize size, GstClcscMakeRow make, gint height)
 {
@@ -15,10 +15,14 @@ gpointer gst_clcsc_step_new(GstClcscSteps *steps, gsize size, GstClcscMakeRow ma
   return step;
 }
 
-void gst_clcsc_step_free(gpointer step)
+void gst_clcsc_step_free(gpointer data)
 {
-  g_free(((GstClcscStep *)step)->kept);
-  g_free(((GstClcscStep *)step)->storage);
+  GstClcscStep *step = data;
+
+  if (step->clear)
+    step->clear(step);
+  g_free(step->kept);
+  gst_clcsc_aligned_free(step->storage);
   g_free(step);
 }
 
@@ -30,13 +34,14 @@ GstClcscRows gst_clcsc_step_add_rows(GstClcscStep *step, gint c, gint width)
 
 GstClcscRows gst_clcsc_rows_reserve(GstClcscRows rows, gint count)
 {
-  rows.step->n_kept = MAX(rows.step->n_kept, count);
+  for (GstClcscStep *step = rows.step; step; step = step->stands_for)
+    step->n_kept = MAX(step->n_kept, count);
   return rows;
 }
 
 static gsize row_floats(gint width)
 {
-  return width ? GST_ROUND_UP_N((gsize)width + MARGIN + MARGIN, (gsize)CACHE_LINE) : 0;
+  return width ? GST_ROUND_UP_N((gsize)width, (gsize)LINE) + MARGIN + MARGIN : 0;
 }
 
 static void allocate(GstClcscStep *step)
@@ -46,8 +51,8 @@ static void allocate(GstClcscStep *step)
   for (gint c = 0; c < 4; c++)
     floats += row_floats(step->widths[c]) * (gsize)step->n_kept;
   step->kept = g_new(GstClcscKeptRow, (gsize)step->n_kept);
-  step->storage = g_new0(gfloat, floats + CACHE_LINE + MARGIN);
-  gfloat *next = (gfloat *)GST_ROUND_UP_N((guintptr)(step->storage + MARGIN), CACHE_LINE * sizeof(gfloat));
+  step->storage = gst_clcsc_aligned_new((LINE + floats + GST_CLCSC_LOOP_OVERRUN) * sizeof(gfloat));
+  gfloat *next = step->storage + LINE;
   for (gint i = 0; i < step->n_kept; i++) {
     for (gint c = 0; c < 4; c++) {
       step->kept[i].components[c] = next;

@@ -31,7 +31,9 @@ struct GstClcscStep {
   const GstClcscSteps *steps;
   GstClcscMakeRow make;
   gint height;
-  gint widths[4]; /* by component; 0 for those that it does not make */
+  gint widths[4];                    /* by component; 0 for those that it does not make */
+  void (*clear)(GstClcscStep *step); /* may be NULL */
+  GstClcscStep *stands_for; /* if set, later steps may take that one's rows instead, so they are reserved alike */
 
   /* Private. */
   gint n_kept;
@@ -58,7 +60,8 @@ GstClcscRows gst_clcsc_step_add_rows(GstClcscStep *step, gint c, gint width);
 /* Says that a later step will hold `count` neighbouring rows at once. Only before any row is asked for. */
 GstClcscRows gst_clcsc_rows_reserve(GstClcscRows rows, gint count);
 
-/* Beyond the top and the bottom, the nearest row stands in. So does the nearest sample, for 8 beyond each end. */
+/* Beyond the top and the bottom, the nearest row stands in. So does the nearest sample, for 8 beyond each end.
+ * The loops may overrun a row. */
 const gfloat *gst_clcsc_rows_get(GstClcscRows rows, gint y);
 
 static inline gint gst_clcsc_rows_width(GstClcscRows rows)

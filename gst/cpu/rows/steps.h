@@ -4,9 +4,23 @@
 
 #include "step.h"
 
-/* read.c. The input, less `centre`. `planes` starts as NULLs, and notes the step that reads each. */
-GstClcscRows gst_clcsc_rows_read(GstClcscSteps *steps, GstClcscStep *planes[4], gint c, gint centre);
+/* read.c. The input, less `centre`. */
+GstClcscRows gst_clcsc_rows_read(GstClcscSteps *steps, gint c, gint centre);
 gint gst_clcsc_rows_input_height(const GstClcscSteps *steps, gint c);
+
+/* The component of the input whose code values the rows are, or -1. */
+gint gst_clcsc_rows_input_component(GstClcscRows rows);
+
+/* Up to TAPS_PER_SUM rows, and what is added to their sum. */
+typedef struct {
+  gint first, count;
+  const gfloat *weights;
+  gfloat offset;
+  gint advance; /* about how many rows further down the next sum will be */
+} GstClcscTaps;
+
+/* Not a step, but how steps filter across rows. `from` must have been reserved for as many as have any weight. */
+void gst_clcsc_rows_filter(gfloat *to, GstClcscRows from, const GstClcscTaps *taps);
 
 /* chroma.c. Along one axis: from the input's chroma grid to the luma grid, and from there to the output's. */
 GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Axis axis);

@@ -1,56 +1,86 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Each component becomes a row of code values, unless it is the input's as it lies. A shuffle then makes each plane's
+ * row from those. The output is never read: that is very slow in some memory. */
 #include "write.h"
 
+#include "aligned.h"
 #include "samples.h"
+#include "steps.h"
 #include <string.h>
 
 /* Its numbers count the samples of its own grid. */
 typedef struct {
   GstClcscOutput output;
+  gint width;                    /* of whole groups */
   gint left, right, top, bottom; /* of the picture */
-  gint border;
-  gboolean dithered;
+  gint source;                   /* its row among the shuffle's */
+  gint input_plane;              /* that it is moved from, or -1. The rest is only for the others */
+  GstClcscRounding rounding;
+  guint16 border, *codes;
+  guint16 *factors; /* NULL unless its samples start at different bits of a byte */
 } Component;
 
 struct GstClcscWriter {
   const GstClcscSteps *steps;
   Component components[4];
-  GstClcscCodes codes[4];
-  guint8
-      *blanks[2]; /* a row before any component is in it: for the first plane, which may have padding, and the rest */
-  guint8 *spares[2];
+  GstClcscShuffle *shuffles[GST_VIDEO_MAX_PLANES];
 };
 
-static void add_component(GstClcscWriter *writer, gint o, const GstClcscOutput *output,
-                          const GstVideoRectangle *picture)
+/* The input's component, if it needs no arithmetic and has every sample. Otherwise -1. */
+static gint find_unchanged_input(const GstClcscPass *pass, const Component *component, const GstClcscSamples *to)
+{
+  const GstClcscOutput *output = &component->output;
+  gint c = output->n_terms == 1 ? gst_clcsc_rows_input_component(output->terms[0]) : -1;
+
+  if (c < 0 || output->coefficients[0] != 1 || output->offset != (gfloat)GST_CLCSC_ROUNDING ||
+      component->rounding.dithered || gst_clcsc_rows_width(output->terms[0]) < component->width)
+    return -1;
+  GstClcscSamples from = gst_clcsc_samples_of(&pass->in.layout, c);
+  return from.depth == to->depth && gst_clcsc_samples_are_whole_bytes(&from) && gst_clcsc_samples_are_whole_bytes(to)
+             ? c
+             : -1;
+}
+
+static GstClcscMove add_component(GstClcscWriter *writer, gint o, const GstClcscOutput *output,
+                                  const GstVideoRectangle *picture)
 {
   const GstClcscPass *pass = writer->steps->pass;
   const GstClcscLayout *layout = &pass->out.layout;
   gint plane = layout->components[o].plane, group = layout->groups[plane].pixels;
   gint across = layout->components[o].factor_x, down = gst_clcsc_layout_plane_factor(layout, plane);
   gint width = gst_clcsc_divide_up(pass->out.info.width, group) * group / across;
+  GstClcscMove move = {o, gst_clcsc_samples_in_array(2), gst_clcsc_samples_of(layout, o)};
+  gboolean alike = gst_clcsc_samples_start_alike(&move.to);
+  gint shift = alike ? move.to.bits[0] % 8 : 0;
+  Component *component = &writer->components[o];
 
-  writer->codes[o] = (GstClcscCodes){g_new(gint, (gsize)width), width, gst_clcsc_sample_layout_of(layout, o)};
-  writer->components[o] = (Component){
+  *component = (Component){
       *output,
+      width,
       .left = picture ? gst_clcsc_divide_up(picture->x, across) : 0,
       .right = picture ? gst_clcsc_divide_up(picture->x + picture->w, across) : width,
       .top = picture ? gst_clcsc_divide_up(picture->y, down) : 0,
       .bottom = picture ? gst_clcsc_divide_up(picture->y + picture->h, down) : G_MAXINT,
-      .border = pass->border.at[o],
-      .dithered = pass->dithered[o],
+      .input_plane = -1,
+      .rounding = {(1 << move.to.depth) - 1, shift, pass->dithered[o]},
+      .border = (guint16)(pass->border.at[o] << shift),
   };
-  for (gint i = 0; i < output->n_terms; i++)
-    gst_clcsc_rows_reserve(output->terms[i], 1);
-}
-
-/* Padding bytes are all ones. */
-static void fill_padding(guint8 *row, gsize size, const GstClcscLayout *layout)
-{
-  gsize step = gst_clcsc_row_form_of(layout, 0) == GST_CLCSC_ROW_WIDENED ? 4 : (gsize)layout->groups[0].bytes;
-
-  for (gsize i = 0; layout->padding_bytes && i < size; i++)
-    row[i] = layout->padding_bytes >> i % step & 1 ? 255 : 0;
+  gint c = find_unchanged_input(pass, component, &move.to);
+  if (c >= 0) {
+    component->input_plane = pass->in.layout.components[c].plane;
+    move.from = gst_clcsc_samples_of(&pass->in.layout, c);
+    /* One pick can then serve all the components that come from that plane. */
+    for (gint other = 0; other < o; other++)
+      if (writer->components[other].input_plane == component->input_plane)
+        move.source = writer->components[other].source;
+  } else {
+    component->codes = gst_clcsc_aligned_new(((gsize)width + GST_CLCSC_LOOP_OVERRUN) * sizeof(guint16));
+    component->factors = alike ? NULL : gst_clcsc_samples_new_factors(&move.to, width, 0, 1);
+    for (gint i = 0; i < output->n_terms; i++)
+      gst_clcsc_rows_reserve(output->terms[i], 1);
+  }
+  component->source = move.source;
+  return move;
 }
 
 GstClcscWriter *gst_clcsc_writer_new(const GstClcscSteps *steps, const GstClcscOutput outputs[4],
@@ -58,115 +88,79 @@ GstClcscWriter *gst_clcsc_writer_new(const GstClcscSteps *steps, const GstClcscO
 {
   const GstClcscLayout *layout = &steps->pass->out.layout;
   GstClcscWriter *writer = g_new0(GstClcscWriter, 1);
-  gsize row_bytes = 0;
+  GstClcscMove moves[GST_VIDEO_MAX_PLANES][4];
+  gint counts[GST_VIDEO_MAX_PLANES] = {0};
 
   writer->steps = steps;
   for (gint o = 0; o < layout->n_components; o++) {
-    const GstClcscCodes *codes = &writer->codes[o];
-    add_component(writer, o, &outputs[o], picture);
-    row_bytes = MAX(row_bytes, (gsize)(codes->width / codes->layout.count) * (gsize)codes->layout.step);
+    gint plane = layout->components[o].plane;
+    moves[plane][counts[plane]++] = add_component(writer, o, &outputs[o], picture);
   }
-  for (gint i = 0; i < 2; i++) {
-    writer->blanks[i] = g_malloc0(row_bytes);
-    writer->spares[i] = g_malloc0(row_bytes);
-  }
-  fill_padding(writer->blanks[0], row_bytes, layout);
+  for (gint i = 0; i < layout->n_planes && !layout->is_float; i++)
+    writer->shuffles[i] = gst_clcsc_shuffle_new(steps->loops, moves[i], counts[i], i == 0 ? layout->padding_bytes : 0,
+                                                gst_clcsc_layout_row_bytes(layout, i, steps->pass->out.info.width));
   return writer;
 }
 
 void gst_clcsc_writer_free(GstClcscWriter *writer)
 {
-  for (gint i = 0; i < 2; i++) {
-    g_free(writer->blanks[i]);
-    g_free(writer->spares[i]);
+  for (gint i = 0; i < 4; i++) {
+    g_clear_pointer(&writer->shuffles[i], gst_clcsc_shuffle_free);
+    gst_clcsc_aligned_free(writer->components[i].codes);
+    g_free(writer->components[i].factors);
   }
-  for (gint o = 0; o < 4; o++)
-    g_free(writer->codes[o].at);
   g_free(writer);
 }
 
-static void quantise_picture(const GstClcscWriter *writer, gint o, gint y)
-{
-  const GstClcscLoops *loops = writer->steps->loops;
-  const Component *component = &writer->components[o];
-  const GstClcscOutput *output = &component->output;
-  gint *codes = writer->codes[o].at + component->left, width = component->right - component->left;
-  const gfloat *rows[3];
-
-  for (gint i = 0; i < output->n_terms; i++)
-    rows[i] = gst_clcsc_rows_get(output->terms[i], y - component->top);
-  if (!output->fixed)
-    loops->quantise(codes, &(GstClcscRowSum){output->n_terms, rows, output->coefficients, output->offset},
-                    component->dithered ? &(GstClcscDither){component->left, y} : NULL, width);
-  else if (!GST_VIDEO_INFO_IS_RGB(&writer->steps->pass->out.info))
-    loops->fixed_from_rgb(codes, rows, output->fixed, o, width);
-  else if (o == 0) /* They share a plane, and so are made at the same time. */
-    loops->fixed_to_rgb((gint *[]){codes, writer->codes[1].at, writer->codes[2].at}, rows, output->fixed, width);
-}
-
-static void paint(gint *codes, gint first, gint end, gint code)
+static void paint_border(const Component *component, gint first, gint end)
 {
   for (gint x = first; x < end; x++)
-    codes[x] = code;
+    component->codes[x] = component->border;
 }
 
-static void make_codes(const GstClcscWriter *writer, gint o, gint y)
+static void make_codes(const GstClcscLoops *loops, const Component *component, gint y)
 {
-  const Component *component = &writer->components[o];
-  const GstClcscCodes *codes = &writer->codes[o];
+  const GstClcscOutput *output = &component->output;
+  gboolean shows_picture = y >= component->top && y < component->bottom && component->left < component->right;
+  GstClcscRounding rounding = component->rounding;
+  const void *rows[3];
 
-  if (y < component->top || y >= component->bottom || component->left == component->right) {
-    paint(codes->at, 0, codes->width, component->border);
-    return;
+  if (shows_picture) {
+    for (gint i = 0; i < output->n_terms; i++)
+      rows[i] = gst_clcsc_rows_get(output->terms[i], y - component->top);
+    rounding.column = component->left;
+    rounding.row = y;
+    loops->quantise(component->codes + component->left,
+                    &(GstClcscRowSum){output->n_terms, rows, output->coefficients, output->offset}, &rounding,
+                    component->right - component->left);
+    paint_border(component, 0, component->left);
   }
-  paint(codes->at, 0, component->left, component->border);
-  quantise_picture(writer, o, y);
-  paint(codes->at, component->right, codes->width, component->border);
+  paint_border(component, shows_picture ? component->right : 0, component->width);
+  if (component->factors)
+    loops->shift_codes(component->codes, component->factors, 0, component->width);
 }
 
-/* How many components, from the first on, one loop can pack. */
-static gint count_alike(const GstClcscCodes *codes, gint most)
-{
-  gint count = 1;
-
-  while (count < most && gst_clcsc_samples_are_words(&codes->layout) &&
-         gst_clcsc_samples_are_words(&codes[count].layout) && codes[count].layout.step == codes->layout.step)
-    count++;
-  return count;
-}
-
-/* The row is put together in the spare ones. The output itself is never read: that is very slow in some memory. */
 static void write_row(const GstClcscWriter *writer, gint index, const GstClcscPlane *plane, gint y)
 {
-  const GstClcscLoops *loops = writer->steps->loops;
-  const GstClcscLayout *layout = &writer->steps->pass->out.layout;
-  GstClcscRowForm form = gst_clcsc_row_form_of(layout, index);
-  guint8 *target = plane->data + (gssize)y * plane->stride, *row = writer->blanks[index > 0];
-  GstClcscCodes codes[4];
-  gint count = 0;
-
-  gst_clcsc_prefetch_row(plane, y);
+  const GstClcscSteps *steps = writer->steps;
+  const GstClcscLayout *layout = &steps->pass->out.layout;
+  GstClcscShuffleRows rows = {plane->data + (gssize)y * plane->stride, .to_stride = plane->stride};
 
   for (gint o = 0; o < layout->n_components; o++) {
-    if (layout->components[o].plane == index) {
-      make_codes(writer, o, y);
-      codes[count++] = writer->codes[o];
+    const Component *component = &writer->components[o];
+    if (layout->components[o].plane != index)
+      continue;
+    if (component->input_plane < 0) {
+      make_codes(steps->loops, component, y);
+      rows.from[component->source] = (const guint8 *)component->codes;
+    } else {
+      const GstClcscPlane *input = &steps->in[component->input_plane];
+      rows.from[component->source] =
+          input->data + (gssize)MIN(y, component->output.terms[0].step->height - 1) * input->stride;
+      rows.strides[component->source] = input->stride;
     }
   }
-  for (gint done = 0, alike; done < count; done += alike) {
-    alike = count_alike(&codes[done], count - done);
-    gboolean finishes =
-        done + alike == count && form == GST_CLCSC_ROW_PLAIN && gst_clcsc_samples_are_words(&codes[done].layout);
-    guint8 *to = finishes ? target : writer->spares[row == writer->spares[0]];
-    loops->pack(to, row, &codes[done], alike);
-    row = to;
-  }
-  if (form == GST_CLCSC_ROW_SWAPPED)
-    loops->swap_bytes(target, row, layout->word_bytes, (gint)(plane->row_bytes / (gsize)layout->word_bytes));
-  else if (form == GST_CLCSC_ROW_WIDENED)
-    loops->narrow_pixels(target, row, (gint)(plane->row_bytes / 3));
-  else if (row != target)
-    memcpy(target, row, plane->row_bytes);
+  gst_clcsc_shuffle_run(writer->shuffles[index], &rows);
 }
 
 /* Floats are written as they come. Beyond the picture there is at most a spare row of a field. */

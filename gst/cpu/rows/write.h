@@ -9,7 +9,6 @@ typedef struct {
   gint n_terms;
   GstClcscRows terms[3];
   gfloat coefficients[3], offset;
-  const FixedMatrix *fixed; /* if set, it is applied instead, to three terms */
 } GstClcscOutput;
 
 typedef struct GstClcscWriter GstClcscWriter;
