@@ -341,6 +341,32 @@ static void draft_to_output(Draft *draft, const GstClcscScaling *scaling, Reques
   }
 }
 
+/* Whether sample `x` does what the one before it does, two input samples further on. */
+static gboolean follows_by_two(const GstClcscFilter *filter, gint x)
+{
+  const gfloat *weights = filter->weights + (gssize)x * filter->taps;
+
+  for (gint t = 0; t < filter->taps; t++)
+    if (weights[t] != weights[t - filter->taps])
+      return FALSE;
+  return filter->firsts[x] == filter->firsts[x - 1] + 2;
+}
+
+/* A reduction by two is the same everywhere but at the edges. */
+static void find_halving(GstClcscFilter *filter)
+{
+  gint first = filter->count / 2, end = first + 1;
+
+  if (filter->count == 0 || filter->taps > TAPS_PER_SUM)
+    return;
+  while (first > 0 && follows_by_two(filter, first))
+    first--;
+  while (end < filter->count && follows_by_two(filter, end))
+    end++;
+  filter->halving[0] = first;
+  filter->halving[1] = end;
+}
+
 static GstClcscFilter make_filter(const GstClcscScaling *scaling, Request request)
 {
   g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), 1);
@@ -352,6 +378,7 @@ static GstClcscFilter make_filter(const GstClcscScaling *scaling, Request reques
   filter.taps = GST_ROUND_UP_N(width, request.axis == HORIZONTAL ? TAP_GROUP : 1);
   filter.weights = g_new0(gfloat, (gsize)filter.count * (gsize)filter.taps);
   write_weights(&filter, taps, draft.available);
+  find_halving(&filter);
   return filter;
 }
 

@@ -28,6 +28,7 @@ typedef struct {
   gint taps;
   gint *firsts;    /* for each of them, the first input sample that it reads */
   gfloat *weights; /* `taps` for each of them */
+  gint halving[2]; /* from and to before which of them all have the same weights, and each starts two after the last */
 } GstClcscFilter;
 
 /* Counted, and never changed. A horizontal filter may read on to a multiple of TAP_GROUP samples, with no weight. */

@@ -30,8 +30,9 @@ INLINE void scale_line_vertically(constant Arguments *a, const Planes *planes, g
                                   global float *lines, bool from_chroma, int block_row, int line_row)
 {
   Taps taps = taps_for_line(a, tables, from_chroma, block_row, line_row);
-  /* The last row of a block asks for the input that the next row of blocks adds. */
-  bool looks_ahead = line_row == LUMA_ROWS - 1 && shows_picture(a, block_row + 1, line_row);
+  /* A block's last row on each grid asks for the input that the next row of blocks adds. */
+  bool looks_ahead =
+      (line_row == LUMA_ROWS - 1 || line_row == LINE_ROWS - 1) && shows_picture(a, block_row + 1, line_row);
   int step = taps_for_line(a, tables, from_chroma, block_row + looks_ahead, line_row).first - taps.first;
   int ahead = taps.first + max(step, taps.count), end = taps.first + step + taps.count;
   Vectors inside = vectors_in_row(a->in_width, FLOAT_LANES, 0, SPILL_BLOCKS);
@@ -55,12 +56,17 @@ INLINE void scale_line_horizontally(constant Arguments *a, global const int *tab
   FilterArguments filter = *filter_for_line(a, line_row, c);
   global const float *from = INPUT_LINE(a, lines, line_row, c);
   global const Floats *weights = (global const Floats *)(tables + filter.weights);
+  global const float *halved_weights = (global const float *)(weights + filter.first_halved * filter.taps);
+  global const int *firsts = tables + filter.firsts;
   global Floats *to = (global Floats *)(OUTPUT_LINE(a, lines, line_row, c) + filter.start);
   long vectors = filter.count / FLOAT_LANES;
 
-  for (long i = 0; i < vectors; i++)
-    to[i] = scale_across(from, tables + filter.firsts + i * FLOAT_LANES, weights + i * filter.taps, filter.taps,
-                         LONG_FILTERS);
+  for (long i = 0; i < vectors; i++) {
+    if (i >= filter.first_halved && i < filter.end_halved)
+      to[i] = halve_across(from + firsts[i * FLOAT_LANES], halved_weights, filter.taps);
+    else
+      to[i] = scale_across(from, firsts + i * FLOAT_LANES, weights + i * filter.taps, filter.taps, LONG_FILTERS);
+  }
 }
 
 #if HAS_OPERATIONS_AFTER

@@ -40,6 +40,7 @@ typedef struct {
   int firsts;       /* for each of them, the first input sample that it reads */
   int weights;      /* `taps` floats for each of them */
   int taps;
+  int first_halved, end_halved; /* the vectors that lie within a horizontal filter's `halving` */
 } FilterArguments;
 
 typedef struct {

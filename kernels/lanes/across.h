@@ -4,6 +4,7 @@
 #include "simd.h"
 
 typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
+typedef Floats LooseFloats __attribute__((aligned(4), may_alias));
 #define QUAD_AT(address) (*(GLOBAL const Quad *)(address))
 
 /* Quad `q` starts at `firsts[4 * q]` in the line. */
@@ -51,4 +52,29 @@ INLINE Floats scale_across(GLOBAL const float *line, GLOBAL const int *firsts, G
       sums[i] += part[i];
   }
   return add_neighbours(add_neighbours(sums[0], sums[1]), add_neighbours(sums[2], sums[3]));
+}
+
+/* Every second sample from `first` on, tangled. */
+INLINE Floats load_alternate_samples(GLOBAL const float *line, int first)
+{
+  GLOBAL const LooseFloats *from = (GLOBAL const LooseFloats *)(line + (first & ~1));
+
+  return first & 1 ? PICK_WORDS(from[0], from[1], ALTERNATE_IN_QUADS, 1)
+                   : PICK_WORDS(from[0], from[1], ALTERNATE_IN_QUADS, 0);
+}
+
+/* The same where each sample starts two after the last, and has the weights of the first. That needs no gathering,
+ * since each tap is every second sample of the line. */
+INLINE Floats halve_across(GLOBAL const float *line, GLOBAL const float *weights, int taps)
+{
+  Floats sums[TAP_GROUP];
+
+  UNROLLED (i, 0, TAP_GROUP)
+    sums[i] = load_alternate_samples(line, i) * weights[i];
+  ROLLED
+  for (long t = TAP_GROUP; t < taps; t += TAP_GROUP)
+    UNROLLED (i, 0, TAP_GROUP)
+      sums[i] += load_alternate_samples(line + t, i) * weights[WEIGHT_IN_VECTORS(0, t + i, taps, VECTOR_WORDS)];
+  Floats tangled = SUM_OF_FOUR(sums[0], sums[1], sums[2], sums[3]);
+  return UNTANGLE(tangled, 2);
 }

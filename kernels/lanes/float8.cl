@@ -44,14 +44,17 @@ INLINE float8 load_from_line_x8(global const float *from, int count, int k)
   return as_float8(load_word((global const uchar *)from, 4 * count, k));
 }
 
-/* The vertical filter treats all columns alike, so pixels of one word each need not be sorted into blocks and back. */
-#define LINES_IN_ORDER                                                                                                 \
-  (!IN_SUBSAMPLED && (IN_PLANES == 1 || IN_IS_FLOAT) && GROUP_BYTES(IN, 0) == 4 && GROUP_SAMPLES(IN, 0) == 1)
+/* The vertical filter treats all columns alike, so samples in a word each need not be sorted into blocks and back. */
+#define WORD_BYTES_OF(c) GROUP_BYTES(IN, PLANE_OF(IN, c))
+#define IS_IN_A_WORD(c) (GROUP_SAMPLES(IN, c) == 1 && WORD_BYTES_OF(c) <= 4 && WORD_BYTES_OF(c) != 3)
+#define LINES_IN_ORDER (IS_IN_A_WORD(0) && IS_IN_A_WORD(1) && IS_IN_A_WORD(2) && IS_IN_A_WORD(3))
 
 INLINE int8 load_for_line_x8(constant Arguments *a, Access access, global const uchar *row, int c, int block, int k)
 {
+  int size = WORD_BYTES_OF(c);
+
   if (LINES_IN_ORDER)
-    return extract_sample(load_word(row + 4 * ((long)block * BLOCK_W + k * FLOAT_LANES), 4, 0), c,
+    return extract_sample(load_word(row + size * ((long)block * BLOCK_SAMPLES(c) + k * FLOAT_LANES), size, 0), c,
                           BIT_IN_GROUP(IN, c, 0));
   return load_sample_x8(a, access, row, c, block, k);
 }
@@ -62,7 +65,7 @@ INLINE void store_in_line_x8(global float *to, int count, const float8 *values)
 
   UNROLLED (k, 0, BLOCK_W) {
     words[k] = as_uint8(values[k]);
-    if (LINES_IN_ORDER)
+    if (LINES_IN_ORDER && k < count)
       ((global LooseWords8 *)to)[k] = words[k];
   }
   if (!LINES_IN_ORDER)

@@ -149,24 +149,6 @@ static void downsample(gfloat *restrict to, const gfloat *restrict from, const C
     downsample_by(to, from, *weights, 4, samples);
 }
 
-/* The commonest reduction needs no gathering: each tap is every second sample of the line. */
-INLINE Floats halve(const gfloat *line, const gfloat *weights, gint taps)
-{
-  Floats sums[TAP_GROUP] = {{0}};
-
-  for (gssize group = 0; group < taps; group += TAP_GROUP) {
-    UNROLLED (i, 0, TAP_GROUP) {
-      const gfloat *from = line + group + (i & 2);
-      Floats samples = i & 1 ? PICK_WORDS(VECTOR_AT(from), VECTOR_AT(from + VECTOR_WORDS), ALTERNATE_IN_QUADS, 1)
-                             : PICK_WORDS(VECTOR_AT(from), VECTOR_AT(from + VECTOR_WORDS), ALTERNATE_IN_QUADS, 0);
-      Floats term = samples * weights[WEIGHT_IN_VECTORS(0, group + i, taps, VECTOR_WORDS)];
-      sums[i] = group == 0 ? term : sums[i] + term;
-    }
-  }
-  Floats tangled = SUM_OF_FOUR(sums[0], sums[1], sums[2], sums[3]);
-  return UNTANGLE(tangled, 2);
-}
-
 INLINE void scale_with_taps(gfloat *to, const gfloat *from, GstClcscVectorFilter filter, gint taps)
 {
   for (gssize i = 0; i < filter.count; i++) {
@@ -174,7 +156,7 @@ INLINE void scale_with_taps(gfloat *to, const gfloat *from, GstClcscVectorFilter
     const gint *firsts = filter.table + vector.pattern;
     const Floats *weights = (const Floats *)firsts + 1;
     VECTOR_AT(to + i * VECTOR_WORDS) =
-        (Bytes)(vector.halves ? halve(from + vector.start, (const gfloat *)weights, taps)
+        (Bytes)(vector.halves ? halve_across(from + vector.start, (const gfloat *)weights, taps)
                               : scale_across(from + vector.start, firsts, weights, taps, taps > TAPS_PER_SUM));
   }
 }

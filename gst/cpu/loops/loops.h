@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
   gint start;
   gint pattern;    /* where the filter's table has the firsts, followed by the weights; in words */
-  gboolean halves; /* its samples all have the same weights, and each starts two after the last */
+  gboolean halves; /* it lies within the filter's `halving` */
 } GstClcscFilterVector;
 
 typedef struct {

@@ -88,21 +88,6 @@ static void write_pattern(gint *pattern, const GstClcscFilter *filter, gint firs
   }
 }
 
-static gboolean halves(const GstClcscFilter *filter, gint first, gint lanes)
-{
-  const gfloat *weights = filter->weights + (gssize)first * filter->taps;
-
-  if (first + lanes > filter->count || filter->taps > TAPS_PER_SUM)
-    return FALSE;
-  for (gint x = 1; x < lanes; x++)
-    if (filter->firsts[first + x] != filter->firsts[first] + 2 * x)
-      return FALSE;
-  for (gint i = filter->taps; i < lanes * filter->taps; i++)
-    if (weights[i] != weights[i - filter->taps])
-      return FALSE;
-  return TRUE;
-}
-
 /* Between the usual sizes, a few patterns repeat all along the row. Stored once, they stay in the fastest cache. */
 static GstClcscVectorFilter lay_out_filter(const GstClcscFilter *filter, gint lanes)
 {
@@ -122,8 +107,9 @@ static GstClcscVectorFilter lay_out_filter(const GstClcscFilter *filter, gint la
       g_hash_table_insert(places, g_steal_pointer(&pattern), place);
       used += words;
     }
-    laid_out.vectors[i] = (GstClcscFilterVector){
-        filter->firsts[first], (gint)((known ? known : place) - laid_out.table), halves(filter, first, lanes)};
+    laid_out.vectors[i] =
+        (GstClcscFilterVector){filter->firsts[first], (gint)((known ? known : place) - laid_out.table),
+                               first >= filter->halving[0] && first + lanes <= filter->halving[1]};
   }
   return laid_out;
 }

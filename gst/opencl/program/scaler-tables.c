@@ -27,7 +27,14 @@ static FilterArguments append_filter(GArray *tables, const GstClcscFilter *filte
       g_array_index(tables, gfloat, used + count + place) = filter->weights[i * taps + t];
     }
   }
-  return (FilterArguments){start, count, .firsts = used, .weights = used + count, .taps = taps};
+  gint moved = filter->start + shift - start;
+  return (FilterArguments){start,
+                           count,
+                           .firsts = used,
+                           .weights = used + count,
+                           .taps = taps,
+                           .first_halved = gst_clcsc_divide_up(filter->halving[0] + moved, FLOAT_LANES),
+                           .end_halved = (filter->halving[1] + moved) / FLOAT_LANES};
 }
 
 static void append_filters(GstClcscKernelArguments *all, gint index)
