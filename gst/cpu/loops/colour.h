@@ -2,7 +2,7 @@
 /* The loops that change each pixel by itself: the graph's operations, the matrix, alpha and dither. Part of loops.c. */
 #pragma once
 
-#include "vectors.h"
+#include "words.h"
 
 #define RUN_ON_ROWS(NAME, name, Parameters, function, ...)                                                             \
   if (operation->type == GST_CLCSC_OP_##NAME) {                                                                        \
@@ -27,36 +27,49 @@ static void run_operation(gfloat *const rgb[3], const gfloat *alpha, const GstCl
   run_on_rows(rgb[0], rgb[1], rgb[2], alpha, operation, width);
 }
 
-/* In the order of add_term(). A batch is whole periods of the dither. */
-INLINE void quantise_terms(guint16 *codes, GstClcscRowSum sum, gint count, GstClcscRounding rounding, gint width)
+enum { DITHER_PERIOD = 8 };
+
+/* In the order of add_term(). The last batch overlaps the one before. */
+INLINE void quantise_terms(GstClcscCodes to, GstClcscRowSum sum, gint count, Reader reader, gint width)
 {
-  const gfloat *from[3];
-  gfloat coefficients[3];
-  Floats dither[BATCH] = {{0}};
+  gint target_bytes = gst_clcsc_divide_up(to.target_bytes, gst_clcsc_divide_up(width, BATCH_SAMPLES));
+  const void *rows[3];
+  gfloat coefficients[3], dither[2 * VECTOR_WORDS + DITHER_PERIOD] = {0};
 
   UNROLLED (i, 0, count) {
-    from[i] = sum.rows[i];
-    coefficients[i] = sum.weights[i];
+    rows[i] = sum.rows[i];
+    coefficients[i] = sum.weights[i] * reader.weight;
   }
-  for (gint x = 0; rounding.dithered && x < BATCH_SAMPLES; x++)
-    ((gfloat *)dither)[x] = LANES(dither_offset)(rounding.column + x, rounding.row);
-  for (gssize x = 0; x < width; x += BATCH_SAMPLES) {
+  for (gint x = 0; to.dithered && x < (gint)G_N_ELEMENTS(dither); x++)
+    dither[x] = LANES(dither_offset)(to.column + x, to.row);
+  for (gssize x = 0, last = MAX(width - BATCH_SAMPLES, 0);; x = MIN(x + BATCH_SAMPLES, last)) {
     Ints whole[BATCH];
     UNROLLED (v, 0, BATCH) {
       Floats value = sum.offset - (Floats){0};
       UNROLLED (i, 0, count)
-        value += FLOATS_AT(from[i] + x + v * (gssize)VECTOR_WORDS) * coefficients[i];
-      whole[v] = __builtin_convertvector(value + dither[v], Ints);
+        value += load_samples(reader, rows[i], x, v) * coefficients[i];
+      whole[v] = __builtin_convertvector(
+          value + FLOATS_AT(dither + (x & (DITHER_PERIOD - 1)) + v * VECTOR_WORDS % DITHER_PERIOD), Ints);
     }
     for (gssize v = 0; v < BATCH; v += 2)
-      VECTOR_AT(codes + x + v * VECTOR_WORDS) =
-          (Bytes)(clamp_to_shorts(whole[v], whole[v + 1], rounding.max_code) << (rounding.shift & 15));
+      VECTOR_AT(to.codes + x + v * VECTOR_WORDS) =
+          (Bytes)(clamp_to_shorts(whole[v], whole[v + 1], to.max_code) << (to.shift & 15));
+    if (reader.extraction != AS_FLOATS)
+      prefetch((const guint8 *)rows[0] + sum.ahead, reader.share_bytes);
+    prefetch(to.target, target_bytes);
+    sum.ahead += reader.share_bytes;
+    to.target += target_bytes;
+    if (x == last)
+      return;
   }
 }
 
-static void quantise(guint16 *codes, const GstClcscRowSum *sum, const GstClcscRounding *rounding, gint width)
+static void quantise(const GstClcscCodes *to, const GstClcscRowSum *sum, gint width)
 {
   UNROLLED (count, 0, 4)
-    if (sum->count == count)
-      quantise_terms(codes, *sum, count, *rounding, width);
+    if (sum->count == count && sum->words.bytes == 0)
+      quantise_terms(*to, *sum, count, reader_of(sum, AS_FLOATS), width);
+  UNROLLED (extraction, AS_BYTES, SHIFT_HIGH_INTS + 1)
+    if (extraction_of(sum->words) == (Extraction)extraction)
+      quantise_terms(*to, *sum, 1, reader_of(sum, (Extraction)extraction), width);
 }

@@ -20,24 +20,31 @@ typedef struct {
   gint shift, depth;
 } GstClcscWords;
 
-/* A sum of rows: `offset` plus each row times its weight. */
+/* A sum of rows: `offset` plus each row times its weight.
+ *
+ * Memory is slow, so it should be busy all the time. The loops that make a row therefore each prefetch a *share* of the
+ * frames' next rows as they go. */
 typedef struct {
   gint count;
   const void *const *rows;
   const gfloat *weights;
   gfloat offset;
   GstClcscWords words;
-  guint64 prefetches; /* a bit for each row, if the one `ahead` bytes further on will soon be needed from memory */
+  guint64 prefetches; /* a bit for each row that has a share `ahead` bytes further on */
   gssize ahead;
+  gint shares; /* in a whole row */
 } GstClcscRowSum;
 
-/* How a sum becomes code values. */
+/* A row of code values, and how a sum is rounded to them. */
 typedef struct {
+  guint16 *codes;
   gint max_code;
   gint shift; /* to the left, last of all */
   gboolean dithered;
-  gint column, row; /* the place of the first sample in its plane, which decides its dither */
-} GstClcscRounding;
+  gint column, row;     /* the place of the first sample in its plane, which decides its dither */
+  const guint8 *target; /* its share of the output */
+  gint target_bytes;
+} GstClcscCodes;
 
 /* The rows of a shuffle. Each stride leads to a row that will soon be needed from memory, or is 0. */
 typedef struct {
@@ -103,8 +110,9 @@ typedef struct {
   /* In place. `alpha` may be NULL. */
   void (*run_operation)(gfloat *const rgb[3], const gfloat *alpha, const GstClcscOperation *operation, gint width);
 
-  /* A row of the matrix, of up to three terms in floats, which start from the offset. It overruns all its rows. */
-  void (*quantise)(guint16 *codes, const GstClcscRowSum *sum, const GstClcscRounding *rounding, gint width);
+  /* A row of the matrix, which starts from the offset. It has up to three terms in floats, or one in words. Rows that
+   * are shorter than GST_CLCSC_LOOP_OVERRUN are overrun. */
+  void (*quantise)(const GstClcscCodes *to, const GstClcscRowSum *sum, gint width);
 
   /* Rows 2y and 2y + 1. */
   void (*convert_in_fixed_point)(const GstClcscFixedPass *pass, gint y);

@@ -3,7 +3,6 @@
  * of graph/pass.h, which the bits depend on. */
 #include "chain.h"
 
-#include "steps.h"
 #include "write.h"
 
 struct GstClcscChain {

@@ -15,7 +15,7 @@ typedef struct {
   GstClcscStep parent;
   gint c, plane, centre;
   GstClcscWords words;
-  gint turn, turns; /* the colours of a plane take turns to prefetch its rows, which spreads the wait */
+  gint share; /* which part of the plane's next rows it prefetches */
 } Read;
 
 gint gst_clcsc_rows_input_height(const GstClcscSteps *steps, gint c)
@@ -55,10 +55,7 @@ GstClcscRows gst_clcsc_rows_read(GstClcscSteps *steps, gint c, gint centre)
   self->c = c;
   self->plane = layout->components[c].plane;
   self->centre = centre;
-  for (gint other = 0; other < MIN(layout->n_components, MAX(c + 1, 3)); other++) {
-    self->turn += other < c && layout->components[other].plane == self->plane;
-    self->turns += layout->components[other].plane == self->plane;
-  }
+  self->share = steps->readers[self->plane]++;
   if (!layout->is_float && !gst_clcsc_samples_are_words(&samples, &self->words)) {
     Gather *gather = gst_clcsc_step_new(steps, sizeof *gather, gather_row, self->parent.height);
     gather->parent.clear = gather_clear;
@@ -82,33 +79,65 @@ gint gst_clcsc_rows_input_component(GstClcscRows rows)
   return read && read->centre == 0 && !rows.step->steps->pass->in.layout.is_float ? read->c : -1;
 }
 
+/* Row `y` as it lies: in the frame, or where it was gathered, or in a step's floats. */
+static const void *row_in_place(GstClcscRows from, gint y)
+{
+  const Read *read = as_read(from);
+  GstClcscStep *step = from.step;
+
+  if (!read || step->stands_for)
+    return gst_clcsc_rows_get(read ? (GstClcscRows){step->stands_for} : from, y);
+  const GstClcscPlane *plane = &step->steps->in[read->plane];
+  return plane->data + (gssize)CLAMP(y, 0, step->height - 1) * plane->stride;
+}
+
+/* The next sum is `advance` rows further down, and so shares all but its last rows with this one. */
+static void describe_rows(GstClcscRowSum *sum, const Read *read, gint advance)
+{
+  const GstClcscSteps *steps = read->parent.steps;
+  const GstClcscPlane *plane = &steps->in[read->plane];
+
+  sum->words = read->words;
+  sum->shares = steps->readers[read->plane];
+  sum->ahead = (gssize)advance * plane->stride + (gssize)plane->row_bytes * read->share / sum->shares;
+  for (gint t = MAX(sum->count - advance, 0); !read->parent.stands_for && t < sum->count; t++)
+    sum->prefetches |= (guint64)1 << t;
+}
+
 /* Only chroma filters meet a centre that is still to be subtracted. Those are exact, so that can just as well be last.
  */
 void gst_clcsc_rows_filter(gfloat *to, GstClcscRows from, const GstClcscTaps *taps)
 {
   const Read *read = as_read(from);
-  const GstClcscPlane *plane = read && !from.step->stands_for ? &from.step->steps->in[read->plane] : NULL;
-  GstClcscRows kept = from.step->stands_for ? (GstClcscRows){from.step->stands_for} : from;
   const void *rows[TAPS_PER_SUM];
   gfloat weights[TAPS_PER_SUM];
-  GstClcscRowSum sum = {0,
-                        rows,
-                        weights,
-                        taps->offset - (gfloat)(read ? read->centre : 0),
-                        read ? read->words : (GstClcscWords){0},
-                        .ahead = plane ? (gssize)taps->advance * plane->stride : 0};
+  GstClcscRowSum sum = {0, rows, weights, taps->offset - (gfloat)(read ? read->centre : 0)};
 
   /* A tap without weight changes no bit, and its row may never be made. But a sum needs one tap at least. */
   for (gint t = 0; t < taps->count; t++) {
     if (taps->weights[t] == 0 && (t + 1 < taps->count || sum.count > 0))
       continue;
-    gint y = CLAMP(taps->first + t, 0, from.step->height - 1);
     weights[sum.count] = taps->weights[t];
-    rows[sum.count++] = plane ? (const void *)(plane->data + (gssize)y * plane->stride) : gst_clcsc_rows_get(kept, y);
+    rows[sum.count++] = row_in_place(from, taps->first + t);
   }
-  /* The next sum shares all but its last rows with this one. */
-  for (gint t = sum.count - 1 - (plane ? read->turn : 0); plane && t >= MAX(sum.count - taps->advance, 0);
-       t -= read->turns)
-    sum.prefetches |= (guint64)1 << t;
+  if (read)
+    describe_rows(&sum, read, taps->advance);
   from.step->steps->loops->filter_rows(to, &sum, gst_clcsc_rows_width(from));
+}
+
+void gst_clcsc_rows_quantise(const GstClcscSteps *steps, const GstClcscCodes *to, const GstClcscOutput *output, gint y,
+                             gint width)
+{
+  const void *rows[3];
+  GstClcscRowSum sum = {output->n_terms, rows, output->coefficients, output->offset};
+  /* A frame's row must not be overrun. */
+  gboolean in_place = output->n_terms == 1 && gst_clcsc_rows_input_component(output->terms[0]) >= 0 &&
+                      G_BYTE_ORDER == G_LITTLE_ENDIAN && width >= GST_CLCSC_LOOP_OVERRUN &&
+                      width <= gst_clcsc_rows_width(output->terms[0]);
+
+  for (gint i = 0; i < output->n_terms; i++)
+    rows[i] = in_place ? row_in_place(output->terms[i], y) : gst_clcsc_rows_get(output->terms[i], y);
+  if (in_place)
+    describe_rows(&sum, as_read(output->terms[0]), 1);
+  steps->loops->quantise(to, &sum, width);
 }

@@ -17,9 +17,10 @@ typedef void (*GstClcscMakeRow)(GstClcscStep *step, gint y, gfloat *const rows[4
 typedef struct {
   const GstClcscPass *pass;
   const GstClcscLoops *loops;
-  GstClcscField field;     /* the output's */
-  const GstClcscPlane *in; /* the rows of the present frame that make it */
-  GPtrArray *all;          /* owns the steps */
+  GstClcscField field;                /* the output's */
+  const GstClcscPlane *in;            /* the rows of the present frame that make it */
+  GPtrArray *all;                     /* owns the steps */
+  gint readers[GST_VIDEO_MAX_PLANES]; /* the steps that read each of the input's planes */
 } GstClcscSteps;
 
 typedef struct {

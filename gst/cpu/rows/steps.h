@@ -22,6 +22,17 @@ typedef struct {
 /* Not a step, but how steps filter across rows. `from` must have been reserved for as many as have any weight. */
 void gst_clcsc_rows_filter(gfloat *to, GstClcscRows from, const GstClcscTaps *taps);
 
+/* One component of the output: `offset`, plus each term's rows times its coefficient. */
+typedef struct {
+  gint n_terms;
+  GstClcscRows terms[3];
+  gfloat coefficients[3], offset;
+} GstClcscOutput;
+
+/* Nor is this. It rounds `width` samples of that sum's row `y`. */
+void gst_clcsc_rows_quantise(const GstClcscSteps *steps, const GstClcscCodes *to, const GstClcscOutput *output, gint y,
+                             gint width);
+
 /* chroma.c. Along one axis: from the input's chroma grid to the luma grid, and from there to the output's. */
 GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Axis axis);
 GstClcscRows gst_clcsc_rows_downsample(GstClcscSteps *steps, GstClcscRows from, Axis axis);

@@ -5,7 +5,6 @@
 
 #include "aligned.h"
 #include "samples.h"
-#include "steps.h"
 #include <string.h>
 
 /* Its numbers count the samples of its own grid. */
@@ -15,8 +14,9 @@ typedef struct {
   gint left, right, top, bottom; /* of the picture */
   gint source;                   /* its row among the shuffle's */
   gint input_plane;              /* that it is moved from, or -1. The rest is only for the others */
-  GstClcscRounding rounding;
-  guint16 border, *codes;
+  GstClcscCodes row;
+  gint share; /* which part of the plane's next row it prefetches */
+  guint16 border;
   guint16 *factors; /* NULL unless its samples start at different bits of a byte */
 } Component;
 
@@ -24,6 +24,7 @@ struct GstClcscWriter {
   const GstClcscSteps *steps;
   Component components[4];
   GstClcscShuffle *shuffles[GST_VIDEO_MAX_PLANES];
+  gint shares[GST_VIDEO_MAX_PLANES]; /* the components of each plane that need arithmetic */
 };
 
 /* The input's component, if it needs no arithmetic and has every sample. Otherwise -1. */
@@ -33,7 +34,7 @@ static gint find_unchanged_input(const GstClcscPass *pass, const Component *comp
   gint c = output->n_terms == 1 ? gst_clcsc_rows_input_component(output->terms[0]) : -1;
 
   if (c < 0 || output->coefficients[0] != 1 || output->offset != (gfloat)GST_CLCSC_ROUNDING ||
-      component->rounding.dithered || gst_clcsc_rows_width(output->terms[0]) < component->width)
+      component->row.dithered || gst_clcsc_rows_width(output->terms[0]) < component->width)
     return -1;
   GstClcscSamples from = gst_clcsc_samples_of(&pass->in.layout, c);
   return from.depth == to->depth && gst_clcsc_samples_are_whole_bytes(&from) && gst_clcsc_samples_are_whole_bytes(to)
@@ -62,7 +63,7 @@ static GstClcscMove add_component(GstClcscWriter *writer, gint o, const GstClcsc
       .top = picture ? gst_clcsc_divide_up(picture->y, down) : 0,
       .bottom = picture ? gst_clcsc_divide_up(picture->y + picture->h, down) : G_MAXINT,
       .input_plane = -1,
-      .rounding = {(1 << move.to.depth) - 1, shift, pass->dithered[o]},
+      .row = {NULL, (1 << move.to.depth) - 1, shift, pass->dithered[o]},
       .border = (guint16)(pass->border.at[o] << shift),
   };
   gint c = find_unchanged_input(pass, component, &move.to);
@@ -74,7 +75,8 @@ static GstClcscMove add_component(GstClcscWriter *writer, gint o, const GstClcsc
       if (writer->components[other].input_plane == component->input_plane)
         move.source = writer->components[other].source;
   } else {
-    component->codes = gst_clcsc_aligned_new(((gsize)width + GST_CLCSC_LOOP_OVERRUN) * sizeof(guint16));
+    component->share = writer->shares[plane]++;
+    component->row.codes = gst_clcsc_aligned_new(((gsize)width + GST_CLCSC_LOOP_OVERRUN) * sizeof(guint16));
     component->factors = alike ? NULL : gst_clcsc_samples_new_factors(&move.to, width, 0, 1);
     for (gint i = 0; i < output->n_terms; i++)
       gst_clcsc_rows_reserve(output->terms[i], 1);
@@ -106,7 +108,7 @@ void gst_clcsc_writer_free(GstClcscWriter *writer)
 {
   for (gint i = 0; i < 4; i++) {
     g_clear_pointer(&writer->shuffles[i], gst_clcsc_shuffle_free);
-    gst_clcsc_aligned_free(writer->components[i].codes);
+    gst_clcsc_aligned_free(writer->components[i].row.codes);
     g_free(writer->components[i].factors);
   }
   g_free(writer);
@@ -115,44 +117,44 @@ void gst_clcsc_writer_free(GstClcscWriter *writer)
 static void paint_border(const Component *component, gint first, gint end)
 {
   for (gint x = first; x < end; x++)
-    component->codes[x] = component->border;
+    component->row.codes[x] = component->border;
 }
 
-static void make_codes(const GstClcscLoops *loops, const Component *component, gint y)
+static void make_codes(const GstClcscWriter *writer, const Component *component, const GstClcscPlane *plane,
+                       gint shares, gint y)
 {
-  const GstClcscOutput *output = &component->output;
   gboolean shows_picture = y >= component->top && y < component->bottom && component->left < component->right;
-  GstClcscRounding rounding = component->rounding;
-  const void *rows[3];
+  GstClcscCodes row = component->row;
 
   if (shows_picture) {
-    for (gint i = 0; i < output->n_terms; i++)
-      rows[i] = gst_clcsc_rows_get(output->terms[i], y - component->top);
-    rounding.column = component->left;
-    rounding.row = y;
-    loops->quantise(component->codes + component->left,
-                    &(GstClcscRowSum){output->n_terms, rows, output->coefficients, output->offset}, &rounding,
-                    component->right - component->left);
+    row.codes += component->left;
+    row.column = component->left;
+    row.row = y;
+    row.target_bytes = (gint)plane->row_bytes / shares;
+    row.target = plane->data + (gssize)(y + 1) * plane->stride + (gssize)component->share * row.target_bytes;
+    gst_clcsc_rows_quantise(writer->steps, &row, &component->output, y - component->top,
+                            component->right - component->left);
     paint_border(component, 0, component->left);
   }
   paint_border(component, shows_picture ? component->right : 0, component->width);
   if (component->factors)
-    loops->shift_codes(component->codes, component->factors, 0, component->width);
+    writer->steps->loops->shift_codes(component->row.codes, component->factors, 0, component->width);
 }
 
 static void write_row(const GstClcscWriter *writer, gint index, const GstClcscPlane *plane, gint y)
 {
   const GstClcscSteps *steps = writer->steps;
   const GstClcscLayout *layout = &steps->pass->out.layout;
-  GstClcscShuffleRows rows = {plane->data + (gssize)y * plane->stride, .to_stride = plane->stride};
+  GstClcscShuffleRows rows = {plane->data + (gssize)y * plane->stride,
+                              .to_stride = writer->shares[index] ? 0 : plane->stride};
 
   for (gint o = 0; o < layout->n_components; o++) {
     const Component *component = &writer->components[o];
     if (layout->components[o].plane != index)
       continue;
     if (component->input_plane < 0) {
-      make_codes(steps->loops, component, y);
-      rows.from[component->source] = (const guint8 *)component->codes;
+      make_codes(writer, component, plane, writer->shares[index], y);
+      rows.from[component->source] = (const guint8 *)component->row.codes;
     } else {
       const GstClcscPlane *input = &steps->in[component->input_plane];
       rows.from[component->source] =

@@ -2,14 +2,7 @@
 /* The end of a pass: matrix, alpha, dither and writing. It asks the steps for rows, and so drives the whole chain. */
 #pragma once
 
-#include "step.h"
-
-/* One component of the output: `offset`, plus each term's rows times its coefficient. */
-typedef struct {
-  gint n_terms;
-  GstClcscRows terms[3];
-  gfloat coefficients[3], offset;
-} GstClcscOutput;
+#include "steps.h"
 
 typedef struct GstClcscWriter GstClcscWriter;
 
