@@ -8,7 +8,7 @@
 #include "image/frame.h"
 
 enum {
-  GST_CLCSC_LOOP_OVERRUN = 64, /* the samples beyond a row's end that some loops touch, where they say so */
+  GST_CLCSC_LOOP_OVERRUN = 64, /* some loops go on to a multiple of this many samples, where they say so */
   GST_CLCSC_MAX_SOURCES = 4,
   GST_CLCSC_MAX_PICKS = 32,
   GST_CLCSC_NO_BYTE = 0x80,
@@ -107,7 +107,7 @@ typedef struct {
 
   void (*scale_horizontally)(gfloat *to, const gfloat *from, const GstClcscVectorFilter *filter);
 
-  /* In place. `alpha` may be NULL. */
+  /* In place. `alpha` may be NULL. It overruns the rows. */
   void (*run_operation)(gfloat *const rgb[3], const gfloat *alpha, const GstClcscOperation *operation, gint width);
 
   /* A row of the matrix, which starts from the offset. It has up to three terms in floats, or one in words. Rows that

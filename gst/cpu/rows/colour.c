@@ -46,7 +46,7 @@ GstClcscRows gst_clcsc_rows_mix(GstClcscSteps *steps, const GstClcscRows from[3]
 static void run_operations(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
   const Colour *self = (Colour *)step;
-  gsize size = (gsize)step->widths[0] * sizeof(gfloat);
+  gsize size = GST_ROUND_UP_N((gsize)step->widths[0], (gsize)GST_CLCSC_LOOP_OVERRUN) * sizeof(gfloat);
   const gfloat *alpha = self->from[GST_CLCSC_ALPHA].step ? rows[GST_CLCSC_ALPHA] : NULL;
 
   for (gint c = 0; c < 4 && step->widths[c] > 0; c++) {

@@ -3,7 +3,7 @@
 
 #include "aligned.h"
 
-/* In floats. A row starts on a cache line, with a margin on each side. A horizontal filter writes whole vectors. */
+/* In floats. A row starts on a cache line, with a margin on each side. Some loops write whole batches. */
 enum { LINE = GST_CLCSC_CACHE_LINE / sizeof(gfloat), MARGIN = 8 };
 
 gpointer gst_clcsc_step_new(GstClcscSteps *steps, gsize size, GstClcscMakeRow make, gint height)
@@ -41,7 +41,7 @@ GstClcscRows gst_clcsc_rows_reserve(GstClcscRows rows, gint count)
 
 static gsize row_floats(gint width)
 {
-  return width ? GST_ROUND_UP_N((gsize)width, (gsize)LINE) + MARGIN + MARGIN : 0;
+  return width ? GST_ROUND_UP_N((gsize)width, (gsize)GST_CLCSC_LOOP_OVERRUN) + MARGIN + MARGIN : 0;
 }
 
 static void allocate(GstClcscStep *step)
