@@ -262,10 +262,10 @@ GST_END_TEST
 /* Each of its bytes is its column's number. */
 static void add_overlay(GstVideoOverlayComposition *composition, int x, int y)
 {
-  const gsize width = 20, height = 10;
-  g_autoptr(GstBuffer) pixels = gst_buffer_new_allocate(NULL, width * height * 4, NULL);
+  const guint8 width = 20, height = 10;
+  g_autoptr(GstBuffer) pixels = gst_buffer_new_allocate(NULL, 4UL * width * height, NULL);
 
-  for (gsize i = 0; i < width * height; i++)
+  for (gsize i = 0; i < (gsize)width * height; i++)
     gst_buffer_memset(pixels, 4 * i, (guint8)(i % width), 4);
   gst_buffer_add_video_meta(pixels, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, width, height);
   GstVideoOverlayRectangle *rectangle =

@@ -27,7 +27,9 @@ static void find_real_device(void)
 
 void faulty_pose(const Pose *new_poses, guint count)
 {
-  find_real_device();
+  /* A platform without devices can be posed on a machine that has none. */
+  if (count > 1 || new_poses[0].name)
+    find_real_device();
   poses = new_poses;
   n_poses = count;
 }
