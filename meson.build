@@ -8,8 +8,9 @@ project(
 )
 
 cc = meson.get_compiler('c')
+# Results are the kernels', and the same on every processor, only if no product is fused with a sum.
 add_project_arguments(
-  '-D_GNU_SOURCE',
+  '-D_GNU_SOURCE', '-ffp-contract=off',
   cc.get_supported_arguments(
     '-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wshadow', '-Wstrict-prototypes', '-Wundef', '-Wvla',
     '-Wwrite-strings', '-Wno-missing-field-initializers', '-Wno-unused-parameter',

@@ -6,7 +6,7 @@
 #include <glib/gstdio.h>
 #include <sys/resource.h>
 
-enum { FEW_FRAMES = 4, MANY_FRAMES = 34 };
+enum { FEW_FRAMES = 4, MANY_FRAMES = 64 };
 
 #define FILTERS                                                                                                        \
   "setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc:range=tv,zscale=t=linear:npl=203,"         \

@@ -34,6 +34,7 @@ static const Case conversions[] = {
     {KERNELS, "NV12/bt601/jpeg", "BGRx"},
     {KERNELS, "RGB", "YV12/bt601/jpeg"},
     {KERNELS, "I420/bt709/mpeg2", "BGR"},
+    {KERNELS " chroma-mode=none", "NV21/bt709/mpeg2", "ARGB", .recipe = {.repeats_chroma = TRUE}},
     /* No matrix: in lanes of 16 bits, or only moved. */
     {KERNELS, "YUY2/bt709/jpeg", "A420/bt709/cosited"},
     {KERNELS, "Y212_BE/bt709/jpeg", "I420_12BE/bt709/jpeg", .more_caps = FIELDS},
@@ -73,8 +74,8 @@ static const Case reductions[] = {
 
 GST_START_TEST(the_scaler_matches_the_reference)
 {
-  /* The last has several tiles, and several work-groups. */
-  static const int sizes[][4] = {{131, 38, 77, 22}, {9, 6, 3, 2}, {1100, 40, 531, 26}};
+  /* Halving has code of its own. The last has several tiles, and several work-groups. */
+  static const int sizes[][4] = {{131, 38, 77, 22}, {9, 6, 3, 2}, {300, 12, 150, 6}, {1100, 40, 531, 26}};
   Case c = reductions[__i__];
   KEEP_DEVICE_OPEN;
 
