@@ -44,7 +44,8 @@ element_sources = files(
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm, libdl]
 
 # The loops of the back end in C, for each instruction set. They are slow unless they are vectorised, whatever the build
-# type.
+# type. Only AddressSanitizer is spared that, which would take minutes.
+optimisation = get_option('b_sanitize').contains('address') ? '-O1' : '-O3'
 instruction_sets = {'plain': ['-DHAS_SIMD=0', '-DVECTOR_BYTES=16']}
 if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {
@@ -60,7 +61,7 @@ foreach name, options : instruction_sets
   loops += static_library(
     'clcsc-loops-' + name,
     'cpu/loops/loops.c',
-    c_args: ['-DINSTRUCTION_SET=' + name, '-O3', '-fno-trapping-math', '-fno-math-errno', options],
+    c_args: ['-DINSTRUCTION_SET=' + name, optimisation, '-fno-trapping-math', '-fno-math-errno', options],
     include_directories: includes,
     dependencies: gst_video,
     gnu_symbol_visibility: 'hidden',

@@ -74,7 +74,7 @@ INLINE Floats halve_across(GLOBAL const float *line, GLOBAL const float *weights
   ROLLED
   for (long t = TAP_GROUP; t < taps; t += TAP_GROUP)
     UNROLLED (i, 0, TAP_GROUP)
-      sums[i] += load_alternate_samples(line + t, i) * weights[WEIGHT_IN_VECTORS(0, t + i, taps, VECTOR_WORDS)];
+      sums[i] += load_alternate_samples(line + t, i) * weights[WEIGHT_IN_VECTORS(0L, t + i, taps, VECTOR_WORDS)];
   Floats tangled = SUM_OF_FOUR(sums[0], sums[1], sums[2], sums[3]);
   return UNTANGLE(tangled, 2);
 }

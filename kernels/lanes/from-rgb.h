@@ -14,7 +14,7 @@ typedef struct {
 /* The even or the odd ones of two vectors of pixels. */
 INLINE WidePixels load_alternate(GLOBAL const Byte *from, int pixel_bytes, int odd)
 {
-  Bytes first = VECTOR_AT(from), second = VECTOR_AT(from + (pixel_bytes - 2) * (VECTOR_BYTES / 2));
+  Bytes first = VECTOR_AT(from), second = VECTOR_AT(from + (pixel_bytes - 2L) * (VECTOR_BYTES / 2));
 
   if (pixel_bytes == 3) {
     Bytes spread = {EACH_BYTE(WITH_FOURTH, 0)};
@@ -78,7 +78,7 @@ INLINE void vector_from_rgb(const WideRow *matrix, int cosited, FixedLayout layo
   UNROLLED (part, 0, 2) {
     WidePixels middle = {ALL_SHORTS(0), ALL_SHORTS(0)}, sides = middle;
     UNROLLED (y, 0, 2) {
-      GLOBAL const Byte *from = rows->rgb[y] + (x + part * (VECTOR_BYTES / 2)) * size;
+      GLOBAL const Byte *from = rows->rgb[y] + (x + part * (VECTOR_BYTES / 2L)) * size;
       WidePixels even = load_alternate(from, size, 0), odd = load_alternate(from, size, 1);
       luma[y][part] =
           narrow_ints(weigh_pixels(even, matrix[0], FROM_RGB_BITS), weigh_pixels(odd, matrix[0], FROM_RGB_BITS));

@@ -86,14 +86,14 @@ INLINE void store_pixels(GLOBAL Byte *to, Bytes first, Bytes second, Bytes third
 
   if (pixel_bytes == 4) {
     UNROLLED (i, 0, 4)
-      VECTOR_AT(to + i * VECTOR_BYTES) = pixels[i];
+      VECTOR_AT(to + (long)i * VECTOR_BYTES) = pixels[i];
     return;
   }
   UNROLLED (i, 0, 4)
     pixels[i] = look_up(pixels[i], (Bytes){EACH_BYTE(WITHOUT_FOURTH, 0)});
   VECTOR_AT(to) = (Bytes)PICK_WORDS(pixels[0], pixels[1], CLOSED_UP, 0);
   VECTOR_AT(to + VECTOR_BYTES) = (Bytes)PICK_WORDS(pixels[1], pixels[2], CLOSED_UP, 1);
-  VECTOR_AT(to + 2 * VECTOR_BYTES) = (Bytes)PICK_WORDS(pixels[2], pixels[3], CLOSED_UP, 2);
+  VECTOR_AT(to + 2L * VECTOR_BYTES) = (Bytes)PICK_WORDS(pixels[2], pixels[3], CLOSED_UP, 2);
 }
 
 /* VECTOR_BYTES pixels of both rows, from an even `x` on. It reads one chroma sample beyond each end.

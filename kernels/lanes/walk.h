@@ -30,9 +30,11 @@ INLINE int skip_vectors(Vectors inside, int block)
 }
 
 /* Vectors come first: a store may spill into the block to its right. */
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare `block`.
 #define EACH_VECTOR(block, inside)                                                                                     \
   for (int block = (inside).first; block < (inside).end; block = next_vector(inside, block))
 #define EACH_SINGLE(block, inside, blocks)                                                                             \
   for (int block = skip_vectors(inside, 0); block < (blocks); block = skip_vectors(inside, block + 1))
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

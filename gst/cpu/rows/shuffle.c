@@ -157,7 +157,7 @@ static void describe_step(GstClcscShuffle *shuffle)
 
   for (step->units = 1; !makes_a_step(shuffle, step->units);)
     step->units++;
-  while (step->units * step->unit_bytes.to < MIN(LONG_STEP_VECTORS * (gssize)size, shuffle->row_bytes / 8))
+  while ((gssize)step->units * step->unit_bytes.to < MIN(LONG_STEP_VECTORS * (gssize)size, shuffle->row_bytes / 8))
     step->units *= 2;
   step->vectors = step->units * step->unit_bytes.to / size;
   count_picks(shuffle);

@@ -50,7 +50,7 @@ typedef struct {
 
 /* `size` is that of a struct which starts with a GstClcscStep. The rest of it is zero. */
 gpointer gst_clcsc_step_new(GstClcscSteps *steps, gsize size, GstClcscMakeRow make, gint height);
-void gst_clcsc_step_free(gpointer step);
+void gst_clcsc_step_free(gpointer data);
 
 /* Forgets the rows that it has kept, which were another frame's. */
 void gst_clcsc_step_forget(GstClcscStep *step);

@@ -145,8 +145,7 @@ static void write_row(const GstClcscWriter *writer, gint index, const GstClcscPl
 {
   const GstClcscSteps *steps = writer->steps;
   const GstClcscLayout *layout = &steps->pass->out.layout;
-  GstClcscShuffleRows rows = {plane->data + (gssize)y * plane->stride,
-                              .to_stride = writer->shares[index] ? 0 : plane->stride};
+  GstClcscShuffleRows rows = {plane->data + (gssize)y * plane->stride, .to_stride = plane->stride};
 
   for (gint o = 0; o < layout->n_components; o++) {
     const Component *component = &writer->components[o];
@@ -155,6 +154,7 @@ static void write_row(const GstClcscWriter *writer, gint index, const GstClcscPl
     if (component->input_plane < 0) {
       make_codes(writer, component, plane, writer->shares[index], y);
       rows.from[component->source] = (const guint8 *)component->row.codes;
+      rows.to_stride = 0; /* the codes' loops have prefetched that row */
     } else {
       const GstClcscPlane *input = &steps->in[component->input_plane];
       rows.from[component->source] =
