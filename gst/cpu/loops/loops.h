@@ -9,6 +9,7 @@
 
 enum {
   GST_CLCSC_LOOP_OVERRUN = 64, /* some loops go on to a multiple of this many samples, where they say so */
+  GST_CLCSC_CACHE_LINE = 64,   /* in bytes */
   GST_CLCSC_MAX_SOURCES = 4,
   GST_CLCSC_MAX_PICKS = 32,
   GST_CLCSC_NO_BYTE = 0x80,

@@ -17,7 +17,7 @@
 #endif
 
 /* The loops do this many vectors at a time, so that their chains of instructions overlap. */
-enum { BATCH = 4, BATCH_SAMPLES = BATCH * VECTOR_WORDS, CACHE_LINE_BYTES = 64 };
+enum { BATCH = 4, BATCH_SAMPLES = BATCH * VECTOR_WORDS };
 G_STATIC_ASSERT((int)BATCH_SAMPLES <= GST_CLCSC_LOOP_OVERRUN);
 
 #define FLOATS_AT(address) ((Floats)VECTOR_AT(address))
@@ -25,7 +25,7 @@ G_STATIC_ASSERT((int)BATCH_SAMPLES <= GST_CLCSC_LOOP_OVERRUN);
 /* The memory need not exist. */
 INLINE void prefetch(const guint8 *from, gint bytes)
 {
-  for (gint at = 0; at < bytes; at += CACHE_LINE_BYTES)
+  for (gint at = 0; at < bytes; at += GST_CLCSC_CACHE_LINE)
     __builtin_prefetch(from + at);
 }
 

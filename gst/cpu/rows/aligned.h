@@ -2,9 +2,7 @@
 /* Memory for vectors. It is zeroed, and starts on a cache line. The byte before it says where its allocation starts. */
 #pragma once
 
-#include <gst/gst.h>
-
-enum { GST_CLCSC_CACHE_LINE = 64 };
+#include "cpu/loops/loops.h"
 
 static inline gpointer gst_clcsc_aligned_new(gsize bytes)
 {
