@@ -30,6 +30,7 @@ typedef struct {
   GstClcscMethod method;
   gdouble radius;        /* of the method's curve */
   gdouble reach;         /* the same in input samples: the curve is stretched to this */
+  gdouble ceiling;       /* at which a triangle is cut off */
   gboolean by_luma_grid; /* the method goes to the output's luma grid, and `chroma` filters down from there */
   gboolean repeats;      /* on the way there, a pixel takes the chroma sample that covers it */
   ChromaWeights chroma;
@@ -63,7 +64,8 @@ static gdouble curve(const Design *design, gdouble distance)
     return 1;
   case GST_CLCSC_METHOD_BILINEAR:
   case GST_CLCSC_METHOD_BILINEAR2:
-    return MAX(0, 1 - x);
+  case GST_CLCSC_METHOD_AREA:
+    return CLAMP(1 - x, 0, design->ceiling);
   case GST_CLCSC_METHOD_4TAP:
   case GST_CLCSC_METHOD_SINC:
     return sinc(x);
@@ -108,20 +110,30 @@ static gboolean widens(GstClcscMethod method)
   return method != GST_CLCSC_METHOD_NEAREST && method != GST_CLCSC_METHOD_BILINEAR && method != GST_CLCSC_METHOD_4TAP;
 }
 
+static gboolean is_triangle(GstClcscMethod method)
+{
+  return method == GST_CLCSC_METHOD_BILINEAR || method == GST_CLCSC_METHOD_BILINEAR2 || method == GST_CLCSC_METHOD_AREA;
+}
+
 static void choose_reach(Design *design, gdouble reduction)
 {
   GstClcscMethod method = design->method;
   gboolean windowed =
       method == GST_CLCSC_METHOD_4TAP || method == GST_CLCSC_METHOD_SINC || method == GST_CLCSC_METHOD_LANCZOS;
-  gboolean linear = method == GST_CLCSC_METHOD_BILINEAR || method == GST_CLCSC_METHOD_BILINEAR2;
 
-  design->radius = windowed ? design->scaling->envelope : linear ? 1 : 2;
-  if (widens(method))
+  design->radius = windowed ? design->scaling->envelope : is_triangle(method) ? 1 : 2;
+  design->ceiling = 1;
+  if (method == GST_CLCSC_METHOD_AREA) {
+    /* Two samples overlap more as they come closer, until the narrower lies inside the other. */
+    design->reach = (reduction + 1) / 2;
+    design->ceiling = MIN(reduction, 1) / design->reach;
+  } else if (widens(method)) {
     design->reach = design->radius * MAX(reduction, 1) / design->scaling->sharpness;
-  else if (method == GST_CLCSC_METHOD_4TAP)
+  } else if (method == GST_CLCSC_METHOD_4TAP) {
     design->reach = MIN(design->radius / design->scaling->sharpness, 2);
-  else
-    design->reach = linear ? 1 : 0.5;
+  } else {
+    design->reach = is_triangle(method) ? 1 : 0.5;
+  }
 }
 
 static void choose_method(Design *design, gboolean keeps_size)

@@ -13,6 +13,7 @@ const GEnumValue gst_clcsc_methods[] = {
     {GST_CLCSC_METHOD_SPLINE, "Spline (multi-tap)", "spline"},
     {GST_CLCSC_METHOD_CATROM, "Catmull-Rom (multi-tap)", "catrom"},
     {GST_CLCSC_METHOD_MITCHELL, "Mitchell (multi-tap)", "mitchell"},
+    {GST_CLCSC_METHOD_AREA, "Area (multi-tap)", "area"},
     {0},
 };
 

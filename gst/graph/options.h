@@ -18,6 +18,7 @@ typedef enum {
   GST_CLCSC_METHOD_SPLINE,
   GST_CLCSC_METHOD_CATROM,
   GST_CLCSC_METHOD_MITCHELL,
+  GST_CLCSC_METHOD_AREA,
 } GstClcscMethod;
 
 /* Their names, in that order. */

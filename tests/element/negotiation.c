@@ -282,10 +282,11 @@ GST_START_TEST(every_property_of_gstreamers_is_ours_too)
     GParamSpec *ours = g_object_class_find_property(G_OBJECT_GET_CLASS(element), theirs[i]->name);
     fail_unless(ours, "%s is missing", theirs[i]->name);
     g_autofree char *one = describe_property(ours), *other = describe_property(theirs[i]);
-    /* GStreamer's default method skips pixels. */
-    gboolean has_own_default = g_str_equal(ours->name, "method");
-    fail_unless_equals_string(has_own_default ? strstr(one, " 0=") : one,
-                              has_own_default ? strstr(other, " 0=") : other);
+    /* GStreamer's default method skips pixels, and it has no `area`. */
+    if (g_str_equal(ours->name, "method"))
+      fail_unless(g_str_has_prefix(strstr(one, " 0="), strstr(other, " 0=")), "%s lacks some of %s", one, other);
+    else
+      fail_unless_equals_string(one, other);
   }
 }
 GST_END_TEST

@@ -4,8 +4,8 @@
 
 #include <zimg.h>
 
-static const char *const methods[] = {"nearest-neighbour", "bilinear", "4-tap",  "lanczos", "bilinear2", "sinc",
-                                      "hermite",           "spline",   "catrom", "mitchell"};
+static const char *const methods[] = {"nearest-neighbour", "bilinear", "4-tap",  "lanczos",  "bilinear2", "sinc",
+                                      "hermite",           "spline",   "catrom", "mitchell", "area"};
 
 static const char *const pairs[][2] = {{"NV12", "RGBP"}, {"BGRx", "NV12"}, {"A420_10LE", "A422_10LE"}, {"v210", "RGB"}};
 
@@ -49,13 +49,14 @@ GST_START_TEST(every_method_matches_the_reference)
   for (guint round = 0; round < 5 * G_N_ELEMENTS(methods); round++) {
     Case c = random_case(random, round);
     c.recipe.method = methods[round % G_N_ELEMENTS(methods)];
-    c.recipe.envelope = round < 40 ? 2 : 3.5;
-    c.recipe.sharpness = round < 40 ? 1 : 1.25;
-    c.recipe.sharpen = round < 40 ? 0 : 0.125;
+    gboolean by_default = round < 4 * G_N_ELEMENTS(methods);
+    c.recipe.envelope = by_default ? 2 : 3.5;
+    c.recipe.sharpness = by_default ? 1 : 1.25;
+    c.recipe.sharpen = by_default ? 0 : 0.125;
     g_autofree char *in = sited(random, pairs[__i__][0]), *out = sited(random, pairs[__i__][1]);
     g_autofree char *launch =
         g_strdup_printf(SCALING_KERNELS " dither=none add-borders=false method=%s %s", c.recipe.method,
-                        round < 40 ? "" : "envelope=3.5 sharpness=1.25 sharpen=0.125");
+                        by_default ? "" : "envelope=3.5 sharpness=1.25 sharpen=0.125");
     c.launch = launch;
     c.in = in;
     c.out = out;

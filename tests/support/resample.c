@@ -114,6 +114,15 @@ static gboolean widens(const char *method)
   return !g_strv_contains((const char *[]){"nearest-neighbour", "bilinear", "4-tap", NULL}, method);
 }
 
+/* Each input sample weighs as much as it has in common with an output sample of that `width`. */
+static void add_covered(const Line *line, double position, double width)
+{
+  double left = position - width / 2, right = position + width / 2;
+
+  for (int i = (int)lround(left); i <= (int)lround(right); i++)
+    add_sample(line, i, MIN(right, i + 0.5) - MAX(left, i - 0.5));
+}
+
 /* Adds the method's taps around `position`, with weights that total `share`. */
 static void add_scaled(const Line *line, double position, double reduction, double share)
 {
@@ -184,6 +193,8 @@ static GArray *find_taps(Line line, int k, gboolean keeps_size)
     add_sample(&line, (int)lround(position), 1);
   else if (keeps_size || (line.to.factor > line.from.factor && !widens(method_of(line.recipe))))
     add_subsampled(&line, k);
+  else if (g_str_equal(method_of(line.recipe), "area"))
+    add_covered(&line, position, reduction);
   else
     add_scaled(&line, position, reduction, 1);
   return line.taps;
