@@ -10,8 +10,8 @@ image_sources = files(
   'image/frame.c', 'image/image.c', 'image/layout.c', 'image/turn.c', 'image/video-info.c',
 )
 graph_sources = files(
-  'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/filter.c', 'graph/fixed.c', 'graph/geometry.c',
-  'graph/graph.c', 'graph/hdr.c', 'graph/light.c', 'graph/missing.c', 'graph/operation.c', 'graph/options.c',
+  'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/design.c', 'graph/filter.c', 'graph/fixed.c',
+  'graph/geometry.c', 'graph/graph.c', 'graph/hdr.c', 'graph/light.c', 'graph/missing.c', 'graph/operation.c', 'graph/options.c',
   'graph/order.c', 'graph/output.c', 'graph/pass.c', 'graph/print.c', 'graph/split.c',
 )
 cpu_sources = files(

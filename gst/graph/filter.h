@@ -3,25 +3,7 @@
  * and the samples are those after the turn. */
 #pragma once
 
-#include "geometry.h"
-
-/* A pass filters down the picture first, and then across. The other order takes two passes. The image between them has
- * each row twice, side by side: on the output's columns of luma, and then on those of its chroma. */
-typedef enum { GST_CLCSC_SCALES_BOTH, GST_CLCSC_SCALES_ACROSS, GST_CLCSC_SCALES_DOWN } GstClcscScalingPart;
-
-/* All that a pass's filters depend on. It has no padding, so that two can be compared as bytes. */
-typedef struct {
-  gdouble envelope, sharpness, sharpen;
-  GstClcscMethod method;
-  gboolean filters_up, filters_down; /* chroma, where the size stays; otherwise samples are repeated, or dropped */
-  GstClcscScalingPart part;
-  GstClcscSiting from, to; /* the first as it was before the turn */
-  GstClcscGeometry geometry;
-  GstClcscScan scan;    /* the output's */
-  gint n_fields;        /* in that */
-  gint rows[2];         /* of the input's luma and chroma, after the turn */
-  gboolean needs[2][2]; /* [from the chroma grid][to the chroma grid] */
-} GstClcscScaling;
+#include "design.h"
 
 typedef struct {
   gint start, count; /* the output samples that it gives; the rest are border */
