@@ -6,7 +6,10 @@
 #include "operations/parameters.h"
 
 #include "io/fixed-rows.h"
+#include "io/objects.h"
 #include "operations/filter.h"
 #include "operations/functions.h"
 #include "operations/matrix.h"
 #include "operations/quantise.h"
+
+#include "operations/formula.h"

@@ -21,7 +21,12 @@
 #include "lanes/scalar.cl"
 #include "operations/all.cl"
 
-#if BY_ROWS
+#if HAS_SCALE_OBJECTS
+#include "io/objects.h"
+#include "operations/formula.h"
+
+#include "entry/objects.cl"
+#elif BY_ROWS
 #include "io/vectors.cl"
 #include "io/prefetch.cl"
 #include "lanes/walk.h"

@@ -2,24 +2,15 @@
 #include "backend.h"
 
 #include "allocator.h"
-#include "fixed-point.h"
-#include "packing.h"
-#include "rows/chain.h"
+#include "objects.h"
+#include "passes.h"
 #include "thread-count.h"
-#include "turn.h"
-#include "video-converter.h"
-
-/* What a pass keeps from frame to frame. It is made for the first. */
-typedef struct {
-  GPtrArray *chains; /* for each field, one for each band */
-  GstClcscVideoConverter *video_converter;
-} Kept;
 
 struct GstClcscCpu {
   GstClcscRunner runner;
   GstClcscThreadCount thread_count;
   GstClcscGraph *graph; /* that `kept` is for */
-  Kept kept[GST_CLCSC_MAX_PASSES];
+  GstClcscKept kept[GST_CLCSC_MAX_PASSES];
 };
 
 GstClcscCpu *gst_clcsc_cpu_new(const GstClcscLoops *loops)
@@ -32,10 +23,8 @@ GstClcscCpu *gst_clcsc_cpu_new(const GstClcscLoops *loops)
 
 static void forget_graph(GstClcscCpu *cpu)
 {
-  for (gint i = 0; i < GST_CLCSC_MAX_PASSES; i++) {
-    g_clear_pointer(&cpu->kept[i].chains, g_ptr_array_unref);
-    g_clear_pointer(&cpu->kept[i].video_converter, gst_clcsc_video_converter_free);
-  }
+  for (gint i = 0; i < GST_CLCSC_MAX_PASSES; i++)
+    gst_clcsc_kept_clear(&cpu->kept[i]);
   g_clear_pointer(&cpu->graph, gst_clcsc_graph_unref);
 }
 
@@ -59,78 +48,41 @@ GstAllocator *gst_clcsc_cpu_allocator(GstClcscCpu *cpu)
   return cpu->runner.allocator;
 }
 
-static void run_chain(const GstClcscBand *band, gpointer data)
+/* A format that has no layout is unpacked once for them all. */
+static gboolean scale_objects(GstClcscCpu *cpu, GstClcscTask task, gint count, const GArray *objects, GError **error)
 {
-  const GPtrArray *chains = data;
-  gint rows = band->out[0].rows;
+  GstClcscFrame unpacked = {0};
+  gboolean done = TRUE;
 
-  gst_clcsc_chain_run(chains->pdata[band->field_index * band->count + band->index], band->in, band->out,
-                      gst_clcsc_band_start(rows, band->index, band->count),
-                      gst_clcsc_band_start(rows, band->index + 1, band->count));
-}
-
-static void run_chains(GstClcscRunner *runner, Kept *kept, const GstClcscTask *task)
-{
-  gint n_fields = gst_clcsc_pass_count_fields(task->pass), n_bands = gst_clcsc_task_count_bands(task);
-
-  /* The count of threads may change at any time. */
-  if (!kept->chains || (gint)kept->chains->len != n_fields * n_bands) {
-    g_clear_pointer(&kept->chains, g_ptr_array_unref);
-    kept->chains = g_ptr_array_new_with_free_func((GDestroyNotify)gst_clcsc_chain_free);
-    for (gint i = 0; i < n_fields * n_bands; i++)
-      g_ptr_array_add(kept->chains, gst_clcsc_chain_new(task->pass, runner->loops, i / n_bands));
+  if (task.pass->operation == GST_CLCSC_OP_UNPACK) {
+    done = gst_clcsc_frame_allocate(&unpacked, &task.pass->out, cpu->runner.allocator, error) &&
+           gst_clcsc_run_passes(&cpu->runner, cpu->kept,
+                                (GstClcscTask){task.pass, task.pool, task.threads, task.in, &unpacked}, 1, error);
+    task.in = &unpacked;
+    task.pass++;
+    count--;
   }
-  gst_clcsc_run_in_bands(runner, task, n_fields, n_bands, run_chain, kept->chains);
-}
-
-static gboolean run_pass(GstClcscRunner *runner, Kept *kept, const GstClcscTask *task, GError **error)
-{
-  switch (task->pass->operation) {
-  case GST_CLCSC_OP_UNPACK:
-  case GST_CLCSC_OP_PACK:
-    return gst_clcsc_repack(runner, task, error);
-  case GST_CLCSC_OP_VIDEO_CONVERTER:
-    return gst_clcsc_video_converter_run(&kept->video_converter, runner, task, error);
-  case GST_CLCSC_OP_TURN:
-    gst_clcsc_turn_frame(runner, task);
-    return TRUE;
-  default:
-    if (task->pass->matrix.fixed_point)
-      gst_clcsc_convert_in_fixed_point(runner, task);
-    else
-      run_chains(runner, kept, task);
-    return TRUE;
-  }
+  for (; done && count > 0; count--, task.pass++)
+    done = gst_clcsc_scale_objects(&cpu->runner, &task, objects, error);
+  gst_clcsc_frame_clear(&unpacked);
+  return done;
 }
 
 gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcscPassRange passes,
-                           const GstClcscFrame *in, const GstClcscFrame *out, GError **error)
+                           const GArray *objects, const GstClcscFrame *in, const GstClcscFrame *out, GError **error)
 {
-  GstClcscFrame read = {0}, written = {0}; /* between the passes */
-  guint threads = gst_clcsc_thread_count_get(&cpu->thread_count, graph->options);
+  GstClcscTask task = {&graph->passes.at[passes.first], graph->options->task_pool,
+                       gst_clcsc_thread_count_get(&cpu->thread_count, graph->options), in, out};
   GstClockTime started = gst_util_get_timestamp();
-  gboolean done = TRUE;
+  gint count = passes.end - passes.first;
 
   if (graph != cpu->graph) {
     forget_graph(cpu);
     cpu->graph = gst_clcsc_graph_ref(graph);
   }
-  for (gint i = passes.first; done && i < passes.end; i++) {
-    const GstClcscPass *pass = &graph->passes.at[i];
-    gboolean is_last = i + 1 == passes.end;
-    GstClcscFrame cropped = i == passes.first ? *in : read;
-
-    if (gst_clcsc_image_has_layout(&pass->in))
-      gst_clcsc_frame_crop(&cropped, &pass->in.layout, pass->skipped[HORIZONTAL], pass->skipped[VERTICAL]);
-    done =
-        (is_last || gst_clcsc_frame_allocate(&written, &pass->out, cpu->runner.allocator, error)) &&
-        run_pass(&cpu->runner, &cpu->kept[i],
-                 &(GstClcscTask){pass, graph->options->task_pool, threads, &cropped, is_last ? out : &written}, error);
-    gst_clcsc_frame_clear(&read);
-    read = written;
-    written = (GstClcscFrame){0};
-  }
-  gst_clcsc_frame_clear(&read);
+  gboolean done = gst_clcsc_pass_scales_objects(&graph->passes.at[passes.end - 1])
+                      ? scale_objects(cpu, task, count, objects, error)
+                      : gst_clcsc_run_passes(&cpu->runner, &cpu->kept[passes.first], task, count, error);
   gst_clcsc_thread_count_note_frame(&cpu->thread_count, graph->options, &graph->passes.at[0].in.info,
                                     gst_util_get_timestamp() - started);
   return done;

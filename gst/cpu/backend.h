@@ -14,9 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstClcscCpu, gst_clcsc_cpu_free)
 /* The best memory for its frames. Not a new reference. */
 GstAllocator *gst_clcsc_cpu_allocator(GstClcscCpu *cpu);
 
-/* Runs the passes from `in` to `out`, and returns when they are done. */
+/* Runs the passes from `in` to `out`, and returns when they are done. `objects` are as in a job. */
 gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcscPassRange passes,
-                           const GstClcscFrame *in, const GstClcscFrame *out, GError **error);
+                           const GArray *objects, const GstClcscFrame *in, const GstClcscFrame *out, GError **error);
 
 /* Frees what it has kept from the last frame for the next, and forgets how many threads the stream needed. */
 void gst_clcsc_cpu_reset(GstClcscCpu *cpu);

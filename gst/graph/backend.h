@@ -56,4 +56,5 @@ struct GstClcscBackend {
   GstAllocator *allocator;          /* the best of the host's memory for its frames */
   GstAllocator *resident_allocator; /* memory that stays on the device */
   gboolean has_own_memory;          /* otherwise the device shares the host's */
+  gboolean is_processor;            /* the same that the back end in C runs on */
 };

@@ -70,18 +70,24 @@ static gboolean widens(GstClcscMethod method)
   return method != GST_CLCSC_METHOD_NEAREST && method != GST_CLCSC_METHOD_BILINEAR && method != GST_CLCSC_METHOD_4TAP;
 }
 
-static gboolean is_triangle(GstClcscMethod method)
+gboolean gst_clcsc_method_is_triangle(GstClcscMethod method)
 {
   return method == GST_CLCSC_METHOD_BILINEAR || method == GST_CLCSC_METHOD_BILINEAR2 || method == GST_CLCSC_METHOD_AREA;
+}
+
+gdouble gst_clcsc_scaling_radius(const GstClcscScaling *scaling, GstClcscMethod method)
+{
+  gboolean windowed =
+      method == GST_CLCSC_METHOD_4TAP || method == GST_CLCSC_METHOD_SINC || method == GST_CLCSC_METHOD_LANCZOS;
+
+  return windowed ? scaling->envelope : gst_clcsc_method_is_triangle(method) ? 1 : 2;
 }
 
 static void choose_reach(GstClcscDesign *design, gdouble reduction)
 {
   GstClcscMethod method = design->method;
-  gboolean windowed =
-      method == GST_CLCSC_METHOD_4TAP || method == GST_CLCSC_METHOD_SINC || method == GST_CLCSC_METHOD_LANCZOS;
 
-  design->radius = windowed ? design->scaling->envelope : is_triangle(method) ? 1 : 2;
+  design->radius = gst_clcsc_scaling_radius(design->scaling, method);
   design->ceiling = 1;
   if (method == GST_CLCSC_METHOD_AREA) {
     /* Two samples overlap more as they come closer, until the narrower lies inside the other. */
@@ -92,7 +98,7 @@ static void choose_reach(GstClcscDesign *design, gdouble reduction)
   } else if (method == GST_CLCSC_METHOD_4TAP) {
     design->reach = MIN(design->radius / design->scaling->sharpness, 2);
   } else {
-    design->reach = is_triangle(method) ? 1 : 0.5;
+    design->reach = gst_clcsc_method_is_triangle(method) ? 1 : 0.5;
   }
 }
 

@@ -6,8 +6,14 @@
 #include "geometry.h"
 
 /* A pass filters down the picture first, and then across. The other order takes two passes. The image between them has
- * each row twice, side by side: on the output's columns of luma, and then on those of its chroma. */
-typedef enum { GST_CLCSC_SCALES_BOTH, GST_CLCSC_SCALES_ACROSS, GST_CLCSC_SCALES_DOWN } GstClcscScalingPart;
+ * each row twice, side by side: on the output's columns of luma, and then on those of its chroma. An object
+ * always takes one pass, whose weights come from a formula. */
+typedef enum {
+  GST_CLCSC_SCALES_BOTH,
+  GST_CLCSC_SCALES_ACROSS,
+  GST_CLCSC_SCALES_DOWN,
+  GST_CLCSC_SCALES_OBJECT
+} GstClcscScalingPart;
 
 /* All that a pass's filters depend on. It has no padding, so that two can be compared as bytes. */
 typedef struct {
@@ -59,6 +65,12 @@ typedef struct {
 
 /* `scaling` must outlive the design. */
 GstClcscDesign gst_clcsc_design_for(const GstClcscScaling *scaling, GstClcscFilterRole role);
+
+/* Whether the method's curve is one, which may be cut off at the top. */
+gboolean gst_clcsc_method_is_triangle(GstClcscMethod method);
+
+/* How far the curve reaches before it is stretched. */
+gdouble gst_clcsc_scaling_radius(const GstClcscScaling *scaling, GstClcscMethod method);
 
 /* The weight at a distance in input samples, before the weights are made to add up to one. */
 gdouble gst_clcsc_design_curve(const GstClcscDesign *design, gdouble distance);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "filter.h"
 
+#include "formula.h"
 #include <math.h>
 
 /* Far below anything that could reach a 16-bit code value. */
@@ -33,7 +34,7 @@ static void interpolate(GArray *taps, const GstClcscDesign *design, gint k, gdou
     sum += g_array_index(taps, Tap, i).weight;
     magnitude += fabs(g_array_index(taps, Tap, i).weight);
   }
-  if (fabs(sum) * 64 > magnitude) {
+  if (fabs(sum) * MOST_CANCELLING > magnitude) {
     for (guint i = before; i < taps->len; i++)
       g_array_index(taps, Tap, i).weight *= share / sum;
     return;
@@ -191,8 +192,23 @@ static void find_halving(GstClcscFilter *filter)
   filter->halving[1] = end;
 }
 
+static GstClcscFilter make_by_formula(const GstClcscScaling *scaling, GstClcscFilterRole role)
+{
+  GstClcscDesign design = gst_clcsc_design_for(scaling, role);
+  gint taps = gst_clcsc_formula_of(&design).taps;
+  GstClcscFilter filter = {design.to.start, design.to.length,
+                           GST_ROUND_UP_N(taps, role.axis == HORIZONTAL ? TAP_GROUP : 1),
+                           g_new(gint, (gsize)design.to.length)};
+
+  filter.weights = g_new(gfloat, (gsize)filter.count * (gsize)filter.taps);
+  gst_clcsc_formula_tabulate(&design, filter.count, filter.taps, filter.firsts, filter.weights);
+  return filter;
+}
+
 static GstClcscFilter make_filter(const GstClcscScaling *scaling, GstClcscFilterRole role)
 {
+  if (scaling->part == GST_CLCSC_SCALES_OBJECT)
+    return make_by_formula(scaling, role);
   g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), 1);
   Draft draft = {taps};
 

@@ -13,7 +13,8 @@ typedef struct {
   gint halving[2]; /* from and to before which of them all have the same weights, and each starts two after the last */
 } GstClcscFilter;
 
-/* Counted, and never changed. A horizontal filter may read on to a multiple of TAP_GROUP samples, with no weight. */
+/* Counted, and never changed. A horizontal filter may read on to a multiple of TAP_GROUP samples, with no weight.
+ * One of an object may read three samples beyond its last. */
 typedef struct {
   GstClcscScaling scaling;
   GstClcscFilter across[2][2];  /* as `needs`; one that is not needed has no taps */

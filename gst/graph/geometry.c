@@ -188,6 +188,8 @@ static GstVideoRectangle letterbox(gdouble aspect, const GstVideoInfo *out, cons
 static void keep_shape(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
                        const GstClcscOptions *options)
 {
+  if (in->par_n <= 0 || out->par_n <= 0)
+    return;
   cut_to_picked_size(geometry, in, out, options);
   if (options->crop_to_fit)
     crop_to_fit(geometry, aspect_of(geometry, in, out));
@@ -203,10 +205,20 @@ gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo 
   if ((options->crops && buffer && !read_crop(&geometry->source, buffer, error)) ||
       !cut_sides(&geometry->source, options, error) || !check_scan(&geometry->turn, in, buffer, error))
     return FALSE;
-  if (in->par_n > 0 && out->par_n > 0)
+  if (!options->scales_objects)
     keep_shape(geometry, in, out, options);
   geometry->swaps_fields = swaps_fields(geometry, in, out, buffer);
   return TRUE;
+}
+
+GstClcscGeometry gst_clcsc_geometry_of_part(const GstClcscGeometry *whole, const GstVideoRectangle *part,
+                                            const GstVideoInfo *in, const GstVideoInfo *out,
+                                            const GstClcscOptions *options)
+{
+  GstClcscGeometry geometry = {*part, whole->target, whole->turn};
+
+  keep_shape(&geometry, in, out, options);
+  return geometry;
 }
 
 GstClcscGeometry gst_clcsc_geometry_expected(const GstVideoInfo *in, const GstVideoInfo *out,
@@ -230,9 +242,10 @@ gboolean gst_clcsc_geometry_resizes(const GstClcscGeometry *geometry)
   return turned.w != geometry->target.w || turned.h != geometry->target.h;
 }
 
-gboolean gst_clcsc_geometry_reduces(const GstClcscGeometry *geometry)
+gboolean gst_clcsc_geometry_enlarges(const GstClcscGeometry *geometry)
 {
-  return (gint64)geometry->target.w * geometry->target.h < (gint64)geometry->source.w * geometry->source.h;
+  return gst_clcsc_geometry_resizes(geometry) &&
+         (gint64)geometry->target.w * geometry->target.h >= (gint64)geometry->source.w * geometry->source.h;
 }
 
 gboolean gst_clcsc_geometry_equal(const GstClcscGeometry *a, const GstClcscGeometry *b)

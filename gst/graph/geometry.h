@@ -12,6 +12,17 @@ typedef struct {
   gboolean swaps_fields; /* the input's bottom field makes the output's top field, as after cutting off one row */
 } GstClcscGeometry;
 
+/* What one slot of a tensor shows. A slot that is not used is all zero. */
+typedef struct {
+  GstClcscGeometry geometry;
+  gint id;
+} GstClcscObject;
+
+static inline gboolean gst_clcsc_object_exists(const GstClcscObject *object)
+{
+  return object->geometry.target.w > 0;
+}
+
 /* NULL if there is no buffer, no such meta, or an empty one, by which some versions of pipewiresrc mean no crop. */
 const GstVideoCropMeta *gst_clcsc_crop_meta_of(GstBuffer *buffer);
 
@@ -24,6 +35,12 @@ GstClcscSides gst_clcsc_crop_sides(const GstClcscOptions *options);
 gboolean gst_clcsc_geometry_init(GstClcscGeometry *geometry, const GstVideoInfo *in, const GstVideoInfo *out,
                                  const GstClcscOptions *options, GstBuffer *buffer, GError **error);
 
+/* Where the options scale objects, that geometry only says which part of the frame counts, and which way is up. This
+ * gives the geometry of an object's `part` of it. */
+GstClcscGeometry gst_clcsc_geometry_of_part(const GstClcscGeometry *whole, const GstVideoRectangle *part,
+                                            const GstVideoInfo *in, const GstVideoInfo *out,
+                                            const GstClcscOptions *options);
+
 /* The pixels along an axis that make whole chroma samples, in each field if there are two. */
 gint gst_clcsc_size_step(const GstVideoFormatInfo *format, gboolean interlaced, Axis axis);
 
@@ -34,8 +51,8 @@ GstClcscGeometry gst_clcsc_geometry_expected(const GstVideoInfo *in, const GstVi
 /* Whether the picture has another size in the output. */
 gboolean gst_clcsc_geometry_resizes(const GstClcscGeometry *geometry);
 
-/* Whether the picture has fewer pixels in the output. */
-gboolean gst_clcsc_geometry_reduces(const GstClcscGeometry *geometry);
+/* Whether it has another size there, and no fewer pixels. */
+gboolean gst_clcsc_geometry_enlarges(const GstClcscGeometry *geometry);
 
 /* Whether both name one, and not the same. */
 gboolean gst_clcsc_field_orders_differ(const GstVideoInfo *in, const GstVideoInfo *out);

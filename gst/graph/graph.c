@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "graph.h"
 
+#include "image/error.h"
+#include "image/tensor.h"
 #include "missing.h"
+#include "objects.h"
 #include "order.h"
 #include "split.h"
+#include "tensor.h"
 
 gboolean gst_clcsc_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
@@ -41,6 +45,14 @@ GstClcscGraph *gst_clcsc_graph_new_empty(const GstClcscOptions *options)
   return graph;
 }
 
+/* GstVideoConverter cannot write a tensor. */
+static gboolean check_for_tensor(const GstClcscGraph *graph, const GstVideoInfo *out, GError **error)
+{
+  return graph->missing
+             ? gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "A tensor cannot be made with %s", graph->missing)
+             : gst_clcsc_tensor_check_options(out, graph->options, error);
+}
+
 GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
                                    const GstClcscFrameKind *kind, const GstClcscGraph *earlier, GError **error)
 {
@@ -55,7 +67,11 @@ GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *o
     return NULL;
   from.rows[1] -= kind->absent_rows;
   graph->missing = gst_clcsc_find_missing(&from, &to, options, &geometry->turn);
-  if (!graph->missing)
+  if (gst_clcsc_tensor_format_of(out->finfo) && !check_for_tensor(graph, out, error))
+    return NULL;
+  if (options->scales_objects)
+    gst_clcsc_add_object_passes(&graph->passes, &from, &to, graph->options, &geometry->turn);
+  else if (!graph->missing)
     gst_clcsc_split_into_passes(&graph->passes, &from, &to, options, geometry, known);
   else if (!gst_clcsc_split_around_missing(&graph->passes, &from, &to, graph->options, geometry, known, error))
     return NULL;
@@ -71,8 +87,7 @@ static void graph_clear(gpointer data)
 {
   GstClcscGraph *graph = data;
 
-  for (gint i = 0; i < graph->passes.count; i++)
-    g_clear_pointer(&graph->passes.at[i].filters, gst_clcsc_filters_unref);
+  gst_clcsc_passes_clear(&graph->passes);
   gst_clcsc_options_unref(graph->options);
 }
 

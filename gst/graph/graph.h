@@ -26,7 +26,7 @@ GstClcscFrameKind gst_clcsc_expected_frame_kind(const GstVideoInfo *in, const Gs
                                                 const GstClcscOptions *options);
 
 /* It shares what it can with `earlier`, which may be NULL, and then costs little. Fails with
- * GST_CLCSC_ERROR_UNSUPPORTED. */
+ * GST_CLCSC_ERROR_UNSUPPORTED, or with GST_CLCSC_ERROR_SETTINGS for options that do not suit a tensor. */
 GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
                                    const GstClcscFrameKind *kind, const GstClcscGraph *earlier, GError **error);
 

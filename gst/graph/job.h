@@ -21,13 +21,18 @@ typedef struct {
   guint number; /* for the log */
   GstBuffer *input;
   GstClcscOptions *options; /* the properties that it is converted with */
-  gboolean discont, passes_through;
+  gboolean discont;
+  gboolean passes_through;  /* or has no objects, and so becomes a gap */
   gboolean live;            /* it should not wait for a compiler */
   gboolean must_negotiate;  /* downstream had asked for other caps when it arrived */
   gboolean may_overlap;     /* with the jobs around it, so that its own latency matters less */
   gboolean wants_own_input; /* it could be deferred if its input were in our memory */
   gsize bytes_to_spare;     /* what one thread can copy for it without holding the stream back */
   GstClcscGeometry geometry;
+
+  /* Also the element's, and NULL unless it makes tensors of objects. */
+  GArray *boxes;   /* what the input's metas say */
+  GArray *objects; /* a GstClcscObject for each slot of the output, which may be several tensors */
 
   /* The job queue's. */
   gboolean deferred; /* the call that brought it has returned */

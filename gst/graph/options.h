@@ -24,6 +24,12 @@ typedef enum {
 /* Their names, in that order. */
 extern const GEnumValue gst_clcsc_methods[];
 
+/* A list as the user gave it. Of one that is too long, only the count is sure to be there. */
+typedef struct {
+  guint count;
+  gdouble at[16];
+} GstClcscNumbers;
+
 typedef struct {
   GstVideoDitherMethod dither;
   guint dither_quantization;
@@ -50,19 +56,22 @@ typedef struct {
   GstVideoOrientationMethod crop_view; /* those are the sides of the picture as it would be after this turn */
   gboolean crop_to_fit;
 
+  GstClcscNumbers mean, std; /* for a tensor */
+
   guint n_threads;
   gboolean n_threads_given;       /* otherwise a shared task pool decides, or else the time that frames take */
   GstStructure *converter_config; /* may be NULL */
 
   /* These are no properties. The element sets them. */
-  GstTaskPool *task_pool; /* the application's, or NULL */
-  gdouble peak_in_caps;   /* what the input's HDR metadata says, or 0 */
-  gboolean resizes;       /* the output may have any size, and borders */
-  gboolean crops;         /* crop metas are applied */
-  gboolean animated;      /* a controller sets the crop or the direction, so no frame passes through */
-  gint meta_size[2];      /* by axis: of the frame's crop meta, if that is not the caps' size; otherwise 0 */
-  gboolean picks_size[2]; /* by axis: downstream left the length to the element */
-  gboolean stands_in;     /* for a stock element: the program asked for no device, and expects that element's caps */
+  GstTaskPool *task_pool;  /* the application's, or NULL */
+  gdouble peak_in_caps;    /* what the input's HDR metadata says, or 0 */
+  gboolean resizes;        /* the output may have any size, and borders */
+  gboolean crops;          /* crop metas are applied */
+  gboolean scales_objects; /* the output is a tensor with a slot for each object in the picture */
+  gboolean animated;       /* a controller sets the crop or the direction, so no frame passes through */
+  gint meta_size[2];       /* by axis: of the frame's crop meta, if that is not the caps' size; otherwise 0 */
+  gboolean picks_size[2];  /* by axis: downstream left the length to the element */
+  gboolean stands_in;      /* for a stock element: the program asked for no device, and expects that element's caps */
 } GstClcscOptions;
 
 /* Frees what options that are not counted point to. */

@@ -4,6 +4,7 @@
 #include "alpha.h"
 #include "builder.h"
 #include "light.h"
+#include "tensor.h"
 
 #define ADD(TYPE, ...) gst_clcsc_builder_add(builder, GST_CLCSC_OPERATION(TYPE, __VA_ARGS__))
 
@@ -40,12 +41,12 @@ GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const Gst
                                                const GstClcscOptions *options, const GstClcscGeometry *geometry)
 {
   GstClcscBuilder *builder = &(GstClcscBuilder){in, out, options};
-  gboolean resizes = gst_clcsc_geometry_resizes(geometry), in_light = gst_clcsc_light_is_for_scaling(in, out, options);
+  gboolean in_light = gst_clcsc_light_is_for_scaling(in, out, options);
   /* A pan or a zoom keeps to one program, also in the frames that could do without the scaler. */
-  gboolean scales = resizes || options->animated;
+  gboolean scales = gst_clcsc_geometry_resizes(geometry) || options->animated;
   /* The way through light costs the most, so it is taken where there are fewer pixels. */
   gboolean scales_first =
-      in_light || !resizes || gst_clcsc_geometry_reduces(geometry) || !gst_clcsc_light_is_needed(in, out, options);
+      in_light || !gst_clcsc_geometry_enlarges(geometry) || !gst_clcsc_light_is_needed(in, out, options);
 
   if (gst_clcsc_turn_moves(&geometry->turn))
     ADD(TURN);
@@ -57,5 +58,6 @@ GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const Gst
   if (gst_clcsc_alpha_shows_background(in, options))
     lay_over_background(builder);
   gst_clcsc_builder_finish(builder);
+  gst_clcsc_tensor_append_operations(&builder->operations, out, options);
   return builder->operations;
 }

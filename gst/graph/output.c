@@ -3,6 +3,8 @@
 
 #include "builder.h"
 #include "colour.h"
+#include "image/tensor.h"
+#include "tensor.h"
 
 static GstClcscOperation *find(GstClcscOperations *operations, GstClcscOperationType type)
 {
@@ -77,6 +79,16 @@ gboolean gst_clcsc_loses_depth(const GstVideoInfo *in, const GstVideoInfo *out)
   return component_loses_depth(in, out, 0) || component_loses_depth(in, out, 1) || component_loses_depth(in, out, 2);
 }
 
+static IntRow border_codes(const GstVideoInfo *out, const GstClcscOptions *options)
+{
+  gdouble rgba[4];
+
+  if (!gst_clcsc_tensor_format_of(out->finfo))
+    return gst_clcsc_srgb_to_codes(out, options->border_color, options);
+  gst_clcsc_srgb_to_rgba(out, options->border_color, options, rgba);
+  return gst_clcsc_tensor_codes(out, options, rgba);
+}
+
 GstClcscPass gst_clcsc_describe_output(GstClcscOperations *operations, const GstVideoInfo *in, const GstVideoInfo *out,
                                        const GstClcscOptions *options)
 {
@@ -84,7 +96,7 @@ GstClcscPass gst_clcsc_describe_output(GstClcscOperations *operations, const Gst
   GstClcscPass pass = {
       .whole_pixels = first || !gst_clcsc_operations_are_linear(operations),
       .alpha = gst_clcsc_alpha_of_output(in, out, options),
-      .border = gst_clcsc_srgb_to_codes(out, options->border_color, options),
+      .border = border_codes(out, options),
   };
   GstClcscMatrixPattern pattern =
       pass.whole_pixels || !last.only_recodes
@@ -95,7 +107,9 @@ GstClcscPass gst_clcsc_describe_output(GstClcscOperations *operations, const Gst
     pass.chroma_centre = gst_clcsc_colour_chroma_centre(in);
     take_centred_chroma(first ? first : &last, pass.chroma_centre);
   }
-  pass.matrix = describe_matrix(pattern, &last, out);
+  /* The operations have made a tensor's values, and floats need no rounding. */
+  if (!find(operations, GST_CLCSC_OP_NORMALISE) || !gst_clcsc_layout_of(out->finfo)->is_float)
+    pass.matrix = describe_matrix(pattern, &last, out);
   for (guint c = 0; c < 3; c++)
     pass.dithered[c] = options->dither != GST_VIDEO_DITHER_NONE && component_loses_depth(in, out, c);
   return pass;

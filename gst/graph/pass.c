@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "pass.h"
 
+void gst_clcsc_pass_set_chroma_mode(GstClcscPass *pass, GstVideoChromaMode mode)
+{
+  pass->filters_up = mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_UPSAMPLE_ONLY;
+  pass->filters_down = mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_DOWNSAMPLE_ONLY;
+}
+
 gint gst_clcsc_pass_count_fields(const GstClcscPass *pass)
 {
   return gst_clcsc_scan_count_fields(pass->out.scan, pass->out.info.height);
@@ -54,6 +60,21 @@ gboolean gst_clcsc_pass_scales_component(const GstClcscPass *pass, gboolean to_c
   return to_chroma ? for_chroma : for_luma || (for_chroma && !subsampled);
 }
 
+GstClcscScaling gst_clcsc_pass_scaling(const GstClcscPass *pass, const GstClcscOptions *options)
+{
+  return (GstClcscScaling){options->envelope,
+                           options->sharpness,
+                           options->sharpen,
+                           options->method,
+                           pass->filters_up,
+                           pass->filters_down,
+                           options->scales_objects ? GST_CLCSC_SCALES_OBJECT : GST_CLCSC_SCALES_BOTH,
+                           .from = pass->in.siting,
+                           .to = pass->out.siting,
+                           .geometry = pass->geometry,
+                           .rows = {pass->in.rows[0], pass->in.rows[1]}};
+}
+
 void gst_clcsc_pass_complete_scaling(const GstClcscPass *pass, GstClcscScaling *scaling)
 {
   scaling->scan = pass->out.scan;
@@ -77,4 +98,11 @@ void gst_clcsc_passes_append(GstClcscPasses *passes, const GstClcscPass *pass)
 {
   g_return_if_fail(passes->count < GST_CLCSC_MAX_PASSES);
   passes->at[passes->count++] = *pass;
+}
+
+void gst_clcsc_passes_clear(GstClcscPasses *passes)
+{
+  for (gint i = 0; i < passes->count; i++)
+    g_clear_pointer(&passes->at[i].filters, gst_clcsc_filters_unref);
+  passes->count = 0;
 }

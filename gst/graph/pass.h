@@ -5,6 +5,7 @@
  *   read -> `before` -> scale -> `after` -> chroma down -> matrix, alpha, dither -> write     with `whole_pixels`
  *   read -> scale, from each grid straight to the output's -> matrix, alpha, dither -> write  without
  *   read -> turn -> write
+ *   read -> turn -> chroma up -> `before` -> scale -> `after` -> write                        for each object
  *
  * The matrix is linear, so it can come after chroma down, where there are fewer samples. An image of floats is written
  * as it is, with no matrix and no rounding.
@@ -60,7 +61,8 @@ typedef struct {
   gboolean dithered[4]; /* by component: an 8 by 8 Bayer threshold takes the place of rounding */
   IntRow border;        /* code values */
 
-  GstClcscOptions options; /* for GstVideoConverter */
+  gboolean takes_objects[2]; /* [whether they are enlarged] */
+  GstClcscOptions options;   /* for GstVideoConverter, and for objects */
 } GstClcscPass;
 
 static inline gboolean gst_clcsc_pass_scales(const GstClcscPass *pass)
@@ -68,10 +70,23 @@ static inline gboolean gst_clcsc_pass_scales(const GstClcscPass *pass)
   return pass->operation == GST_CLCSC_OP_SCALE;
 }
 
+static inline gboolean gst_clcsc_pass_scales_objects(const GstClcscPass *pass)
+{
+  return pass->operation == GST_CLCSC_OP_SCALE_OBJECTS;
+}
+
+/* A slot that is not used goes with the objects that are not enlarged. */
+static inline gboolean gst_clcsc_pass_takes(const GstClcscPass *pass, const GstClcscObject *object)
+{
+  return pass->takes_objects[gst_clcsc_geometry_enlarges(&object->geometry)];
+}
+
 static inline gboolean gst_clcsc_pass_has_matrix(const GstClcscPass *pass)
 {
   return pass->matrix.pattern != GST_CLCSC_MATRIX_IDENTITY;
 }
+
+void gst_clcsc_pass_set_chroma_mode(GstClcscPass *pass, GstVideoChromaMode mode);
 
 /* The fields of its output are made one by one. A progressive frame counts as one. */
 gint gst_clcsc_pass_count_fields(const GstClcscPass *pass);
@@ -90,6 +105,9 @@ gboolean gst_clcsc_pass_has_matrix_between(const GstClcscPass *pass);
 gboolean gst_clcsc_pass_scales_component(const GstClcscPass *pass, gboolean to_chroma, gint c,
                                          gboolean luma_uses_chroma);
 
+/* What the options say of a pass's filters, with what it reads and writes. It is not yet complete. */
+GstClcscScaling gst_clcsc_pass_scaling(const GstClcscPass *pass, const GstClcscOptions *options);
+
 /* Fills in what `scaling` takes from a pass that is otherwise complete: the scan, and which filters are needed. */
 void gst_clcsc_pass_complete_scaling(const GstClcscPass *pass, GstClcscScaling *scaling);
 
@@ -98,11 +116,13 @@ ChromaWeights gst_clcsc_pass_chroma_weights(const GstClcscPass *pass, Axis axis,
 
 enum { GST_CLCSC_MAX_PASSES = 10 };
 
-/* In the order that they run. Each reads what the one before has written. */
+/* In the order that they run. Each reads what the one before has written. But two that scale objects share their input,
+ * and each writes some slots of the output. */
 typedef struct {
   gint count;
   GstClcscPass at[GST_CLCSC_MAX_PASSES];
 } GstClcscPasses;
 
-/* Takes the pass's reference to its filters. */
+/* Takes the pass's reference to its filters, which clearing gives up. */
 void gst_clcsc_passes_append(GstClcscPasses *passes, const GstClcscPass *pass);
+void gst_clcsc_passes_clear(GstClcscPasses *passes);

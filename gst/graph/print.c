@@ -2,6 +2,8 @@
 /* A graph as text. */
 #include "graph.h"
 
+#include "image/tensor.h"
+
 static void start_line(GString *text, const char *name)
 {
   g_string_append_printf(text, "\n  %-13s", name);
@@ -13,7 +15,7 @@ static void print_image(GString *text, const char *verb, const GstClcscImage *im
   gboolean is_planes = layout->n_planes != (own ? own->n_planes : 0);
 
   start_line(text, verb);
-  if (layout->is_float)
+  if (layout->is_float && !gst_clcsc_tensor_format_of(layout->format))
     g_string_append(text, " floats");
   else
     g_string_append_printf(text, " %s%s", GST_VIDEO_INFO_NAME(&image->info), is_planes ? " as planes" : "");
@@ -47,11 +49,16 @@ static void print_operations(GString *text, const GstClcscOperations *operations
 
 static void print_main_operation(GString *text, const GstClcscPass *pass)
 {
-  static const char *const parts[] = {"", ", across", ", down"};
+  static const char *const parts[] = {"", ", across", ", down", ""};
   const Turn *turn = &pass->geometry.turn;
 
   start_line(text, gst_clcsc_operation_info(pass->operation)->name);
-  if (pass->operation == GST_CLCSC_OP_TURN)
+  if (gst_clcsc_pass_scales_objects(pass))
+    g_string_append_printf(text, " %s%s", gst_clcsc_methods[pass->options.method].value_nick,
+                           !pass->takes_objects[FALSE]  ? ", where it enlarges"
+                           : !pass->takes_objects[TRUE] ? ", where it does not enlarge"
+                                                        : "");
+  if (pass->operation == GST_CLCSC_OP_TURN || gst_clcsc_pass_scales_objects(pass))
     g_string_append_printf(text, "%s%s%s", turn->mirrors[HORIZONTAL] ? " mirror-x" : "",
                            turn->mirrors[VERTICAL] ? " mirror-y" : "", turn->transposes ? " transpose" : "");
   if (gst_clcsc_pass_scales(pass)) {
@@ -92,7 +99,7 @@ static void print_pass(GString *text, const GstClcscPass *pass)
   print_image(text, "read", &pass->in);
   if (pass->chroma_centre && pass->in.layout.n_components > 1)
     g_string_append_printf(text, ", chroma - %d", pass->chroma_centre);
-  if (!gst_clcsc_pass_scales(pass) && (moves_chroma || pass->matrix.luma_uses_chroma))
+  if (pass->operation == GST_CLCSC_OP_NONE && (moves_chroma || pass->matrix.luma_uses_chroma))
     print_chroma(text, "chroma_up", pass, &pass->in, pass->filters_up);
   print_operations(text, &pass->before);
   if (pass->operation != GST_CLCSC_OP_NONE)
@@ -111,7 +118,7 @@ char *gst_clcsc_graph_to_string(const GstClcscGraph *graph)
   for (gint i = 0; i < graph->passes.count; i++) {
     g_string_append_printf(text, "%spass %d", i > 0 ? "\n" : "", i + 1);
     print_pass(text, &graph->passes.at[i]);
-    if (i + 1 < graph->passes.count)
+    if (i + 1 < graph->passes.count && !gst_clcsc_pass_scales_objects(&graph->passes.at[i]))
       g_string_append_printf(text, ", %.1f MB", (gdouble)gst_clcsc_image_bytes(&graph->passes.at[i].out) / 1e6);
   }
   return g_string_free(text, FALSE);

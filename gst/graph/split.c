@@ -102,15 +102,10 @@ static void scale_across_first(Splitter *splitter, GstClcscScaling scaling)
 
 static void describe_scaling(Splitter *splitter)
 {
-  const GstClcscOptions *options = splitter->options;
   GstClcscPass *pass = &splitter->pass;
-  GstClcscScaling scaling = {options->envelope,          options->sharpness,
-                             options->sharpen,           options->method,
-                             pass->filters_up,           pass->filters_down,
-                             .from = pass->in.siting,    .to = pass->out.siting,
-                             .geometry = pass->geometry, .rows = {pass->in.rows[0], pass->in.rows[1]}};
+  GstClcscScaling scaling = gst_clcsc_pass_scaling(pass, splitter->options);
 
-  if (grows_too_much(&pass->geometry)) {
+  if (scaling.part == GST_CLCSC_SCALES_BOTH && grows_too_much(&pass->geometry)) {
     scale_across_first(splitter, scaling);
     scaling.part = GST_CLCSC_SCALES_DOWN;
   }
@@ -142,13 +137,11 @@ static gboolean needs_scaler(const GstClcscPass *pass)
 /* Has the pass put the picture at `target` in `out`. */
 static void complete_pass(Splitter *splitter, const GstClcscImage *out, const GstVideoRectangle *target)
 {
-  GstVideoChromaMode mode = splitter->options->chroma_mode;
   GstClcscPass *pass = &splitter->pass;
 
   pass->out = *out;
   pass->geometry.target = *target;
-  pass->filters_up = mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_UPSAMPLE_ONLY;
-  pass->filters_down = mode == GST_VIDEO_CHROMA_MODE_FULL || mode == GST_VIDEO_CHROMA_MODE_DOWNSAMPLE_ONLY;
+  gst_clcsc_pass_set_chroma_mode(pass, splitter->options->chroma_mode);
   if (pass->operation == GST_CLCSC_OP_NONE && needs_scaler(pass))
     pass->operation = GST_CLCSC_OP_SCALE;
 
@@ -269,28 +262,39 @@ static void complete_last_pass(Splitter *splitter, const GstClcscPass *ending, c
     gst_clcsc_fixed_point_choose(pass);
 }
 
+void gst_clcsc_split_operations(GstClcscPasses *passes, const GstClcscOperations *operations,
+                                const GstClcscPass *ending, const GstClcscOptions *options,
+                                const GstClcscGeometry *geometry, const GstClcscPasses *earlier)
+{
+  const GstClcscImage *in = &ending->in, *out = &ending->out;
+  Splitter splitter = {passes,
+                       earlier,
+                       options,
+                       in->layout.n_components > GST_CLCSC_ALPHA &&
+                           (out->layout.n_components > GST_CLCSC_ALPHA || gst_clcsc_operations_read_alpha(operations)),
+                       {.geometry.swaps_fields = geometry->swaps_fields,
+                        .chroma_centre = ending->chroma_centre,
+                        .whole_pixels = ending->whole_pixels},
+                       .picture = {0, 0, geometry->source.w, geometry->source.h},
+                       .holds_codes = TRUE};
+
+  start_first_pass(&splitter.pass, in, geometry->source);
+  for (gint i = 0; i < operations->count; i++)
+    add_operation(&splitter, &operations->at[i], geometry);
+  complete_last_pass(&splitter, ending, out, &geometry->target);
+  gst_clcsc_passes_append(passes, &splitter.pass);
+}
+
 static void split_between_layouts(GstClcscPasses *passes, const GstClcscImage *in, const GstClcscImage *out,
                                   const GstClcscOptions *options, const GstClcscGeometry *geometry,
                                   const GstClcscPasses *earlier)
 {
   GstClcscOperations operations = gst_clcsc_choose_operations(&in->info, &out->info, options, geometry);
   GstClcscPass ending = gst_clcsc_describe_output(&operations, &in->info, &out->info, options);
-  Splitter splitter = {passes,
-                       earlier,
-                       options,
-                       in->layout.n_components > GST_CLCSC_ALPHA &&
-                           (out->layout.n_components > GST_CLCSC_ALPHA || gst_clcsc_operations_read_alpha(&operations)),
-                       {.geometry.swaps_fields = geometry->swaps_fields,
-                        .chroma_centre = ending.chroma_centre,
-                        .whole_pixels = ending.whole_pixels},
-                       .picture = {0, 0, geometry->source.w, geometry->source.h},
-                       .holds_codes = TRUE};
 
-  start_first_pass(&splitter.pass, in, geometry->source);
-  for (gint i = 0; i < operations.count; i++)
-    add_operation(&splitter, &operations.at[i], geometry);
-  complete_last_pass(&splitter, &ending, out, &geometry->target);
-  gst_clcsc_passes_append(passes, &splitter.pass);
+  ending.in = *in;
+  ending.out = *out;
+  gst_clcsc_split_operations(passes, &operations, &ending, options, geometry, earlier);
 }
 
 void gst_clcsc_split_into_passes(GstClcscPasses *passes, const GstClcscImage *in, const GstClcscImage *out,

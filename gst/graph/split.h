@@ -9,3 +9,9 @@
 void gst_clcsc_split_into_passes(GstClcscPasses *passes, const GstClcscImage *in, const GstClcscImage *out,
                                  const GstClcscOptions *options, const GstClcscGeometry *geometry,
                                  const GstClcscPasses *earlier);
+
+/* The same for operations that have been chosen. `ending` is what gst_clcsc_describe_output() made of them, with the
+ * images on both sides. Those must have layouts. */
+void gst_clcsc_split_operations(GstClcscPasses *passes, const GstClcscOperations *operations,
+                                const GstClcscPass *ending, const GstClcscOptions *options,
+                                const GstClcscGeometry *geometry, const GstClcscPasses *earlier);

@@ -345,6 +345,22 @@ void gst_clcsc_frame_keep_band(GstClcscFrame *frame, const GstClcscLayout *layou
   gst_clcsc_frame_crop(frame, layout, 0, band.first);
 }
 
+void gst_clcsc_frame_cover_slots(GstClcscFrame *frame, gint slots)
+{
+  frame->planes[frame->n_planes - 1].rows += (slots - 1) * frame->n_planes * frame->planes[0].rows;
+}
+
+GstClcscFrame gst_clcsc_frame_slot(const GstClcscFrame *frame, gint height, gint index)
+{
+  GstClcscFrame slot = *frame;
+
+  for (GstClcscPlane *plane = slot.planes; plane < slot.planes + slot.n_planes; plane++) {
+    plane->data += (gssize)index * slot.n_planes * height * plane->stride;
+    plane->rows = height;
+  }
+  return slot;
+}
+
 gint gst_clcsc_frame_absent_rows(const GstClcscFrame *frame, const GstClcscFrameNeeds *needs)
 {
   gint absent = 0;

@@ -94,6 +94,12 @@ typedef struct {
 /* Leaves only a band of a progressive frame, which must start on a whole chroma row. It may pass the frame's end. */
 void gst_clcsc_frame_keep_band(GstClcscFrame *frame, const GstClcscLayout *layout, GstClcscRowRange band);
 
+/* Makes a tensor's frame cover the slots that follow its first. They count as more rows of its last plane. */
+void gst_clcsc_frame_cover_slots(GstClcscFrame *frame, gint slots);
+
+/* The planes of one of those slots, of a frame that is mapped. It is no frame to clear. */
+GstClcscFrame gst_clcsc_frame_slot(const GstClcscFrame *frame, gint height, gint index);
+
 /* How many rows of chroma the frame lacks, of those that `needs` come to. Two fields may lack one. */
 gint gst_clcsc_frame_absent_rows(const GstClcscFrame *frame, const GstClcscFrameNeeds *needs);
 

@@ -3,6 +3,7 @@
  * quarter of the formats, so the bits are located by feeding the unpack function one set bit at a time. */
 #include "layout.h"
 
+#include "tensor.h"
 #include <string.h>
 
 enum {
@@ -205,6 +206,8 @@ const GstClcscLayout *gst_clcsc_layout_of(const GstVideoFormatInfo *format)
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
   GstClcscLayout layout;
 
+  if (gst_clcsc_tensor_format_of(format))
+    return &gst_clcsc_tensor_format_of(format)->layout;
   if (!known)
     known = g_hash_table_new(NULL, NULL);
   if (!g_hash_table_contains(known, format))

@@ -66,6 +66,7 @@ static gboolean open_device(GstClcscBackend *backend, GError **error)
       GST_ALLOCATOR(self->pinning ? gst_clcsc_pinned_allocator_new(self->pinning) : gst_clcsc_allocator_new());
   self->parent.resident_allocator =
       gst_clcsc_resident_allocator_new(self->context, self->parent.allocator, self->owner, self->notify);
+  self->parent.is_processor = self->context->quirks.work_item == GST_CLCSC_WORK_ITEM_ROW;
   self->parent.has_own_memory = self->context->quirks.memory == GST_CLCSC_MEMORY_SEPARATE;
   return TRUE;
 }

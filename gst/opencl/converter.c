@@ -3,6 +3,9 @@
 
 #include "banding.h"
 
+/* Leaving out fewer bytes saves less time than the commands for another run of rows take. */
+enum { LEAST_GAP_BYTES = 128 << 10 };
+
 struct GstClcscConverter {
   GstClcscTransferTools tools;
   GQueue idle; /* slots, last used first, so that no more memory is warm than has to be */
@@ -106,6 +109,11 @@ static gboolean enqueue_band(GstClcscJob *job, const GstClcscKernel *kernels, gi
   GstClcscSlot *slot = job->slot;
 
   slot->band = band;
+  slot->objects = job->objects;
+  slot->in.needed = job->objects
+                        ? gst_clcsc_rows_of_objects(job->objects, (gint)(LEAST_GAP_BYTES / in.planes[0].row_bytes))
+                        : (GstClcscRowRuns){0};
+  slot->in.layout = &first->in.layout;
   gst_clcsc_frame_crop(&in, &first->in.layout, first->skipped[HORIZONTAL], first->skipped[VERTICAL]);
   if (band.end > 0) {
     gst_clcsc_frame_keep_band(&in, &first->in.layout, gst_clcsc_band_input(band));

@@ -20,7 +20,11 @@ typedef struct {
 
 static gdouble read_sample(const GstClcscLayout *layout, const guint8 *row, gint c, gint x)
 {
-  return layout->is_float ? (gdouble)((const gfloat *)row)[x] : gst_clcsc_layout_read(layout, row, c, x);
+  const GstClcscComponent *component = &layout->components[c];
+
+  if (!layout->is_float)
+    return gst_clcsc_layout_read(layout, row, c, x);
+  return *(const gfloat *)(row + (gssize)x * layout->groups[component->plane].bytes + component->bits[0] / 8);
 }
 
 /* Sample by sample, so that the padding stays zero. */
@@ -75,8 +79,8 @@ static gboolean converts_noise(Trial *trial, GRand *random, GError **error)
 
   for (gint c = 0; c < pass->in.layout.n_components; c++)
     paint_noise(&trial->job.in, &pass->in, c, random);
-  if (!gst_clcsc_cpu_run(trial->cpu, trial->graph, (GstClcscPassRange){0, 1}, &trial->job.in, &trial->expected,
-                         error) ||
+  if (!gst_clcsc_cpu_run(trial->cpu, trial->graph, (GstClcscPassRange){0, 1}, trial->job.objects, &trial->job.in,
+                         &trial->expected, error) ||
       !gst_clcsc_converter_submit(trial->converter, &trial->job, &trial->kernel, 1, error) ||
       !gst_clcsc_converter_wait(trial->converter, &trial->job, error))
     return FALSE;
@@ -86,11 +90,24 @@ static gboolean converts_noise(Trial *trial, GRand *random, GError **error)
   return TRUE;
 }
 
+/* The bits of a float16 jump where its sign changes, so its values are kept well above zero. */
+static void use_positive_matrices(GstClcscOperations *operations)
+{
+  static const Matrix mix = {{{{0.7F, 0.2F, 0.1F}}, {{0.1F, 0.7F, 0.2F}}, {{0.2F, 0.1F, 0.7F}}}};
+  static const Matrix lift = {{{{1, 0, 0, 64}}, {{0, 1, 0, 64}}, {{0, 0, 1, 64}}}};
+
+  for (GstClcscOperation *operation = operations->at; operation < operations->at + operations->count; operation++) {
+    if (operation->type == GST_CLCSC_OP_MATRIX && !operation->only_recodes)
+      operation->matrix = mix;
+    if (operation->type == GST_CLCSC_OP_NORMALISE)
+      operation->normalise = lift;
+  }
+}
+
 /* A negative weight can leave a sum near zero. A transfer function, or a division by alpha, would then turn the last
  * bits, in which devices differ, into many code values. Weights are arguments, so the program stays the same. */
 static void use_positive_weights(GstClcscPass *pass)
 {
-  static const Matrix mix = {{{{0.7F, 0.2F, 0.1F}}, {{0.1F, 0.7F, 0.2F}}, {{0.2F, 0.1F, 0.7F}}}};
   const gint *from = pass->in.layout.chroma_factor, *to = pass->out.layout.chroma_factor;
   GstClcscScaling scaling = {.sharpness = 1,
                              .method = GST_CLCSC_METHOD_BILINEAR2,
@@ -99,9 +116,9 @@ static void use_positive_weights(GstClcscPass *pass)
                              .geometry = pass->geometry,
                              .rows = {pass->in.rows[0], pass->in.rows[1]}};
 
-  for (GstClcscOperation *operation = pass->after.at; operation < pass->after.at + pass->after.count; operation++)
-    if (operation->type == GST_CLCSC_OP_MATRIX && !operation->only_recodes)
-      operation->matrix = mix;
+  use_positive_matrices(&pass->before);
+  use_positive_matrices(&pass->after);
+  pass->options.method = GST_CLCSC_METHOD_SPLINE;
   if (gst_clcsc_pass_scales(pass)) {
     gst_clcsc_pass_complete_scaling(pass, &scaling);
     pass->filters = gst_clcsc_filters_new(&scaling);
@@ -118,6 +135,7 @@ static GstClcscGraph *graph_for(GstClcscPass pass, gint width, gint height)
   pass.skipped[HORIZONTAL] = pass.skipped[VERTICAL] = 0;
   gst_clcsc_image_resize(&pass.in, WIDTH, HEIGHT);
   gst_clcsc_image_resize(&pass.out, turn.transposes ? height : width, turn.transposes ? width : height);
+  pass.takes_objects[FALSE] = TRUE;
   pass.geometry = (GstClcscGeometry){{0, 0, WIDTH, HEIGHT}, {0, 0, pass.out.info.width, pass.out.info.height}, turn};
   use_positive_weights(&pass);
   gst_clcsc_passes_append(&graph->passes, &pass);
@@ -141,6 +159,10 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, GstClcsc
   Trial trial = {graph, {{long_filters}}, .cpu = gst_clcsc_cpu_new(gst_clcsc_loops_choose())};
   GstAllocator *allocator = gst_clcsc_cpu_allocator(trial.cpu);
 
+  if (gst_clcsc_pass_scales_objects(pass)) {
+    GstClcscObject object = {{{3, 1, WIDTH - 5, HEIGHT - 2}, {1, 2, SCALED_WIDTH - 3, SCALED_HEIGHT - 3}}};
+    trial.job.objects = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof object), &object, 1);
+  }
   trial.converter = gst_clcsc_converter_new(context, GST_CLCSC_ALLOCATOR(allocator), NULL);
   gst_clcsc_kernel_arguments_update(&trial.kernel.arguments, pass, context);
   gboolean passed = gst_clcsc_kernel_take_program(&trial.kernel, context, program, error) &&
@@ -153,6 +175,7 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, GstClcsc
   gst_clcsc_frame_clear(&trial.job.in);
   gst_clcsc_frame_clear(&trial.job.out);
   gst_clcsc_frame_clear(&trial.expected);
+  g_clear_pointer(&trial.job.objects, g_array_unref);
   gst_clcsc_cpu_free(trial.cpu);
   gst_clcsc_graph_unref(graph);
   return passed;
@@ -162,7 +185,7 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, GstClcsc
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPass *pass,
                              const GstClcscTiling *tiling, GError **error)
 {
-  if (!gst_clcsc_pass_scales(pass))
+  if (!gst_clcsc_pass_scales(pass) && !gst_clcsc_pass_scales_objects(pass))
     return run_trial(context, program, graph_for(*pass, WIDTH, HEIGHT), FALSE, error);
   return run_trial(context, program, graph_for(*pass, SCALED_WIDTH, SCALED_HEIGHT), tiling->long_filters, error) &&
          (!tiling->long_filters ||

@@ -107,12 +107,25 @@ static gboolean fall_back(GstClcscEngine *engine, const GError *reason, gboolean
   return TRUE;
 }
 
+/* The kernel for objects is made for a GPU. On a processor, the back end in C is many times as fast. */
+static gboolean is_faster_in_c(GstClcscEngine *engine)
+{
+  if (!engine->graph->options->scales_objects || !engine->may_fall_back)
+    return FALSE;
+  gst_clcsc_engine_open(engine);
+  return !engine->device_failure && engine->device->is_processor;
+}
+
 static gboolean choose_backend(GstClcscEngine *engine, GError **error)
 {
   const GstClcscGraph *graph = engine->graph;
   GstClcscBackend *device = engine->device;
   g_autoptr(GError) refusal = NULL;
 
+  if (is_faster_in_c(engine)) {
+    engine->device_took_graph = FALSE;
+    return fall_back(engine, NULL, FALSE, error);
+  }
   engine->device_took_graph = !engine->device_failure && device->prepare(device, graph, &refusal);
   gst_clcsc_report_watch(engine->report, device->pinned_bytes);
   if (refusal && refusal->code != GST_CLCSC_ERROR_UNSUPPORTED)
@@ -232,7 +245,11 @@ static gboolean describe_output(const GstClcscEngine *engine, GstClcscJob *job, 
   GstClcscFrameNeeds needs = {&engine->out, gst_clcsc_layout_of(engine->out.finfo), engine->out.width,
                               engine->out.height, gst_clcsc_geometry_target_scan(&job->geometry, job->in.scan)};
 
-  return gst_clcsc_frame_init(&job->out, output, &needs, GST_MAP_WRITE, error);
+  if (!gst_clcsc_frame_init(&job->out, output, &needs, GST_MAP_WRITE, error))
+    return FALSE;
+  if (job->objects)
+    gst_clcsc_frame_cover_slots(&job->out, (gint)job->objects->len);
+  return TRUE;
 }
 
 static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **error)
@@ -271,7 +288,7 @@ static gboolean run_in_c(GstClcscEngine *engine, const GstClcscJob *job, GstClcs
                          GstClcscFrame *out, GError **error)
 {
   return gst_clcsc_frame_map(in, error) && gst_clcsc_frame_map(out, error) &&
-         gst_clcsc_cpu_run(engine->cpu, job->graph, passes, in, out, error);
+         gst_clcsc_cpu_run(engine->cpu, job->graph, passes, job->objects, in, out, error);
 }
 
 /* Runs the pass before the kernels', and finds them a frame to write for the pass after them, where there are such. */
@@ -366,7 +383,8 @@ static GstBuffer *spare_output(GstClcscEngine *engine, GstBuffer *lost, GError *
   GstBuffer *spare = NULL;
 
   if (!lost->pool || !gst_memory_is_type(gst_buffer_peek_memory(lost, 0), GST_CLCSC_CUDA_MEMORY))
-    return gst_clcsc_buffer_new(gst_clcsc_cpu_allocator(engine->cpu), engine->out.size, error);
+    return gst_clcsc_buffer_new(gst_clcsc_cpu_allocator(engine->cpu), MAX(engine->out.size, gst_buffer_get_size(lost)),
+                                error);
   if (gst_buffer_pool_acquire_buffer(lost->pool, &spare, &params) != GST_FLOW_OK)
     gst_clcsc_fail_for_memory(error, engine->out.size);
   return spare;

@@ -5,3 +5,4 @@
 #include "alpha.h"
 #include "hdr.h"
 #include "rgb.h"
+#include "tensor.h"

@@ -22,6 +22,9 @@ typedef struct {
 /* Long filters are summed in parts, or the rounding errors of thousands of taps would show. */
 #define TAPS_PER_SUM 64
 
+/* A filter is not used where its weights, taken without their signs, come to this many times their sum. */
+#define MOST_CANCELLING 64
+
 /* Fixed point from RGB: coefficients have 15 bits after the point, and filtered samples 4.
  * Fixed point to RGB: filtered chroma has 5 bits after the point. Terms have 6, and come from samples that fill 16
  * bits. */
@@ -106,6 +109,10 @@ typedef struct {
   float alpha_scale, alpha_offset; /* from the input's code value to the picture's alpha, from 0 to 1 */
 } Background;
 
+typedef struct {
+  float largest; /* the float16 that anything larger becomes */
+} HalfRange;
+
 /* The most that one conversion has, and room for the parameters of any one. */
 #define MAX_OPERATIONS 16
 typedef struct {
@@ -116,7 +123,7 @@ typedef struct {
  *
  *   its name, in capitals and in lower case
  *   a type for its parameters, which holds only floats
- *   its function, in rgb.h, hdr.h or alpha.h
+ *   its function, in rgb.h, hdr.h, alpha.h or tensor.h
  *   what it takes and what it gives: RGB for R'G'B', LIGHT for linear light, or ANY if it leaves that as it is
  *   whether it reads alpha */
 #define PIXEL_OPERATIONS(OPERATION)                                                                                    \
@@ -131,11 +138,14 @@ typedef struct {
   OPERATION(FROM_LIGHT, from_light, Curve, apply_curve, LIGHT, RGB, false)                                             \
   OPERATION(PREMULTIPLY, premultiply, AlphaWeight, multiply_by_alpha, ANY, ANY, true)                                  \
   OPERATION(UNPREMULTIPLY, unpremultiply, AlphaWeight, divide_by_alpha, ANY, ANY, true)                                \
-  OPERATION(BACKGROUND, background, Background, lay_over, RGB, RGB, true)
+  OPERATION(BACKGROUND, background, Background, lay_over, RGB, RGB, true)                                              \
+  OPERATION(NORMALISE, normalise, Matrix, clamp_and_transform, ANY, ANY, false)                                        \
+  OPERATION(TO_FLOAT16, to_float16, HalfRange, encode_half, ANY, ANY, false)
 
 /* Those that look at a pixel's neighbours, with their names and what they take and give. A pass has at most one. */
 #define NEIGHBOUR_OPERATIONS(OPERATION)                                                                                \
   OPERATION(TURN, turn, ANY, ANY)                                                                                      \
-  OPERATION(SCALE, scale, ANY, ANY)
+  OPERATION(SCALE, scale, ANY, ANY)                                                                                    \
+  OPERATION(SCALE_OBJECTS, scale_objects, ANY, ANY)
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What the prelude says of the pass, and what follows from that.
  *
- *   HAS_TURN, HAS_SCALE    the operation on neighbours, if it is this one
+ *   HAS_TURN, HAS_SCALE... the operation on neighbours, if it is this one
  *   CENTRES_CHROMA         chroma is centred on zero as it is read
  *   KEEPS_CHROMA_X, _Y     along this axis chroma up and down leave it on its grid
  *   DOWN_IS_COSITED_Y      the output's chroma rows sit on luma rows, so the filter reaches above its block

@@ -75,7 +75,7 @@ static void compare_builds(const GstVideoInfo *in, const GstVideoInfo *out, GstC
     g_autoptr(GstClcscCpu) cpu = gst_clcsc_cpu_new(builds[i]);
     if (i > 0)
       map(&other, frame_new(out, &storage), out, GST_MAP_WRITE);
-    if (!gst_clcsc_cpu_run(cpu, i ? graph : plain_graph, (GstClcscPassRange){0, graph->passes.count}, &from,
+    if (!gst_clcsc_cpu_run(cpu, i ? graph : plain_graph, (GstClcscPassRange){0, graph->passes.count}, NULL, &from,
                            i ? &other : &plain, NULL) ||
         (i > 0 && !frames_are_equal(&plain, &other)))
       fail("%s: %s %dx%d to %s %dx%d", builds[i]->name, in->finfo->name, in->width, in->height, out->finfo->name,

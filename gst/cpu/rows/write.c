@@ -17,7 +17,8 @@ typedef struct {
   GstClcscCodes row;
   gint share; /* which part of the plane's next row it prefetches */
   guint16 border;
-  guint16 *factors; /* NULL unless its samples start at different bits of a byte */
+  gfloat *border_floats; /* a row of it, if the output has floats */
+  guint16 *factors;      /* NULL unless its samples start at different bits of a byte */
 } Component;
 
 struct GstClcscWriter {
@@ -64,8 +65,11 @@ static GstClcscMove add_component(GstClcscWriter *writer, gint o, const GstClcsc
       .bottom = picture ? gst_clcsc_divide_up(picture->y + picture->h, down) : G_MAXINT,
       .input_plane = -1,
       .row = {NULL, (1 << move.to.depth) - 1, shift, pass->dithered[o]},
-      .border = (guint16)(pass->border.at[o] << shift),
+      .border = (guint16)((guint)pass->border.at[o] << shift),
   };
+  component->border_floats = layout->is_float ? g_new(gfloat, (gsize)width) : NULL;
+  for (gint x = 0; layout->is_float && x < width; x++)
+    memcpy(&component->border_floats[x], &pass->border.at[o], sizeof(gfloat));
   gint c = find_unchanged_input(pass, component, &move.to);
   if (c >= 0) {
     component->input_plane = pass->in.layout.components[c].plane;
@@ -110,6 +114,7 @@ void gst_clcsc_writer_free(GstClcscWriter *writer)
     g_clear_pointer(&writer->shuffles[i], gst_clcsc_shuffle_free);
     gst_clcsc_aligned_free(writer->components[i].row.codes);
     g_free(writer->components[i].factors);
+    g_free(writer->components[i].border_floats);
   }
   g_free(writer);
 }
@@ -120,13 +125,17 @@ static void paint_border(const Component *component, gint first, gint end)
     component->row.codes[x] = component->border;
 }
 
+static gboolean shows_picture(const Component *component, gint y)
+{
+  return y >= component->top && y < component->bottom && component->left < component->right;
+}
+
 static void make_codes(const GstClcscWriter *writer, const Component *component, const GstClcscPlane *plane,
                        gint shares, gint y)
 {
-  gboolean shows_picture = y >= component->top && y < component->bottom && component->left < component->right;
   GstClcscCodes row = component->row;
 
-  if (shows_picture) {
+  if (shows_picture(component, y)) {
     row.codes += component->left;
     row.column = component->left;
     row.row = y;
@@ -136,7 +145,7 @@ static void make_codes(const GstClcscWriter *writer, const Component *component,
                             component->right - component->left);
     paint_border(component, 0, component->left);
   }
-  paint_border(component, shows_picture ? component->right : 0, component->width);
+  paint_border(component, shows_picture(component, y) ? component->right : 0, component->width);
   if (component->factors)
     writer->steps->loops->shift_codes(component->row.codes, component->factors, 0, component->width);
 }
@@ -165,16 +174,36 @@ static void write_row(const GstClcscWriter *writer, gint index, const GstClcscPl
   gst_clcsc_shuffle_run(writer->shuffles[index], &rows);
 }
 
-/* Floats are written as they come. Beyond the picture there is at most a spare row of a field. */
+/* Into every `step`th float. */
+static void put_floats(gfloat *to, gssize step, const gfloat *from, gint count)
+{
+  if (step == 1)
+    memcpy(to, from, (gsize)count * sizeof *to);
+  for (gssize x = 0; step > 1 && x < count; x++)
+    to[x * step] = from[x];
+}
+
+/* Floats are written as they come. */
 static void write_floats(const GstClcscWriter *writer, gint index, const GstClcscPlane *plane, gint y)
 {
-  const Component *component = &writer->components[index];
-  guint8 *target = plane->data + (gssize)y * plane->stride;
+  const GstClcscLayout *layout = &writer->steps->pass->out.layout;
+  gssize step = layout->groups[index].bytes / (gint)sizeof(gfloat);
 
-  if (y < component->bottom)
-    memcpy(target, gst_clcsc_rows_get(component->output.terms[0], y), plane->row_bytes);
-  else
-    memset(target, 0, plane->row_bytes);
+  for (gint o = 0; o < layout->n_components; o++) {
+    const Component *component = &writer->components[o];
+    gfloat *to = (gfloat *)(plane->data + (gssize)y * plane->stride + layout->components[o].bits[0] / 8);
+    gint left = 0, right = 0;
+    if (layout->components[o].plane != index)
+      continue;
+    if (shows_picture(component, y)) {
+      left = component->left;
+      right = component->right;
+      put_floats(to + left * step, step, gst_clcsc_rows_get(component->output.terms[0], y - component->top),
+                 right - left);
+    }
+    put_floats(to, step, component->border_floats, left);
+    put_floats(to + right * step, step, component->border_floats, component->width - right);
+  }
 }
 
 void gst_clcsc_writer_run(GstClcscWriter *writer, const GstClcscPlane *planes, gint first, gint end)

@@ -123,6 +123,26 @@ static void lay_out_regions(GstClcscTransfer *transfer, const GstClcscFrame *fra
   }
 }
 
+/* The planes keep their places, and the other rows there keep whatever they held. */
+static void keep_needed_rows(GstClcscTransfer *transfer, const GstClcscFrame *frame)
+{
+  transfer->n_regions = 0;
+  for (gint run = 0; run < transfer->needed.count; run++) {
+    GstClcscRowRange rows = transfer->needed.at[run];
+    GstClcscFrame part = *frame;
+    rows.first -= rows.first % transfer->layout->chroma_factor[VERTICAL];
+    gst_clcsc_frame_keep_band(&part, transfer->layout, rows);
+    for (gint i = 0; i < part.n_planes; i++) {
+      const GstClcscPlane *plane = &part.planes[i];
+      const PlaneArguments *whole = &transfer->planes.at[i];
+      GstClcscRegion *region = &transfer->regions[transfer->n_regions++];
+      *region = region_of(transfer, plane);
+      region->device_offset =
+          (gsize)(whole->offset + whole->stride * (plane->rows_above + (plane->stride < 0 ? plane->rows - 1 : 0)));
+    }
+  }
+}
+
 static void free_staging(GstClcscTransfer *transfer)
 {
   GstMemory *memory = transfer->staging.memory;
@@ -202,13 +222,18 @@ static void copy_staged(const GstClcscTransfer *transfer)
 
 static gboolean enqueue_regions(GstClcscTransfer *transfer, GError **error)
 {
-  GstClcscRegion staging = {transfer->staging.data, .row_bytes = transfer->device_bytes, .rows = 1};
-  const GstClcscRegion *regions = transfer->staged ? &staging : transfer->regions;
+  gboolean at_once = transfer->staged && transfer->needed.count == 0;
 
-  for (gint i = 0; i < (transfer->staged ? 1 : transfer->n_regions); i++) {
-    if (!gst_clcsc_enqueue_region(transfer->queue, transfer->device.handle, &regions[i], transfer->input, error))
+  for (gint i = 0; i < (at_once ? 1 : transfer->n_regions); i++) {
+    GstClcscRegion region =
+        at_once ? (GstClcscRegion){.row_bytes = transfer->device_bytes, .rows = 1} : transfer->regions[i];
+    if (transfer->staged) {
+      region.host = transfer->staging.data + region.device_offset;
+      region.host_pitch = region.device_pitch;
+    }
+    if (!gst_clcsc_enqueue_region(transfer->queue, transfer->device.handle, &region, transfer->input, error))
       return FALSE;
-    transfer->moved_bytes += regions[i].row_bytes * regions[i].rows;
+    transfer->moved_bytes += region.row_bytes * region.rows;
   }
   return TRUE;
 }
@@ -217,6 +242,8 @@ static gboolean enqueue_regions(GstClcscTransfer *transfer, GError **error)
 static gboolean prepare_copy(GstClcscTransfer *transfer, const GstClcscFrame *frame, GError **error)
 {
   lay_out_regions(transfer, frame);
+  if (transfer->needed.count > 0)
+    keep_needed_rows(transfer, frame);
   transfer->route = choose_route(transfer, frame);
   if (!choose_staging(transfer, frame, error))
     return FALSE;

@@ -9,6 +9,7 @@
 #include "cpu/copy.h"
 #include "cuda-import.h"
 #include "graph/job.h"
+#include "graph/objects.h"
 #include "host-import.h"
 #include "kernels/io/arguments.h"
 #include "region.h"
@@ -36,6 +37,8 @@ typedef struct GstClcscTransfer {
   /* Set these before each frame. */
   gsize bytes_to_spare;                 /* the job's */
   const struct GstClcscTransfer *above; /* of the band before, which has chosen the route; or NULL */
+  GstClcscRowRuns needed;               /* none, unless only these rows are read */
+  const GstClcscLayout *layout;         /* of the frame that has them */
 
   GstClcscRoute route;
   GstClcscDevicePlanes planes;
@@ -48,7 +51,7 @@ typedef struct GstClcscTransfer {
 
   /* For one in the host's. */
   GstClcscHostBuffer host_buffers[GST_VIDEO_MAX_PLANES];
-  GstClcscRegion regions[GST_VIDEO_MAX_PLANES];
+  GstClcscRegion regions[GST_VIDEO_MAX_PLANES * GST_CLCSC_MAX_ROW_RUNS];
   gint n_regions;
   gsize device_bytes;
   GstClcscDeviceBuffer device;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "dispatch.h"
 
+#include "object-table.h"
 #include "scaler-tables.h"
 #include <string.h>
 
 /* Work-group sizes never vary, because PoCL compiles a kernel again for each. */
-enum { GROUP_WIDTH = GST_CLCSC_TILE_WORKERS, GROUP_HEIGHT = GST_CLCSC_TILES_IN_GROUP, TURN_GROUP_SIDE = 8 };
+enum { GROUP_WIDTH = GST_CLCSC_TILE_WORKERS, GROUP_HEIGHT = GST_CLCSC_TILES_IN_GROUP, SQUARE_GROUP_SIDE = 8 };
 enum { WORKERS_PER_CORE = 4, MAX_LINE_BYTES = 64 << 20 };
 
 /* Positions among a kernel's parameters. Those from TABLES on are the scaler's. A GPU's `convert` has its first row
@@ -17,7 +18,9 @@ gboolean gst_clcsc_kernel_take_program(GstClcscKernel *kernel, GstClcscContext *
                                        GError **error)
 {
   const GstClcscPass *pass = kernel->arguments.pass;
-  gboolean turns = pass->operation == GST_CLCSC_OP_TURN;
+  gboolean may_turn = pass->operation == GST_CLCSC_OP_TURN || gst_clcsc_pass_scales_objects(pass);
+  const char *name =
+      may_turn || gst_clcsc_pass_scales(pass) ? gst_clcsc_operation_info(pass->operation)->name : "convert";
   gsize limit = 1;
   cl_int result;
 
@@ -25,14 +28,14 @@ gboolean gst_clcsc_kernel_take_program(GstClcscKernel *kernel, GstClcscContext *
     return TRUE;
   GST_CLCSC_RELEASE(clReleaseKernel, kernel->handle);
   kernel->program = NULL;
-  kernel->handle = clCreateKernel(program, turns ? "turn" : gst_clcsc_pass_scales(pass) ? "scale" : "convert", &result);
+  kernel->handle = clCreateKernel(program, name, &result);
   if (!gst_clcsc_check(result, "clCreateKernel", error) ||
       (!kernel->arguments.tiling.by_rows &&
        !GST_CLCSC_CALL(error, clGetKernelWorkGroupInfo, kernel->handle, context->device->id, CL_KERNEL_WORK_GROUP_SIZE,
                        sizeof limit, &limit, NULL)))
     return FALSE;
-  kernel->group[0] = CLAMP(limit, 1, turns ? TURN_GROUP_SIDE : GROUP_WIDTH);
-  kernel->group[1] = CLAMP(limit / kernel->group[0], 1, turns ? TURN_GROUP_SIDE : GROUP_HEIGHT);
+  kernel->group[0] = CLAMP(limit, 1, may_turn ? SQUARE_GROUP_SIDE : GROUP_WIDTH);
+  kernel->group[1] = CLAMP(limit / kernel->group[0], 1, may_turn ? SQUARE_GROUP_SIDE : GROUP_HEIGHT);
   kernel->program = program;
   return TRUE;
 }
@@ -44,13 +47,20 @@ void gst_clcsc_kernel_clear(GstClcscKernel *kernel)
   *kernel = (GstClcscKernel){0};
 }
 
+static gboolean launch_layers(const GstClcscKernel *kernel, GstClcscSlot *slot, gint width, gint height, gint layers,
+                              GError **error)
+{
+  const gsize group[] = {kernel->group[0], kernel->group[1], 1};
+  gsize global[] = {((gsize)width + group[0] - 1) / group[0] * group[0],
+                    ((gsize)height + group[1] - 1) / group[1] * group[1], (gsize)layers};
+
+  return GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueNDRangeKernel, kernel->handle, layers > 1 ? 3 : 2, NULL,
+                           global, group);
+}
+
 static gboolean launch(const GstClcscKernel *kernel, GstClcscSlot *slot, gint width, gint height, GError **error)
 {
-  const gsize *group = kernel->group;
-  gsize global[] = {((gsize)width + group[0] - 1) / group[0] * group[0],
-                    ((gsize)height + group[1] - 1) / group[1] * group[1]};
-
-  return GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueNDRangeKernel, kernel->handle, 2, NULL, global, group);
+  return launch_layers(kernel, slot, width, height, 1, error);
 }
 
 static gboolean set_buffer(const GstClcscKernel *kernel, gint position, cl_mem buffer, GError **error)
@@ -187,9 +197,14 @@ static gboolean dispatch_pass(const GstClcscKernel *kernel, const GstClcscDevice
                               GError **error)
 {
   const GstClcscKernelArguments *all = &kernel->arguments;
+  gint n_objects = 0;
+  g_autoptr(GArray) with_objects =
+      slot->objects ? gst_clcsc_object_table_fill(all->tables, all->pass, slot->objects, &n_objects) : NULL;
 
-  if (all->tables &&
-      !(upload_tables(slot, memory, all->tables, error) && set_buffer(kernel, TABLES, memory->tables.handle, error)))
+  if (with_objects && n_objects == 0)
+    return TRUE;
+  if (all->tables && !(upload_tables(slot, memory, with_objects ? with_objects : all->tables, error) &&
+                       set_buffer(kernel, TABLES, memory->tables.handle, error)))
     return FALSE;
   for (gint index = 0; index < all->n_fields; index++) {
     GstClcscField field = gst_clcsc_scan_field(all->pass->out.scan, index);
@@ -201,7 +216,8 @@ static gboolean dispatch_pass(const GstClcscKernel *kernel, const GstClcscDevice
         !GST_CLCSC_CALL(error, clSetKernelArg, kernel->handle, OFFSETS, sizeof offsets, &offsets) ||
         !upload_arguments(slot, memory, index, &arguments, error) ||
         !set_buffer(kernel, ARGUMENTS, memory->arguments[index].handle, error) ||
-        !launch_field(kernel, &arguments, slot, error))
+        !(with_objects ? launch_layers(kernel, slot, arguments.out_width, arguments.out_height, n_objects, error)
+                       : launch_field(kernel, &arguments, slot, error)))
       return FALSE;
   }
   return TRUE;
@@ -231,11 +247,12 @@ gboolean gst_clcsc_dispatch(const GstClcscKernel *kernels, gint count, GstClcscS
   for (gint i = 0; i < count; i++) {
     GstClcscPassMemory *memory = &slot->passes[i];
     GstClcscDevicePlanes out = slot->out.planes;
-    if ((i + 1 < count &&
+    gboolean feeds_next = i + 1 < count && !slot->objects;
+    if ((feeds_next &&
          !place_image(&out, &kernels[i].arguments.pass->out, &memory->output, slot->queue.context, error)) ||
         !dispatch_pass(&kernels[i], &in, &out, slot, memory, error))
       return FALSE;
-    in = out;
+    in = feeds_next ? out : in;
   }
   return TRUE;
 }

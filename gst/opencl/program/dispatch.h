@@ -32,6 +32,7 @@ typedef struct GstClcscSlot {
   GstClcscCommandQueue queue;
   GstClcscTransfer in, out;
   GstClcscRowRange band;      /* of the output; empty for the whole frame */
+  const GArray *objects;      /* the job's, while it is dispatched */
   struct GstClcscSlot *above; /* the slot of the band before, or NULL */
   GstClcscImporter *importer; /* a reference, because an abandoned slot outlives its converter */
   GstClcscPassMemory passes[GST_CLCSC_MAX_PASSES];

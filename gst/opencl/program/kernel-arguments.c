@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernel-arguments.h"
 
+#include "object-table.h"
 #include "scaler-tables.h"
 #include <string.h>
 
@@ -84,9 +85,11 @@ void gst_clcsc_kernel_arguments_update(GstClcscKernelArguments *all, const GstCl
     describe_colours(&all->fields[index], pass, field);
     keeps_tables &= !number_lines(&all->fields[index], pass);
   }
-  if (keeps_tables)
+  if (keeps_tables && pass->filters)
     return;
   gst_clcsc_kernel_arguments_clear(all);
+  if (gst_clcsc_pass_scales_objects(pass))
+    all->tables = gst_clcsc_object_table_new(pass);
   if (pass->filters) {
     all->filters = g_atomic_rc_box_acquire(pass->filters);
     gst_clcsc_scaler_tables_make(all, context->device->local_memory);

@@ -15,7 +15,7 @@ typedef struct {
   gint n_fields;       /* the kernel runs once for each; a progressive frame counts as one */
   Arguments fields[2]; /* all but the planes */
 
-  GArray *tables;           /* of 32-bit words; NULL unless the pass scales */
+  GArray *tables;           /* of 32-bit words; NULL unless the pass scales. Each job adds its objects */
   GstClcscFilters *filters; /* a reference to those that the tables have */
 } GstClcscKernelArguments;
 

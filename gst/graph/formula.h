@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The filters of an object, which a kernel works out for itself: see kernels/operations/formula.h. They go to the luma
+ * grid of a progressive picture. */
+#pragma once
+
+#include "design.h"
+#include "kernels/io/objects.h"
+
+/* It is the same wherever the object lies, but for its origin. */
+Formula gst_clcsc_formula_of(const GstClcscDesign *design);
+
+/* The curve of a method, for the formulas that are no triangles. It needs no geometry. */
+void gst_clcsc_sample_curve(SampledCurve *curve, const GstClcscScaling *scaling);
+
+/* Writes the first input sample of each of `count` output samples, and the weights, which are `taps` apart. */
+void gst_clcsc_formula_tabulate(const GstClcscDesign *design, gint count, gint taps, gint *firsts, gfloat *weights);
