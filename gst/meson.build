@@ -39,10 +39,10 @@ element_sources = files(
   'element/allocation.c', 'element/caps.c', 'element/colour-caps.c', 'element/configuring.c', 'element/consumer.c',
   'element/converting.c', 'element/cuda.c', 'element/element.c', 'element/enums.c', 'element/hold.c',
   'element/memory-caps.c', 'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/offers.c',
-  'element/orientation.c', 'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c',
+  'element/objects.c', 'element/orientation.c', 'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c',
   'element/properties.c', 'element/qos.c', 'element/scale-element.c', 'element/sizing.c', 'element/stand-ins.c',
-  'element/streaming.c', 'element/task-pool.c',
-  'element/tracer.c',
+  'element/streaming.c', 'element/task-pool.c', 'element/tensor-caps.c', 'element/tensor-element.c',
+  'element/tensors.c', 'element/tracer.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm, libdl]
 

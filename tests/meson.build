@@ -43,7 +43,7 @@ caching_suites = ['applications', 'cuda', 'deferring', 'descriptors', 'flow', 'f
                   'neighbours', 'pipelines', 'recycling', 'resident', 'routes', 'streams']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
-sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'turns']
+sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'tensors', 'turns']
 
 suite_sources = ['element/nvidia.c', 'kernels/compilers.c', 'kernels/races.c']
 foreach suite : suites
@@ -58,6 +58,7 @@ test_program = executable(
   'main.c', suite_sources, reference_sources,
   'support/cuda.c', 'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c',
   'support/faulty-external.c', 'support/faulty-habits.c', 'support/overlap.c', 'support/player.c', 'support/rig.c',
+  'support/tensor-rig.c',
   get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
   c_pch: '../gst/pch/gstreamer.h',
   link_with: [layers, reference],

@@ -12,7 +12,7 @@
   X(descriptors) X(devices) X(faults) X(flow) X(formats) X(fresh) X(gamuts) X(geometry) X(graph) X(hdr) X(hold) \
   X(lifetime) X(listing) X(live) X(loops) X(memory) X(memory_caps) X(monkey) X(negotiation) X(neighbours) X(nvidia) \
   X(options) X(pictures) X(pipelines) X(programs) X(races) X(recycling) X(resident) X(resources) X(routes) X(scaling) \
-  X(self_test) X(sizes) X(source) X(streams) X(threads) X(tracer) X(turning) X(turns)
+  X(self_test) X(sizes) X(source) X(streams) X(tensors) X(threads) X(tracer) X(turning) X(turns)
 // clang-format on
 
 #define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);

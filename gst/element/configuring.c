@@ -5,6 +5,8 @@
 
 #include "colour-caps.h"
 #include "graph/hdr.h"
+#include "tensor-caps.h"
+#include "tensors.h"
 
 static gboolean crops_to_other_size(GstClcsc *self, GstBuffer *buffer)
 {
@@ -40,6 +42,8 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
     self->latest = gst_clcsc_options_copy(&self->properties.options);
     if (self->keeps_colour)
       gst_clcsc_properties_reset_colour(self->latest);
+    if (self->makes_tensors)
+      self->latest->dither = GST_VIDEO_DITHER_NONE;
     self->latest->resizes = self->resizes;
     self->latest->crops = crops;
     self->latest->animated = animated;
@@ -76,6 +80,14 @@ static gboolean crops_alike(GstClcsc *self, const GstClcscOptions *a, const GstC
          (one.first[VERTICAL] == other.first[VERTICAL] && a->direction == b->direction);
 }
 
+static gboolean needs_other_tensor(GstClcsc *self, GstCaps *in, const GstClcscOptions *options)
+{
+  g_autoptr(GstCaps) chosen = gst_clcsc_tensor_caps_choose(in, self->offers.caps, &self->tensor, options),
+                     present = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(self));
+
+  return !present || !gst_caps_is_equal(chosen, present);
+}
+
 /* Whether the options make the element choose other caps. For a crop, that is worked out from downstream's last offers,
  * because asking again would take a renegotiation, and a zoom changes the crop with every frame. */
 static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
@@ -93,6 +105,8 @@ static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
   if (crops_alike(self, options, old))
     return FALSE;
   g_autoptr(GstCaps) in = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+  if (self->makes_tensors)
+    return in && needs_other_tensor(self, in, options);
   g_autoptr(GstCaps) chosen = in ? gst_clcsc_caps_choose(in, &self->offers, options) : NULL;
   return chosen && gst_video_info_from_caps(&wanted, chosen) &&
          (wanted.width != out->width || wanted.height != out->height || gst_clcsc_field_orders_differ(&wanted, out));
@@ -151,20 +165,34 @@ gboolean gst_clcsc_moves_memory(GstClcsc *self, const GstCaps *in_caps, const Gs
          gst_clcsc_layout_of(out.finfo) && !gst_clcsc_engine_works_in_host_memory(self->engine);
 }
 
-static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
+static gboolean read_caps(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
   GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
   g_autoptr(GstCaps) relabelled = gst_clcsc_caps_relabel(in_caps, self->in_use, error);
 
   if (!relabelled)
     return FALSE;
-  if (!gst_clcsc_video_info_from_caps(in, relabelled) || !gst_clcsc_video_info_from_caps(out, out_caps)) {
+  if (!gst_clcsc_video_info_from_caps(in, relabelled) ||
+      (!self->makes_tensors && !gst_clcsc_video_info_from_caps(out, out_caps))) {
     g_autofree char *from = gst_caps_to_string(in_caps), *to = gst_caps_to_string(out_caps);
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
                           "The caps are incomplete, or a frame would pass GStreamer's limit of 4 GiB: %s to %s", from,
                           to);
   }
+  if (!self->makes_tensors)
+    return TRUE;
+  gst_clcsc_tensor_ignore_fields(in);
+  return gst_clcsc_tensor_info_from_caps(out, out_caps, &self->tensor, in, error);
+}
+
+static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
+{
+  const GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
+
+  if (!read_caps(self, in_caps, out_caps, error))
+    return FALSE;
   GST_OBJECT_LOCK(self);
+  self->most_boxes = self->makes_tensors ? gst_clcsc_tensors_most_boxes(out, self->tensor.slots) : 0;
   gst_clcsc_geometry_init(&self->geometry, in, out, self->in_use, NULL, NULL);
   self->upstream_x = self->upstream_y = 0;
   GST_OBJECT_UNLOCK(self);

@@ -11,7 +11,9 @@
 #include "element.h"
 
 #include "cpu/allocator.h"
+#include "objects.h"
 #include "picture-meta.h"
+#include "tensors.h"
 
 /* A neighbour may ask for a renegotiation in the course of every one. */
 enum { MAX_CONVERSIONS = 3 };
@@ -58,10 +60,11 @@ static GstBufferPool *spare_cuda_pool(GstClcsc *self)
   return gst_clcsc_cuda_pool_new(self, GST_PAD_SRC, caps, 0);
 }
 
-static GstFlowReturn take_output_buffer(GstClcsc *self, PoolUse use, GstBuffer **output)
+static GstFlowReturn take_output_buffer(GstClcsc *self, PoolUse use, gsize size, GstBuffer **output)
 {
-  g_autoptr(GstBufferPool) pool =
-      use == POOL_AVOID ? NULL : gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
+  g_autoptr(GstBufferPool) pool = use == POOL_AVOID || size > GST_VIDEO_FILTER(self)->out_info.size
+                                      ? NULL
+                                      : gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
   GstBufferPoolAcquireParams params = {.flags = use == POOL_WAIT ? 0 : GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
 
   if (!pool && self->out_memory == GST_CLCSC_MEMORY_KIND_CUDA && !(pool = spare_cuda_pool(self)))
@@ -69,8 +72,7 @@ static GstFlowReturn take_output_buffer(GstClcsc *self, PoolUse use, GstBuffer *
   if (pool)
     return gst_buffer_pool_set_active(pool, TRUE) ? gst_buffer_pool_acquire_buffer(pool, output, &params)
                                                   : GST_FLOW_ERROR;
-  *output =
-      gst_buffer_new_allocate(gst_clcsc_engine_allocator(self->engine), GST_VIDEO_FILTER(self)->out_info.size, NULL);
+  *output = gst_buffer_new_allocate(gst_clcsc_engine_allocator(self->engine), size, NULL);
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
@@ -98,7 +100,19 @@ static gboolean outlasts_its_push(GstBuffer *buffer)
   return TRUE;
 }
 
-/* Hands the job to the engine. `error` is set exactly if the result is GST_FLOW_ERROR. */
+/* Returns how many tensors they fill. */
+static guint find_objects(GstClcsc *self, GstClcscJob *job)
+{
+  const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
+
+  g_clear_pointer(&job->objects, g_array_unref);
+  job->objects = gst_clcsc_objects_in(job->boxes, &job->geometry, &filter->in_info, &filter->out_info, job->options,
+                                      self->tensor.slots);
+  return job->objects->len / (guint)self->tensor.slots;
+}
+
+/* Hands the job to the engine, unless it has no objects to make tensors of. `error` is set exactly if the result is
+ * GST_FLOW_ERROR. */
 static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GError **error)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
@@ -115,15 +129,20 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
   self->upstream_y = crop ? crop->y : 0;
   GST_OBJECT_UNLOCK(self);
 
-  GstFlowReturn flow = take_output_buffer(self, use, &output);
+  guint n_outputs = job->boxes ? find_objects(self, job) : 1;
+  job->passes_through = n_outputs == 0;
+  if (job->passes_through)
+    return GST_FLOW_OK;
+  gsize size = gst_clcsc_tensors_room(&filter->out_info, n_outputs);
+  GstFlowReturn flow = take_output_buffer(self, use, size, &output);
   if (flow == GST_FLOW_ERROR)
-    gst_clcsc_fail_for_memory(error, filter->out_info.size);
+    gst_clcsc_fail_for_memory(error, size);
   if (flow != GST_FLOW_OK)
     return flow;
   gst_clcsc_inherited()->copy_metadata(GST_BASE_TRANSFORM(self), job->input, output);
   if (job->geometry.swaps_fields)
     swap_field_flags(output, &filter->out_info);
-  if (self->resizes)
+  if (self->resizes && !self->makes_tensors)
     gst_clcsc_picture_meta_add(output, &job->geometry, job->options->direction);
   job->bytes_to_spare = gst_clcsc_timing_begin_submit(&self->timing, MAX(filter->in_info.size, filter->out_info.size));
   job->may_overlap = !job->live && self->max_in_flight > 1 && gst_clcsc_timing_favours_overlap(&self->timing);
@@ -211,6 +230,8 @@ static void drop(gpointer element, GstClcscJob *job)
   cancel(element, job);
   gst_buffer_unref(job->input);
   g_clear_pointer(&job->options, gst_clcsc_options_unref);
+  g_clear_pointer(&job->boxes, g_array_unref);
+  g_clear_pointer(&job->objects, g_array_unref);
   g_free(job);
 }
 
@@ -248,9 +269,8 @@ static GstFlowReturn settle(gpointer element)
   return post_outcome(self, error);
 }
 
-static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstBuffer **output)
+static GstFlowReturn make_output(GstClcsc *self, GstClcscJob *job, GstBuffer **output)
 {
-  GstClcsc *self = element;
   GstFlowReturn flow = job->submitted || job->passes_through ? GST_FLOW_OK : start(self, job);
 
   for (guint conversions = 1; flow == GST_FLOW_OK; conversions++) {
@@ -273,10 +293,36 @@ static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstBuffer **outp
   return flow;
 }
 
-static GstFlowReturn push(gpointer element, GstBuffer *output)
+/* A gap must have a time, even if the frame has none. */
+static GstEvent *gap_for(GstClcsc *self, GstBuffer *frame)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
+  GstClockTime reached =
+      segment->format == GST_FORMAT_TIME && GST_CLOCK_TIME_IS_VALID(segment->position) ? segment->position : 0;
+
+  return gst_event_new_gap(GST_BUFFER_PTS_IS_VALID(frame) ? GST_BUFFER_PTS(frame) : reached,
+                           GST_BUFFER_DURATION(frame));
+}
+
+static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstMiniObject **output)
 {
   GstClcsc *self = element;
-  GstBaseTransform *transform = element;
+  g_autoptr(GstBuffer) buffer = NULL;
+  GstFlowReturn flow = make_output(self, job, &buffer);
+
+  if (!buffer || !self->makes_tensors)
+    *output = GST_MINI_OBJECT_CAST(g_steal_pointer(&buffer));
+  else if (job->passes_through)
+    *output = GST_MINI_OBJECT_CAST(gap_for(self, buffer));
+  else
+    *output = GST_MINI_OBJECT_CAST(gst_clcsc_tensors_cut(g_steal_pointer(&buffer), job,
+                                                         GST_VIDEO_FILTER(self)->out_info.size, self->tensor.slots));
+  return flow;
+}
+
+static GstFlowReturn push_buffer(GstClcsc *self, GstBuffer *output)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
 
   if (transform->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(output))
     transform->segment.position =
@@ -285,15 +331,63 @@ static GstFlowReturn push(gpointer element, GstBuffer *output)
   return gst_clcsc_neighbours_push(self, output);
 }
 
-GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont)
+static GstFlowReturn push(gpointer element, GstMiniObject *output)
+{
+  if (GST_IS_BUFFER(output))
+    return push_buffer(element, GST_BUFFER_CAST(output));
+  if (GST_IS_EVENT(output))
+    return gst_clcsc_unless_flushing(element, gst_clcsc_neighbours_push_gap(element, GST_EVENT_CAST(output)));
+  g_autoptr(GstBufferList) list = GST_BUFFER_LIST_CAST(output);
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  /* Each leaves the list first, so that downstream can write to it. */
+  while (flow >= GST_FLOW_OK && gst_buffer_list_length(list) > 0) {
+    GstBuffer *next = gst_buffer_ref(gst_buffer_list_get(list, 0));
+    gst_buffer_list_remove(list, 0, 1);
+    flow = push_buffer(element, next);
+  }
+  return flow;
+}
+
+/* Takes `buffer`, and `boxes`, which may be NULL. */
+static GstFlowReturn add_job(GstClcsc *self, GstBuffer *buffer, GArray *boxes, gboolean discont)
 {
   GstClcscJob *job = g_new(GstClcscJob, 1);
 
   /* Upstream made this frame in ignorance of any request that comes while it waits here. */
-  *job = (GstClcscJob){self->frames_received++, buffer, .discont = discont, .live = self->upstream_is_live,
-                       .must_negotiate = gst_clcsc_neighbours_want_renegotiation(self)};
+  *job = (GstClcscJob){self->frames_received++,
+                       buffer,
+                       .discont = discont,
+                       .live = self->upstream_is_live,
+                       .must_negotiate = gst_clcsc_neighbours_want_renegotiation(self),
+                       .boxes = boxes};
   GST_LOG_OBJECT(self, "frame %u: received %" GST_PTR_FORMAT, job->number, (gpointer)buffer);
   return gst_clcsc_job_queue_add(self->jobs, job, self->max_in_flight);
+}
+
+static GstFlowReturn add_jobs_for_objects(GstClcsc *self, GstBuffer *buffer, gboolean discont)
+{
+  g_autoptr(GArray) boxes = gst_clcsc_boxes_of(buffer);
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  GST_OBJECT_LOCK(self);
+  guint most = self->most_boxes > 0 ? self->most_boxes : G_MAXUINT;
+  GST_OBJECT_UNLOCK(self);
+  for (; flow == GST_FLOW_OK && boxes->len > most; discont = FALSE) {
+    GArray *some = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(GstClcscBox)), boxes->data, most);
+    g_array_remove_range(boxes, 0, most);
+    flow = add_job(self, gst_buffer_ref(buffer), some, discont);
+  }
+  if (flow == GST_FLOW_OK)
+    return add_job(self, buffer, g_steal_pointer(&boxes), discont);
+  gst_buffer_unref(buffer);
+  return flow;
+}
+
+GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont)
+{
+  return self->tensor.regions == GST_CLCSC_REGIONS_OBJECTS ? add_jobs_for_objects(self, buffer, discont)
+                                                           : add_job(self, buffer, NULL, discont);
 }
 
 void gst_clcsc_converting_init(GstClcsc *self)

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The element clcsc, from which clcscscale derives. The class is put together from the files of this folder. */
+/* The element clcsc, from which the others derive. The class is put together from the files of this folder. */
 #pragma once
 
 #include "hold.h"
+#include "image/tensor.h"
 #include "negotiation.h"
 #include "opencl/device/device.h"
 #include "qos.h"
@@ -18,6 +19,7 @@ typedef struct {
   GstClcscChoice choice;
   gboolean pinned_memory, fallback;
   guint max_in_flight;
+  GstClcscTensorShape tensor;
 
   GstClcscOptions options; /* read before the next frame */
 } GstClcscProperties;
@@ -45,8 +47,10 @@ G_DECLARE_FINAL_TYPE(GstClcsc, gst_clcsc, GST, CLCSC, GstVideoFilter)
 
 struct _GstClcsc {
   GstVideoFilter parent;
-  gboolean resizes;      /* set once, by clcscscale */
-  gboolean keeps_colour; /* set once, by the stand-in for videoscale */
+  gboolean resizes;           /* set once, by clcscscale */
+  gboolean keeps_colour;      /* set once, by the stand-in for videoscale */
+  gboolean makes_tensors;     /* set once, by clcsctensor */
+  GstClcscTensorShape tensor; /* its properties, as they were when it started */
   GstClcscReport report;
   GstClcscJobQueue *jobs;
   GstClcscRemoval removal;
@@ -58,6 +62,7 @@ struct _GstClcsc {
   guint upstream_x, upstream_y; /* the corner of that job's crop meta */
   GstVideoOrientationMethod tagged_direction, auto_direction; /* what the tags say, and what `auto` can do about it */
   GstClcscQos qos;
+  guint most_boxes;        /* for one job, with the present caps */
   GstObject *cuda_context; /* or NULL */
 
   /* The streaming thread's. */
@@ -85,8 +90,16 @@ struct _GstClcscScale {
   GstClcsc parent;
 };
 
+#define GST_TYPE_CLCSC_TENSOR (gst_clcsc_tensor_get_type())
+G_DECLARE_FINAL_TYPE(GstClcscTensor, gst_clcsc_tensor, GST, CLCSC_TENSOR, GstClcscScale)
+
+struct _GstClcscTensor {
+  GstClcscScale parent;
+};
+
 GST_ELEMENT_REGISTER_DECLARE(clcsc)
 GST_ELEMENT_REGISTER_DECLARE(clcscscale)
+GST_ELEMENT_REGISTER_DECLARE(clcsctensor)
 
 /* The implementation that we override. */
 static inline GstBaseTransformClass *gst_clcsc_inherited(void)
@@ -119,7 +132,8 @@ gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCa
 /* Whether downstream takes anything that the input `caps` can become. */
 gboolean gst_clcsc_downstream_takes(GstClcsc *self, GstCaps *caps);
 
-/* The output caps for the input `caps` if they were negotiated now, or NULL, and whether frames would pass through. */
+/* The output caps for the input `caps` if they were negotiated now, or NULL, and whether frames would pass through.
+ * For tensors it is NULL: upstream's memory does not depend on them. */
 GstCaps *gst_clcsc_guess_caps(GstClcsc *self, GstCaps *caps, gboolean *passthrough);
 
 /* Answers upstream's allocation query while the caps are held, and so downstream has no pool for them. */
@@ -143,6 +157,7 @@ gboolean gst_clcsc_neighbours_may_change(GstClcsc *self);
 gboolean gst_clcsc_neighbours_are_in_push(GstClcsc *self);
 gboolean gst_clcsc_neighbours_want_renegotiation(GstClcsc *self);
 GstFlowReturn gst_clcsc_neighbours_push(GstClcsc *self, GstBuffer *output);
+GstFlowReturn gst_clcsc_neighbours_push_gap(GstClcsc *self, GstEvent *gap);
 
 /* For GstClcscJobCallbacks. */
 gboolean gst_clcsc_neighbours_can_push(gpointer element);
@@ -189,8 +204,10 @@ void gst_clcsc_properties_reset_colour(GstClcscOptions *options);
 
 void gst_clcsc_properties_init(GstClcscProperties *properties);
 void gst_clcsc_properties_init_for_scaler(GstClcscProperties *properties);
+void gst_clcsc_properties_init_for_tensors(GstClcscProperties *properties);
 void gst_clcsc_properties_install(GObjectClass *klass);
 void gst_clcsc_properties_install_for_scaler(GObjectClass *klass);
+void gst_clcsc_properties_install_for_tensors(GObjectClass *klass);
 void gst_clcsc_offers_class_init(GstClcscClass *klass);
 void gst_clcsc_streaming_class_init(GstClcscClass *klass);
 void gst_clcsc_streaming_init(GstClcsc *self);

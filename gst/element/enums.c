@@ -2,29 +2,29 @@
 #include "enums.h"
 
 #include "graph/options.h"
+#include "image/tensor.h"
 #include "opencl/device/device.h"
 
-GType gst_clcsc_device_type_get_type(void)
-{
-  static const GEnumValue values[] = {
-      {GST_CLCSC_DEVICE_TYPE_AUTO, "Discrete GPU, else integrated GPU, accelerator or CPU", "auto"},
-      {GST_CLCSC_DEVICE_TYPE_GPU, "GPU", "gpu"},
-      {GST_CLCSC_DEVICE_TYPE_CPU, "CPU", "cpu"},
-      {GST_CLCSC_DEVICE_TYPE_ACCELERATOR, "Accelerator", "accelerator"},
-      {0},
-  };
-  static gsize type;
+static const GEnumValue device_types[] = {
+    {GST_CLCSC_DEVICE_TYPE_AUTO, "Discrete GPU, else integrated GPU, accelerator or CPU", "auto"},
+    {GST_CLCSC_DEVICE_TYPE_GPU, "GPU", "gpu"},
+    {GST_CLCSC_DEVICE_TYPE_CPU, "CPU", "cpu"},
+    {GST_CLCSC_DEVICE_TYPE_ACCELERATOR, "Accelerator", "accelerator"},
+    {0},
+};
 
-  if (g_once_init_enter(&type))
-    g_once_init_leave(&type, g_enum_register_static("GstClcscDeviceType", values));
-  return type;
-}
+#define DEFINE_ENUM(name, Name, values)                                                                                \
+  GType gst_clcsc_##name##_get_type(void)                                                                              \
+  {                                                                                                                    \
+    static gsize type;                                                                                                 \
+    if (g_once_init_enter(&type))                                                                                      \
+      g_once_init_leave(&type, g_enum_register_static("GstClcsc" #Name, values));                                      \
+    return type;                                                                                                       \
+  }
 
-GType gst_clcsc_method_get_type(void)
-{
-  static gsize type;
-
-  if (g_once_init_enter(&type))
-    g_once_init_leave(&type, g_enum_register_static("GstClcscMethod", gst_clcsc_methods));
-  return type;
-}
+DEFINE_ENUM(device_type, DeviceType, device_types)
+DEFINE_ENUM(method, Method, gst_clcsc_methods)
+DEFINE_ENUM(tensor_layout, TensorLayout, gst_clcsc_tensor_layouts)
+DEFINE_ENUM(channels, Channels, gst_clcsc_channel_orders)
+DEFINE_ENUM(data_type, DataType, gst_clcsc_data_types)
+DEFINE_ENUM(regions, Regions, gst_clcsc_regions)

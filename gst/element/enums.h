@@ -6,3 +6,7 @@
 
 GType gst_clcsc_device_type_get_type(void);
 GType gst_clcsc_method_get_type(void);
+GType gst_clcsc_tensor_layout_get_type(void);
+GType gst_clcsc_channels_get_type(void);
+GType gst_clcsc_data_type_get_type(void);
+GType gst_clcsc_regions_get_type(void);

@@ -39,6 +39,16 @@ GstCaps *gst_clcsc_caps_template(void)
   return caps;
 }
 
+GstCaps *gst_clcsc_caps_convertible_template(void)
+{
+  GstCaps *caps = gst_video_make_raw_caps(NULL, 0);
+
+  open_size(gst_caps_get_structure(caps, 0));
+  gst_caps_append_structure_full(caps, gst_structure_copy(gst_caps_get_structure(caps, 0)),
+                                 gst_caps_features_from_string(GST_CAPS_FEATURE_FORMAT_INTERLACED));
+  return in_other_memory(caps, TRUE);
+}
+
 void gst_clcsc_caps_keep_convertible(GstCaps *caps)
 {
   for (guint i = gst_caps_get_size(caps); i-- > 0;)

@@ -7,6 +7,9 @@
 /* Every raw format of the GStreamer that is running. */
 GstCaps *gst_clcsc_caps_template(void);
 
+/* The same, in only the memory that can be converted, and with no overlays. */
+GstCaps *gst_clcsc_caps_convertible_template(void);
+
 /* Removes the structures that name memory which can only pass through. `caps` must be writable. */
 void gst_clcsc_caps_keep_convertible(GstCaps *caps);
 

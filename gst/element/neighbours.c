@@ -165,6 +165,18 @@ GstFlowReturn gst_clcsc_neighbours_push(GstClcsc *self, GstBuffer *output)
   return flow;
 }
 
+/* It is no loss if downstream does not get it. */
+GstFlowReturn gst_clcsc_neighbours_push_gap(GstClcsc *self, GstEvent *gap)
+{
+  GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
+
+  if (is_cut_off(self)) {
+    gst_event_unref(gap);
+    return GST_FLOW_OK;
+  }
+  return gst_pad_push_event(pad, gap) || gst_pad_is_linked(pad) ? GST_FLOW_OK : GST_FLOW_NOT_LINKED;
+}
+
 static void drain_for_good(GstClcsc *self)
 {
   g_atomic_int_inc(&self->removal.drains);

@@ -33,7 +33,8 @@ static GstCaps *ask_downstream(GstClcsc *self, GstCaps *input)
 {
   GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
   g_autoptr(GstCaps) template = gst_pad_get_pad_template_caps(transform->srcpad),
-                     reachable = transform_caps(transform, GST_PAD_SINK, input, template),
+                     reachable =
+                         GST_BASE_TRANSFORM_GET_CLASS(self)->transform_caps(transform, GST_PAD_SINK, input, template),
                      taken = gst_pad_peer_query_caps(transform->srcpad, reachable);
 
   return gst_caps_intersect_full(taken, reachable, GST_CAPS_INTERSECT_FIRST);
@@ -60,6 +61,9 @@ static gboolean downstream_names_memory_of(GstClcsc *self, const GstCaps *input)
 
 GstCaps *gst_clcsc_guess_caps(GstClcsc *self, GstCaps *caps, gboolean *passthrough)
 {
+  *passthrough = FALSE;
+  if (self->makes_tensors)
+    return NULL;
   g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
   g_autoptr(GstCaps) offered = ask_downstream(self, caps);
   GstClcscOffers offers = {offered, gst_clcsc_consumer_find(GST_BASE_TRANSFORM_SRC_PAD(self)),

@@ -55,7 +55,7 @@ gboolean gst_clcsc_orientation_start_stream(GstClcsc *self, GstEvent *event)
 void gst_clcsc_orientation_note_caps(GstClcsc *self, const GstCaps *caps)
 {
   self->orientation.only_passes_through = !gst_clcsc_caps_can_convert(caps);
-  self->orientation.interlaced = gst_clcsc_caps_are_interlaced(caps);
+  self->orientation.interlaced = gst_clcsc_caps_are_interlaced(caps) && !self->makes_tensors;
   apply(self);
 }
 

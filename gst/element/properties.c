@@ -28,6 +28,9 @@ enum {
   /* Those that clcscscale adds. */
   PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
   PROP_CROP_TO_FIT,
+  /* Those that clcsctensor adds. */
+  PROP_WIDTH, PROP_HEIGHT, PROP_LAYOUT, PROP_CHANNELS, PROP_DATA_TYPE, PROP_REGIONS, PROP_BATCH_SIZE, PROP_MEAN,
+  PROP_STD,
   /* The only one that has no field. */
   PROP_STATS,
 };
@@ -38,8 +41,9 @@ static GParamSpec *specs[PROP_STATS];
 static gsize offsets[PROP_STATS];
 
 /* `type` and what follows it are those of g_param_spec_TYPE(). */
-#define INSTALL(ID, field, type, ...)                                                                                  \
-  (offsets[PROP_##ID] = offsetof(GstClcscProperties, field), specs[PROP_##ID] = g_param_spec_##type(__VA_ARGS__),      \
+#define INSTALL(ID, field, type, ...) INSTALL_SPEC(ID, field, g_param_spec_##type(__VA_ARGS__))
+#define INSTALL_SPEC(ID, field, spec)                                                                                  \
+  (offsets[PROP_##ID] = offsetof(GstClcscProperties, field), specs[PROP_##ID] = (spec),                                \
    g_object_class_install_property(klass, PROP_##ID, specs[PROP_##ID]))
 
 static void install_device_properties(GObjectClass *klass)
@@ -115,9 +119,27 @@ static void install_scaling_properties(GObjectClass *klass)
           0, 1, 0, ANY_TIME);
 }
 
+static void read_numbers(const GstClcscNumbers *numbers, GValue *list)
+{
+  for (guint i = 0; i < MIN(numbers->count, G_N_ELEMENTS(numbers->at)); i++) {
+    GValue item = G_VALUE_INIT;
+    g_value_set_double(g_value_init(&item, G_TYPE_DOUBLE), numbers->at[i]);
+    gst_value_array_append_and_take_value(list, &item);
+  }
+}
+
+static void write_numbers(GstClcscNumbers *numbers, const GValue *list)
+{
+  numbers->count = gst_value_array_get_size(list);
+  for (guint i = 0; i < MIN(numbers->count, G_N_ELEMENTS(numbers->at)); i++)
+    numbers->at[i] = g_value_get_double(gst_value_array_get_value(list, i));
+}
+
 static void read_field(gconstpointer field, GValue *value)
 {
-  if (G_VALUE_HOLDS_ENUM(value))
+  if (GST_VALUE_HOLDS_ARRAY(value))
+    read_numbers(field, value);
+  else if (G_VALUE_HOLDS_ENUM(value))
     g_value_set_enum(value, *(const gint *)field);
   else if (G_VALUE_HOLDS_BOOLEAN(value))
     g_value_set_boolean(value, *(const gboolean *)field);
@@ -135,7 +157,9 @@ static void read_field(gconstpointer field, GValue *value)
 
 static void write_field(gpointer field, const GValue *value)
 {
-  if (G_VALUE_HOLDS_ENUM(value)) {
+  if (GST_VALUE_HOLDS_ARRAY(value)) {
+    write_numbers(field, value);
+  } else if (G_VALUE_HOLDS_ENUM(value)) {
     *(gint *)field = g_value_get_enum(value);
   } else if (G_VALUE_HOLDS_BOOLEAN(value)) {
     *(gboolean *)field = g_value_get_boolean(value);
@@ -167,6 +191,13 @@ void gst_clcsc_properties_init(GstClcscProperties *properties)
 void gst_clcsc_properties_init_for_scaler(GstClcscProperties *properties)
 {
   write_defaults(properties, PROP_BORDER_COLOR, PROP_CROP_TO_FIT);
+}
+
+void gst_clcsc_properties_init_for_tensors(GstClcscProperties *properties)
+{
+  write_defaults(properties, PROP_WIDTH, PROP_BATCH_SIZE);
+  properties->options.mean = (GstClcscNumbers){1, {0}};
+  properties->options.std = (GstClcscNumbers){1, {1}};
 }
 
 void gst_clcsc_properties_reset_colour(GstClcscOptions *options)
@@ -261,4 +292,38 @@ void gst_clcsc_properties_install_for_scaler(GObjectClass *klass)
           "Pixels to cut from the bottom" CROP_SIDES, 0, G_MAXINT, 0, ANIMATED);
   INSTALL(CROP_TO_FIT, options.crop_to_fit, boolean, "crop-to-fit", "Crop to fit",
           "Keep the display aspect ratio by cutting from two sides, instead of adding borders", FALSE, ANY_TIME);
+}
+
+static GParamSpec *list_spec(const char *name, const char *nick, const char *blurb)
+{
+  GParamSpec *item = g_param_spec_double("value", "Value", "One channel's", -G_MAXDOUBLE, G_MAXDOUBLE, 0, ANY_TIME);
+
+  return gst_param_spec_array(name, nick, blurb, item, ANY_TIME);
+}
+
+/* The sizes have no limit here, because GObject would only ignore a value beyond it. */
+void gst_clcsc_properties_install_for_tensors(GObjectClass *klass)
+{
+  klass->set_property = set_property;
+  klass->get_property = get_property;
+  INSTALL(WIDTH, tensor.width, int, "width", "Width", "0 takes downstream's, or else the upright picture's", 0,
+          G_MAXINT, 0, AT_START);
+  INSTALL(HEIGHT, tensor.height, int, "height", "Height", "0 takes downstream's, or else the upright picture's", 0,
+          G_MAXINT, 0, AT_START);
+  INSTALL(LAYOUT, tensor.layout, enum, "layout", "Layout", "The order of the dimensions, from the outermost in",
+          gst_clcsc_tensor_layout_get_type(), GST_CLCSC_NCHW, AT_START);
+  INSTALL(CHANNELS, tensor.channels, enum, "channels", "Channels", "The channels, in their order",
+          gst_clcsc_channels_get_type(), GST_CLCSC_CHANNELS_RGB, AT_START);
+  INSTALL(DATA_TYPE, tensor.data_type, enum, "data-type", "Data type", "The type of each value",
+          gst_clcsc_data_type_get_type(), GST_CLCSC_TYPE_AUTO, AT_START);
+  INSTALL(REGIONS, tensor.regions, enum, "regions", "Regions", "What each slot of a tensor shows",
+          gst_clcsc_regions_get_type(), GST_CLCSC_REGIONS_FRAME, AT_START);
+  INSTALL(BATCH_SIZE, tensor.slots, int, "batch-size", "Batch size", "The slots in each tensor, with regions=objects",
+          1, G_MAXINT, 1, AT_START);
+  INSTALL_SPEC(MEAN, options.mean,
+               list_spec("mean", "Mean", "Subtracted from values of 0 to 1: one for each channel, or one for all"));
+  INSTALL_SPEC(STD, options.std,
+               list_spec("std", "Standard deviation", "Divides them after that: one for each channel, or one for all"));
+  for (guint id = PROP_LAYOUT; id <= PROP_REGIONS; id++)
+    gst_type_mark_as_plugin_api(specs[id]->value_type, 0);
 }

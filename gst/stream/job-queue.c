@@ -198,14 +198,14 @@ static gint64 lose_patience(GstClcscJobQueue *queue)
 }
 
 /* Takes `output`. A flush since the count was `flushes` makes it stale. */
-static GstFlowReturn push(GstClcscJobQueue *queue, GstBuffer *output, guint flushes)
+static GstFlowReturn push(GstClcscJobQueue *queue, GstMiniObject *output, guint flushes)
 {
   GstFlowReturn flow = queue->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK, settled;
 
   if (flushes == queue->flushes && !queue->flushing)
     CALL_BACK(queue, flow = queue->callbacks->push(queue->element, output));
   else
-    UNLOCKED(queue, gst_buffer_unref(output));
+    UNLOCKED(queue, gst_mini_object_unref(output));
   CALL_BACK(queue, settled = queue->callbacks->settle(queue->element));
   return is_error(settled) ? settled : flow;
 }
@@ -215,7 +215,7 @@ static GstFlowReturn send_oldest(GstClcscJobQueue *queue)
 {
   GstClcscJob *job = g_queue_pop_head(&queue->jobs);
   guint flushes = queue->flushes, lost = job->deferred ? 1 : 0;
-  GstBuffer *output = NULL;
+  GstMiniObject *output = NULL;
   GstFlowReturn flow;
 
   CALL_BACK(queue, flow = queue->callbacks->finish(queue->element, job, &output));
@@ -265,7 +265,7 @@ static void offer_oldest(GstClcscJobQueue *queue)
   GstClcscJob *job = g_queue_pop_head(&queue->jobs);
   guint flushes = queue->flushes;
   GstFlowReturn flow = GST_FLOW_FLUSHING;
-  GstBuffer *output = NULL;
+  GstMiniObject *output = NULL;
 
   queue->relinked = FALSE;
   if (can_push(queue))

@@ -33,8 +33,9 @@ typedef struct {
   /* Whether a job that is on the device may be deferred, as far as its input and the neighbours go. */
   gboolean (*may_defer)(gpointer element, const GstClcscJob *job);
 
-  /* Starts the oldest job if need be, and gives the buffer to push unless it fails. */
-  GstFlowReturn (*finish)(gpointer element, GstClcscJob *job, GstBuffer **output);
+  /* Starts the oldest job if need be, and gives what is to be pushed unless it fails: a buffer, a list of them,
+   * or a gap event. */
+  GstFlowReturn (*finish)(gpointer element, GstClcscJob *job, GstMiniObject **output);
 
   /* Takes a job off the device, unconverted. */
   void (*cancel)(gpointer element, GstClcscJob *job);
@@ -42,7 +43,7 @@ typedef struct {
   /* Cancels a job and frees it. */
   void (*drop)(gpointer element, GstClcscJob *job);
 
-  GstFlowReturn (*push)(gpointer element, GstBuffer *output);
+  GstFlowReturn (*push)(gpointer element, GstMiniObject *output);
 
   /* Comes after each output has been pushed or dropped, and waits for the device if `finish` did not. */
   GstFlowReturn (*settle)(gpointer element);

@@ -23,7 +23,7 @@ static void bypass_ghost_pad(GstPad *source)
   fail_unless_equals_int(gst_pad_link_full(source, target, GST_PAD_LINK_CHECK_NOTHING), GST_PAD_LINK_OK);
 }
 
-static Rig *rig_new_full(const char *launch, gboolean has_device)
+Rig *rig_new_full(const char *launch, gboolean has_device)
 {
   Rig *rig = g_new0(Rig, 1);
   g_autoptr(GError) error = NULL;
@@ -361,23 +361,36 @@ static Picture *convert_case(Rig *rig, const Case *c, const Picture *picture)
 }
 
 /* A choice of device that matches none would be an error, so those in the environment are put aside meanwhile. */
-static Picture *convert_case_in_c(const Case *c, const Picture *picture)
+static const char *const choices[] = {"GST_CLCSC_DEVICE_TYPE", "GST_CLCSC_PLATFORM", "GST_CLCSC_DEVICE_NAME",
+                                      "GST_CLCSC_DEVICE_INDEX"};
+
+GStrv begin_without_device(void)
 {
-  static const char *const choices[] = {"GST_CLCSC_DEVICE_TYPE", "GST_CLCSC_PLATFORM", "GST_CLCSC_DEVICE_NAME",
-                                        "GST_CLCSC_DEVICE_INDEX"};
-  g_auto(GStrv) environment = g_get_environ();
+  GStrv environment = g_get_environ();
 
   for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
     g_unsetenv(choices[i]);
   faulty_set((Faults){.function = "clGetPlatformIDs", .fail_at = 1});
-  g_autoptr(Rig) rig = start_case(c, FALSE);
-  g_object_set(rig->element, "n-threads", 3, NULL);
-  Picture *got = convert_case(rig, c, picture);
+  return environment;
+}
 
+void end_without_device(GStrv environment)
+{
   faulty_set((Faults){0});
   for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
     if (g_environ_getenv(environment, choices[i]))
       g_setenv(choices[i], g_environ_getenv(environment, choices[i]), TRUE);
+  g_strfreev(environment);
+}
+
+static Picture *convert_case_in_c(const Case *c, const Picture *picture)
+{
+  GStrv environment = begin_without_device();
+  g_autoptr(Rig) rig = start_case(c, FALSE);
+
+  g_object_set(rig->element, "n-threads", 3, NULL);
+  Picture *got = convert_case(rig, c, picture);
+  end_without_device(environment);
   fail_unless_equals_uint64(element_count(rig->element, "frames-on-cpu"), 1);
   return got;
 }

@@ -8,6 +8,7 @@
 
 #define KERNELS "clcsc fallback=false"
 #define SCALING_KERNELS "clcscscale fallback=false"
+#define TENSOR_KERNELS "clcsctensor fallback=false"
 
 typedef struct {
   GstHarness *harness;
@@ -25,6 +26,13 @@ gboolean suite_has_device(void);
 Rig *rig_new(const char *launch);
 void rig_free(Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
+
+/* Unless it `has_device`, the element may fall back. */
+Rig *rig_new_full(const char *launch, gboolean has_device);
+
+/* The next element to look for a device finds none. The second takes what the first returns. */
+GStrv begin_without_device(void);
+void end_without_device(GStrv environment);
 
 /* Takes the caps. */
 void rig_set_caps(Rig *rig, GstCaps *in, GstCaps *out);
