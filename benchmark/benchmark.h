@@ -3,7 +3,7 @@
  * process of its own, so that no contender warms a driver up for the next, or takes the others down with it. */
 #pragma once
 
-#include <gst/video/video.h>
+#include "tests/support/tensor.h"
 
 typedef enum {
   INPUT_POOL,    /* from the pool that the converter proposes, like videotestsrc or jpegdec */
@@ -37,6 +37,7 @@ typedef enum {
   TOP_RUNG,    /* a ladder's largest size alone */
   HOST_LADDER, /* a ladder whose tee has frames in the host's memory */
   DECODER_ALONE,
+  BLOB, /* videoconvertscale, followed by OpenCV's blobFromImage */
   N_CONTENDERS,
 } Contender;
 
@@ -60,7 +61,16 @@ typedef struct {
   gboolean cold;           /* live, with empty caches: what is measured is the longest gap */
   gboolean to_cuda;        /* the output is in CUDA memory */
   gboolean ladder;         /* through a tee to the output's size, and to two thirds and a third of it */
+  int objects;             /* with TENSOR: boxes on each frame, all new, which make one batch */
 } Scenario;
+
+/* For `out`: a normalised tensor of floats, in planes. */
+#define TENSOR "float32"
+
+static inline gboolean scenario_makes_tensors(const Scenario *scenario)
+{
+  return g_str_equal(scenario->out, TENSOR);
+}
 
 enum { RUNGS = 3 };
 
@@ -105,6 +115,9 @@ const char *scenario_method(const Scenario *scenario);
 const char *contender_name(Contender contender);
 GstCaps *scenario_caps(const Scenario *scenario, gboolean output);
 
+Shape scenario_shape(const Scenario *scenario);
+gsize scenario_bytes(const Scenario *scenario, gboolean output);
+
 /* Rung 0 is the scenario itself. */
 Scenario scenario_rung(const Scenario *scenario, int rung);
 
@@ -115,6 +128,9 @@ char *launch_line(const Scenario *scenario, Contender contender);
 /* pipelines.c. With `verifies`, the last frame of the run is held to the reference. */
 gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
                            Figures *figures, GError **error);
+
+/* opencv.c. Adds the time that blobFromImage takes to the figures of a pipeline that ends in RGB. */
+gboolean add_blob_time(const Scenario *scenario, double seconds, Figures *figures, GError **error);
 
 /* ffmpeg.c */
 gboolean measure_ffmpeg(const Scenario *scenario, Figures *figures, GError **error);
@@ -130,7 +146,7 @@ gboolean measure_kernels(const Scenario *scenario, gboolean only_copies, double 
 gboolean measure_link(const Scenario *scenario, double seconds, Figures *figures, GError **error);
 
 /* source.c. Its frames are noise that costs nothing after the first few, but for a decoder's copy. */
-GstElement *noise_source_new(Input input, int pace);
+GstElement *noise_source_new(Input input, int pace, int objects);
 void noise_source_finish(GstElement *source);
 gint64 noise_source_sent_at(GstElement *source, guint64 number);
 

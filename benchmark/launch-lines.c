@@ -1,6 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmark.h"
 
+/* With a CPU as the device, objects are converted in C unless that is forbidden. So the default stands for them. */
+static char *describe_tensor_converter(const Scenario *scenario)
+{
+  Shape shape = scenario_shape(scenario);
+  g_autofree char *properties = shape_properties(&shape);
+
+  if (scenario->objects)
+    return g_strdup_printf("clcsctensor %s regions=objects batch-size=%d crop-to-fit=true n-threads=%d", properties,
+                           scenario->objects, scenario->threads);
+  return g_strdup_printf("clcsctensor %s fallback=%d n-threads=%d", properties, scenario->without_device,
+                         scenario->threads);
+}
+
 static char *describe_converter(const Scenario *scenario, Contender contender)
 {
   const char *method = scenario->method, *out = scenario->out,
@@ -17,6 +30,8 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
   case VIDEOCONVERT:
     return g_strdup_printf("%svideoconvert%s n-threads=%d", scenario->turns ? "videoflip video-direction=90r ! " : "",
                            scaling, scenario->threads);
+  case BLOB:
+    return g_strdup("videoconvertscale n-threads=1");
   case LIBYUV:
   case LIBYUV_SINGLE:
   case LIBYUV_BILINEAR:
@@ -34,6 +49,8 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
         "cudaupload ! queue ! cudaconvert%s ! video/x-raw(memory:CUDAMemory),format=%s ! queue ! cudadownload",
         method ? "scale" : "", out);
   default:
+    if (scenario_makes_tensors(scenario))
+      return describe_tensor_converter(scenario);
     if (scenario->without_device)
       return g_strdup_printf("clcsc%s %s n-threads=%d", scaling, chroma, scenario->threads);
     return g_strdup_printf("clcsc%s %s fallback=false %s", scaling, chroma,

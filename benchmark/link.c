@@ -3,7 +3,6 @@
 #include "benchmark.h"
 
 #include "opencl/memory/pinned-allocator.h"
-#include "tests/support/picture.h"
 
 /* Enough pairs are queued at a time that neither direction waits for the host. */
 enum { PAIRS = 8 };
@@ -18,11 +17,10 @@ typedef struct {
 static gboolean open_direction(Direction *direction, GstClcscContext *context, const Scenario *scenario, gboolean down,
                                GError **error)
 {
-  g_autoptr(GstCaps) caps = scenario_caps(scenario, down);
   g_autoptr(GstClcscPinning) pinning = gst_clcsc_pinning_new(context);
   g_autoptr(GstClcscAllocator) allocator = gst_clcsc_pinned_allocator_new(pinning);
 
-  direction->size = info_of(caps).size;
+  direction->size = scenario_bytes(scenario, down);
   GstMemory *memory = gst_allocator_alloc(GST_ALLOCATOR(allocator), PAIRS * direction->size, NULL);
   if (!memory || !gst_clcsc_memory_pinned_in(memory) || !gst_memory_map(memory, &direction->host, GST_MAP_READWRITE))
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_DEVICE, "no memory could be pinned");

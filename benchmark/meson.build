@@ -17,8 +17,8 @@ endforeach
 
 benchmark_program = executable(
   'clcsc-benchmark',
-  'clip.c', 'ffmpeg.c', 'gaps.c', 'kernels.c', 'launch-lines.c', 'link.c', 'main.c', 'pipelines.c', 'report.c',
-  'scenarios.c', 'source.c',
+  'clip.c', 'ffmpeg.c', 'gaps.c', 'kernels.c', 'launch-lines.c', 'link.c', 'main.c', 'opencv.c', 'pipelines.c',
+  'report.c', 'scenarios.c', 'source.c',
   reference_sources, peer_sources,
   c_args: peer_options,
   c_pch: '../gst/pch/gstreamer.h',

@@ -90,7 +90,7 @@ static gboolean start_stream(Stream *stream, const Scenario *scenario, Contender
   stream->pipeline = gst_parse_launch_full(line, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
   if (!stream->pipeline || (scenario->input == INPUT_NVDEC && !(clip = encode_clip(scenario, error))))
     return FALSE;
-  stream->source = noise_source_new(scenario->input, scenario->pace);
+  stream->source = noise_source_new(scenario->input, scenario->pace, scenario->objects);
   noise_source_replay(stream->source, clip);
   stream->latencies = g_array_new(FALSE, FALSE, sizeof(double));
   stream->input.pad = sink_pad_of(stream, "head");
@@ -212,6 +212,20 @@ static gboolean verify(const Last *last_input, const Last *last_output, const Sc
   return !*error;
 }
 
+static gboolean verify_tensor(const Last *last_input, const Last *last_output, const Scenario *scenario, GError **error)
+{
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(last_input->pad);
+  GstVideoInfo in = info_of(caps);
+  g_autoptr(Picture) input = frame_read(last_input->frame, &in);
+  Shape shape = scenario_shape(scenario);
+  double distance =
+      tensor_distance(last_output->frame, &shape, MAX(scenario->objects - 1, 0), input, &in, &(Recipe){0});
+
+  if (distance > FLOAT_TOLERANCE)
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, "the tensor is wrong by %.2f code values", distance);
+  return !*error;
+}
+
 gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
                            Figures *figures, GError **error)
 {
@@ -227,6 +241,8 @@ gboolean measure_pipelines(const Scenario *scenario, Contender contender, double
    * copy depends on the input's, and it is the converter, not the sink, that has to map fd memory. */
   if (contender == HARNESS && own.input == INPUT_DECODER)
     own.out = own.in;
+  if (scenario_makes_tensors(scenario) && (contender == HARNESS || contender == BLOB))
+    own.out = "RGB";
   if (contender == HARNESS && own.input == INPUT_MEMFD)
     own.input = INPUT_FOREIGN;
   for (int i = 0; i < count; i++)
@@ -245,8 +261,9 @@ gboolean measure_pipelines(const Scenario *scenario, Contender contender, double
     good = good && await(&streams[i], 0, error);
   }
   for (int i = 0; good && verifies && i < RUNGS && streams->outputs[i].pad; i++)
-    good = verify(&streams->input, &streams->outputs[i], scenario, error);
+    good = (scenario_makes_tensors(scenario) ? verify_tensor : verify)(&streams->input, &streams->outputs[i], scenario,
+                                                                       error);
   for (int i = 0; good && i < count; i++)
     gst_element_set_state(streams[i].pipeline, GST_STATE_NULL);
-  return good;
+  return good && (contender != BLOB || add_blob_time(scenario, seconds, figures, error));
 }

@@ -210,8 +210,8 @@ static void add_bar(GString *svg, const Outcome *outcome, Contender contender, d
 /* Draws the scenarios from host memory that have a peer to compare with. Returns the next free line. */
 static int add_to_chart(GString *svg, const Outcome *outcome, int y)
 {
-  static const Contender shown[] = {LINK,    CLCSC, CUDA,         GL,    LIBYUV, LIBYUV_SINGLE, LIBYUV_BILINEAR,
-                                    SWSCALE, ZIMG,  VIDEOCONVERT, FFMPEG};
+  static const Contender shown[] = {LINK,    CLCSC, CUDA,         GL,     LIBYUV, LIBYUV_SINGLE, LIBYUV_BILINEAR,
+                                    SWSCALE, ZIMG,  VIDEOCONVERT, FFMPEG, BLOB};
   g_autofree char *name = scenario_name(&outcome->scenario);
   double largest = G_MINDOUBLE;
 

@@ -101,6 +101,17 @@ static const Scenario staying_on_gpu[] = {
     {"NV12", "BGRx", UHD, WITH(CUDA), INPUT_CUDA, .method = BY_DEFAULT, FULL_HD, .to_cuda = TRUE},
 };
 
+static const Scenario tensors_on_gpu[] = {
+    {"NV12", TENSOR, FULL_HD, WITH(BLOB), .pace = 30, .method = BY_DEFAULT, 640, 640},
+    {"NV12", TENSOR, FULL_HD, WITH(LINK), .method = BY_DEFAULT, 640, 640},
+    {"NV12", TENSOR, FULL_HD, WITH(LINK), .method = BY_DEFAULT, 224, 224, .objects = 32},
+};
+
+static const Scenario tensors_on_cpu[] = {
+    {"NV12", TENSOR, FULL_HD, WITH(BLOB), .method = BY_DEFAULT, 640, 640},
+    {"NV12", TENSOR, FULL_HD, .method = BY_DEFAULT, 224, 224, .objects = 32},
+};
+
 static const Scenario cold[] = {
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .cold = TRUE},
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .method = "bilinear", HD, .cold = TRUE},
@@ -164,6 +175,7 @@ GArray *list_scenarios(Target target, int pairs, int threads)
     ADD(hdr_on_gpu, FALSE, WITH(LINK) | KERNEL_TIME);
     ADD(cold, FALSE, 0);
     ADD(staying_on_gpu, FALSE, 0);
+    ADD(tensors_on_gpu, FALSE, 0);
   } else {
     ADD(full_hd_on_cpu, FALSE, 0);
     ADD(uhd_on_cpu, FALSE, 0);
@@ -173,6 +185,7 @@ GArray *list_scenarios(Target target, int pairs, int threads)
     ADD(scaled, FALSE, 0);
     ADD(turned_on_cpu, FALSE, 0);
     ADD(hdr_on_cpu, FALSE, 0);
+    ADD(tensors_on_cpu, FALSE, 0);
   }
   if (pairs == 0 && target == TARGET_CPU_DEVICE) {
     ADD(sources_on_cpu, FALSE, 0);
@@ -193,6 +206,8 @@ char *scenario_name(const Scenario *scenario)
   g_string_printf(name, "%dx%d %s to %s", scenario->width, scenario->height, scenario->in, scenario->out);
   if (scenario->method)
     g_string_append_printf(name, " %dx%d %s", scenario->out_width, scenario->out_height, scenario->method);
+  if (scenario->objects)
+    g_string_append_printf(name, " of %d objects", scenario->objects);
   if (scenario->turns)
     g_string_append(name, " turned");
   if (scenario->repeats_chroma)
@@ -239,7 +254,8 @@ const char *contender_name(Contender contender)
                                       "fallback=false",
                                       "the top rung alone",
                                       "tee in host memory",
-                                      "the decoder alone"};
+                                      "the decoder alone",
+                                      "videoconvertscale, blobFromImage"};
 
   return names[contender];
 }
@@ -252,10 +268,26 @@ GstCaps *scenario_caps(const Scenario *scenario, gboolean output)
   const char *colorimetry = !scenario->maps_hdr ? "" : output ? "/bt709" : "/bt2100-pq";
   g_autofree char *format = g_strconcat(output ? scenario->out : scenario->in, colorimetry, NULL);
 
+  if (output && scenario_makes_tensors(scenario))
+    return gst_caps_new_empty_simple("other/tensors");
   GstCaps *caps = make_caps(format, turned ? height : width, turned ? width : height, "pixel-aspect-ratio=1/1");
   if (output ? scenario->to_cuda : scenario_uses_cuda(scenario))
     gst_caps_set_features_simple(caps, gst_caps_features_from_string("memory:CUDAMemory"));
   return caps;
+}
+
+Shape scenario_shape(const Scenario *scenario)
+{
+  return (Shape){scenario->out_width, scenario->out_height, .is_normalised = TRUE};
+}
+
+gsize scenario_bytes(const Scenario *scenario, gboolean output)
+{
+  g_autoptr(GstCaps) caps = scenario_caps(scenario, output);
+  Shape shape = scenario_shape(scenario);
+
+  return output && scenario_makes_tensors(scenario) ? shape_slot_bytes(&shape) * (gsize)MAX(scenario->objects, 1)
+                                                    : info_of(caps).size;
 }
 
 Scenario scenario_rung(const Scenario *scenario, int rung)

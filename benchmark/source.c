@@ -10,7 +10,8 @@ enum { HELD_FRAMES = 12, REMEMBERED_FRAMES = 1024 };
 typedef struct {
   GstPushSrc parent;
   Input input;
-  int pace;
+  int pace, objects;
+  GRand *random;
   gint finished; /* atomic */
   GstBufferPool *pool;
   GPtrArray *clip;
@@ -128,6 +129,17 @@ static GstFlowReturn next_frame(NoiseSource *self, GstBuffer **frame)
   return GST_FLOW_OK;
 }
 
+/* As a detector would, in a frame of 1920x1080. */
+static void mark_objects(const NoiseSource *self, GstBuffer *frame)
+{
+  for (int i = 0; i < self->objects; i++) {
+    int width = g_rand_int_range(self->random, 60, 500), height = g_rand_int_range(self->random, 60, 500);
+    gst_buffer_add_video_region_of_interest_meta(frame, "thing", (guint)g_rand_int_range(self->random, 0, 1920 - width),
+                                                 (guint)g_rand_int_range(self->random, 0, 1080 - height), (guint)width,
+                                                 (guint)height);
+  }
+}
+
 static GstFlowReturn create(GstPushSrc *base, GstBuffer **frame)
 {
   NoiseSource *self = (NoiseSource *)base;
@@ -141,6 +153,7 @@ static GstFlowReturn create(GstPushSrc *base, GstBuffer **frame)
   GstFlowReturn flow = self->clip ? GST_FLOW_OK : next_frame(self, frame);
   if (flow != GST_FLOW_OK)
     return flow;
+  mark_objects(self, *frame);
   GST_BUFFER_DTS(*frame) = GST_CLOCK_TIME_NONE;
   GST_BUFFER_PTS(*frame) = self->sent * GST_SECOND / 25;
   g_queue_push_tail(&self->held, gst_buffer_ref(*frame));
@@ -156,6 +169,7 @@ static gboolean stop(GstBaseSrc *base)
 
   g_queue_clear_full(&self->held, (GDestroyNotify)gst_buffer_unref);
   gst_clear_object(&self->pool);
+  g_clear_pointer(&self->random, g_rand_free);
   g_clear_pointer(&self->clip, g_ptr_array_unref);
   return TRUE;
 }
@@ -177,12 +191,14 @@ static void noise_source_class_init(NoiseSourceClass *klass)
   klass->create = create;
 }
 
-GstElement *noise_source_new(Input input, int pace)
+GstElement *noise_source_new(Input input, int pace, int objects)
 {
   NoiseSource *self = g_object_new(noise_source_get_type(), NULL);
 
   self->input = input;
   self->pace = pace;
+  self->objects = objects;
+  self->random = g_rand_new_with_seed(1);
   return GST_ELEMENT(self);
 }
 
