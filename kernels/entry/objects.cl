@@ -88,16 +88,24 @@ INLINE void scale_grid(constant Arguments *a, const Planes *planes, const Filter
     pixel[c] = SUM_OF_FOUR(sums[c].x, sums[c].y, sums[c].z, sums[c].w);
 }
 
-INLINE void scale_chroma(constant Arguments *a, const Planes *planes, global const SampledCurve *curve,
-                         global const Object *object, int x, int y, float *pixel)
+#if HAS_OPERATIONS_BEFORE
+/* Chroma up, for pixel (x, y) of the object. */
+INLINE void read_chroma(constant Arguments *a, const Planes *planes, global const SampledCurve *curve,
+                        global const Object *object, int x, int y, float *pixel)
 {
-  if (!IN_SUBSAMPLED)
-    return;
   Filter filter = filter_at(curve, object->chroma, x, y);
-  scale_grid(a, planes, &filter, true, pixel);
+
+  ROLLED
+  for (int row = 0; row < filter.down.taps; row++) {
+    ROLLED
+    for (int column = 0; column < filter.across.taps; column++) {
+      float weight = ROW_WEIGHT(&filter, row) * COLUMN_WEIGHT(&filter, column);
+      EACH_COMPONENT (c, true)
+        pixel[c] += (read_tap(a, planes, &filter, c, column, row) - (float)CENTRE(c)) * weight;
+    }
+  }
 }
 
-#if HAS_OPERATIONS_BEFORE
 /* Each tap is a whole pixel, which has had its chroma taken up and has been through the operations. */
 INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global const SampledCurve *curve,
                         global const Object *object, int x, int y, float *scaled)
@@ -112,7 +120,8 @@ INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global cons
       float pixel[4] = {0.0F}, weight = COLUMN_WEIGHT(&filter, column);
       EACH_COMPONENT (c, false)
         pixel[c] = read_tap(a, planes, &filter, c, column, row) - (float)CENTRE(c);
-      scale_chroma(a, planes, curve, object, filter.columns.first + column, filter.rows.first + row, pixel);
+      if (IN_SUBSAMPLED)
+        read_chroma(a, planes, curve, object, filter.columns.first + column, filter.rows.first + row, pixel);
       OPERATIONS_BEFORE(RUN_ON_PIXEL)
       UNROLLED (c, 0, 4)
         sums[c] += pixel[c] * weight;
@@ -126,10 +135,10 @@ INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global cons
 INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global const SampledCurve *curve,
                         global const Object *object, int x, int y, float *scaled)
 {
-  Filter filter = filter_at(curve, object->luma, x, y);
-
-  scale_grid(a, planes, &filter, false, scaled);
-  scale_chroma(a, planes, curve, object, x, y, scaled);
+  UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED) {
+    Filter filter = filter_at(curve, chroma ? object->chroma : object->luma, x, y);
+    scale_grid(a, planes, &filter, chroma, scaled);
+  }
 }
 #endif
 
