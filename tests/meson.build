@@ -21,6 +21,7 @@ suites = [
   ['element/flow', true, 1], ['element/streams', true, 2], ['element/turning', false, 1],
   ['element/colorimetry', false, 2], ['element/tracer', false, 2], ['element/sizes', false, 0],
   ['element/memory-caps', false, 0], ['element/hold', false, 1], ['element/neighbours', true, 2],
+  ['element/objects', true, 5], ['element/tensor-caps', false, 0],
   ['stream/deferring', true, 2],
   ['stream/faults', true, 8], ['stream/live', true, 3],
   ['opencl/device/devices', false, 1],
@@ -40,7 +41,7 @@ slow_suites = ['cache', 'lifetime', 'pipelines', 'self-test']
 # These start a few programs many times, which is quicker from the plugin's cache. For the others it is off, since PoCL
 # compiles a program a second time to store it.
 caching_suites = ['applications', 'cuda', 'deferring', 'descriptors', 'flow', 'fresh', 'hold', 'lifetime', 'memory', 'monkey',
-                  'neighbours', 'pipelines', 'recycling', 'resident', 'routes', 'streams']
+                  'neighbours', 'objects', 'pipelines', 'recycling', 'resident', 'routes', 'streams']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
 sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'tensors', 'turns']

@@ -2,6 +2,8 @@
 /* A second OpenCL compiler gives the same bits as the back end in C. CLCSC_SECOND_PLATFORM replaces rusticl. */
 #include "suites.h"
 
+#include "support/tensor-rig.h"
+
 #define PLAIN "clcsc"
 #define SCALED "clcscscale add-borders=false method=lanczos"
 
@@ -20,19 +22,40 @@ static const Case cases[] = {
      .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_90L}},
 };
 
-GST_START_TEST(all_devices_give_the_same_bits)
+static char *on_second_platform(const char *launch)
 {
   const char *second = g_getenv("CLCSC_SECOND_PLATFORM");
-  Case c = cases[__i__];
-  g_autofree char *launch = g_strdup_printf("%s fallback=false platform=\"%s\"", c.launch, second ? second : "rusticl");
 
   g_setenv("RUSTICL_ENABLE", "llvmpipe", TRUE);
+  return g_strdup_printf("%s fallback=false platform=\"%s\"", launch, second ? second : "rusticl");
+}
+
+GST_START_TEST(all_devices_give_the_same_bits)
+{
+  Case c = cases[__i__];
+  g_autofree char *launch = on_second_platform(c.launch);
+
   c.launch = launch;
   check_case(&c);
+}
+GST_END_TEST
+
+GST_START_TEST(and_the_same_tensors)
+{
+  g_autofree char *properties = on_second_platform("");
+
+  check_tensor_case(&(TensorCase){properties,
+                                  "NV12",
+                                  171,
+                                  50,
+                                  {33, 21, "nhwc", .type = "float16", .is_normalised = TRUE},
+                                  {"lanczos"},
+                                  .n_objects = 7 * __i__});
 }
 GST_END_TEST
 
 void add_compilers_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, all_devices_give_the_same_bits, 0, G_N_ELEMENTS(cases));
+  tcase_add_loop_test(tests, and_the_same_tensors, 0, 2);
 }

@@ -3,6 +3,7 @@
 #include "suites.h"
 
 #include "support/hdr.h"
+#include "support/tensor-rig.h"
 
 #define SCALED SCALING_KERNELS " add-borders=false method=lanczos"
 
@@ -32,7 +33,22 @@ GST_START_TEST(the_kernels_stay_in_their_buffers_and_out_of_each_others_way)
 }
 GST_END_TEST
 
+static const TensorCase tensor_cases[] = {
+    {NULL, "NV12", 45, 9, {37, 5, "nhwc"}},
+    {NULL, "NV12", 21, 13, {5, 3, .type = "float16"}, {"catrom", .direction = GST_VIDEO_ORIENTATION_UR_LL}, 4},
+};
+
+GST_START_TEST(so_do_those_that_write_tensors)
+{
+  TensorCase c = tensor_cases[__i__];
+
+  c.storage = (Storage){.guarded = TRUE, .memory_per_plane = TRUE};
+  check_tensor_case(&c);
+}
+GST_END_TEST
+
 void add_races_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, the_kernels_stay_in_their_buffers_and_out_of_each_others_way, 0, G_N_ELEMENTS(cases));
+  tcase_add_loop_test(tests, so_do_those_that_write_tensors, 0, G_N_ELEMENTS(tensor_cases));
 }
