@@ -1,12 +1,15 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Yields a video's frames as a detector wants them: 3 x 640 x 640 bytes of RGB, upright and letterboxed in grey. It then
-finds a box in each, and maps that back to the video's own pixels.
+"""Runs an ONNX detector on a video, and prints what it finds in the video's own pixels.
 
-usage: inference_frames.py VIDEO
+usage: inference_frames.py VIDEO MODEL.onnx
+
+The model is of YOLO's kind. It takes 1 x 3 x 640 x 640 floats of RGB from 0 to 1, letterboxed in grey. It gives
+1 x (4 + classes) x candidates: each one's centre, width and height in pixels, and then its score for each class.
 """
 
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,28 +20,32 @@ from numpy.typing import NDArray
 gi.require_version("Gst", "1.0")
 from gi.repository import Gst
 
-SIZE = 640  # a multiple of 4, so the rows have no padding
+# In the other order, Mesa's old OpenCL driver crashes as it is loaded. docs/troubleshooting.md says why.
+Gst.init([])
+import cv2
+
+SIZE = 640
 PIPELINE = f"""
     uridecodebin name=decoder
-    ! clcscscale border-color=0xff727272
-    ! video/x-raw,format=RGBP,width={SIZE},height={SIZE},pixel-aspect-ratio=1/1
+    ! clcsctensor width={SIZE} height={SIZE} border-color=0xff727272
     ! appsink name=sink sync=false max-buffers=4
 """
-
+LEAST_SCORE = 0.25
+MOST_OVERLAP = 0.45
 
 # For each GstVideoOrientationMethod, in order: whether the source was mirrored across and down, and then transposed.
 TURNS = [(0, 0, 0), (0, 1, 1), (1, 1, 0), (1, 0, 1), (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1)]
 
 
 class Box(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
+    x: float
+    y: float
+    width: float
+    height: float
 
 
 class Placement(NamedTuple):
-    """What the GstClcscPictureMeta says: `picture` of the frame shows `source` of the video."""
+    """What the GstClcscTensorMeta says of a slot: `picture` of the tensor shows `source` of the video."""
 
     picture: Box
     source: Box
@@ -57,17 +64,24 @@ class Placement(NamedTuple):
 
 
 def placement_of(buffer: Gst.Buffer) -> Placement:
-    fields = buffer.get_custom_meta("GstClcscPictureMeta").get_structure()
+    _, pictures = buffer.get_custom_meta("GstClcscTensorMeta").get_structure().get_array("pictures")
+    # The bindings call this deprecated, but have no other way into the array.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)
+        fields = pictures.get_nth(0)
     picture, source = (Box(*(fields.get_value(part + name) for name in Box._fields)) for part in ("", "source-"))
     return Placement(picture, source, fields.get_value("direction"))
 
 
-def detect(frame: NDArray[np.uint8]) -> Box | None:
-    """Stands where a detector would: the box around all that is nearly white."""
-    rows, columns = np.nonzero(frame.min(axis=0) > 200)
-    if rows.size == 0:
-        return None
-    return Box(int(columns.min()), int(rows.min()), int(np.ptp(columns)) + 1, int(np.ptp(rows)) + 1)
+def detect(model: "cv2.dnn.Net", tensor: NDArray[np.float32]) -> Iterator[tuple[int, float, Box]]:
+    """Yields the class, the score and the box of each object."""
+    model.setInput(tensor)
+    candidates = model.forward()[0].T
+    candidates = candidates[candidates[:, 4:].max(axis=1) >= LEAST_SCORE]
+    boxes = [Box(x - width / 2, y - height / 2, width, height) for x, y, width, height in candidates[:, :4].tolist()]
+    scores = candidates[:, 4:].max(axis=1).tolist()
+    for i in cv2.dnn.NMSBoxes(boxes, scores, LEAST_SCORE, MOST_OVERLAP):
+        yield int(candidates[i, 4:].argmax()), scores[i], boxes[i]
 
 
 def check_bus(pipeline: Gst.Pipeline) -> None:
@@ -77,8 +91,7 @@ def check_bus(pipeline: Gst.Pipeline) -> None:
         print("Warning:", message.parse_warning()[0].message, file=sys.stderr)
 
 
-def frames(path: str) -> Iterator[tuple[NDArray[np.uint8], Placement]]:
-    Gst.init([])
+def tensors(path: str) -> Iterator[tuple[NDArray[np.float32], Placement]]:
     pipeline = Gst.parse_launch(PIPELINE)
     pipeline.get_by_name("decoder").set_property("uri", Gst.filename_to_uri(path))
     sink = pipeline.get_by_name("sink")
@@ -90,8 +103,8 @@ def frames(path: str) -> Iterator[tuple[NDArray[np.uint8], Placement]]:
             check_bus(pipeline)
             if sample:
                 buffer = sample.get_buffer()
-                pixels = np.frombuffer(buffer.extract_dup(0, 3 * SIZE * SIZE), np.uint8)
-                yield pixels.reshape(3, SIZE, SIZE), placement_of(buffer)
+                values = np.frombuffer(buffer.extract_dup(0, buffer.get_size()), np.float32)
+                yield values.reshape(1, 3, SIZE, SIZE), placement_of(buffer)
             elif sink.get_property("eos"):
                 return
     finally:
@@ -99,12 +112,12 @@ def frames(path: str) -> Iterator[tuple[NDArray[np.uint8], Placement]]:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     try:
-        for number, (frame, placement) in enumerate(frames(sys.argv[1])):
-            print(number, frame.shape, "corner", frame[:, 0, 0], "centre", frame[:, SIZE // 2, SIZE // 2])
-            if box := detect(frame):
-                print("  white in", box, "which in the video is", placement.to_source(box))
-    except RuntimeError as error:
+        detector = cv2.dnn.readNetFromONNX(sys.argv[2])
+        for number, (frame, placement) in enumerate(tensors(sys.argv[1])):
+            for kind, score, box in detect(detector, frame):
+                print(f"frame {number}: class {kind}, score {score:.2f}, {placement.to_source(box)}")
+    except (RuntimeError, cv2.error) as error:
         sys.exit(f"Error: {error}")

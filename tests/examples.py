@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Runs the examples as a user would.   usage: examples.py BUILT_EXAMPLES_DIR"""
 
@@ -11,6 +11,7 @@ import time
 import unittest
 from pathlib import Path
 
+from support.detector import save_detector
 from support.programs import PURPLE, PURPLE_SOURCE, InScratchFolder, is_near, purple_screen, run, running, tag_rotation
 
 BUILT = Path(sys.argv.pop(1))
@@ -66,27 +67,32 @@ class Examples(InScratchFolder):
             self.assertRegex(result.stdout, rf"frames-{route}=\(guint64\)120")
             self.assertIn("frames-copied=(guint64)0", result.stdout)
 
-    def test_inference_frames_are_letterboxed(self):
-        lines = run(SOURCES / "inference_frames.py", self.make_clip()).stdout.splitlines()
-        self.assertEqual(len(lines), 5)
-        self.assertIn("(3, 640, 640) corner [114 114 114]", lines[-1])
-        self.assertTrue(is_near([int(n) for n in re.findall(r"\d+", lines[-1])[-3:]], PURPLE), lines[-1])
+    def make_detector(self):
+        save_detector(self.folder / "white.onnx")
+        return self.folder / "white.onnx"
 
-    def test_a_phone_clip_is_turned_upright_and_its_boxes_map_back(self):
+    def test_a_detector_finds_nothing_in_the_borders(self):
+        result = run(SOURCES / "inference_frames.py", self.make_clip(), self.make_detector())
+        self.assertEqual((result.returncode, result.stdout), (0, ""), result.stderr)
+
+    def test_a_detectors_box_lands_on_its_object_in_a_turned_and_letterboxed_clip(self):
         white = (200, 100, 400, 160)  # in the stored 1280x720 frame
-        for cosine, sine, upright in ((0, 1, (370, 100, 80, 200)), (-1, 0, (340, 370, 200, 80))):
-            path = self.folder / f"{sine}.mp4"
+        for cosine, sine in ((1, 0), (0, 1), (-1, 0), (0, -1)):
+            path = self.folder / f"{cosine}{sine}.mp4"
             text = (
                 "videotestsrc pattern=white num-buffers=2 ! video/x-raw,format=I420,width=400,height=160"
                 " ! videobox left=-200 top=-100 right=-680 bottom=-460 ! x264enc ! mp4mux ! filesink"
             )
             self.assertEqual(run("gst-launch-1.0", *text.split(), f"location={path}").returncode, 0)
             tag_rotation(path, cosine, sine)
-            result = run(SOURCES / "inference_frames.py", path)
-            numbers = [int(n) for n in re.findall(r"=(\d+)", result.stdout.splitlines()[-1])]
-            self.assertEqual(len(numbers), 8, result.stdout + result.stderr)
-            for got, wanted in zip(numbers, upright + white):
-                self.assertAlmostEqual(got, wanted, delta=4, msg=result.stdout)
+            result = run(SOURCES / "inference_frames.py", path, self.make_detector(), GST_DEBUG="clcsc:4")
+            self.assertEqual("\n  turn " in result.stderr, cosine != 1, result.stderr)
+            self.assertIn("640x360 at 0,140" if sine == 0 else "360x640 at 140,0", result.stderr)
+            self.assertIn("frame 1: class 0, score 1.00", result.stdout)
+            numbers = [int(n) for n in re.findall(r"=(\d+)", result.stdout)]
+            self.assertEqual(len(numbers), 8, result.stdout)
+            for got, wanted in zip(numbers, white + white):
+                self.assertAlmostEqual(got, wanted, delta=2, msg=result.stdout)
 
     def test_a_video_is_converted_to_a_picture(self):
         for video, frames in (([], 1000), ([self.make_clip()], 5)):
@@ -98,15 +104,17 @@ class Examples(InScratchFolder):
             self.assertTrue(picture.read_bytes().startswith(b"\x89PNG"))
 
     def test_a_missing_video_is_an_error(self):
-        for command in ([BUILT / "convert-video", self.folder / "out.png"], [SOURCES / "inference_frames.py"]):
-            result = run(*command, self.folder / "missing.mp4")
+        missing = self.folder / "missing.mp4"
+        converting = [BUILT / "convert-video", self.folder / "out.png", missing]
+        for command in (converting, [SOURCES / "inference_frames.py", missing, self.make_detector()]):
+            result = run(*command)
             self.assertEqual(result.returncode, 1)
             self.assertIn("not found", result.stderr)
 
     def test_the_launch_line_in_each_elements_documentation_runs(self):
         sources = "".join(path.read_text() for path in (SOURCES.parent / "gst/element").glob("*.c"))
         lines = re.findall(r"^ \* (gst-launch-1.0 videotestsrc)(.*)", sources, re.MULTILINE)
-        self.assertEqual(len(lines), 2)
+        self.assertEqual(len(lines), 3)
         for start, rest in lines:
             result = run(*start.split(), "num-buffers=2", *rest.split())
             self.assertEqual(result.returncode, 0, result.stderr)
