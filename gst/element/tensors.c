@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tensors.h"
 
+#include "image/tensor.h"
 #include "picture-meta.h"
 
 enum { MOST_JOB_BYTES = 256 << 20 };
 
 guint gst_clcsc_tensors_most_boxes(const GstVideoInfo *out, gint batch_size)
 {
-  guint tensors = 1U << (g_bit_storage(MOST_JOB_BYTES / out->size) - 1);
+  gsize tensors = MIN(MOST_JOB_BYTES / out->size, (gsize)(GST_CLCSC_MAX_SLOTS / batch_size));
 
-  return tensors * (guint)batch_size;
+  /* A power of two, as its room is. */
+  return (guint)batch_size << (g_bit_storage(tensors) - 1);
 }
 
 gsize gst_clcsc_tensors_room(const GstVideoInfo *out, guint count)

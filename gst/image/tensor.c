@@ -93,11 +93,13 @@ gboolean gst_clcsc_tensor_info_init(GstVideoInfo *info, const GstClcscTensorShap
   gint planes = format->layout.n_planes, pixel_bytes = format->layout.groups[0].bytes;
   gdouble bytes = (gdouble)shape->width * shape->height * shape->slots * planes * pixel_bytes;
 
-  if (MAX(shape->width, shape->height) > GST_CLCSC_MAX_SIZE || bytes > GST_CLCSC_MAX_TENSOR_BYTES)
+  if (MAX(shape->width, shape->height) > GST_CLCSC_MAX_SIZE || shape->slots > GST_CLCSC_MAX_SLOTS ||
+      bytes > GST_CLCSC_MAX_TENSOR_BYTES)
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS,
                           "A tensor of %s with width=%d height=%d batch-size=%d is too large. The limits are %d "
-                          "pixels a side, and 1 GiB in all",
-                          format->video.name, shape->width, shape->height, shape->slots, GST_CLCSC_MAX_SIZE);
+                          "pixels a side, a batch of %d, and 1 GiB in all",
+                          format->video.name, shape->width, shape->height, shape->slots, GST_CLCSC_MAX_SIZE,
+                          GST_CLCSC_MAX_SLOTS);
   gst_video_info_init(info);
   info->finfo = &format->video;
   info->width = shape->width;

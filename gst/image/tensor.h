@@ -7,7 +7,7 @@
 
 #include "layout.h"
 
-enum { GST_CLCSC_MAX_TENSOR_BYTES = 1 << 30 };
+enum { GST_CLCSC_MAX_TENSOR_BYTES = 1 << 30, GST_CLCSC_MAX_SLOTS = 4096 };
 
 typedef enum { GST_CLCSC_NCHW, GST_CLCSC_NHWC } GstClcscTensorLayout;
 typedef enum { GST_CLCSC_CHANNELS_RGB, GST_CLCSC_CHANNELS_BGR, GST_CLCSC_CHANNELS_GRAY } GstClcscChannels;

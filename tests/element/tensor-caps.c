@@ -77,6 +77,7 @@ static const struct {
     {"width=40000", NULL, "32767 pixels a side"},
     {"width=640 height=640 regions=objects batch-size=219", NULL, "batch-size=219 is too large"},
     {"regions=objects batch-size=2147483647", NULL, "1 GiB"},
+    {"width=1 height=1 regions=objects batch-size=4097", NULL, "a batch of 4096"},
     {"chroma-resampler=cubic", NULL, "A tensor cannot be made with chroma-resampler"},
 };
 
