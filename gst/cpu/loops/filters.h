@@ -32,7 +32,7 @@ INLINE void add_rows(gfloat *to, GstClcscRowSum sum, Reader reader, gint width)
   }
 }
 
-/* For rows that are shorter than a batch. */
+/* For a processor whose own words are big-endian. */
 static void add_rows_by_samples(gfloat *to, const GstClcscRowSum *sum, gint width)
 {
   GstClcscWords words = sum->words;
@@ -53,15 +53,37 @@ static void add_rows_by_samples(gfloat *to, const GstClcscRowSum *sum, gint widt
   }
 }
 
-static void filter_rows(gfloat *to, const GstClcscRowSum *sum, gint width)
+static void add_long_rows(gfloat *to, const GstClcscRowSum *sum, gint width)
 {
-  if (width < BATCH_SAMPLES || (G_BYTE_ORDER == G_BIG_ENDIAN && sum->words.bytes > 0)) {
-    add_rows_by_samples(to, sum, width);
-    return;
-  }
   UNROLLED (extraction, AS_FLOATS, SHIFT_HIGH_INTS + 1)
     if (extraction_of(sum->words) == (Extraction)extraction)
       add_rows(to, *sum, reader_of(sum, (Extraction)extraction), width);
+}
+
+/* Small objects have many such rows. Each is copied to the start of a whole batch. */
+static void add_short_rows(gfloat *to, GstClcscRowSum sum, gint width)
+{
+  gsize size = sum.words.bytes > 0 ? (gsize)sum.words.bytes : sizeof(gfloat);
+  guint64 copies[TAPS_PER_SUM][BATCH_SAMPLES];
+  const void *rows[TAPS_PER_SUM];
+  gfloat sums[BATCH_SAMPLES];
+
+  for (gint t = 0; t < sum.count; t++)
+    rows[t] = memcpy(memset(copies[t], 0, size * BATCH_SAMPLES), sum.rows[t], size * (gsize)width);
+  sum.rows = rows;
+  sum.prefetches = 0;
+  add_long_rows(sums, &sum, BATCH_SAMPLES);
+  memcpy(to, sums, (gsize)width * sizeof *to);
+}
+
+static void filter_rows(gfloat *to, const GstClcscRowSum *sum, gint width)
+{
+  if (G_BYTE_ORDER == G_BIG_ENDIAN && sum->words.bytes > 0)
+    add_rows_by_samples(to, sum, width);
+  else if (width < BATCH_SAMPLES)
+    add_short_rows(to, *sum, width);
+  else
+    add_long_rows(to, sum, width);
 }
 
 /* With `restrict`, Clang carries samples over from one turn to the next, and then cannot vectorise the loop. */
