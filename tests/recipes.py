@@ -110,10 +110,10 @@ class Recipes(InScratchFolder):
     @recipe("A camera to a detector")
     def test_camera(self, command):
         self.follow(command.replace("v4l2src", PURPLE_SOURCE))
-        frames, plane = (self.folder / "frames.rgb").read_bytes(), 640 * 640
-        self.assertEqual(len(frames), 30 * 3 * plane)
-        self.assertEqual(tuple(frames[79 * 640 : 3 * plane : plane]), (114, 114, 114))
-        self.assertTrue(is_near(frames[80 * 640 : 3 * plane : plane], PURPLE))
+        values, plane = memoryview((self.folder / "tensors.bin").read_bytes()).cast("f"), 640 * 640
+        self.assertEqual(len(values), 30 * 3 * plane)
+        self.assertTrue(is_near([255 * v for v in values[79 * 640 : 3 * plane : plane]], (114, 114, 114), 0.001))
+        self.assertTrue(is_near([255 * v for v in values[80 * 640 : 3 * plane : plane]], PURPLE))
 
     @recipe("OpenCV")
     def test_opencv(self, program):

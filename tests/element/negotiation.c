@@ -300,6 +300,8 @@ static char *default_as_typed(GstElement *element, GParamSpec *spec)
     return g_strdup("none");
   if (g_str_has_suffix(spec->name, "-color"))
     return g_strdup_printf("`0x%08x`", g_value_get_uint(&value));
+  if (GST_VALUE_HOLDS_ARRAY(&value) && gst_value_array_get_size(&value) == 1)
+    return g_strdup_printf("`<%g>`", g_value_get_double(gst_value_array_get_value(&value, 0)));
   g_autofree char *text = gst_value_serialize(&value);
   return g_strdup_printf("`%s`", text);
 }
@@ -307,11 +309,11 @@ static char *default_as_typed(GstElement *element, GParamSpec *spec)
 GST_START_TEST(the_property_reference_is_true)
 {
   g_autofree char *manual = read_source_file("docs/properties.md");
-  g_autoptr(GstElement) element = gst_object_ref_sink(gst_element_factory_make("clcscscale", NULL));
+  g_autoptr(GstElement) element = gst_object_ref_sink(gst_element_factory_make("clcsctensor", NULL));
   g_auto(GStrv) rows = g_regex_split_simple("^\\| `[a-z-]+` \\| [^|]+ \\| (?:start|any time|read only) \\|", manual,
                                             G_REGEX_MULTILINE, 0);
   guint count, own = 0;
-  g_autofree GParamSpec **specs = list_properties("clcscscale", &count);
+  g_autofree GParamSpec **specs = list_properties("clcsctensor", &count);
 
   for (guint i = 0; i < count; i++) {
     GParamSpec *spec = specs[i];
