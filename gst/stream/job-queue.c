@@ -235,7 +235,7 @@ static GstFlowReturn send_oldest(GstClcscJobQueue *queue)
     cancel_all(queue, TRUE);
   else
     lost += drop_all(queue);
-  if (lost > 0 && !is_final(flow))
+  if (lost > 0 && !is_final(flow) && !queue->flushing)
     CALL_BACK(queue, queue->callbacks->note_lost(queue->element, lost, flow));
   return flow;
 }

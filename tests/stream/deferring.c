@@ -339,6 +339,28 @@ GST_START_TEST(a_callback_on_the_helper_may_stop_the_element)
 }
 GST_END_TEST
 
+/* The element copies a frame's metas as it starts on it. */
+static gboolean start_flush(GstBuffer *to, GstCustomMeta *meta, GstBuffer *from, GQuark type, gpointer data,
+                            gpointer rig)
+{
+  faulty_set((Faults){0});
+  return gst_harness_push_event(((Rig *)rig)->harness, gst_event_new_flush_start());
+}
+
+GST_START_TEST(frames_that_a_seek_drops_get_no_warning)
+{
+  g_autoptr(Rig) rig = rig_start_small(KERNELS);
+  GstBuffer *frames[] = {rig_pooled_frame(rig, 0), rig_pooled_frame(rig, 1), rig_pooled_frame(rig, 2)};
+
+  gst_meta_register_custom("StartsFlush", (const char *[]){NULL}, start_flush, rig, NULL);
+  gst_buffer_add_custom_meta(frames[2], "StartsFlush");
+  rig_warm_to_overlap(rig);
+  for (gsize i = 0; i < G_N_ELEMENTS(frames); i++)
+    fail_unless_equals_int(gst_harness_push(rig->harness, frames[i]), i < 2 ? GST_FLOW_OK : GST_FLOW_FLUSHING);
+  fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_WARNING), 0);
+}
+GST_END_TEST
+
 void add_deferring_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, a_stream_that_need_not_overlap_gets_each_frame_in_its_own_call, 0, 5);
@@ -351,6 +373,7 @@ void add_deferring_tests(TCase *tests)
   tcase_add_loop_test(tests, eos_and_errors_stop_the_frames_behind_and_reach_upstream, 0, 6);
   tcase_add_loop_test(tests, a_frame_that_is_lost_gets_a_warning_and_its_flow_is_an_error_at_eos, 0, 2);
   tcase_add_loop_test(tests, a_frame_that_the_helper_cannot_push_is_kept_with_no_buffer_of_upstreams, 0, 4);
+  tcase_add_test(tests, frames_that_a_seek_drops_get_no_warning);
   tcase_add_test(tests, refused_caps_cost_one_frame_and_those_behind_get_new_ones);
   tcase_add_test(tests, a_callback_on_the_helper_may_wait_for_the_source);
   tcase_add_test(tests, a_callback_on_the_helper_may_stop_the_element);
