@@ -40,9 +40,9 @@ element_sources = files(
   'element/converting.c', 'element/cuda.c', 'element/element.c', 'element/enums.c', 'element/hold.c',
   'element/memory-caps.c', 'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/offers.c',
   'element/objects.c', 'element/orientation.c', 'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c',
-  'element/properties.c', 'element/qos.c', 'element/scale-element.c', 'element/sizing.c', 'element/stand-ins.c',
-  'element/streaming.c', 'element/task-pool.c', 'element/tensor-caps.c', 'element/tensor-element.c',
-  'element/tensors.c', 'element/tracer.c',
+  'element/properties.c', 'element/pushing.c', 'element/qos.c', 'element/scale-element.c', 'element/sizing.c',
+  'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tensor-caps.c',
+  'element/tensor-element.c', 'element/tensors.c', 'element/tracer.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm, libdl]
 

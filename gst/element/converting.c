@@ -22,16 +22,6 @@ enum { MAX_CONVERSIONS = 3 };
  * back until this thread returns. */
 typedef enum { POOL_TRY, POOL_WAIT, POOL_AVOID } PoolUse;
 
-GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow)
-{
-  GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD(self);
-
-  GST_OBJECT_LOCK(pad);
-  gboolean flushing = GST_PAD_IS_FLUSHING(pad);
-  GST_OBJECT_UNLOCK(pad);
-  return flushing ? GST_FLOW_FLUSHING : flow;
-}
-
 gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event)
 {
   if (gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), caps_event))
@@ -293,59 +283,12 @@ static GstFlowReturn make_output(GstClcsc *self, GstClcscJob *job, GstBuffer **o
   return flow;
 }
 
-/* A gap must have a time, even if the frame has none. */
-static GstEvent *gap_for(GstClcsc *self, GstBuffer *frame)
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
-  GstClockTime reached =
-      segment->format == GST_FORMAT_TIME && GST_CLOCK_TIME_IS_VALID(segment->position) ? segment->position : 0;
-
-  return gst_event_new_gap(GST_BUFFER_PTS_IS_VALID(frame) ? GST_BUFFER_PTS(frame) : reached,
-                           GST_BUFFER_DURATION(frame));
-}
-
 static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstMiniObject **output)
 {
-  GstClcsc *self = element;
-  g_autoptr(GstBuffer) buffer = NULL;
-  GstFlowReturn flow = make_output(self, job, &buffer);
+  GstBuffer *buffer = NULL;
+  GstFlowReturn flow = make_output(element, job, &buffer);
 
-  if (!buffer || !self->makes_tensors)
-    *output = GST_MINI_OBJECT_CAST(g_steal_pointer(&buffer));
-  else if (job->passes_through)
-    *output = GST_MINI_OBJECT_CAST(gap_for(self, buffer));
-  else
-    *output = GST_MINI_OBJECT_CAST(gst_clcsc_tensors_cut(g_steal_pointer(&buffer), job,
-                                                         GST_VIDEO_FILTER(self)->out_info.size, self->tensor.slots));
-  return flow;
-}
-
-static GstFlowReturn push_buffer(GstClcsc *self, GstBuffer *output)
-{
-  GstBaseTransform *transform = GST_BASE_TRANSFORM(self);
-
-  if (transform->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(output))
-    transform->segment.position =
-        GST_BUFFER_PTS(output) + (GST_BUFFER_DURATION_IS_VALID(output) ? GST_BUFFER_DURATION(output) : 0);
-  gst_clcsc_report_count(&self->report, GST_CLCSC_COUNT_FRAMES, 1);
-  return gst_clcsc_neighbours_push(self, output);
-}
-
-static GstFlowReturn push(gpointer element, GstMiniObject *output)
-{
-  if (GST_IS_BUFFER(output))
-    return push_buffer(element, GST_BUFFER_CAST(output));
-  if (GST_IS_EVENT(output))
-    return gst_clcsc_unless_flushing(element, gst_clcsc_neighbours_push_gap(element, GST_EVENT_CAST(output)));
-  g_autoptr(GstBufferList) list = GST_BUFFER_LIST_CAST(output);
-  GstFlowReturn flow = GST_FLOW_OK;
-
-  /* Each leaves the list first, so that downstream can write to it. */
-  while (flow >= GST_FLOW_OK && gst_buffer_list_length(list) > 0) {
-    GstBuffer *next = gst_buffer_ref(gst_buffer_list_get(list, 0));
-    gst_buffer_list_remove(list, 0, 1);
-    flow = push_buffer(element, next);
-  }
+  *output = buffer ? gst_clcsc_output_of(element, job, buffer) : NULL;
   return flow;
 }
 
@@ -399,7 +342,7 @@ void gst_clcsc_converting_init(GstClcsc *self)
       finish,
       cancel,
       drop,
-      push,
+      gst_clcsc_push,
       settle,
       gst_clcsc_neighbours_can_push,
       gst_clcsc_neighbours_note_kept,

@@ -148,6 +148,11 @@ gboolean gst_clcsc_renegotiate_if_asked(GstClcsc *self);
 /* Takes `buffer` from the sink pad, and sees to it that it leaves the source pad, now or later. */
 GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont);
 
+/* Takes the buffer that a job has given, and returns what gst_clcsc_push() is to take. That is for
+ * GstClcscJobCallbacks. */
+GstMiniObject *gst_clcsc_output_of(GstClcsc *self, const GstClcscJob *job, GstBuffer *buffer);
+GstFlowReturn gst_clcsc_push(gpointer element, GstMiniObject *output);
+
 /* `flow`, or GST_FLOW_FLUSHING if a flush is what caused the failure. */
 GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow);
 

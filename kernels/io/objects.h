@@ -34,7 +34,7 @@ typedef struct {
   Formula chroma[2];            /* to the output; or, if any operations come before the scaler, to the input's luma */
   int left, right, top, bottom; /* of the picture; all zero in a slot that is not used */
   int slot;
-  int unused;
+  int padding; /* to the alignment of a Position */
 } Object;
 
 /* The kernel's table starts with this, and the objects follow. */
