@@ -120,7 +120,8 @@ double tensor_distance(GstBuffer *tensor, const Shape *shape, int slot, const Pi
   placed.direction = (GstVideoOrientationMethod)placement.direction;
   if (!recipe->maps_hdr)
     out.colorimetry.transfer = in->colorimetry.transfer;
-  for (int i = 0; i < 2; i++, placed.nudge = -placed.nudge) {
+  for (int i = 0; i < 2; i++) {
+    placed.nudge = i ? -recipe->nudge : recipe->nudge;
     ends[i] = reference_convert(input, in, &out, &placed);
     if (count_channels(shape) == 1)
       make_grey(ends[i]);
