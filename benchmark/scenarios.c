@@ -102,13 +102,13 @@ static const Scenario staying_on_gpu[] = {
 };
 
 static const Scenario tensors_on_gpu[] = {
-    {"NV12", TENSOR, FULL_HD, WITH(BLOB), .pace = 30, .method = BY_DEFAULT, 640, 640},
+    {"NV12", TENSOR, FULL_HD, WITH(VIDEOCONVERT) | WITH(BLOB), .pace = 30, .method = BY_DEFAULT, 640, 640},
     {"NV12", TENSOR, FULL_HD, WITH(LINK), .method = BY_DEFAULT, 640, 640},
     {"NV12", TENSOR, FULL_HD, WITH(LINK), .method = BY_DEFAULT, 224, 224, .objects = 32},
 };
 
 static const Scenario tensors_on_cpu[] = {
-    {"NV12", TENSOR, FULL_HD, WITH(BLOB), .method = BY_DEFAULT, 640, 640},
+    {"NV12", TENSOR, FULL_HD, WITH(VIDEOCONVERT) | WITH(BLOB), .method = BY_DEFAULT, 640, 640},
     {"NV12", TENSOR, FULL_HD, .method = BY_DEFAULT, 224, 224, .objects = 32},
 };
 
