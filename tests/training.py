@@ -137,7 +137,8 @@ def measure(paths):
     for name, library, properties in rows:
         off = []
         for picture in pictures:
-            margins = " ".join(f"crop-{side}={min(picture.shape[:2]) // 16}" for side in ("left", "right", "top", "bottom"))
+            margin = min(picture.shape[:2]) // 16
+            margins = " ".join(f"crop-{side}={margin}" for side in ("left", "right", "top", "bottom"))
             off.append(differences(picture, properties.format(margins=margins), library(picture)))
         print(f"| {name} | {np.mean(off):.2f} | {np.max(np.array(off)[:, 3:-3, 3:-3]):.2f} | {np.max(off):.2f} |")
 

@@ -121,6 +121,23 @@ GST_START_TEST(the_normalisation_the_crop_and_the_turn_may_change_while_it_plays
 }
 GST_END_TEST
 
+GST_START_TEST(two_fields_are_one_picture_and_so_is_one_alone)
+{
+  static const Shape shape = {36, 24};
+  int rows = __i__ ? 24 : 48;
+  g_autoptr(Rig) rig =
+      start("width=36 height=24", __i__ ? "interlace-mode=alternate" : "interlace-mode=interleaved", NULL);
+  g_autoptr(GstCaps) caps = make_caps("I420", 72, rows, NULL);
+  GstVideoInfo progressive = info_of(caps);
+  g_autoptr(Picture) input = picture_noise(&progressive, 1);
+  g_autoptr(GstBuffer) tensor = gst_harness_push_and_pull(rig->harness, frame_of(input, &progressive, NULL));
+  Placement at = tensor_placement(tensor, 0), wanted = {{0, 0, 72, rows}, {0, 0, 36, 24}, .id = -1};
+
+  fail_unless(memcmp(&at, &wanted, sizeof at) == 0);
+  fail_unless(tensor_distance(tensor, &shape, 0, input, &progressive, &(Recipe){0}) <= FLOAT_TOLERANCE);
+}
+GST_END_TEST
+
 /* A meta could not be passed on, so the text would be lost. */
 GST_START_TEST(upstream_draws_its_overlays_itself)
 {
@@ -146,5 +163,6 @@ void add_tensor_caps_tests(TCase *tests)
   tcase_add_loop_test(tests, the_properties_and_downstream_decide_the_shape, 0, G_N_ELEMENTS(choices));
   tcase_add_loop_test(tests, a_mistake_is_an_error_that_names_it, 0, G_N_ELEMENTS(refusals));
   tcase_add_test(tests, the_normalisation_the_crop_and_the_turn_may_change_while_it_plays);
+  tcase_add_loop_test(tests, two_fields_are_one_picture_and_so_is_one_alone, 0, 2);
   tcase_add_test(tests, upstream_draws_its_overlays_itself);
 }
