@@ -187,22 +187,22 @@ GST_END_TEST
 
 GST_START_TEST(frames_that_overlap_keep_their_order_among_the_gaps)
 {
-  enum { FRAMES = 60, EMPTY_EVERY = 20 };
+  enum { LEAST_FRAMES = 60, MOST_FRAMES = 2000, EMPTY_EVERY = 20 };
   g_autoptr(Rig) rig = start(TENSOR_KERNELS);
-  guint most_behind = 0, tensors = 0;
+  guint most_behind = 0, tensors = 0, frames = 0;
 
   faulty_set(SLOW_DEVICE);
-  for (guint number = 0; number < FRAMES; number++) {
-    gboolean is_empty = number % EMPTY_EVERY == EMPTY_EVERY - 1;
-    push(rig, rig_pooled_frame(rig, number), five, is_empty ? 0 : 3);
+  for (; frames < LEAST_FRAMES || most_behind == 0; frames++) {
+    gboolean is_empty = frames % EMPTY_EVERY == EMPTY_EVERY - 1;
+    fail_unless(frames < MOST_FRAMES, "frames do not overlap");
+    push(rig, rig_pooled_frame(rig, frames), five, is_empty ? 0 : 3);
     tensors += is_empty ? 0 : 2;
     guint behind = tensors - gst_harness_buffers_received(rig->harness);
     fail_unless(!is_empty || behind == 0, "a gap has passed %u tensors", behind);
     most_behind = MAX(most_behind, behind);
   }
   faulty_set((Faults){0});
-  fail_unless(most_behind > 0, "no frames overlapped");
-  for (guint number = 0; number < FRAMES; number++)
+  for (guint number = 0; number < frames; number++)
     expect_objects(rig, number, five, number % EMPTY_EVERY == EMPTY_EVERY - 1 ? 0 : 3);
 }
 GST_END_TEST

@@ -105,8 +105,7 @@ GST_START_TEST(deferred_frames_are_pushed_by_the_caller_unless_the_source_stalls
 }
 GST_END_TEST
 
-/* The device is very slow, so that a busy machine adds no third. */
-GST_START_TEST(overlap_survives_two_hiccups_as_it_begins)
+static gboolean overlaps_after_two_hiccups(void)
 {
   g_autoptr(Rig) rig = rig_start_small(KERNELS);
   guint sent = 0;
@@ -117,8 +116,17 @@ GST_START_TEST(overlap_survives_two_hiccups_as_it_begins)
   for (guint i = 0; i < 4; i++) {
     g_usleep(i < 2 ? 2 * PAUSE : 0);
     rig_push_pooled_frames(rig, sent++, 1);
-    fail_unless(received(rig) < sent);
+    if (received(rig) == sent)
+      return FALSE;
   }
+  return TRUE;
+}
+
+/* A busy machine may add a third, but cannot take one away. So one success shows it. */
+GST_START_TEST(overlap_survives_two_hiccups_as_it_begins)
+{
+  for (guint attempts = 1; !overlaps_after_two_hiccups(); attempts++)
+    fail_unless(attempts < 5);
 }
 GST_END_TEST
 
