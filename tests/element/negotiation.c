@@ -283,10 +283,9 @@ GST_START_TEST(every_property_of_gstreamers_is_ours_too)
     fail_unless(ours, "%s is missing", theirs[i]->name);
     g_autofree char *one = describe_property(ours), *other = describe_property(theirs[i]);
     /* GStreamer's default method skips pixels, and it has no `area`. */
-    if (g_str_equal(ours->name, "method"))
-      fail_unless(g_str_has_prefix(strstr(one, " 0="), strstr(other, " 0=")), "%s lacks some of %s", one, other);
-    else
-      fail_unless_equals_string(one, other);
+    gboolean is_method = g_str_equal(ours->name, "method");
+    g_autofree char *wanted = is_method ? g_strconcat(strstr(other, " 0="), " 10=area", NULL) : g_strdup(other);
+    fail_unless_equals_string(is_method ? strstr(one, " 0=") : one, wanted);
   }
 }
 GST_END_TEST
