@@ -192,23 +192,10 @@ static void find_halving(GstClcscFilter *filter)
   filter->halving[1] = end;
 }
 
-static GstClcscFilter make_by_formula(const GstClcscScaling *scaling, GstClcscFilterRole role)
-{
-  GstClcscDesign design = gst_clcsc_design_for(scaling, role);
-  gint taps = gst_clcsc_formula_of(&design).taps;
-  GstClcscFilter filter = {design.to.start, design.to.length,
-                           GST_ROUND_UP_N(taps, role.axis == HORIZONTAL ? TAP_GROUP : 1),
-                           g_new(gint, (gsize)design.to.length)};
-
-  filter.weights = g_new(gfloat, (gsize)filter.count * (gsize)filter.taps);
-  gst_clcsc_formula_tabulate(&design, filter.count, filter.taps, filter.firsts, filter.weights);
-  return filter;
-}
-
 static GstClcscFilter make_filter(const GstClcscScaling *scaling, GstClcscFilterRole role)
 {
   if (scaling->part == GST_CLCSC_SCALES_OBJECT)
-    return make_by_formula(scaling, role);
+    return gst_clcsc_formula_tabulate(scaling, role);
   g_autoptr(GArray) taps = g_array_sized_new(FALSE, FALSE, sizeof(Tap), 1);
   Draft draft = {taps};
 

@@ -51,17 +51,23 @@ void gst_clcsc_sample_curve(SampledCurve *curve, const GstClcscScaling *scaling)
     curve->at[i] = (gfloat)gst_clcsc_design_curve(&design, i);
 }
 
-void gst_clcsc_formula_tabulate(const GstClcscDesign *design, gint count, gint taps, gint *firsts, gfloat *weights)
+GstClcscFilter gst_clcsc_formula_tabulate(const GstClcscScaling *scaling, GstClcscFilterRole role)
 {
-  Formula formula = gst_clcsc_formula_of(design);
+  GstClcscDesign design = gst_clcsc_design_for(scaling, role);
+  Formula formula = gst_clcsc_formula_of(&design);
+  GstClcscFilter filter = {design.to.start, design.to.length,
+                           GST_ROUND_UP_N(formula.taps, role.axis == HORIZONTAL ? TAP_GROUP : 1),
+                           g_new(gint, (gsize)design.to.length)};
+  gfloat *weights = filter.weights = g_new(gfloat, (gsize)filter.count * (gsize)filter.taps);
   SampledCurve curve;
 
   if (formula.ceiling == 0)
-    gst_clcsc_sample_curve(&curve, design->scaling);
-  for (gint k = 0; k < count; k++) {
+    gst_clcsc_sample_curve(&curve, scaling);
+  for (gint k = 0; k < filter.count; k++) {
     Footprint footprint = footprint_of(&formula, &curve, k);
-    firsts[k] = design->low + footprint.first;
-    for (gint tap = 0; tap < taps; tap++)
+    filter.firsts[k] = design.low + footprint.first;
+    for (gint tap = 0; tap < filter.taps; tap++)
       *weights++ = weight_of_tap(&formula, &curve, &footprint, tap);
   }
+  return filter;
 }

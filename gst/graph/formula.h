@@ -4,6 +4,7 @@
 #pragma once
 
 #include "design.h"
+#include "filter.h"
 #include "kernels/io/objects.h"
 
 /* It is the same wherever the object lies, but for its origin. */
@@ -12,5 +13,5 @@ Formula gst_clcsc_formula_of(const GstClcscDesign *design);
 /* The curve of a method, for the formulas that are no triangles. It needs no geometry. */
 void gst_clcsc_sample_curve(SampledCurve *curve, const GstClcscScaling *scaling);
 
-/* Writes the first input sample of each of `count` output samples, and the weights, which are `taps` apart. */
-void gst_clcsc_formula_tabulate(const GstClcscDesign *design, gint count, gint taps, gint *firsts, gfloat *weights);
+/* The weights that the kernel would work out, as an ordinary filter. */
+GstClcscFilter gst_clcsc_formula_tabulate(const GstClcscScaling *scaling, GstClcscFilterRole role);
