@@ -42,7 +42,7 @@ UNKNOWN = [
     ("gst/stream", f"{OPENCL}|{PADS}|{DECIDING}|GstBaseTransform"),
     ("gst/opencl", f"{PADS}|{DECIDING}"),
     ("gst/cpu", f"{OPENCL}|{PADS}|{DECIDING}"),
-    ("gst/graph", f"{OPENCL}|{PADS}" + r'|#include "kernels/(?!(operations/parameters|io/objects|arithmetic)\.h)'),
+    ("gst/graph", f"{OPENCL}|{PADS}" + r'|#include "kernels/(?!operations/parameters\.h|arithmetic\.h)'),
     ("gst/image", f"{OPENCL}|{PADS}"),
     ("kernels", r"#include <(gst|glib)"),
 ]

@@ -5,7 +5,10 @@
 
 #include "design.h"
 #include "filter.h"
-#include "kernels/io/objects.h"
+
+/* The kernels lay these out, in kernels/io/objects.h. */
+typedef struct Formula Formula;
+typedef struct SampledCurve SampledCurve;
 
 /* It is the same wherever the object lies, but for its origin. */
 Formula gst_clcsc_formula_of(const GstClcscDesign *design);

@@ -20,7 +20,7 @@ typedef int64_t Position __attribute__((aligned(8)));
 
 /* A scaling filter as the few numbers that its weights follow from: see operations/formula.h. Samples count from the
  * object's first, after the turn. */
-typedef struct {
+typedef struct Formula {
   Position start, step; /* the place of the first output sample, and the way from each to the next */
   Position reach;
   float inverse_reach;
@@ -38,7 +38,7 @@ typedef struct {
 } Object;
 
 /* The kernel's table starts with this, and the objects follow. */
-typedef struct {
+typedef struct SampledCurve {
   float at[CURVE_VALUES];
 } SampledCurve;
 
