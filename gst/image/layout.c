@@ -203,11 +203,12 @@ const GstClcscLayout *gst_clcsc_layout_of(const GstVideoFormatInfo *format)
 {
   static GMutex lock;
   static GHashTable *known;
-  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+  const GstClcscTensorFormat *tensor = gst_clcsc_tensor_format_of(format);
   GstClcscLayout layout;
 
-  if (gst_clcsc_tensor_format_of(format))
-    return &gst_clcsc_tensor_format_of(format)->layout;
+  if (tensor)
+    return &tensor->layout;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
   if (!known)
     known = g_hash_table_new(NULL, NULL);
   if (!g_hash_table_contains(known, format))
