@@ -131,10 +131,9 @@ static void choose_allocator(GstQuery *query, GstBufferPool *pool, GstAllocator 
 static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
 {
   GstClcsc *self = GST_CLCSC(transform);
-  /* Skips GstVideoFilter, which would propose a pool of its own. */
-  GstBaseTransformClass *base = g_type_class_peek(GST_TYPE_BASE_TRANSFORM);
 
-  if (!base->propose_allocation(transform, decided, query) || !self->engine)
+  /* Skips GstVideoFilter, which would propose a pool of its own. */
+  if (!gst_clcsc_plain_transform()->propose_allocation(transform, decided, query) || !self->engine)
     return FALSE;
   if (decided)
     return propose_for_conversion(self, query, gst_clcsc_engine_allocator(self->engine));

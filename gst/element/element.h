@@ -107,6 +107,12 @@ static inline GstBaseTransformClass *gst_clcsc_inherited(void)
   return g_type_class_peek(GST_TYPE_VIDEO_FILTER);
 }
 
+/* The one below that, which knows nothing of video. */
+static inline GstBaseTransformClass *gst_clcsc_plain_transform(void)
+{
+  return g_type_class_peek(GST_TYPE_BASE_TRANSFORM);
+}
+
 /* A reference to the properties' present values, as they apply to `buffer`, which may be NULL. */
 GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer);
 

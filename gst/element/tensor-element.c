@@ -22,12 +22,6 @@
 G_DEFINE_TYPE(GstClcscTensor, gst_clcsc_tensor, GST_TYPE_CLCSC_SCALE)
 GST_ELEMENT_REGISTER_DEFINE(clcsctensor, "clcsctensor", GST_RANK_NONE, GST_TYPE_CLCSC_TENSOR)
 
-/* GstVideoFilter would take the output for video. */
-static GstBaseTransformClass *plain_transform(void)
-{
-  return g_type_class_peek(GST_TYPE_BASE_TRANSFORM);
-}
-
 static gboolean start(GstBaseTransform *transform)
 {
   GstClcsc *self = GST_CLCSC(transform);
@@ -85,7 +79,9 @@ static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
 
   /* So upstream's answer never depends on downstream's. */
   self->hold.guess = GST_CLCSC_GUESS_NONE;
-  return plain_transform()->decide_allocation(transform, query);
+
+  /* GstVideoFilter would take the output for video. */
+  return gst_clcsc_plain_transform()->decide_allocation(transform, query);
 }
 
 static void gst_clcsc_tensor_init(GstClcscTensor *self)
@@ -114,5 +110,5 @@ static void gst_clcsc_tensor_class_init(GstClcscTensorClass *klass)
   transform->decide_allocation = decide_allocation;
 
   /* It keeps only the metas that say nothing of video. */
-  transform->transform_meta = plain_transform()->transform_meta;
+  transform->transform_meta = gst_clcsc_plain_transform()->transform_meta;
 }
