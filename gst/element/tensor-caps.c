@@ -2,7 +2,6 @@
 #include "tensor-caps.h"
 
 #include "image/error.h"
-#include "image/video-info.h"
 #include "sizing.h"
 #include <math.h>
 
@@ -38,10 +37,9 @@ static gboolean parse_dimensions(const char *text, gint dimensions[RANK])
   guint count = g_strv_length(parts);
 
   for (guint i = 0; i < MAX(count, RANK); i++) {
-    guint64 length = 1;
-    /* Some versions fill the list up with zeros. */
-    if (i < count &&
-        !g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, i < 2, i < RANK ? G_MAXINT : 1, &length, NULL))
+    /* Some versions fill the list up with zeros, but a picture has at least two dimensions. */
+    guint64 least = i < 2 ? 1 : 0, most = i < RANK ? G_MAXINT : 1, length = 1;
+    if (i < count && !g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, least, most, &length, NULL))
       return FALSE;
     if (i < RANK)
       dimensions[i] = (gint)MAX(length, 1);
@@ -122,16 +120,25 @@ static char *spell_dimensions(const GstClcscTensorShape *shape, GstCaps *input, 
   return g_strdup_printf("%d:%d:%d:%d", dimensions[0], dimensions[1], dimensions[2], dimensions[3]);
 }
 
+/* If none fits it is the first, so that setting those caps reports the contradiction. */
+static guint take_first_that_fits(GstClcscTensorShape *shape, const GstCaps *offers)
+{
+  for (guint i = 0; i < gst_caps_get_size(offers); i++) {
+    GstClcscTensorShape tried = *shape;
+    if (take_fields(&tried, gst_caps_get_structure(offers, i), NULL)) {
+      *shape = tried;
+      return i;
+    }
+  }
+  return 0;
+}
+
 GstCaps *gst_clcsc_tensor_caps_choose(GstCaps *input, GstCaps *offers, const GstClcscTensorShape *properties,
                                       const GstClcscOptions *options)
 {
   g_autoptr(GstCaps) each = gst_caps_normalize(gst_caps_ref(offers));
   GstClcscTensorShape shape = *properties;
-  guint index = 0;
-
-  for (; index < gst_caps_get_size(each) && !take_fields(&shape, gst_caps_get_structure(each, index), NULL); index++)
-    shape = *properties;
-  GstCaps *chosen = gst_caps_copy_nth(each, index % gst_caps_get_size(each));
+  GstCaps *chosen = gst_caps_copy_nth(each, take_first_that_fits(&shape, each));
   GstStructure *fields = gst_caps_get_structure(chosen, 0);
   g_autofree char *dimensions = spell_dimensions(&shape, input, options);
   GstClcscDataType type = shape.data_type == GST_CLCSC_TYPE_AUTO ? GST_CLCSC_FLOAT32 : shape.data_type;
