@@ -7,7 +7,7 @@
 #include "support/tensor-rig.h"
 #include <dlfcn.h>
 
-enum { WIDTH = 134, HEIGHT = 70, BATCH = 2, FIRST_ID = 100 };
+enum { WIDTH = 134, HEIGHT = 70, BATCH = 2 };
 
 static const Shape shape = {21, 17, .is_normalised = TRUE};
 static const GstVideoRectangle five[] = {

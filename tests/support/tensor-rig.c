@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tensor-rig.h"
 
-#include "faulty.h"
-
-enum { FIRST_ID = 100, MOST_OBJECTS = 64 };
+enum { MOST_OBJECTS = 64 };
 
 void rig_set_tensor_caps(Rig *rig, GstCaps *in, const char *taken)
 {

@@ -8,7 +8,9 @@
 /* Takes the input's caps. Downstream takes `taken`, or with NULL any tensor. */
 void rig_set_tensor_caps(Rig *rig, GstCaps *in, const char *taken);
 
-/* Returns the frame. The boxes' ids count from 100. */
+enum { FIRST_ID = 100 };
+
+/* Returns the frame. The boxes' ids count from FIRST_ID. */
 GstBuffer *frame_mark(GstBuffer *frame, const GstVideoRectangle *boxes, int count);
 
 /* Tensors of noise, checked value by value. */
