@@ -71,13 +71,32 @@ class Examples(InScratchFolder):
         save_detector(self.folder / "white.onnx")
         return self.folder / "white.onnx"
 
+    def print_for_each_tensor(self, path, expression):
+        """Returns the lines. The expression has the example's own functions, and the `tensor` that they make."""
+        script = f"from inference_frames import *\nfor tensor, _ in tensors({str(path)!r}): print({expression})"
+        result = run(sys.executable, "-B", "-c", script, folder=SOURCES)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stdout.splitlines()
+
+    def test_inference_frames_are_letterboxed(self):
+        pixels = "[np.rint(255 * tensor[0, :, i, i]).astype(int) for i in (0, 320)]"
+        lines = self.print_for_each_tensor(self.make_clip(), f"tensor.shape, 'corner', *{pixels}")
+        self.assertEqual(len(lines), 5)
+        self.assertIn("(1, 3, 640, 640) corner [114 114 114]", lines[-1])
+        self.assertTrue(is_near([int(n) for n in re.findall(r"\d+", lines[-1])[-3:]], PURPLE), lines[-1])
+
     def test_a_detector_finds_nothing_in_the_borders(self):
         result = run(SOURCES / "inference_frames.py", self.make_clip(), self.make_detector())
         self.assertEqual((result.returncode, result.stdout), (0, ""), result.stderr)
 
     def test_a_detectors_box_lands_on_its_object_in_a_turned_and_letterboxed_clip(self):
         white = (200, 100, 400, 160)  # in the stored 1280x720 frame
-        for cosine, sine in ((1, 0), (0, 1), (-1, 0), (0, -1)):
+        for cosine, sine, upright in (
+            (1, 0, (100, 190, 200, 80)),
+            (0, 1, (370, 100, 80, 200)),
+            (-1, 0, (340, 370, 200, 80)),
+            (0, -1, (190, 340, 80, 200)),
+        ):
             path = self.folder / f"{cosine}{sine}.mp4"
             text = (
                 "videotestsrc pattern=white num-buffers=2 ! video/x-raw,format=I420,width=400,height=160"
@@ -93,6 +112,12 @@ class Examples(InScratchFolder):
             self.assertEqual(len(numbers), 8, result.stdout)
             for got, wanted in zip(numbers, white + white):
                 self.assertAlmostEqual(got, wanted, delta=2, msg=result.stdout)
+
+            # A wrong turn that the meta reports faithfully would map back too.
+            model = f"cv2.dnn.readNetFromONNX({str(self.make_detector())!r})"
+            box = self.print_for_each_tensor(path, f"*next(detect({model}, tensor))[2]")[-1]
+            for got, wanted in zip(box.split(), upright, strict=True):
+                self.assertAlmostEqual(float(got), wanted, delta=4, msg=box)
 
     def test_a_video_is_converted_to_a_picture(self):
         for video, frames in (([], 1000), ([self.make_clip()], 5)):
