@@ -57,6 +57,7 @@ typedef struct {
   gboolean maps_hdr;       /* from PQ to BT.709 */
   gboolean repeats_chroma; /* with chroma-mode=none */
   gboolean without_device; /* clcsc then converts in C */
+  gboolean prefers_c;      /* clcsc converts in C by choice, as it does for objects on a CPU device */
   int threads;             /* for that, and for the peers on the CPU */
   gboolean cold;           /* live, with empty caches: what is measured is the longest gap */
   gboolean to_cuda;        /* the output is in CUDA memory */

@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmark.h"
 
-/* With a CPU as the device, objects are converted in C unless that is forbidden. So the default stands for them. */
 static char *describe_tensor_converter(const Scenario *scenario)
 {
   Shape shape = scenario_shape(scenario);
   g_autofree char *properties = shape_properties(&shape);
+  g_autofree char *regions = scenario->objects
+                                 ? g_strdup_printf("regions=objects batch-size=%d crop-to-fit=true", scenario->objects)
+                                 : g_strdup("");
 
-  if (scenario->objects)
-    return g_strdup_printf("clcsctensor %s regions=objects batch-size=%d crop-to-fit=true n-threads=%d", properties,
-                           scenario->objects, scenario->threads);
-  return g_strdup_printf("clcsctensor %s fallback=%d n-threads=%d", properties, scenario->without_device,
-                         scenario->threads);
+  return g_strdup_printf("clcsctensor %s %s fallback=%d n-threads=%d", properties, regions,
+                         scenario->without_device || scenario->prefers_c, scenario->threads);
 }
 
 static char *describe_converter(const Scenario *scenario, Contender contender)

@@ -109,7 +109,7 @@ static const Scenario tensors_on_gpu[] = {
 
 static const Scenario tensors_on_cpu[] = {
     {"NV12", TENSOR, FULL_HD, WITH(VIDEOCONVERT) | WITH(BLOB), .method = BY_DEFAULT, 640, 640},
-    {"NV12", TENSOR, FULL_HD, .method = BY_DEFAULT, 224, 224, .objects = 32},
+    {"NV12", TENSOR, FULL_HD, .method = BY_DEFAULT, 224, 224, .objects = 32, .prefers_c = TRUE},
 };
 
 static const Scenario cold[] = {
