@@ -27,10 +27,9 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
   case DECODER_ALONE:
     return g_strdup("identity");
   case VIDEOCONVERT:
+  case BLOB:
     return g_strdup_printf("%svideoconvert%s n-threads=%d", scenario->turns ? "videoflip video-direction=90r ! " : "",
                            scaling, scenario->threads);
-  case BLOB:
-    return g_strdup("videoconvertscale n-threads=1");
   case LIBYUV:
   case LIBYUV_SINGLE:
   case LIBYUV_BILINEAR:

@@ -241,9 +241,11 @@ gboolean measure_pipelines(const Scenario *scenario, Contender contender, double
    * copy depends on the input's, and it is the converter, not the sink, that has to map fd memory. */
   if (contender == HARNESS && own.input == INPUT_DECODER)
     own.out = own.in;
-  /* Only clcsc makes tensors. The others stop at the picture that a program would make them from. */
-  if (scenario_makes_tensors(scenario) && contender != CLCSC)
+  /* Only clcsc makes tensors. The others stop at the picture that a program would make them from, on one thread. */
+  if (scenario_makes_tensors(scenario) && contender != CLCSC) {
     own.out = "RGB";
+    own.threads = 1;
+  }
   if (contender == HARNESS && own.input == INPUT_MEMFD)
     own.input = INPUT_FOREIGN;
   for (int i = 0; i < count; i++)
