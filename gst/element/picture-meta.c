@@ -39,7 +39,7 @@ void gst_clcsc_picture_meta_register(void)
   gst_meta_register_custom(PICTURE_META, tags, transform, NULL, NULL);
 }
 
-/* Without tags, it follows the tensor through a model, to whoever maps the results back. */
+/* It has no tags, so that the elements which follow may pass it on to whoever maps the results back. */
 void gst_clcsc_tensor_meta_register(void)
 {
   static const char *tags[] = {NULL};
