@@ -9,6 +9,10 @@
 
 #if HAS_TURN
 #include "entry/turn.cl"
+#elif HAS_DEINTERLACE
+#include "lanes/lanes.h"
+
+#include "entry/deinterlace.cl"
 #else
 
 #include "operations/pass.cl"

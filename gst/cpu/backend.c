@@ -48,41 +48,90 @@ GstAllocator *gst_clcsc_cpu_allocator(GstClcscCpu *cpu)
   return cpu->runner.allocator;
 }
 
-/* A format that has no layout is unpacked once for them all. */
-static gboolean scale_objects(GstClcscCpu *cpu, GstClcscTask task, gint count, const GArray *objects, GError **error)
+/* Runs `count` passes into a new frame, which the caller clears in any case. */
+static gboolean run_into_new_frame(GstClcscCpu *cpu, GstClcscTask task, gint count, GstClcscFrame *frame,
+                                   GError **error)
 {
-  GstClcscFrame unpacked = {0};
-  gboolean done = TRUE;
+  task.out = frame;
+  return gst_clcsc_frame_allocate(frame, &task.pass[count - 1].out, cpu->runner.allocator, error) &&
+         gst_clcsc_run_passes(&cpu->runner, &cpu->kept[task.pass - cpu->graph->passes.at], task, count, error);
+}
 
-  if (task.pass->operation == GST_CLCSC_OP_UNPACK) {
-    done = gst_clcsc_frame_allocate(&unpacked, &task.pass->out, cpu->runner.allocator, error) &&
-           gst_clcsc_run_passes(&cpu->runner, cpu->kept,
-                                (GstClcscTask){task.pass, task.pool, task.threads, task.in, &unpacked}, 1, error);
-    task.in = &unpacked;
-    task.pass++;
-    count--;
+/* The passes that come before those for objects run once for them all. */
+static gboolean scale_objects(GstClcscCpu *cpu, GstClcscTask task, const GstClcscPass *end, GError **error)
+{
+  GstClcscFrame prepared = {0};
+  gboolean done = TRUE;
+  gint before = 0;
+
+  while (!gst_clcsc_pass_scales_objects(&task.pass[before]))
+    before++;
+  if (before > 0) {
+    done = run_into_new_frame(cpu, task, before, &prepared, error);
+    task.in = &prepared;
   }
-  for (; done && count > 0; count--, task.pass++)
-    done = gst_clcsc_scale_objects(&cpu->runner, &task, objects, error);
-  gst_clcsc_frame_clear(&unpacked);
+  for (task.pass += before; done && task.pass < end; task.pass++)
+    done = gst_clcsc_scale_objects(&cpu->runner, &task, task.job->objects, error);
+  gst_clcsc_frame_clear(&prepared);
   return done;
 }
 
-gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcscPassRange passes,
-                           const GArray *objects, const GstClcscFrame *in, const GstClcscFrame *out, GError **error)
+static gboolean store_frame(GstClcscCpu *cpu, GstClcscTask task, gint count, GstClcscStoredFrame *stored,
+                            GError **error)
 {
-  GstClcscTask task = {&graph->passes.at[passes.first], graph->options->task_pool,
-                       gst_clcsc_thread_count_get(&cpu->thread_count, graph->options), in, out};
+  GstClcscFrame in;
+
+  if (stored->in_c.buffer)
+    return TRUE;
+  task.in = &in;
+  gboolean done = gst_clcsc_stored_frame_describe(stored, &in, error) && gst_clcsc_frame_map(&in, error) &&
+                  run_into_new_frame(cpu, task, count, &stored->in_c, error);
+  gst_clcsc_frame_clear(&in);
+  if (!done)
+    gst_clcsc_frame_clear(&stored->in_c);
+  return done;
+}
+
+/* Takes the task past the passes that store frames, which only those go through that have not yet. */
+static gboolean store_frames(GstClcscCpu *cpu, GstClcscTask *task, GError **error)
+{
+  GstClcscStoredFrame *const *frames = task->job->fields.frames;
+  gint count = gst_clcsc_count_storing_passes(&cpu->graph->passes);
+
+  for (gint i = 0; i < FIELDS_READ; i++)
+    if (!store_frame(cpu, *task, count, frames[i], error))
+      return FALSE;
+  task->pass += count;
+  task->in = &frames[OWN_FIELD]->in_c;
+  return TRUE;
+}
+
+static gboolean run_task(GstClcscCpu *cpu, GstClcscTask task, const GstClcscPass *end, GError **error)
+{
+  if (!task.in && !store_frames(cpu, &task, error))
+    return FALSE;
+  if (gst_clcsc_pass_scales_objects(end - 1))
+    return scale_objects(cpu, task, end, error);
+  return gst_clcsc_run_passes(&cpu->runner, &cpu->kept[task.pass - cpu->graph->passes.at], task,
+                              (gint)(end - task.pass), error);
+}
+
+gboolean gst_clcsc_cpu_run(GstClcscCpu *cpu, const GstClcscGraph *graph, GstClcscPassRange passes,
+                           const GstClcscJob *job, const GstClcscFrame *in, const GstClcscFrame *out, GError **error)
+{
+  GstClcscTask task = {&graph->passes.at[passes.first],
+                       graph->options->task_pool,
+                       gst_clcsc_thread_count_get(&cpu->thread_count, graph->options),
+                       in,
+                       out,
+                       job};
   GstClockTime started = gst_util_get_timestamp();
-  gint count = passes.end - passes.first;
 
   if (graph != cpu->graph) {
     forget_graph(cpu);
     cpu->graph = gst_clcsc_graph_ref(graph);
   }
-  gboolean done = gst_clcsc_pass_scales_objects(&graph->passes.at[passes.end - 1])
-                      ? scale_objects(cpu, task, count, objects, error)
-                      : gst_clcsc_run_passes(&cpu->runner, &cpu->kept[passes.first], task, count, error);
+  gboolean done = run_task(cpu, task, &graph->passes.at[passes.end], error);
   gst_clcsc_thread_count_note_frame(&cpu->thread_count, graph->options, &graph->passes.at[0].in.info,
                                     gst_util_get_timestamp() - started);
   return done;

@@ -2,7 +2,7 @@
 /* What every kind of pass on the CPU is given, and how its rows are shared among threads. */
 #pragma once
 
-#include "graph/pass.h"
+#include "graph/job.h"
 #include "loops/loops.h"
 #include "workers.h"
 
@@ -18,6 +18,7 @@ typedef struct {
   GstTaskPool *pool; /* the application's, or NULL */
   guint threads;
   const GstClcscFrame *in, *out;
+  const GstClcscJob *job; /* for what comes with each frame, such as objects or fields; NULL if the passes need none */
 } GstClcscTask;
 
 /* One of `count` equal parts of a field, with that field's rows of each plane. */

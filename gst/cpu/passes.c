@@ -2,6 +2,7 @@
 #include "passes.h"
 
 #include "allocator.h"
+#include "deinterlace.h"
 #include "fixed-point.h"
 #include "packing.h"
 #include "rows/chain.h"
@@ -45,6 +46,9 @@ static gboolean run_pass(GstClcscRunner *runner, GstClcscKept *kept, const GstCl
     return gst_clcsc_repack(runner, task, error);
   case GST_CLCSC_OP_VIDEO_CONVERTER:
     return gst_clcsc_video_converter_run(&kept->video_converter, runner, task, error);
+  case GST_CLCSC_OP_DEINTERLACE:
+    gst_clcsc_deinterlace_frame(runner, task);
+    return TRUE;
   case GST_CLCSC_OP_TURN:
     gst_clcsc_turn_frame(runner, task);
     return TRUE;
@@ -71,7 +75,8 @@ gboolean gst_clcsc_run_passes(GstClcscRunner *runner, GstClcscKept *kept, GstClc
       gst_clcsc_frame_crop(&cropped, &pass->in.layout, pass->skipped[HORIZONTAL], pass->skipped[VERTICAL]);
     done = (is_last || gst_clcsc_frame_allocate(&written, &pass->out, runner->allocator, error)) &&
            run_pass(runner, &kept[i],
-                    &(GstClcscTask){pass, task.pool, task.threads, &cropped, is_last ? task.out : &written}, error);
+                    &(GstClcscTask){pass, task.pool, task.threads, &cropped, is_last ? task.out : &written, task.job},
+                    error);
     gst_clcsc_frame_clear(&read);
     read = written;
     written = (GstClcscFrame){0};

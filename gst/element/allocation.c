@@ -2,6 +2,8 @@
 /* The pools that frames come from, upstream and for output. */
 #include "element.h"
 
+#include "field-caps.h"
+
 static guint pool_size(GstBufferPool *pool)
 {
   g_autoptr(GstStructure) config = gst_buffer_pool_get_config(pool);
@@ -12,12 +14,12 @@ static guint pool_size(GstBufferPool *pool)
 }
 
 /* Without a context, upstream is left to a pool of its own. */
-static gboolean propose_cuda_pool(GstClcsc *self, GstQuery *query, GstCaps *caps)
+static gboolean propose_cuda_pool(GstClcsc *self, GstQuery *query, GstCaps *caps, guint least)
 {
-  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda_pool_new(self, GST_PAD_SINK, caps, self->max_in_flight);
+  g_autoptr(GstBufferPool) pool = gst_clcsc_cuda_pool_new(self, GST_PAD_SINK, caps, least);
 
   if (pool)
-    gst_query_add_allocation_pool(query, pool, pool_size(pool), self->max_in_flight, 0);
+    gst_query_add_allocation_pool(query, pool, pool_size(pool), least, 0);
   return TRUE;
 }
 
@@ -32,17 +34,20 @@ static gboolean propose_pool(GstClcsc *self, GstQuery *query, GstAllocator *allo
   gst_query_parse_allocation(query, &caps, &needs_pool);
   if (!caps || !gst_video_info_from_caps(&info, caps))
     return FALSE;
+  g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
+  guint least =
+      self->max_in_flight + (gst_clcsc_caps_may_deinterlace(caps, options) ? gst_clcsc_history_count_held(&info) : 0);
   if (gst_clcsc_caps_memory(caps) == GST_CLCSC_MEMORY_KIND_CUDA)
-    return propose_cuda_pool(self, query, caps);
+    return propose_cuda_pool(self, query, caps, least);
   if (needs_pool) {
     pool = gst_video_buffer_pool_new();
     GstStructure *config = gst_buffer_pool_get_config(pool);
-    gst_buffer_pool_config_set_params(config, caps, (guint)info.size, self->max_in_flight, 0);
+    gst_buffer_pool_config_set_params(config, caps, (guint)info.size, least, 0);
     gst_buffer_pool_config_set_allocator(config, allocator, &params);
     if (!gst_buffer_pool_set_config(pool, config))
       return FALSE;
   }
-  gst_query_add_allocation_pool(query, pool, (guint)info.size, self->max_in_flight, 0);
+  gst_query_add_allocation_pool(query, pool, (guint)info.size, least, 0);
   gst_query_add_allocation_param(query, allocator, &params);
   return TRUE;
 }

@@ -63,21 +63,20 @@ static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
-  return self->can_convert
-             ? !self->moves_memory && gst_clcsc_is_passthrough(&filter->in_info, &filter->out_info, options)
-             : !gst_clcsc_options_force_conversion(options);
+  return self->can_convert ? !self->moves_memory && !self->deinterlacing.active &&
+                                 gst_clcsc_is_passthrough(&filter->in_info, &filter->out_info, options)
+                           : !gst_clcsc_options_force_conversion(options);
 }
 
-/* Whether the two cut as much from each axis, and start on the same row if the caps name a field order. */
-static gboolean crops_alike(GstClcsc *self, const GstClcscOptions *a, const GstClcscOptions *b)
+/* Whether the two cut as much from each axis. */
+static gboolean crops_alike(const GstClcscOptions *a, const GstClcscOptions *b)
 {
   GstClcscSides one = gst_clcsc_crop_sides(a), other = gst_clcsc_crop_sides(b);
 
   for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
     if (one.first[axis] - other.first[axis] != other.last[axis] - one.last[axis])
       return FALSE;
-  return GST_VIDEO_INFO_FIELD_ORDER(&GST_VIDEO_FILTER(self)->in_info) == GST_VIDEO_FIELD_ORDER_UNKNOWN ||
-         (one.first[VERTICAL] == other.first[VERTICAL] && a->direction == b->direction);
+  return TRUE;
 }
 
 static gboolean needs_other_tensor(GstClcsc *self, GstCaps *in, const GstClcscOptions *options)
@@ -99,17 +98,26 @@ static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
   if (!old || !self->offers.caps)
     return FALSE;
   if (gst_clcsc_turn_of(options->direction).transposes != gst_clcsc_turn_of(old->direction).transposes ||
-      options->hdr_tone_mapping != old->hdr_tone_mapping ||
-      g_strcmp0(options->input_colorimetry, old->input_colorimetry) != 0)
+      options->hdr_tone_mapping != old->hdr_tone_mapping || options->deinterlace != old->deinterlace ||
+      options->fields != old->fields || g_strcmp0(options->input_colorimetry, old->input_colorimetry) != 0)
     return TRUE;
-  if (crops_alike(self, options, old))
+
+  /* Much else bears on whether fields are scaled, and on their order. A controller changes neither. */
+  if (crops_alike(options, old) &&
+      (!GST_VIDEO_INFO_IS_INTERLACED(&self->deinterlacing.stream) || (options->animated && old->animated)))
     return FALSE;
   g_autoptr(GstCaps) in = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
   if (self->makes_tensors)
     return in && needs_other_tensor(self, in, options);
   g_autoptr(GstCaps) chosen = in ? gst_clcsc_caps_choose(in, &self->offers, options) : NULL;
-  return chosen && gst_video_info_from_caps(&wanted, chosen) &&
-         (wanted.width != out->width || wanted.height != out->height || gst_clcsc_field_orders_differ(&wanted, out));
+  if (!chosen || !gst_video_info_from_caps(&wanted, chosen))
+    return FALSE;
+
+  /* A zoom that passes through the input's own size goes on deinterlacing. */
+  gboolean scan_differs =
+      wanted.interlace_mode != out->interlace_mode && !(options->animated && self->deinterlacing.active);
+  return wanted.width != out->width || wanted.height != out->height || scan_differs ||
+         gst_clcsc_field_orders_differ(&wanted, out);
 }
 
 gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
@@ -165,7 +173,7 @@ gboolean gst_clcsc_moves_memory(GstClcsc *self, const GstCaps *in_caps, const Gs
          gst_clcsc_layout_of(out.finfo) && !gst_clcsc_engine_works_in_host_memory(self->engine);
 }
 
-static gboolean read_caps(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
+static gboolean read_caps(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GstClcscOutlook *outlook, GError **error)
 {
   GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
   g_autoptr(GstCaps) relabelled = gst_clcsc_caps_relabel(in_caps, self->in_use, error);
@@ -179,6 +187,7 @@ static gboolean read_caps(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
                           "The caps are incomplete, or a frame would pass GStreamer's limit of 4 GiB: %s to %s", from,
                           to);
   }
+  outlook->stored = gst_clcsc_deinterlacing_configure(self, in_caps, out_caps);
   if (!self->makes_tensors)
     return TRUE;
   gst_clcsc_tensor_ignore_fields(in);
@@ -188,8 +197,9 @@ static gboolean read_caps(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
 static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
   const GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
+  GstClcscOutlook outlook = {0};
 
-  if (!read_caps(self, in_caps, out_caps, error))
+  if (!read_caps(self, in_caps, out_caps, &outlook, error))
     return FALSE;
   GST_OBJECT_LOCK(self);
   self->most_boxes = self->makes_tensors ? gst_clcsc_tensors_most_boxes(out, self->tensor.slots) : 0;
@@ -206,13 +216,19 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
     g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(in_caps, 0));
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
                           "Frames with the caps features %s can only pass through, and so cannot be turned, "
-                          "cropped, relabelled or laid over a background",
+                          "cropped, deinterlaced, relabelled or laid over a background",
                           features);
   }
   if (!passthrough && !gst_clcsc_cuda_prepare(self, in_caps, out_caps, error))
     return FALSE;
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
-  return gst_clcsc_engine_configure(self->engine, in, out, self->in_use, passthrough, error);
+  outlook.passes_through = passthrough;
+  if (!gst_clcsc_engine_configure(self->engine, in, out, self->in_use, outlook, error))
+    return FALSE;
+  GST_OBJECT_LOCK(self);
+  gst_object_replace((GstObject **)&self->frame_allocator, GST_OBJECT(gst_clcsc_engine_allocator(self->engine)));
+  GST_OBJECT_UNLOCK(self);
+  return TRUE;
 }
 
 gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCaps *out_caps)

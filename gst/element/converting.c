@@ -11,6 +11,7 @@
 #include "element.h"
 
 #include "cpu/allocator.h"
+#include "field-stamps.h"
 #include "objects.h"
 #include "picture-meta.h"
 #include "tensors.h"
@@ -82,7 +83,7 @@ static void swap_field_flags(GstBuffer *output, const GstVideoInfo *info)
 
 /* Other memory may be written again as soon as the push has returned. That breaks GStreamer's rules, but works with
  * any plain transform. */
-static gboolean outlasts_its_push(GstBuffer *buffer)
+gboolean gst_clcsc_outlasts_its_push(GstBuffer *buffer)
 {
   for (guint i = 0; !buffer->pool && i < gst_buffer_n_memory(buffer); i++)
     if (!gst_clcsc_memory_block(gst_buffer_peek_memory(buffer, i)))
@@ -130,13 +131,16 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
   if (flow != GST_FLOW_OK)
     return flow;
   gst_clcsc_inherited()->copy_metadata(GST_BASE_TRANSFORM(self), job->input, output);
+  if (gst_clcsc_job_deinterlaces(job))
+    gst_clcsc_stamp_field(output, &job->fields, self->deinterlacing.all_fields);
   if (job->geometry.swaps_fields)
     swap_field_flags(output, &filter->out_info);
   if (self->resizes && !self->makes_tensors)
     gst_clcsc_picture_meta_add(output, &job->geometry, job->options->direction);
   job->bytes_to_spare = gst_clcsc_timing_begin_submit(&self->timing, MAX(filter->in_info.size, filter->out_info.size));
   job->may_overlap = !job->live && self->max_in_flight > 1 && gst_clcsc_timing_favours_overlap(&self->timing);
-  job->wants_own_input = job->may_overlap && !outlasts_its_push(job->input);
+  job->wants_own_input =
+      job->may_overlap && !gst_clcsc_job_deinterlaces(job) && !gst_clcsc_outlasts_its_push(job->input);
   gboolean submitted = gst_clcsc_engine_submit(self->engine, job, output, error);
   gst_clcsc_timing_end_submit(&self->timing);
   return submitted ? GST_FLOW_OK : GST_FLOW_ERROR;
@@ -155,13 +159,13 @@ static void try_start(gpointer element, GstClcscJob *job)
   GstClcsc *self = element;
 
   if (!gst_clcsc_neighbours_want_renegotiation(self) && !gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)) &&
-      gst_clcsc_adjust(self, options_for(self, job)))
+      gst_clcsc_adjust(self, options_for(self, job)) && gst_clcsc_deinterlacing_fit_job(self, job))
     submit(self, job, POOL_TRY, NULL);
 }
 
 static gboolean may_defer(gpointer element, const GstClcscJob *job)
 {
-  return !job->live && outlasts_its_push(job->input) && !gst_clcsc_neighbours_may_change(element);
+  return !job->live && gst_clcsc_outlasts_its_push(job->input) && !gst_clcsc_neighbours_may_change(element);
 }
 
 static gboolean configure_for_present_caps(GstClcsc *self)
@@ -183,6 +187,16 @@ static gboolean configure_for_present_caps(GstClcsc *self)
   return GST_VIDEO_FILTER(self)->negotiated;
 }
 
+void gst_clcsc_catch_up(GstClcsc *self, GstClcscOptions *options)
+{
+  g_autoptr(GstClcscOptions) updated = g_atomic_rc_box_acquire(options);
+
+  gst_clcsc_update_picked_lengths(self, &updated);
+  gst_clcsc_use_options(self, updated);
+  if (gst_clcsc_renegotiate_if_asked(self) && !GST_VIDEO_FILTER(self)->negotiated)
+    configure_for_present_caps(self);
+}
+
 /* Unless it `must_negotiate`, a frame that downstream has no new caps for keeps the old. */
 static GstFlowReturn start(gpointer element, GstClcscJob *job)
 {
@@ -198,7 +212,8 @@ static GstFlowReturn start(gpointer element, GstClcscJob *job)
   if (!GST_VIDEO_FILTER(self)->negotiated && !configure_for_present_caps(self))
     return gst_clcsc_unless_flushing(self, GST_FLOW_NOT_NEGOTIATED);
 
-  job->passes_through = gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self));
+  job->is_skipped = !gst_clcsc_deinterlacing_fit_job(self, job);
+  job->passes_through = job->is_skipped || gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self));
   PoolUse use = refused || gst_clcsc_neighbours_are_in_push(self) ? POOL_AVOID : POOL_WAIT;
   GstFlowReturn flow = job->passes_through ? GST_FLOW_OK : submit(self, job, use, &error);
   if (error) {
@@ -219,6 +234,7 @@ static void drop(gpointer element, GstClcscJob *job)
   GST_LOG_OBJECT(element, "frame %u: input released", job->number);
   cancel(element, job);
   gst_buffer_unref(job->input);
+  gst_clcsc_fields_clear(&job->fields);
   g_clear_pointer(&job->options, gst_clcsc_options_unref);
   g_clear_pointer(&job->boxes, g_array_unref);
   g_clear_pointer(&job->objects, g_array_unref);
@@ -288,12 +304,15 @@ static GstFlowReturn finish(gpointer element, GstClcscJob *job, GstMiniObject **
   GstBuffer *buffer = NULL;
   GstFlowReturn flow = make_output(element, job, &buffer);
 
+  if (job->is_skipped)
+    gst_clear_buffer(&buffer);
   *output = buffer ? gst_clcsc_output_of(element, job, buffer) : NULL;
   return flow;
 }
 
 /* Takes `buffer`, and `boxes`, which may be NULL. */
-static GstFlowReturn add_job(GstClcsc *self, GstBuffer *buffer, GArray *boxes, gboolean discont)
+static GstFlowReturn add_job(GstClcsc *self, GstBuffer *buffer, const GstClcscFields *fields, GArray *boxes,
+                             gboolean discont)
 {
   GstClcscJob *job = g_new(GstClcscJob, 1);
 
@@ -303,12 +322,17 @@ static GstFlowReturn add_job(GstClcsc *self, GstBuffer *buffer, GArray *boxes, g
                        .discont = discont,
                        .live = self->upstream_is_live,
                        .must_negotiate = gst_clcsc_neighbours_want_renegotiation(self),
+                       .fields = gst_clcsc_fields_copy(fields),
                        .boxes = boxes};
   GST_LOG_OBJECT(self, "frame %u: received %" GST_PTR_FORMAT, job->number, (gpointer)buffer);
-  return gst_clcsc_job_queue_add(self->jobs, job, self->max_in_flight);
+  if (!self->is_being_removed)
+    return gst_clcsc_job_queue_add(self->jobs, job, self->max_in_flight);
+  gst_clcsc_job_queue_leave(self->jobs, job);
+  return GST_FLOW_OK;
 }
 
-static GstFlowReturn add_jobs_for_objects(GstClcsc *self, GstBuffer *buffer, gboolean discont)
+static GstFlowReturn add_jobs_for_objects(GstClcsc *self, GstBuffer *buffer, const GstClcscFields *fields,
+                                          gboolean discont)
 {
   g_autoptr(GArray) boxes = gst_clcsc_boxes_of(buffer);
   GstFlowReturn flow = GST_FLOW_OK;
@@ -319,18 +343,18 @@ static GstFlowReturn add_jobs_for_objects(GstClcsc *self, GstBuffer *buffer, gbo
   for (; flow == GST_FLOW_OK && boxes->len > most; discont = FALSE) {
     GArray *some = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(GstClcscBox)), boxes->data, most);
     g_array_remove_range(boxes, 0, most);
-    flow = add_job(self, gst_buffer_ref(buffer), some, discont);
+    flow = add_job(self, gst_buffer_ref(buffer), fields, some, discont);
   }
   if (flow == GST_FLOW_OK)
-    return add_job(self, buffer, g_steal_pointer(&boxes), discont);
+    return add_job(self, buffer, fields, g_steal_pointer(&boxes), discont);
   gst_buffer_unref(buffer);
   return flow;
 }
 
-GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont)
+GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, const GstClcscFields *fields, gboolean discont)
 {
-  return self->tensor.regions == GST_CLCSC_REGIONS_OBJECTS ? add_jobs_for_objects(self, buffer, discont)
-                                                           : add_job(self, buffer, NULL, discont);
+  return self->tensor.regions == GST_CLCSC_REGIONS_OBJECTS ? add_jobs_for_objects(self, buffer, fields, discont)
+                                                           : add_job(self, buffer, fields, NULL, discont);
 }
 
 void gst_clcsc_converting_init(GstClcsc *self)

@@ -56,6 +56,11 @@ static gboolean stop(GstBaseTransform *transform)
 
   gst_clcsc_job_queue_flush(self->jobs);
   gst_clcsc_hold_reset(&self->hold);
+  gst_clcsc_history_clear(&self->history, NULL);
+  GST_OBJECT_LOCK(self);
+  self->deinterlacing = (GstClcscDeinterlacing){0};
+  g_autoptr(GstAllocator) allocator G_GNUC_UNUSED = g_steal_pointer(&self->frame_allocator);
+  GST_OBJECT_UNLOCK(self);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
   gst_clcsc_cuda_release_context(self);
   gst_clear_caps(&self->offers.caps);
@@ -83,6 +88,8 @@ static void finalize(GObject *object)
   g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   g_clear_pointer(&self->in_use, gst_clcsc_options_unref);
   gst_clear_caps(&self->offers.caps);
+  g_clear_pointer(&self->fed_options, gst_clcsc_options_unref);
+  gst_clear_caps(&self->orientation.caps);
   gst_clear_object(&self->cuda_context);
   g_free(self->orientation.stream_id);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
@@ -94,7 +101,7 @@ static void gst_clcsc_init(GstClcsc *self)
   gst_clcsc_report_init(&self->report, GST_ELEMENT(self));
   gst_clcsc_streaming_init(self);
   gst_clcsc_converting_init(self);
-  gst_clcsc_neighbours_init(self);
+  gst_clcsc_removal_init(self);
 }
 
 static void gst_clcsc_class_init(GstClcscClass *klass)
@@ -118,7 +125,7 @@ static void gst_clcsc_class_init(GstClcscClass *klass)
   gst_clcsc_properties_install(G_OBJECT_CLASS(klass));
   gst_clcsc_offers_class_init(klass);
   gst_clcsc_streaming_class_init(klass);
-  gst_clcsc_neighbours_class_init(klass);
+  gst_clcsc_removal_class_init(klass);
   gst_clcsc_allocation_class_init(klass);
   gst_clcsc_metas_class_init(klass);
 }

@@ -8,6 +8,7 @@
 #include "opencl/device/device.h"
 #include "qos.h"
 #include "stream/engine.h"
+#include "stream/history.h"
 #include "stream/job-queue.h"
 #include <gst/video/gstvideofilter.h>
 
@@ -29,10 +30,18 @@ typedef struct {
   char *stream_id;
   GstVideoOrientationMethod global, of_stream;
   gboolean stream_has_tag;
-  gboolean only_passes_through, interlaced; /* as the caps say; either may stand in the way of a turn */
-  gboolean sent_tag;                        /* downstream has had a tag with an orientation */
-  gboolean rewrites;                        /* and is told that the picture is upright */
+  GstCaps *caps; /* their memory or their fields may stand in the way of a turn; NULL until there are some */
+  GstClcscDeinterlace deinterlace; /* the property, when that was last considered */
+  gboolean sent_tag;               /* downstream has had a tag with an orientation */
+  gboolean rewrites;               /* and is told that the picture is upright */
 } GstClcscOrientation;
+
+/* What the present caps say of deinterlacing. */
+typedef struct {
+  gboolean active, all_fields;
+  GstClockTime delay;  /* 0 unless it is active */
+  GstVideoInfo stream; /* the input as it comes. While it is active, GstVideoFilter's describes progressive frames */
+} GstClcscDeinterlacing;
 
 /* What it takes to get the last frames out of an element that the application removes. */
 typedef struct {
@@ -62,8 +71,10 @@ struct _GstClcsc {
   guint upstream_x, upstream_y; /* the corner of that job's crop meta */
   GstVideoOrientationMethod tagged_direction, auto_direction; /* what the tags say, and what `auto` can do about it */
   GstClcscQos qos;
-  guint most_boxes;        /* for one job, with the present caps */
-  GstObject *cuda_context; /* or NULL */
+  guint most_boxes;                    /* for one job, with the present caps */
+  GstObject *cuda_context;             /* or NULL */
+  GstClcscDeinterlacing deinterlacing; /* written and read as `geometry` is */
+  GstAllocator *frame_allocator;       /* the engine's best for the present caps, or NULL */
 
   /* The streaming thread's. */
   guint max_in_flight, frames_received;
@@ -71,6 +82,9 @@ struct _GstClcsc {
   gboolean asked_upstream, upstream_is_live;
   GstClcscOrientation orientation;
   GstClcscHold hold;
+  GstClcscHistory history;
+  GstClcscOptions *fed_options; /* the latest when the last buffer came, or NULL */
+  gboolean is_being_removed;    /* so that jobs are made by a thread which must not push them */
 
   /* These belong to the thread whose turn it is in `jobs`, or to the streaming thread once it has drained them. */
   GstClcscTiming timing;
@@ -138,6 +152,9 @@ gboolean gst_clcsc_set_caps(GstBaseTransform *transform, GstCaps *in_caps, GstCa
 /* Whether downstream takes anything that the input `caps` can become. */
 gboolean gst_clcsc_downstream_takes(GstClcsc *self, GstCaps *caps);
 
+/* The same for what they become when they are deinterlaced. */
+gboolean gst_clcsc_downstream_takes_deinterlaced(GstClcsc *self, GstCaps *caps);
+
 /* The output caps for the input `caps` if they were negotiated now, or NULL, and whether frames would pass through.
  * For tensors it is NULL: upstream's memory does not depend on them. */
 GstCaps *gst_clcsc_guess_caps(GstClcsc *self, GstCaps *caps, gboolean *passthrough);
@@ -151,8 +168,37 @@ gboolean gst_clcsc_negotiate(GstClcsc *self, GstEvent *caps_event);
 /* The same for the present input caps, if downstream has asked for that. */
 gboolean gst_clcsc_renegotiate_if_asked(GstClcsc *self);
 
+/* Applies `options`, and negotiates if that or downstream calls for it. Nothing may be in flight. A failure is left for
+ * the next job to find. */
+void gst_clcsc_catch_up(GstClcsc *self, GstClcscOptions *options);
+
 /* Takes `buffer` from the sink pad, and sees to it that it leaves the source pad, now or later. */
-GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, gboolean discont);
+GstFlowReturn gst_clcsc_feed(GstClcsc *self, GstBuffer *buffer);
+
+/* Does that to the fields which wait for their neighbours. If it `ends_run`, later ones are not mixed with them. */
+GstFlowReturn gst_clcsc_feed_waiting_fields(GstClcsc *self, gboolean ends_run);
+
+/* Drops them instead. The tags behind them are held. */
+void gst_clcsc_feeding_flush(GstClcsc *self);
+
+/* Takes `buffer`, and adds the job for it, or for the `fields` that it is the middle of. Those may be all zero. */
+GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, const GstClcscFields *fields, gboolean discont);
+
+/* Whether a buffer's memory stays as it is when the call that brought it has returned. */
+gboolean gst_clcsc_outlasts_its_push(GstBuffer *buffer);
+
+/* For any thread. */
+GstClcscDeinterlacing gst_clcsc_deinterlacing_now(GstClcsc *self);
+gboolean gst_clcsc_deinterlacing_answer_latency(GstClcsc *self, GstQuery *query);
+
+/* Decides for these caps, once GstVideoFilter has the input's. Returns the size of the frames that will be stored. */
+GstClcscStoredSize gst_clcsc_deinterlacing_configure(GstClcsc *self, const GstCaps *in_caps, const GstCaps *out_caps);
+
+gboolean gst_clcsc_field_makes_frame(const GstClcscFields *fields, const GstClcscDeinterlacing *deinterlacing);
+
+/* The caps may have changed since a job was made. This gives it fields or takes them, and is FALSE if it is to be
+ * skipped. */
+gboolean gst_clcsc_deinterlacing_fit_job(GstClcsc *self, GstClcscJob *job);
 
 /* Takes the buffer that a job has given, and returns what gst_clcsc_push() is to take. That is for
  * GstClcscJobCallbacks. */
@@ -169,6 +215,11 @@ gboolean gst_clcsc_neighbours_are_in_push(GstClcsc *self);
 gboolean gst_clcsc_neighbours_want_renegotiation(GstClcsc *self);
 GstFlowReturn gst_clcsc_neighbours_push(GstClcsc *self, GstBuffer *output);
 GstFlowReturn gst_clcsc_neighbours_push_gap(GstClcsc *self, GstEvent *gap);
+
+gboolean gst_clcsc_neighbours_pipeline_plays(GstClcsc *self);
+
+/* `reason` goes on from "because downstream". */
+void gst_clcsc_neighbours_warn_of_loss(GstClcsc *self, guint count, const char *reason);
 
 /* For GstClcscJobCallbacks. */
 gboolean gst_clcsc_neighbours_can_push(gpointer element);
@@ -198,7 +249,7 @@ gboolean gst_clcsc_orientation_follows_tags(GstClcsc *self);
 
 /* Returns whether it is another stream than the last. */
 gboolean gst_clcsc_orientation_start_stream(GstClcsc *self, GstEvent *event);
-void gst_clcsc_orientation_note_caps(GstClcsc *self, const GstCaps *caps);
+void gst_clcsc_orientation_note_caps(GstClcsc *self, GstCaps *caps);
 void gst_clcsc_orientation_note_tags(GstClcsc *self, GstEvent *event);
 
 /* Takes a tag event that has been noted, and returns the one for downstream. */
@@ -206,6 +257,9 @@ GstEvent *gst_clcsc_orientation_rewrite_tags(GstClcsc *self, GstEvent *event);
 
 /* Sends the tags again if the element has begun or ceased to follow them. */
 void gst_clcsc_orientation_follow_property(GstClcsc *self);
+
+/* A quarter turn of interlaced frames may have become possible, or ceased to be. */
+void gst_clcsc_orientation_follow_deinterlacing(GstClcsc *self);
 
 /* Takes a navigation event from downstream, and returns it with upstream's coordinates. */
 GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event);
@@ -224,7 +278,7 @@ void gst_clcsc_streaming_class_init(GstClcscClass *klass);
 void gst_clcsc_streaming_init(GstClcsc *self);
 void gst_clcsc_streaming_start(GstClcsc *self);
 void gst_clcsc_converting_init(GstClcsc *self);
-void gst_clcsc_neighbours_class_init(GstClcscClass *klass);
-void gst_clcsc_neighbours_init(GstClcsc *self);
+void gst_clcsc_removal_class_init(GstClcscClass *klass);
+void gst_clcsc_removal_init(GstClcsc *self);
 void gst_clcsc_allocation_class_init(GstClcscClass *klass);
 void gst_clcsc_metas_class_init(GstClcscClass *klass);

@@ -13,6 +13,27 @@ static const GEnumValue device_types[] = {
     {0},
 };
 
+static const GEnumValue deinterlace_modes[] = {
+    {GST_CLCSC_DEINTERLACE_AUTO, "Where downstream needs it, or the picture is scaled vertically or turned", "auto"},
+    {GST_CLCSC_DEINTERLACE_ALWAYS, "Whatever the caps and the flags say", "always"},
+    {GST_CLCSC_DEINTERLACE_NEVER, "Never", "never"},
+    {0},
+};
+
+static const GEnumValue field_choices[] = {
+    {GST_CLCSC_FIELDS_AUTO, "The first, unless downstream asks for twice the frame rate", "auto"},
+    {GST_CLCSC_FIELDS_FIRST, "A frame for each frame", "first"},
+    {GST_CLCSC_FIELDS_ALL, "A frame for each field", "all"},
+    {0},
+};
+
+static const GEnumValue field_orders[] = {
+    {GST_CLCSC_ORDER_AUTO, "As the caps and the flags say", "auto"},
+    {GST_CLCSC_ORDER_TOP_FIRST, "The top field is first", "top-first"},
+    {GST_CLCSC_ORDER_BOTTOM_FIRST, "The bottom field is first", "bottom-first"},
+    {0},
+};
+
 #define DEFINE_ENUM(name, Name, values)                                                                                \
   GType gst_clcsc_##name##_get_type(void)                                                                              \
   {                                                                                                                    \
@@ -24,6 +45,9 @@ static const GEnumValue device_types[] = {
 
 DEFINE_ENUM(device_type, DeviceType, device_types)
 DEFINE_ENUM(method, Method, gst_clcsc_methods)
+DEFINE_ENUM(deinterlace, Deinterlace, deinterlace_modes)
+DEFINE_ENUM(field_choice, FieldChoice, field_choices)
+DEFINE_ENUM(field_order, FieldOrder, field_orders)
 DEFINE_ENUM(tensor_layout, TensorLayout, gst_clcsc_tensor_layouts)
 DEFINE_ENUM(channels, Channels, gst_clcsc_channel_orders)
 DEFINE_ENUM(data_type, DataType, gst_clcsc_data_types)

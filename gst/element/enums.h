@@ -6,6 +6,9 @@
 
 GType gst_clcsc_device_type_get_type(void);
 GType gst_clcsc_method_get_type(void);
+GType gst_clcsc_deinterlace_get_type(void);
+GType gst_clcsc_field_choice_get_type(void);
+GType gst_clcsc_field_order_get_type(void);
 GType gst_clcsc_tensor_layout_get_type(void);
 GType gst_clcsc_channels_get_type(void);
 GType gst_clcsc_data_type_get_type(void);

@@ -2,6 +2,7 @@
 #include "negotiation.h"
 
 #include "colour-caps.h"
+#include "field-caps.h"
 #include "graph/graph.h"
 #include "sizing.h"
 
@@ -183,8 +184,9 @@ gboolean gst_clcsc_caps_pass_through(GstCaps *input, const GstCaps *output, cons
   g_autoptr(GstCaps) relabelled = gst_clcsc_caps_relabel(input, options, NULL);
   GstVideoInfo in, out;
 
-  return relabelled && gst_clcsc_video_info_from_caps(&in, relabelled) &&
-         gst_clcsc_video_info_from_caps(&out, output) && gst_clcsc_is_passthrough(&in, &out, options);
+  return relabelled && !gst_clcsc_caps_deinterlace(input, output, options) &&
+         gst_clcsc_video_info_from_caps(&in, relabelled) && gst_clcsc_video_info_from_caps(&out, output) &&
+         gst_clcsc_is_passthrough(&in, &out, options);
 }
 
 /* NULL if no offer has that kind of memory. The choice is made as if the input were there already. */
@@ -212,7 +214,7 @@ static GstCaps *choose_in_memory(GstCaps *input, const GstClcscOffers *offers, G
   return chosen;
 }
 
-GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options)
+static GstCaps *choose_memory(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options)
 {
   GstClcscMemoryKind own = gst_clcsc_caps_memory(input);
   g_autoptr(GstCaps) staying = choose_in_memory(input, offers, own, options);
@@ -224,4 +226,40 @@ GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, con
   if (chosen || staying)
     return chosen ? chosen : g_steal_pointer(&staying);
   return choose_in_memory(input, offers, gst_clcsc_caps_memory(offers->caps), options);
+}
+
+/* NULL if no offer has the input's interlace mode and frame rate. */
+static GstCaps *choose_with_same_scan(GstCaps *input, GstClcscOffers offers, const GstClcscOptions *options)
+{
+  g_autoptr(GstCaps) fitting = gst_clcsc_caps_with_scan_of(offers.caps, input);
+
+  offers.caps = fitting;
+  return gst_caps_is_empty(fitting) ? NULL : choose_memory(input, &offers, options);
+}
+
+/* Whether the fields would be scaled vertically, or turned by a quarter, on their way to the caps that were `chosen`.
+ */
+static gboolean spoils_fields(GstCaps *input, const GstCaps *chosen, GstCaps *offers, GstClcscOptions options)
+{
+  GstVideoInfo in, out;
+
+  if (!gst_clcsc_video_info_from_caps(&in, input) || !gst_clcsc_video_info_from_caps(&out, chosen))
+    return FALSE;
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    options.picks_size[axis] = gst_clcsc_caps_leave_length_open(offers, chosen, axis);
+  GstClcscGeometry geometry = gst_clcsc_geometry_expected(&in, &out, &options);
+  return geometry.turn.transposes || geometry.source.h != geometry.target.h;
+}
+
+GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options)
+{
+  gboolean may = gst_clcsc_caps_may_deinterlace(input, options),
+           must = options->deinterlace == GST_CLCSC_DEINTERLACE_ALWAYS;
+  g_autoptr(GstCaps) plain = may && must ? NULL : choose_with_same_scan(input, *offers, options);
+
+  if (!may || (plain && !spoils_fields(input, plain, offers->caps, *options)))
+    return g_steal_pointer(&plain);
+  g_autoptr(GstCaps) progressive = gst_clcsc_caps_deinterlaced(input, offers->caps, options);
+  GstCaps *chosen = choose_with_same_scan(progressive, *offers, options);
+  return chosen ? chosen : g_steal_pointer(&plain);
 }

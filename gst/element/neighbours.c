@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Frames in flight while the application changes the pipeline around the element.
- *
- * A transform holds no frame between calls. So applications take one out as soon as the pad before or after it is idle,
- * and unlink and stop it in any order. Deferred frames have to be through by the end of that.
- */
+/* Frames in flight while the application changes the pipeline around the element: whether it may be about to, and how
+ * they still leave when it has. */
+
 #include "element.h"
 
-static gboolean pipeline_plays(GstClcsc *self)
+gboolean gst_clcsc_neighbours_pipeline_plays(GstClcsc *self)
 {
   g_autoptr(GstObject) top = gst_object_ref(self);
 
@@ -100,7 +98,7 @@ void gst_clcsc_neighbours_note_kept(gpointer element)
   gst_pad_mark_reconfigure(GST_BASE_TRANSFORM_SRC_PAD(element));
 }
 
-static void warn_of_loss(GstClcsc *self, guint count, const char *reason)
+void gst_clcsc_neighbours_warn_of_loss(GstClcsc *self, guint count, const char *reason)
 {
   GST_ELEMENT_WARNING(self, STREAM, FAILED, ("Frames in flight are lost (%u), because downstream %s.", count, reason),
                       (NULL));
@@ -110,11 +108,11 @@ static void warn_of_loss(GstClcsc *self, guint count, const char *reason)
 void gst_clcsc_neighbours_note_lost(gpointer element, guint count, GstFlowReturn flow)
 {
   if (flow == GST_FLOW_NOT_NEGOTIATED)
-    warn_of_loss(element, count, "refused their caps");
+    gst_clcsc_neighbours_warn_of_loss(element, count, "refused their caps");
   else if (flow == GST_FLOW_NOT_LINKED)
-    warn_of_loss(element, count, "is not linked");
-  else if (pipeline_plays(element))
-    warn_of_loss(element, count, "has stopped");
+    gst_clcsc_neighbours_warn_of_loss(element, count, "is not linked");
+  else if (gst_clcsc_neighbours_pipeline_plays(element))
+    gst_clcsc_neighbours_warn_of_loss(element, count, "has stopped");
 }
 
 /* A plain transform would have handed the frame to that element already. */
@@ -141,7 +139,7 @@ static void send_stragglers(GstClcsc *self, GstFlowReturn flow)
     lost += flow < GST_FLOW_OK;
   }
   if (lost > 0 && flow != GST_FLOW_EOS)
-    warn_of_loss(self, lost, "refused them");
+    gst_clcsc_neighbours_warn_of_loss(self, lost, "refused them");
 }
 
 GstFlowReturn gst_clcsc_neighbours_push(GstClcsc *self, GstBuffer *output)
@@ -175,51 +173,4 @@ GstFlowReturn gst_clcsc_neighbours_push_gap(GstClcsc *self, GstEvent *gap)
     return GST_FLOW_OK;
   }
   return gst_pad_push_event(pad, gap) || gst_pad_is_linked(pad) ? GST_FLOW_OK : GST_FLOW_NOT_LINKED;
-}
-
-static void drain_for_good(GstClcsc *self)
-{
-  g_atomic_int_inc(&self->removal.drains);
-  guint left = gst_clcsc_job_queue_drain_within_limit(self->jobs);
-  g_atomic_int_add(&self->removal.drains, -1);
-  if (left > 0)
-    warn_of_loss(self, left, "did not take them in time");
-}
-
-/* While the source pad is linked, the frames can still leave later. They do if it is blocked, or in a push. */
-static void on_unlinked(GstPad *pad, GstPad *peer, gpointer element)
-{
-  GstClcsc *self = element;
-  GstPad *source = GST_BASE_TRANSFORM_SRC_PAD(self);
-
-  /* One that is not active may be in the course of being freed. */
-  if (pad == source)
-    g_weak_ref_set(&self->removal.former_peer, gst_pad_is_active(peer) ? peer : NULL);
-  /* In this order, because an element that is being freed has lost its sink pad. */
-  if (!pipeline_plays(self) || gst_pad_is_linked(GST_BASE_TRANSFORM_SINK_PAD(self)))
-    return;
-  if (!gst_pad_is_linked(source))
-    drain_for_good(self);
-  else if (!gst_pad_is_blocked(source) && !gst_clcsc_job_queue_has_turn(self->jobs))
-    gst_clcsc_job_queue_drain_within_limit(self->jobs);
-}
-
-static GstStateChangeReturn change_state(GstElement *element, GstStateChange transition)
-{
-  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY && pipeline_plays(GST_CLCSC(element)))
-    drain_for_good(GST_CLCSC(element));
-  return GST_ELEMENT_CLASS(gst_clcsc_inherited())->change_state(element, transition);
-}
-
-/* Unlike a pad's unlink function, the signal comes with no lock held. */
-void gst_clcsc_neighbours_init(GstClcsc *self)
-{
-  g_weak_ref_init(&self->removal.former_peer, NULL);
-  g_signal_connect_object(GST_BASE_TRANSFORM_SINK_PAD(self), "unlinked", G_CALLBACK(on_unlinked), self, 0);
-  g_signal_connect_object(GST_BASE_TRANSFORM_SRC_PAD(self), "unlinked", G_CALLBACK(on_unlinked), self, 0);
-}
-
-void gst_clcsc_neighbours_class_init(GstClcscClass *klass)
-{
-  GST_ELEMENT_CLASS(klass)->change_state = change_state;
 }

@@ -2,6 +2,7 @@
 /* What the element offers its neighbours, and what it makes of downstream's offers. */
 #include "element.h"
 
+#include "field-caps.h"
 #include "sizing.h"
 
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
@@ -10,6 +11,7 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
 
   GST_OBJECT_LOCK(self);
   const GstClcscOptions *options = &self->properties.options;
+  g_autoptr(GstCaps) scanned = gst_clcsc_caps_across_deinterlacer(caps, direction, options);
   gboolean must_convert = self->keeps_colour ? gst_clcsc_options_turn_or_cut(options)
                                              : options->hdr_tone_mapping || gst_clcsc_options_force_conversion(options);
   GST_OBJECT_UNLOCK(self);
@@ -18,10 +20,10 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
   gboolean hides_cuda =
       direction == GST_PAD_SRC && !must_convert && gst_clcsc_caps_name_feature(caps, "memory:GLMemory");
   g_autoptr(GstCaps) reachable =
-      gst_clcsc_caps_reachable(caps, (GstClcscChanges){.colour = !self->keeps_colour,
-                                                       .size = self->resizes,
-                                                       .field_order = self->resizes && !options->stands_in,
-                                                       .to_cuda = !hides_cuda});
+      gst_clcsc_caps_reachable(scanned, (GstClcscChanges){.colour = !self->keeps_colour,
+                                                          .size = self->resizes,
+                                                          .field_order = self->resizes && !options->stands_in,
+                                                          .to_cuda = !hides_cuda});
 
   /* A decoder that has the choice must not be offered memory that could only pass through. */
   if (must_convert && direction == GST_PAD_SRC)
@@ -45,6 +47,14 @@ gboolean gst_clcsc_downstream_takes(GstClcsc *self, GstCaps *caps)
   g_autoptr(GstCaps) offers = ask_downstream(self, caps);
 
   return !gst_caps_is_empty(offers);
+}
+
+gboolean gst_clcsc_downstream_takes_deinterlaced(GstClcsc *self, GstCaps *caps)
+{
+  g_autoptr(GstCaps) offers = ask_downstream(self, caps),
+                     progressive = gst_caps_from_string("video/x-raw(ANY), interlace-mode=progressive");
+
+  return gst_caps_can_intersect(offers, progressive);
 }
 
 /* The offers themselves do not show this: they have been cut down to the features that we can give. */
@@ -110,6 +120,8 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection directi
     self->offers.consumer = gst_clcsc_consumer_find(transform->srcpad);
   GstCaps *chosen = gst_clcsc_caps_choose(caps, &self->offers, self->in_use);
 
+  if (!chosen)
+    return gst_caps_new_empty();
   gboolean picks[2];
   for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
     picks[axis] = !self->in_use->stands_in && gst_clcsc_caps_leave_length_open(offers, chosen, axis);

@@ -14,12 +14,35 @@ gboolean gst_clcsc_orientation_follows_tags(GstClcsc *self)
   return follows;
 }
 
+static GstClcscDeinterlace read_deinterlace(GstClcsc *self)
+{
+  GST_OBJECT_LOCK(self);
+  GstClcscDeinterlace deinterlace = self->properties.options.deinterlace;
+  GST_OBJECT_UNLOCK(self);
+  return deinterlace;
+}
+
+static gboolean turns_fields(GstClcsc *self, GstVideoOrientationMethod direction)
+{
+  return gst_clcsc_turn_of(direction).transposes && self->orientation.caps &&
+         gst_clcsc_caps_are_interlaced(self->orientation.caps) && !self->makes_tensors;
+}
+
+static gboolean can_turn(GstClcsc *self, GstVideoOrientationMethod direction)
+{
+  g_autoptr(GstCaps) caps = self->orientation.caps ? gst_caps_ref(self->orientation.caps) : NULL;
+
+  self->orientation.deinterlace = read_deinterlace(self);
+  if (caps && !gst_clcsc_caps_can_convert(caps))
+    return FALSE;
+  return !turns_fields(self, direction) || gst_clcsc_downstream_takes_deinterlaced(self, caps);
+}
+
 static void apply(GstClcsc *self)
 {
   const GstClcscOrientation *tags = &self->orientation;
   GstVideoOrientationMethod direction = tags->stream_has_tag ? tags->of_stream : tags->global;
-  gboolean cannot_turn = tags->only_passes_through || (tags->interlaced && gst_clcsc_turn_of(direction).transposes);
-  GstVideoOrientationMethod possible = cannot_turn ? GST_VIDEO_ORIENTATION_IDENTITY : direction;
+  GstVideoOrientationMethod possible = can_turn(self, direction) ? direction : GST_VIDEO_ORIENTATION_IDENTITY;
 
   GST_OBJECT_LOCK(self);
   if (direction != self->tagged_direction || possible != self->auto_direction)
@@ -32,6 +55,7 @@ static void apply(GstClcsc *self)
 void gst_clcsc_orientation_reset(GstClcsc *self)
 {
   g_free(self->orientation.stream_id);
+  gst_clear_caps(&self->orientation.caps);
   self->orientation = (GstClcscOrientation){0};
   apply(self);
 }
@@ -46,17 +70,22 @@ gboolean gst_clcsc_orientation_start_stream(GstClcsc *self, GstEvent *event)
     return FALSE;
   /* Caps that stay the same need not come again. */
   g_free(known->stream_id);
-  *known = (GstClcscOrientation){g_strdup(id), .only_passes_through = known->only_passes_through,
-                                 .interlaced = known->interlaced};
+  *known = (GstClcscOrientation){g_strdup(id), .caps = known->caps};
   apply(self);
   return TRUE;
 }
 
-void gst_clcsc_orientation_note_caps(GstClcsc *self, const GstCaps *caps)
+void gst_clcsc_orientation_note_caps(GstClcsc *self, GstCaps *caps)
 {
-  self->orientation.only_passes_through = !gst_clcsc_caps_can_convert(caps);
-  self->orientation.interlaced = gst_clcsc_caps_are_interlaced(caps) && !self->makes_tensors;
+  gst_caps_replace(&self->orientation.caps, caps);
   apply(self);
+}
+
+void gst_clcsc_orientation_follow_deinterlacing(GstClcsc *self)
+{
+  if (turns_fields(self, self->tagged_direction) && (self->orientation.deinterlace != read_deinterlace(self) ||
+                                                     gst_pad_needs_reconfigure(GST_BASE_TRANSFORM_SRC_PAD(self))))
+    apply(self);
 }
 
 void gst_clcsc_orientation_note_tags(GstClcsc *self, GstEvent *event)

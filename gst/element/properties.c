@@ -27,7 +27,7 @@ enum {
   PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK,
   /* Those that clcscscale adds. */
   PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
-  PROP_CROP_TO_FIT,
+  PROP_CROP_TO_FIT, PROP_DEINTERLACE, PROP_FIELDS, PROP_FIELD_ORDER,
   /* Those that clcsctensor adds. */
   PROP_WIDTH, PROP_HEIGHT, PROP_LAYOUT, PROP_CHANNELS, PROP_DATA_TYPE, PROP_REGIONS, PROP_BATCH_SIZE, PROP_MEAN,
   PROP_STD,
@@ -186,11 +186,12 @@ static void write_defaults(GstClcscProperties *properties, guint first, guint la
 void gst_clcsc_properties_init(GstClcscProperties *properties)
 {
   write_defaults(properties, PROP_DEVICE_TYPE, PROP_HDR_PEAK);
+  properties->options.deinterlace = GST_CLCSC_DEINTERLACE_NEVER;
 }
 
 void gst_clcsc_properties_init_for_scaler(GstClcscProperties *properties)
 {
-  write_defaults(properties, PROP_BORDER_COLOR, PROP_CROP_TO_FIT);
+  write_defaults(properties, PROP_BORDER_COLOR, PROP_FIELD_ORDER);
 }
 
 void gst_clcsc_properties_init_for_tensors(GstClcscProperties *properties)
@@ -292,6 +293,15 @@ void gst_clcsc_properties_install_for_scaler(GObjectClass *klass)
           "Pixels to cut from the bottom" CROP_SIDES, 0, G_MAXINT, 0, ANIMATED);
   INSTALL(CROP_TO_FIT, options.crop_to_fit, boolean, "crop-to-fit", "Crop to fit",
           "Keep the display aspect ratio by cutting from two sides, instead of adding borders", FALSE, ANY_TIME);
+  INSTALL(DEINTERLACE, options.deinterlace, enum, "deinterlace", "Deinterlace", "When to make progressive frames",
+          gst_clcsc_deinterlace_get_type(), GST_CLCSC_DEINTERLACE_AUTO, ANY_TIME);
+  INSTALL(FIELDS, options.fields, enum, "fields", "Fields", "Which fields each become a frame, when deinterlacing",
+          gst_clcsc_field_choice_get_type(), GST_CLCSC_FIELDS_AUTO, ANY_TIME);
+  INSTALL(FIELD_ORDER, options.field_order, enum, "field-order", "Field order",
+          "Which field of a frame is the earlier, when deinterlacing", gst_clcsc_field_order_get_type(),
+          GST_CLCSC_ORDER_AUTO, ANY_TIME);
+  for (guint id = PROP_DEINTERLACE; id <= PROP_FIELD_ORDER; id++)
+    gst_type_mark_as_plugin_api(specs[id]->value_type, 0);
 }
 
 static GParamSpec *list_spec(const char *name, const char *nick, const char *blurb)

@@ -2,6 +2,7 @@
 /* What leaves the source pad for a finished job: a frame, some tensors, or a gap. */
 #include "element.h"
 
+#include "field-stamps.h"
 #include "tensors.h"
 
 GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow)
@@ -15,14 +16,18 @@ GstFlowReturn gst_clcsc_unless_flushing(GstClcsc *self, GstFlowReturn flow)
 }
 
 /* A gap must have a time, even if the frame has none. */
-static GstEvent *gap_for(GstClcsc *self, GstBuffer *frame)
+static GstEvent *gap_for(GstClcsc *self, const GstClcscJob *job)
 {
   const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
   GstClockTime reached =
       segment->format == GST_FORMAT_TIME && GST_CLOCK_TIME_IS_VALID(segment->position) ? segment->position : 0;
+  GstClockTime time = GST_BUFFER_PTS(job->input), duration = GST_BUFFER_DURATION(job->input);
 
-  return gst_event_new_gap(GST_BUFFER_PTS_IS_VALID(frame) ? GST_BUFFER_PTS(frame) : reached,
-                           GST_BUFFER_DURATION(frame));
+  if (gst_clcsc_job_deinterlaces(job)) {
+    time = gst_clcsc_field_time(&job->fields, self->deinterlacing.all_fields);
+    duration = gst_clcsc_field_duration(&job->fields, self->deinterlacing.all_fields);
+  }
+  return gst_event_new_gap(GST_CLOCK_TIME_IS_VALID(time) ? time : reached, duration);
 }
 
 GstMiniObject *gst_clcsc_output_of(GstClcsc *self, const GstClcscJob *job, GstBuffer *buffer)
@@ -32,7 +37,7 @@ GstMiniObject *gst_clcsc_output_of(GstClcsc *self, const GstClcscJob *job, GstBu
   if (!job->passes_through)
     return GST_MINI_OBJECT_CAST(
         gst_clcsc_tensors_cut(buffer, job, GST_VIDEO_FILTER(self)->out_info.size, self->tensor.slots));
-  GstEvent *gap = gap_for(self, buffer);
+  GstEvent *gap = gap_for(self, job);
   gst_buffer_unref(buffer);
   return GST_MINI_OBJECT_CAST(gap);
 }

@@ -21,10 +21,10 @@ void gst_clcsc_qos_update(GstClcscQos *qos, GstBaseTransform *transform, GstEven
   GST_OBJECT_UNLOCK(transform);
 }
 
-gboolean gst_clcsc_qos_skips(GstClcscQos *qos, GstBaseTransform *transform, GstBuffer *buffer)
+gboolean gst_clcsc_qos_skips(GstClcscQos *qos, GstBaseTransform *transform, GstClockTime time, GstClockTime duration)
 {
   const GstSegment *segment = &transform->segment;
-  GstClockTime time = GST_BUFFER_PTS(buffer), running_time = GST_CLOCK_TIME_NONE;
+  GstClockTime running_time = GST_CLOCK_TIME_NONE;
 
   if (segment->format == GST_FORMAT_TIME && gst_base_transform_is_qos_enabled(transform))
     running_time = gst_segment_to_running_time(segment, GST_FORMAT_TIME, time);
@@ -38,8 +38,7 @@ gboolean gst_clcsc_qos_skips(GstClcscQos *qos, GstBaseTransform *transform, GstB
     return FALSE;
 
   GstMessage *message = gst_message_new_qos(GST_OBJECT(transform), FALSE, running_time,
-                                            gst_segment_to_stream_time(segment, GST_FORMAT_TIME, time), time,
-                                            GST_BUFFER_DURATION(buffer));
+                                            gst_segment_to_stream_time(segment, GST_FORMAT_TIME, time), time, duration);
   gst_message_set_qos_values(message, GST_CLOCK_DIFF(running_time, now.earliest_time), now.proportion, FULL_QUALITY);
   gst_message_set_qos_stats(message, GST_FORMAT_BUFFERS, now.processed, now.dropped);
   gst_element_post_message(GST_ELEMENT(transform), message);

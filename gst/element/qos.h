@@ -14,5 +14,5 @@ typedef struct {
 void gst_clcsc_qos_reset(GstClcscQos *qos, GstBaseTransform *transform);
 void gst_clcsc_qos_update(GstClcscQos *qos, GstBaseTransform *transform, GstEvent *event);
 
-/* Whether `buffer` is late. If so, a QoS message has been posted for it. */
-gboolean gst_clcsc_qos_skips(GstClcscQos *qos, GstBaseTransform *transform, GstBuffer *buffer);
+/* Whether a frame with these times is late. If so, a QoS message has been posted for it. */
+gboolean gst_clcsc_qos_skips(GstClcscQos *qos, GstBaseTransform *transform, GstClockTime time, GstClockTime duration);

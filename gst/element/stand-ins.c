@@ -77,8 +77,9 @@ gboolean gst_clcsc_stand_ins_preset(const char *name, const char *text, GError *
 static void init_stand_in(GstClcsc *self)
 {
   self->properties.options.stands_in = TRUE;
-  /* The program does not expect its frames turned. */
+  /* The program does not expect its frames turned or deinterlaced. */
   self->properties.options.direction = GST_VIDEO_ORIENTATION_IDENTITY;
+  self->properties.options.deinterlace = GST_CLCSC_DEINTERLACE_NEVER;
 
   G_LOCK(presets);
   for (gint i = 0; presets && i < gst_structure_n_fields(presets); i++) {

@@ -14,23 +14,10 @@ static void ask_if_live(GstClcsc *self)
     gst_query_parse_latency(query, &self->upstream_is_live, NULL, NULL);
 }
 
-static void sync_controlled_properties(GstClcsc *self, GstBuffer *buffer)
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
-  GstClockTime time = segment->format == GST_FORMAT_TIME
-                          ? gst_segment_to_stream_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer))
-                          : GST_CLOCK_TIME_NONE;
-
-  if (GST_CLOCK_TIME_IS_VALID(time))
-    gst_object_sync_values(GST_OBJECT(self), time);
-}
-
 /* No buffer will follow to carry a failure upstream. */
-static void post_unreported_failure(GstClcsc *self)
+static void post_failure(GstClcsc *self, GstFlowReturn flow)
 {
-  GstFlowReturn flow = gst_clcsc_job_queue_take_unreported(self->jobs);
-
-  if (flow != GST_FLOW_OK && !gst_clcsc_report_has_error(&self->report))
+  if ((flow == GST_FLOW_NOT_LINKED || flow < GST_FLOW_EOS) && !gst_clcsc_report_has_error(&self->report))
     GST_ELEMENT_FLOW_ERROR(self, flow);
 }
 
@@ -46,7 +33,7 @@ static GstFlowReturn forward(GstClcsc *self, GstEvent *event)
   if (type == GST_EVENT_TAG)
     event = gst_clcsc_orientation_rewrite_tags(self, event);
   if (type == GST_EVENT_EOS)
-    post_unreported_failure(self);
+    post_failure(self, gst_clcsc_job_queue_take_unreported(self->jobs));
   gboolean handled = gst_clcsc_inherited()->sink_event(GST_BASE_TRANSFORM(self), event);
   return handled ? GST_FLOW_OK : gst_clcsc_unless_flushing(self, GST_FLOW_ERROR);
 }
@@ -87,16 +74,7 @@ static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
     gst_buffer_unref(buffer);
     return flow;
   }
-  if (gst_clcsc_qos_skips(&self->qos, GST_BASE_TRANSFORM(self), buffer)) {
-    gst_buffer_unref(buffer);
-    self->discont = TRUE;
-    return GST_FLOW_OK;
-  }
-  sync_controlled_properties(self, buffer);
-  gst_clcsc_orientation_follow_property(self);
-  gboolean discont = self->discont;
-  self->discont = FALSE;
-  return gst_clcsc_convert(self, buffer, discont);
+  return gst_clcsc_feed(self, buffer);
 }
 
 static void follow_flush(GstClcsc *self, GstEvent *event)
@@ -163,18 +141,49 @@ static GstFlowReturn end_hold_for(GstClcsc *self, GstEvent *event)
   return GST_FLOW_OK;
 }
 
+static gboolean repeats_caps(GstClcsc *self, GstEvent *event)
+{
+  GstCaps *caps;
+
+  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS || !self->orientation.caps)
+    return FALSE;
+  gst_event_parse_caps(event, &caps);
+  return gst_caps_is_equal(caps, self->orientation.caps);
+}
+
+/* Sends the frames that came before a serialized event, with the fields that were waiting for the next. */
+static GstFlowReturn drain_for(GstClcsc *self, GstEvent *event)
+{
+  GstEventType type = GST_EVENT_TYPE(event);
+  gboolean breaks = gst_clcsc_hold_ends_with(event) || type == GST_EVENT_SEGMENT || type == GST_EVENT_CAPS;
+
+  /* No buffer carries a failure of these upstream, and the next one will meet it again. */
+  if (!repeats_caps(self, event)) {
+    GstFlowReturn flow = gst_clcsc_feed_waiting_fields(self, breaks);
+    if (type == GST_EVENT_EOS)
+      post_failure(self, flow);
+  }
+  return gst_clcsc_job_queue_drain(self->jobs) ? end_hold_for(self, event) : GST_FLOW_FLUSHING;
+}
+
 /* It returns a flow, so that upstream can tell an event that met a flush from one that was refused. */
 static GstFlowReturn sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstClcsc *self = GST_CLCSC(parent);
   GstFlowReturn flow = GST_FLOW_OK;
 
+  /* Some decoders send tags every few frames, and those should not cost a field its neighbours. */
+  if (GST_EVENT_TYPE(event) == GST_EVENT_TAG && gst_clcsc_history_is_waiting(&self->history)) {
+    gst_clcsc_history_add_marker(&self->history, GST_MINI_OBJECT_CAST(event));
+    return GST_FLOW_OK;
+  }
   follow_flush(self, event);
   if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP) {
     forget_stream(self);
     gst_clcsc_hold_flush(&self->hold);
+    gst_clcsc_feeding_flush(self);
   } else if (GST_EVENT_IS_SERIALIZED(event)) {
-    flow = gst_clcsc_job_queue_drain(self->jobs) ? end_hold_for(self, event) : GST_FLOW_FLUSHING;
+    flow = drain_for(self, event);
   }
   if (flow != GST_FLOW_OK) {
     gst_event_unref(event);
@@ -207,6 +216,8 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
     return TRUE;
   }
+  if (direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY)
+    return gst_clcsc_deinterlacing_answer_latency(GST_CLCSC(transform), query);
   if (gst_clcsc_cuda_answer_query(GST_CLCSC(transform), query))
     return TRUE;
   if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query)) {
@@ -214,6 +225,10 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     GST_OBJECT_LOCK(transform->sinkpad);
     gboolean active = GST_PAD_IS_ACTIVE(transform->sinkpad);
     GST_OBJECT_UNLOCK(transform->sinkpad);
+
+    /* Upstream wants all its buffers back. */
+    if (active && GST_QUERY_TYPE(query) == GST_QUERY_DRAIN)
+      gst_clcsc_feed_waiting_fields(GST_CLCSC(transform), TRUE);
     if (!active || !gst_clcsc_job_queue_drain(GST_CLCSC(transform)->jobs))
       return FALSE;
     if (GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION && GST_CLCSC(transform)->hold.caps)

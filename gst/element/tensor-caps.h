@@ -22,5 +22,6 @@ GstCaps *gst_clcsc_tensor_caps_choose(GstCaps *input, GstCaps *offers, const Gst
 gboolean gst_clcsc_tensor_info_from_caps(GstVideoInfo *info, const GstCaps *caps, const GstClcscTensorShape *properties,
                                          const GstVideoInfo *input, GError **error);
 
-/* A tensor has no fields. So two are taken for one frame, and a single one for a frame of tall pixels. */
+/* A tensor has no fields. So unless they are deinterlaced, two are taken for one frame, and a single one for a frame of
+ * tall pixels. */
 void gst_clcsc_tensor_ignore_fields(GstVideoInfo *input);

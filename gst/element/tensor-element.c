@@ -16,6 +16,7 @@
  */
 #include "element.h"
 
+#include "field-caps.h"
 #include "picture-meta.h"
 #include "tensor-caps.h"
 
@@ -41,7 +42,12 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
 {
   g_autoptr(GstCaps) template =
       gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? transform->srcpad : transform->sinkpad);
-  g_autoptr(GstCaps) other = gst_clcsc_caps_with_rates_of(template, caps);
+  g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(GST_CLCSC(transform), NULL);
+  g_autoptr(GstCaps) between = direction == GST_PAD_SINK ? gst_clcsc_caps_across_deinterlacer(caps, direction, options)
+                                                         : gst_clcsc_caps_with_rates_of(template, caps);
+  g_autoptr(GstCaps) other = direction == GST_PAD_SINK
+                                 ? gst_clcsc_caps_with_rates_of(template, between)
+                                 : gst_clcsc_caps_across_deinterlacer(between, direction, options);
 
   return filter ? gst_caps_intersect_full(filter, other, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&other);
 }
@@ -54,6 +60,12 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection directi
                      offers = gst_caps_intersect_full(taken, ours, GST_CAPS_INTERSECT_FIRST);
 
   gst_caps_unref(ours);
+  if (!gst_caps_is_empty(offers)) {
+    g_autoptr(GstCaps) frames = gst_clcsc_caps_may_deinterlace(caps, self->in_use)
+                                    ? gst_clcsc_caps_deinterlaced(caps, offers, self->in_use)
+                                    : gst_caps_ref(caps);
+    gst_caps_take(&offers, gst_clcsc_caps_with_scan_of(offers, frames));
+  }
   if (gst_caps_is_empty(offers))
     return g_steal_pointer(&offers);
   gst_caps_replace(&self->offers.caps, offers);

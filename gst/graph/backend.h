@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What a device offers the engine: a way to run the kernels' passes of a graph on jobs.
  *
- * One thread at a time. Jobs are waited for in the order that they were submitted. A failure, other than
+ * One thread at a time. Jobs may be waited for in any order. A failure, other than
  * GST_CLCSC_ERROR_UNSUPPORTED or GST_CLCSC_ERROR_BUFFER, is final: after it the back end is only waited for, reset and
  * freed.
  */

@@ -64,7 +64,8 @@ static gboolean check_scan(const Turn *turn, const GstVideoInfo *in, GstBuffer *
 {
   return !turn->transposes || !buffer || gst_clcsc_scan_of(in, buffer) == GST_CLCSC_SCAN_PROGRESSIVE ||
          gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS,
-                        "Interlaced frames cannot take a quarter turn (video-direction). Deinterlace them first");
+                        "Interlaced frames cannot take a quarter turn (video-direction). They stay interlaced because "
+                        "deinterlace=never, or downstream takes no others");
 }
 
 gboolean gst_clcsc_field_orders_differ(const GstVideoInfo *in, const GstVideoInfo *out)

@@ -69,6 +69,9 @@ GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *o
   graph->missing = gst_clcsc_find_missing(&from, &to, options, &geometry->turn);
   if (gst_clcsc_tensor_format_of(out->finfo) && !check_for_tensor(graph, out, error))
     return NULL;
+  if (kind->stored.width > 0 &&
+      !gst_clcsc_add_deinterlacing(&graph->passes, &from, &kind->stored, graph->missing != NULL, error))
+    return NULL;
   if (options->scales_objects)
     gst_clcsc_add_object_passes(&graph->passes, &from, &to, graph->options, &geometry->turn);
   else if (!graph->missing)

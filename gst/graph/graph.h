@@ -3,13 +3,15 @@
  * and never changes, so any thread may read it. */
 #pragma once
 
+#include "deinterlacing.h"
 #include "pass.h"
 
 /* What a graph depends on, beside the caps and the options. */
 typedef struct {
   GstClcscGeometry geometry;
   GstClcscScan scan;
-  gint absent_rows; /* see gst_clcsc_frame_absent_rows() */
+  gint absent_rows;          /* see gst_clcsc_frame_absent_rows() */
+  GstClcscStoredSize stored; /* if the frames are deinterlaced. The input's caps are then taken for progressive */
 } GstClcscFrameKind;
 
 typedef struct {

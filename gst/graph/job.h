@@ -2,6 +2,7 @@
 /* One frame, from the sink pad to the source pad. The element makes and frees it; one thread at a time works on it. */
 #pragma once
 
+#include "fields.h"
 #include "graph.h"
 
 /* How a frame reached a device, if it did. `stats` counts each but the first. */
@@ -23,12 +24,14 @@ typedef struct {
   GstClcscOptions *options; /* the properties that it is converted with */
   gboolean discont;
   gboolean passes_through;  /* or has no objects, and so becomes a gap */
+  gboolean is_skipped;      /* it was made for a field that, after a renegotiation, makes no frame */
   gboolean live;            /* it should not wait for a compiler */
   gboolean must_negotiate;  /* downstream had asked for other caps when it arrived */
   gboolean may_overlap;     /* with the jobs around it, so that its own latency matters less */
   gboolean wants_own_input; /* it could be deferred if its input were in our memory */
   gsize bytes_to_spare;     /* what one thread can copy for it without holding the stream back */
   GstClcscGeometry geometry;
+  GstClcscFields fields;
 
   /* Also the element's, and NULL unless it makes tensors of objects. */
   GArray *boxes;   /* what the input's metas say */
@@ -44,6 +47,7 @@ typedef struct {
   gboolean is_for_device; /* it took that graph */
   GstClcscFrame in, out;
   GstClcscFrame unpacked_in, unpacked_out; /* a device's, in the place of a frame whose format has no layout */
+  GstClcscStoredFrame *arriving;           /* of the fields' frames, the one that `in` brings to the device; or NULL */
 
   /* The back end's. */
   gpointer slot; /* what the job occupies there until it has been waited for, or NULL */
@@ -57,6 +61,17 @@ typedef struct {
   GError *pinning_failure;
   const GError *import_failure; /* it lasts until the back end is reset */
 } GstClcscJob;
+
+static inline gboolean gst_clcsc_job_deinterlaces(const GstClcscJob *job)
+{
+  return job->fields.frames[OWN_FIELD] != NULL;
+}
+
+/* Otherwise earlier jobs have brought all the fields that it reads to the device. */
+static inline gboolean gst_clcsc_job_uploads(const GstClcscJob *job)
+{
+  return !gst_clcsc_job_deinterlaces(job) || job->arriving;
+}
 
 /* What the kernels read, or write. */
 static inline GstClcscFrame *gst_clcsc_job_kernel_frame(GstClcscJob *job, gboolean input)

@@ -40,6 +40,7 @@ void gst_clcsc_add_object_passes(GstClcscPasses *passes, const GstClcscImage *in
     gst_clcsc_passes_append(passes, &(GstClcscPass){GST_CLCSC_OP_UNPACK, *in, from});
   reducing.takes_objects[TRUE] = reducing.before.count == enlarging.before.count;
   gst_clcsc_passes_append(passes, &reducing);
+  enlarging.revisits = TRUE;
   if (!reducing.takes_objects[TRUE])
     gst_clcsc_passes_append(passes, &enlarging);
 }

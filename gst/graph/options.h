@@ -24,6 +24,14 @@ typedef enum {
 /* Their names, in that order. */
 extern const GEnumValue gst_clcsc_methods[];
 
+typedef enum {
+  GST_CLCSC_DEINTERLACE_AUTO,
+  GST_CLCSC_DEINTERLACE_ALWAYS,
+  GST_CLCSC_DEINTERLACE_NEVER
+} GstClcscDeinterlace;
+typedef enum { GST_CLCSC_FIELDS_AUTO, GST_CLCSC_FIELDS_FIRST, GST_CLCSC_FIELDS_ALL } GstClcscFieldChoice;
+typedef enum { GST_CLCSC_ORDER_AUTO, GST_CLCSC_ORDER_TOP_FIRST, GST_CLCSC_ORDER_BOTTOM_FIRST } GstClcscFieldOrder;
+
 /* A list as the user gave it. Of one that is too long, only the count is sure to be there. */
 typedef struct {
   guint count;
@@ -55,6 +63,10 @@ typedef struct {
   gint crop_left, crop_right, crop_top, crop_bottom;
   GstVideoOrientationMethod crop_view; /* those are the sides of the picture as it would be after this turn */
   gboolean crop_to_fit;
+
+  GstClcscDeinterlace deinterlace;
+  GstClcscFieldChoice fields;
+  GstClcscFieldOrder field_order;
 
   GstClcscNumbers mean, std; /* for a tensor */
 
@@ -117,5 +129,5 @@ static inline gboolean gst_clcsc_options_turn_or_cut(const GstClcscOptions *opti
 static inline gboolean gst_clcsc_options_force_conversion(const GstClcscOptions *options)
 {
   return gst_clcsc_options_turn_or_cut(options) || gst_clcsc_options_relabel(options) ||
-         gst_clcsc_options_have_background(options);
+         gst_clcsc_options_have_background(options) || options->deinterlace == GST_CLCSC_DEINTERLACE_ALWAYS;
 }

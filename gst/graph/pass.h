@@ -5,6 +5,7 @@
  *   read -> `before` -> scale -> `after` -> chroma down -> matrix, alpha, dither -> write     with `whole_pixels`
  *   read -> scale, from each grid straight to the output's -> matrix, alpha, dither -> write  without
  *   read -> turn -> write
+ *   read five fields -> deinterlace -> write
  *   read -> turn -> chroma up -> `before` -> scale -> `after` -> write                        for each object
  *
  * The matrix is linear, so it can come after chroma down, where there are fewer samples. An image of floats is written
@@ -46,8 +47,10 @@ typedef struct {
 typedef struct {
   GstClcscOperationType operation; /* the one that is not on single pixels, or none */
   GstClcscImage in, out;
-  gint skipped[2];           /* by axis: what gst_clcsc_frame_crop() must drop from the frame, to make it `in` */
-  GstClcscGeometry geometry; /* only a pass that scales has borders, or leaves out any of `in` */
+  gint skipped[2];              /* by axis: what gst_clcsc_frame_crop() must drop from the frame, to make it `in` */
+  GstClcscGeometry geometry;    /* only a pass that scales has borders, or leaves out any of `in` */
+  gboolean revisits;            /* it has the images of the pass before, and writes only some of the output */
+  gboolean reads_single_fields; /* where it deinterlaces: each image that it reads has one field, and not two */
 
   gint chroma_centre;                /* subtracted as the input is read */
   gboolean whole_pixels;             /* all components meet on the luma grid */
@@ -114,10 +117,9 @@ void gst_clcsc_pass_complete_scaling(const GstClcscPass *pass, GstClcscScaling *
 /* The weights of chroma up and chroma down, for a field of the output. */
 ChromaWeights gst_clcsc_pass_chroma_weights(const GstClcscPass *pass, Axis axis, GstClcscField field);
 
-enum { GST_CLCSC_MAX_PASSES = 10 };
+enum { GST_CLCSC_MAX_PASSES = 12 };
 
-/* In the order that they run. Each reads what the one before has written. But two that scale objects share their input,
- * and each writes some slots of the output. */
+/* In the order that they run. Each reads what the one before has written, unless it revisits. */
 typedef struct {
   gint count;
   GstClcscPass at[GST_CLCSC_MAX_PASSES];

@@ -118,7 +118,7 @@ char *gst_clcsc_graph_to_string(const GstClcscGraph *graph)
   for (gint i = 0; i < graph->passes.count; i++) {
     g_string_append_printf(text, "%spass %d", i > 0 ? "\n" : "", i + 1);
     print_pass(text, &graph->passes.at[i]);
-    if (i + 1 < graph->passes.count && !gst_clcsc_pass_scales_objects(&graph->passes.at[i]))
+    if (i + 1 < graph->passes.count && !graph->passes.at[i + 1].revisits)
       g_string_append_printf(text, ", %.1f MB", (gdouble)gst_clcsc_image_bytes(&graph->passes.at[i].out) / 1e6);
   }
   return g_string_free(text, FALSE);

@@ -156,7 +156,8 @@ static gboolean submit(GstClcscBackend *backend, GstClcscJob *job, GError **erro
     g_propagate_error(error, failure);
     return is_bad_buffer ? FALSE : give_up_device(self, error);
   }
-  job->pinning_failure = self->pinning ? gst_clcsc_pinning_take_refusal(self->pinning) : NULL;
+  if (self->pinning && !job->pinning_failure)
+    job->pinning_failure = gst_clcsc_pinning_take_refusal(self->pinning);
   return TRUE;
 }
 

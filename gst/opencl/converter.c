@@ -9,6 +9,7 @@ enum { LEAST_GAP_BYTES = 128 << 10 };
 struct GstClcscConverter {
   GstClcscTransferTools tools;
   GQueue idle; /* slots, last used first, so that no more memory is warm than has to be */
+  GSList *spare_copies;
   GstClcscPace pace;
 };
 
@@ -18,6 +19,7 @@ static void slot_free(gpointer data)
 
   gst_clcsc_transfer_clear(&slot->in);
   gst_clcsc_transfer_clear(&slot->out);
+  gst_clcsc_device_copies_release(&slot->copies, FALSE);
   gst_clcsc_dispatch_clear(slot);
   gst_clcsc_importer_unref(slot->importer);
   gst_clcsc_command_queue_clear(&slot->queue);
@@ -34,6 +36,8 @@ static GstClcscSlot *take_slot(GstClcscConverter *converter, GError **error)
   slot->importer = gst_clcsc_importer_ref(converter->tools.importer);
   slot->in = slot->out = (GstClcscTransfer){&converter->tools, &slot->queue};
   slot->in.input = TRUE;
+  slot->copies.queue = &slot->queue;
+  slot->spare_copies = &converter->spare_copies;
   if (!gst_clcsc_command_queue_init(&slot->queue, slot->importer->context, error))
     g_clear_pointer(&slot, slot_free);
   return slot;
@@ -67,6 +71,7 @@ static gboolean wait_for_slot(GstClcscConverter *converter, GstClcscJob *job, Gs
   } else {
     gst_clcsc_transfer_release_frame(&slot->in);
     gst_clcsc_transfer_release_frame(&slot->out);
+    gst_clcsc_device_copies_release(&slot->copies, done && complete);
     g_queue_push_head(&converter->idle, slot);
   }
   if (!done)
@@ -109,8 +114,8 @@ static gboolean enqueue_band(GstClcscJob *job, const GstClcscKernel *kernels, gi
   GstClcscSlot *slot = job->slot;
 
   slot->band = band;
-  slot->objects = job->objects;
-  slot->in.needed = job->objects
+  slot->job = job;
+  slot->in.needed = gst_clcsc_pass_scales_objects(first)
                         ? gst_clcsc_rows_of_objects(job->objects, (gint)(LEAST_GAP_BYTES / in.planes[0].row_bytes))
                         : (GstClcscRowRuns){0};
   slot->in.layout = &first->in.layout;
@@ -119,7 +124,7 @@ static gboolean enqueue_band(GstClcscJob *job, const GstClcscKernel *kernels, gi
     gst_clcsc_frame_keep_band(&in, &first->in.layout, gst_clcsc_band_input(band));
     gst_clcsc_frame_keep_band(&out, &first->out.layout, band);
   }
-  if (!gst_clcsc_transfer_upload(&slot->in, &in, error) ||
+  if ((gst_clcsc_job_uploads(job) && !gst_clcsc_transfer_upload(&slot->in, &in, error)) ||
       !gst_clcsc_transfer_prepare_download(&slot->out, &out, error) ||
       !gst_clcsc_dispatch(kernels, count, slot, error) || !gst_clcsc_transfer_follow_kernels(&slot->out, error) ||
       !gst_clcsc_transfer_follow_kernels(&slot->in, error) || !gst_clcsc_command_queue_flush(&slot->queue, error)) {
@@ -128,7 +133,7 @@ static gboolean enqueue_band(GstClcscJob *job, const GstClcscKernel *kernels, gi
     gst_clcsc_command_queue_flush(&slot->queue, NULL);
     return FALSE;
   }
-  job->uploaded += slot->in.moved_bytes;
+  job->uploaded += gst_clcsc_job_uploads(job) ? slot->in.moved_bytes : 0;
   job->downloaded += slot->out.moved_bytes;
   return TRUE;
 }
@@ -139,7 +144,9 @@ static gboolean enqueue_job(GstClcscConverter *converter, GstClcscJob *job, cons
   GstClcscSlot *slot = add_slot(converter, job, error);
 
   job->uploaded = job->downloaded = 0;
-  if (!slot || !gst_clcsc_transfer_open(&slot->in, gst_clcsc_job_kernel_frame(job, TRUE), error) ||
+  if (!slot ||
+      (gst_clcsc_job_uploads(job) &&
+       !gst_clcsc_transfer_open(&slot->in, gst_clcsc_job_kernel_frame(job, TRUE), error)) ||
       !gst_clcsc_transfer_open(&slot->out, gst_clcsc_job_kernel_frame(job, FALSE), error))
     return FALSE;
 
@@ -167,6 +174,7 @@ GstClcscConverter *gst_clcsc_converter_new(GstClcscContext *context, GstClcscAll
 void gst_clcsc_converter_free(GstClcscConverter *converter)
 {
   g_queue_clear_full(&converter->idle, slot_free);
+  gst_clcsc_device_copies_clear(&converter->spare_copies);
   gst_clcsc_cuda_importer_clear(&converter->tools.cuda);
   gst_clcsc_workers_clear(&converter->tools.workers);
   gst_clcsc_importer_unref(converter->tools.importer);
@@ -185,9 +193,11 @@ gboolean gst_clcsc_converter_submit(GstClcscConverter *converter, GstClcscJob *j
   job->staged_input =
       job->wants_own_input && !job->unpacked_in.buffer ? gst_clcsc_transfer_take_staging(&slot->in, &job->in) : NULL;
   job->import_failure = converter->tools.cuda.obstacle;
-  job->route = slot->in.route;
+  job->route = gst_clcsc_job_uploads(job) ? slot->in.route : GST_CLCSC_ROUTE_RESIDENT;
   job->output_route = slot->out.route;
-  job->output_waits = slot->out.surface && slot->out.surface->allow_remake;
+
+  /* Another thread may make such output again, and could not share stored frames with this one. */
+  job->output_waits = slot->out.surface && slot->out.surface->allow_remake && !gst_clcsc_job_deinterlaces(job);
   return TRUE;
 }
 

@@ -9,6 +9,9 @@
 /* The input is wide enough for the vectors of any block, high enough for a turn's tiles, and odd for the edges. */
 enum { WIDTH = 211, HEIGHT = 19, SCALED_WIDTH = 97, SCALED_HEIGHT = 13, LONG_FILTER_WIDTH = 6 };
 
+/* The deinterlacer counts on the padding that an image between two passes has, and a transfer leaves that out. */
+enum { UNPADDED_WIDTH = 256 };
+
 typedef struct {
   GstClcscGraph *graph; /* has the one pass */
   GstClcscKernel kernel;
@@ -79,7 +82,7 @@ static gboolean converts_noise(Trial *trial, GRand *random, GError **error)
 
   for (gint c = 0; c < pass->in.layout.n_components; c++)
     paint_noise(&trial->job.in, &pass->in, c, random);
-  if (!gst_clcsc_cpu_run(trial->cpu, trial->graph, (GstClcscPassRange){0, 1}, trial->job.objects, &trial->job.in,
+  if (!gst_clcsc_cpu_run(trial->cpu, trial->graph, (GstClcscPassRange){0, 1}, &trial->job, &trial->job.in,
                          &trial->expected, error) ||
       !gst_clcsc_converter_submit(trial->converter, &trial->job, &trial->kernel, 1, error) ||
       !gst_clcsc_converter_wait(trial->converter, &trial->job, error))
@@ -133,7 +136,8 @@ static GstClcscGraph *graph_for(GstClcscPass pass, gint width, gint height)
 
   pass.in.scan = pass.out.scan = GST_CLCSC_SCAN_PROGRESSIVE;
   pass.skipped[HORIZONTAL] = pass.skipped[VERTICAL] = 0;
-  gst_clcsc_image_resize(&pass.in, WIDTH, HEIGHT);
+  pass.reads_single_fields = FALSE;
+  gst_clcsc_image_resize(&pass.in, MAX(WIDTH, width), HEIGHT);
   gst_clcsc_image_resize(&pass.out, turn.transposes ? height : width, turn.transposes ? width : height);
   pass.takes_objects[FALSE] = TRUE;
   pass.geometry = (GstClcscGeometry){{0, 0, WIDTH, HEIGHT}, {0, 0, pass.out.info.width, pass.out.info.height}, turn};
@@ -163,6 +167,7 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, GstClcsc
     GstClcscObject object = {{{3, 1, WIDTH - 5, HEIGHT - 2}, {1, 2, SCALED_WIDTH - 3, SCALED_HEIGHT - 3}}};
     trial.job.objects = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof object), &object, 1);
   }
+  trial.job.fields.known = KNOWS_ONE_FRAME;
   trial.converter = gst_clcsc_converter_new(context, GST_CLCSC_ALLOCATOR(allocator), NULL);
   gst_clcsc_kernel_arguments_update(&trial.kernel.arguments, pass, context);
   gboolean passed = gst_clcsc_kernel_take_program(&trial.kernel, context, program, error) &&
@@ -185,6 +190,8 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, GstClcsc
 gboolean gst_clcsc_self_test(GstClcscContext *context, cl_program program, const GstClcscPass *pass,
                              const GstClcscTiling *tiling, GError **error)
 {
+  if (pass->operation == GST_CLCSC_OP_DEINTERLACE)
+    return run_trial(context, program, graph_for(*pass, UNPADDED_WIDTH, HEIGHT), FALSE, error);
   if (!gst_clcsc_pass_scales(pass) && !gst_clcsc_pass_scales_objects(pass))
     return run_trial(context, program, graph_for(*pass, WIDTH, HEIGHT), FALSE, error);
   return run_trial(context, program, graph_for(*pass, SCALED_WIDTH, SCALED_HEIGHT), tiling->long_filters, error) &&

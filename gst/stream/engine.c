@@ -166,7 +166,7 @@ void gst_clcsc_engine_prefer_card(GstClcscEngine *engine, const GstClcscUuid *ca
 }
 
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
-                                    GstClcscOptions *options, gboolean passthrough, GError **error)
+                                    GstClcscOptions *options, GstClcscOutlook outlook, GError **error)
 {
   reset(engine);
   /* Spare memory of the old size would never be used again. */
@@ -177,11 +177,12 @@ gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *
   }
   engine->in = *in;
   engine->out = *out;
-  if (passthrough) {
+  if (outlook.passes_through) {
     gst_clcsc_report_backend(engine->report, NULL);
     return TRUE;
   }
   GstClcscFrameKind kind = gst_clcsc_expected_frame_kind(in, out, options);
+  kind.stored = outlook.stored;
   return update_graph(engine, options, &kind, error);
 }
 
@@ -237,6 +238,9 @@ static gboolean describe_input(const GstClcscEngine *engine, GstClcscJob *job, G
 {
   GstClcscFrameNeeds needs = input_needs(engine, job);
 
+  if (gst_clcsc_job_deinterlaces(job))
+    return gst_clcsc_stored_frame_describe(job->arriving ? job->arriving : job->fields.frames[OWN_FIELD], &job->in,
+                                           error);
   return gst_clcsc_frame_init(&job->in, job->input, &needs, GST_MAP_READ, error);
 }
 
@@ -255,8 +259,13 @@ static gboolean describe_output(const GstClcscEngine *engine, GstClcscJob *job, 
 static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
   GstClcscFrameNeeds needs = input_needs(engine, job);
-  GstClcscFrameKind kind = {job->geometry, job->in.scan, gst_clcsc_frame_absent_rows(&job->in, &needs)};
+  const GstClcscStoredFrame *stored = job->fields.frames[OWN_FIELD];
+  GstClcscFrameKind kind = {job->geometry, job->in.scan};
 
+  if (stored)
+    kind.stored = (GstClcscStoredSize){stored->info.width, stored->info.height, stored->single};
+  else
+    kind.absent_rows = gst_clcsc_frame_absent_rows(&job->in, &needs);
   if (!update_graph(engine, job->options, &kind, error))
     return FALSE;
   job->graph = gst_clcsc_graph_ref(engine->graph);
@@ -274,6 +283,7 @@ static void release_job(GstClcscEngine *engine, GstClcscJob *job)
   g_clear_pointer(&job->graph, gst_clcsc_graph_unref);
   g_clear_error(&job->pinning_failure);
   job->import_failure = NULL;
+  job->arriving = NULL;
   job->submitted = job->output_lost = FALSE;
 }
 
@@ -287,8 +297,8 @@ static gboolean goes_to_device(GstClcscEngine *engine, const GstClcscJob *job)
 static gboolean run_in_c(GstClcscEngine *engine, const GstClcscJob *job, GstClcscPassRange passes, GstClcscFrame *in,
                          GstClcscFrame *out, GError **error)
 {
-  return gst_clcsc_frame_map(in, error) && gst_clcsc_frame_map(out, error) &&
-         gst_clcsc_cpu_run(engine->cpu, job->graph, passes, job->objects, in, out, error);
+  return (!in || gst_clcsc_frame_map(in, error)) && gst_clcsc_frame_map(out, error) &&
+         gst_clcsc_cpu_run(engine->cpu, job->graph, passes, job, in, out, error);
 }
 
 /* Runs the pass before the kernels', and finds them a frame to write for the pass after them, where there are such. */
@@ -298,10 +308,12 @@ static gboolean unpack(GstClcscEngine *engine, GstClcscJob *job, GError **error)
   GstClcscPassRange kernels = gst_clcsc_graph_kernel_passes(job->graph);
   GstAllocator *allocator = engine->device->allocator;
 
+  gst_clcsc_frame_clear(&job->unpacked_in);
+  gst_clcsc_frame_clear(&job->unpacked_out);
   if (kernels.end < passes->count &&
       !gst_clcsc_frame_allocate(&job->unpacked_out, &passes->at[kernels.end].in, allocator, error))
     return FALSE;
-  return kernels.first == 0 ||
+  return kernels.first == 0 || !gst_clcsc_job_uploads(job) ||
          (gst_clcsc_frame_allocate(&job->unpacked_in, &passes->at[0].out, allocator, error) &&
           run_in_c(engine, job, (GstClcscPassRange){0, kernels.first}, &job->in, &job->unpacked_in, error));
 }
@@ -323,7 +335,7 @@ static gboolean adopt_staged_input(GstClcscEngine *engine, GstClcscJob *job, GEr
 }
 
 /* A failure of the device is none of the job's, which is then left to the fallback. */
-static gboolean start_on_device(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+static gboolean submit_to_device(GstClcscEngine *engine, GstClcscJob *job, GError **error)
 {
   GstClcscBackend *device = engine->device;
   GstClcscNewPrograms programs = {0};
@@ -354,6 +366,33 @@ static gboolean wait_for_device(GstClcscEngine *engine, GstClcscJob *job)
   gboolean done = engine->device->wait(engine->device, job, &failure);
   note_failure(engine, failure);
   return done;
+}
+
+/* The own field's frame comes first. NULL if the device has them all. */
+static GstClcscStoredFrame *find_absent_frame(const GstClcscFields *fields)
+{
+  for (gint i = 0; i < FIELDS_READ; i++) {
+    GstClcscStoredFrame *frame = fields->frames[(OWN_FIELD + i) % FIELDS_READ];
+    if (frame && !frame->on_device.data)
+      return frame;
+  }
+  return NULL;
+}
+
+/* A job brings one frame. At the start of a stream, or after jobs in C, the device lacks more of its fields than that,
+ * so it is run once for each, and only the last output counts. */
+static gboolean start_on_device(GstClcscEngine *engine, GstClcscJob *job, GError **error)
+{
+  do {
+    if ((job->arriving = find_absent_frame(&job->fields))) {
+      gst_clcsc_frame_clear(&job->in);
+      if (!describe_input(engine, job, error))
+        return FALSE;
+    }
+    if (!submit_to_device(engine, job, error))
+      return FALSE;
+  } while (find_absent_frame(&job->fields) && wait_for_device(engine, job));
+  return TRUE;
 }
 
 static void cancel(GstClcscEngine *engine, GstClcscJob *job)
@@ -408,7 +447,8 @@ static gboolean finish_on_fallback(GstClcscEngine *engine, GstClcscJob *job, GEr
   GST_LOG_OBJECT(engine->report->element, "frame %u: submitting to fallback", job->number);
   gboolean done = (!failure || fall_back(engine, failure, TRUE, error)) &&
                   (!job->output_lost || replace_output(engine, job, error)) &&
-                  run_in_c(engine, job, (GstClcscPassRange){0, job->graph->passes.count}, &job->in, &job->out, error);
+                  run_in_c(engine, job, (GstClcscPassRange){0, job->graph->passes.count},
+                           gst_clcsc_job_deinterlaces(job) ? NULL : &job->in, &job->out, error);
 
   job->route = done ? GST_CLCSC_ROUTE_ON_CPU : GST_CLCSC_ROUTE_NONE;
   return done;

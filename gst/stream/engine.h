@@ -19,9 +19,15 @@ void gst_clcsc_engine_free(GstClcscEngine *engine);
 /* For a stream with frames in CUDA memory. It has no effect once the device has been opened. */
 void gst_clcsc_engine_prefer_card(GstClcscEngine *engine, const GstClcscUuid *card);
 
-/* Starts getting a back end ready for the likeliest frames. `passthrough` says that there is nothing to convert. */
+/* What the frames to come are likely to need. */
+typedef struct {
+  gboolean passes_through;   /* nothing */
+  GstClcscStoredSize stored; /* all zero unless they are to be deinterlaced */
+} GstClcscOutlook;
+
+/* Starts getting a back end ready for the likeliest frames. */
 gboolean gst_clcsc_engine_configure(GstClcscEngine *engine, const GstVideoInfo *in, const GstVideoInfo *out,
-                                    GstClcscOptions *options, gboolean passthrough, GError **error);
+                                    GstClcscOptions *options, GstClcscOutlook outlook, GError **error);
 
 /* The best memory for frames under the present configuration. Not a new reference. */
 GstAllocator *gst_clcsc_engine_allocator(GstClcscEngine *engine);
@@ -36,7 +42,7 @@ GstAllocator *gst_clcsc_engine_resident_allocator(GstClcscEngine *engine);
 /* Whether the host's frames are as good as on the device: it shares their memory, or there is none. It opens that. */
 gboolean gst_clcsc_engine_works_in_host_memory(GstClcscEngine *engine);
 
-/* Takes `output`, which must be writable. The job needs its input, options and geometry. */
+/* Takes `output`, which must be writable. The job needs its input, options, geometry and any fields. */
 gboolean gst_clcsc_engine_submit(GstClcscEngine *engine, GstClcscJob *job, GstBuffer *output, GError **error);
 
 /* Waits for the device, converts the frame again if the device failed, and returns the output. Output that waits by

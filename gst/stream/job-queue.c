@@ -424,6 +424,13 @@ gboolean gst_clcsc_job_queue_drain(GstClcscJobQueue *queue)
 
 /* Any thread */
 
+void gst_clcsc_job_queue_leave(GstClcscJobQueue *queue, GstClcscJob *job)
+{
+  LOCK_FOR_SCOPE(queue);
+  defer(queue, job);
+  g_queue_push_tail(&queue->jobs, job);
+}
+
 guint gst_clcsc_job_queue_drain_within_limit(GstClcscJobQueue *queue)
 {
   gint64 deadline = g_get_monotonic_time() + DRAIN_LIMIT;
@@ -475,7 +482,7 @@ GstFlowReturn gst_clcsc_job_queue_take_unreported(GstClcscJobQueue *queue)
   GstFlowReturn flow = queue->reported ? GST_FLOW_OK : queue->flow;
 
   queue->reported = TRUE;
-  return flow == GST_FLOW_NOT_LINKED || flow < GST_FLOW_EOS ? flow : GST_FLOW_OK;
+  return flow;
 }
 
 void gst_clcsc_job_queue_start_flush(GstClcscJobQueue *queue)

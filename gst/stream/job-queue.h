@@ -66,6 +66,9 @@ void gst_clcsc_job_queue_free(GstClcscJobQueue *queue);
 /* Takes `job`, and returns the flow for upstream once fewer than `limit` jobs are left. */
 GstFlowReturn gst_clcsc_job_queue_add(GstClcscJobQueue *queue, GstClcscJob *job, guint limit);
 
+/* Takes `job` and defers it at once, for a thread that must not be blocked. A drain has to follow. */
+void gst_clcsc_job_queue_leave(GstClcscJobQueue *queue, GstClcscJob *job);
+
 /* Pushes every job, on this thread. FALSE if the queue is flushing. */
 gboolean gst_clcsc_job_queue_drain(GstClcscJobQueue *queue);
 
@@ -82,7 +85,7 @@ void gst_clcsc_job_queue_cancel_all(GstClcscJobQueue *queue);
 /* Forgets the result of the latest push, unless it is an error: the link or the segment that it was about is gone. */
 void gst_clcsc_job_queue_forget_flow(GstClcscJobQueue *queue);
 
-/* A failure that upstream would have stopped for, if it has not heard of it; otherwise OK. */
+/* The result of the latest push, if upstream has not heard of it; otherwise OK. */
 GstFlowReturn gst_clcsc_job_queue_take_unreported(GstClcscJobQueue *queue);
 
 /* Wakes whoever waits. From now on, jobs are dropped. */

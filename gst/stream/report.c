@@ -140,6 +140,13 @@ void gst_clcsc_report_error(GstClcscReport *report, const GError *error)
   add_complaint(report, GST_MESSAGE_ERROR, error, text);
 }
 
+void gst_clcsc_report_latency(GstClcscReport *report)
+{
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&report->lock);
+
+  g_queue_push_tail(&report->pending, gst_message_new_latency(GST_OBJECT(report->element)));
+}
+
 gboolean gst_clcsc_report_has_error(GstClcscReport *report)
 {
   return g_atomic_int_get(&report->has_error);

@@ -55,6 +55,9 @@ void gst_clcsc_report_import_failure(GstClcscReport *report, const GError *reaso
 
 /* An error about a buffer is always added, and any other once a run. */
 void gst_clcsc_report_error(GstClcscReport *report, const GError *error);
+/* Says that the latency has changed. */
+void gst_clcsc_report_latency(GstClcscReport *report);
+
 gboolean gst_clcsc_report_has_error(GstClcscReport *report);
 
 void gst_clcsc_report_post(GstClcscReport *report);

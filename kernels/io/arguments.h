@@ -28,6 +28,9 @@ typedef struct {
 #define TURN_TILE_BYTES 8
 #define TURN_STRIP 8
 
+/* The samples of a row that a GPU's work-item deinterlaces. */
+#define DEINTERLACED_BY_GPU 4
+
 /* ChromaWeights for lanes of integers: with UP_BITS and DOWN_BITS after the point. */
 typedef struct {
   IntRow up[4];

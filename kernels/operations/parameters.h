@@ -12,6 +12,18 @@ typedef struct {
   int transposes;
 } Turn;
 
+/* The deinterlacer reads five fields that follow each other, and completes the middle one. */
+#define FIELDS_READ 5
+#define OWN_FIELD 2
+
+/* How many of those there really are. The others repeat one that there is. */
+typedef enum {
+  KNOWS_BOTH_SIDES, /* the fields next to its own, and at least one beyond them */
+  KNOWS_ONE_SIDE, /* those before its own, or those after it */
+  KNOWS_ONE_FRAME, /* none of its own parity, and so nothing of motion */
+  KNOWS_ONE_FIELD,
+} FieldsKnown;
+
 /* The scaler's horizontal filters have a multiple of this many taps, and keep as many running sums. */
 #define TAP_GROUP 4
 
@@ -144,6 +156,7 @@ typedef struct {
 
 /* Those that look at a pixel's neighbours, with their names and what they take and give. A pass has at most one. */
 #define NEIGHBOUR_OPERATIONS(OPERATION)                                                                                \
+  OPERATION(DEINTERLACE, deinterlace, CODES, CODES)                                                                    \
   OPERATION(TURN, turn, ANY, ANY)                                                                                      \
   OPERATION(SCALE, scale, ANY, ANY)                                                                                    \
   OPERATION(SCALE_OBJECTS, scale_objects, ANY, ANY)

@@ -6,6 +6,7 @@
 #include "loops.h"
 
 #include "colour.h"
+#include "deinterlace.h"
 #include "filters.h"
 #include "fixed-point.h"
 #include "shuffles.h"
@@ -25,4 +26,5 @@ const GstClcscLoops G_PASTE(gst_clcsc_loops_, INSTRUCTION_SET) = {
     .run_operation = run_operation,
     .quantise = quantise,
     .convert_in_fixed_point = convert_in_fixed_point,
+    .make_missing_row = make_missing_row,
 };

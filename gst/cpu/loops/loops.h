@@ -89,6 +89,16 @@ typedef struct {
   GstClcscPlane rgb, yuv[3];
 } GstClcscFixedPass;
 
+/* Row `y` of a plane that is being deinterlaced, which has `rows`. */
+typedef struct {
+  const guint8 *fields[FIELDS_READ]; /* the stored planes */
+  gint stride, stored_rows;
+  gboolean single; /* each holds one field */
+  FieldsKnown known;
+  gint word_bytes, max_code;
+  gint y, rows, bytes;
+} GstClcscMissingRow;
+
 typedef struct {
   const char *name;
   gint vector_bytes, window_bytes;
@@ -117,6 +127,9 @@ typedef struct {
 
   /* Rows 2y and 2y + 1. */
   void (*convert_in_fixed_point)(const GstClcscFixedPass *pass, gint y);
+
+  /* It goes on to the end of a cache line, in all the rows. */
+  void (*make_missing_row)(void *to, const GstClcscMissingRow *given);
 } GstClcscLoops;
 
 /* The builds that this processor runs, from the plain one up, and then NULL. */

@@ -9,18 +9,18 @@
 enum { GROUP_WIDTH = GST_CLCSC_TILE_WORKERS, GROUP_HEIGHT = GST_CLCSC_TILES_IN_GROUP, SQUARE_GROUP_SIDE = 8 };
 enum { WORKERS_PER_CORE = 4, MAX_LINE_BYTES = 64 << 20 };
 
-/* Positions among a kernel's parameters. Those from TABLES on are the scaler's. A GPU's `convert` has its first row
- * there instead. */
+/* Positions among a kernel's parameters. Those from TABLES on are the scaler's, and the others have their own there. */
 enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, TABLES, LINES, FIRST_ROW };
 enum { CONVERT_FIRST_ROW = TABLES };
+enum { OTHER_FIELDS = TABLES, HOW_TO_DEINTERLACE = OTHER_FIELDS + FIELDS_READ - 1 };
 
 gboolean gst_clcsc_kernel_take_program(GstClcscKernel *kernel, GstClcscContext *context, cl_program program,
                                        GError **error)
 {
   const GstClcscPass *pass = kernel->arguments.pass;
   gboolean may_turn = pass->operation == GST_CLCSC_OP_TURN || gst_clcsc_pass_scales_objects(pass);
-  const char *name =
-      may_turn || gst_clcsc_pass_scales(pass) ? gst_clcsc_operation_info(pass->operation)->name : "convert";
+  gboolean has_own_kernel = may_turn || gst_clcsc_pass_scales(pass) || pass->operation == GST_CLCSC_OP_DEINTERLACE;
+  const char *name = has_own_kernel ? gst_clcsc_operation_info(pass->operation)->name : "convert";
   gsize limit = 1;
   cl_int result;
 
@@ -121,6 +121,23 @@ static gboolean turn(const GstClcscKernel *kernel, const Arguments *a, GstClcscS
                                           : launch(kernel, slot, columns, rows, error);
 }
 
+/* The own field's buffer stands in for a frame that is not on the device. */
+static gboolean set_other_fields(const GstClcscKernel *kernel, cl_mem own, GstClcscSlot *slot, GError **error)
+{
+  const GstClcscFields *fields = &slot->job->fields;
+  cl_int4 how = {{fields->parity, kernel->arguments.pass->reads_single_fields, (cl_int)fields->known}};
+  gint position = OTHER_FIELDS;
+
+  for (gint i = 0; i < FIELDS_READ; i++) {
+    const GstClcscStoredFrame *frame = fields->frames[i];
+    cl_mem buffer =
+        frame && frame->on_device.data ? gst_clcsc_device_copy_read(&slot->copies, &frame->on_device, error) : own;
+    if (!buffer || (i != OWN_FIELD && !set_buffer(kernel, position++, buffer, error)))
+      return FALSE;
+  }
+  return GST_CLCSC_CALL(error, clSetKernelArg, kernel->handle, HOW_TO_DEINTERLACE, sizeof how, &how);
+}
+
 static gboolean convert_by_blocks(const GstClcscKernel *kernel, const Arguments *a, GstClcscSlot *slot, GError **error)
 {
   const GstClcscTiling *tiling = &kernel->arguments.tiling;
@@ -137,6 +154,9 @@ static gboolean launch_field(const GstClcscKernel *kernel, const Arguments *a, G
 
   if (kernel->arguments.pass->operation == GST_CLCSC_OP_TURN)
     return turn(kernel, a, slot, error);
+  if (kernel->arguments.pass->operation == GST_CLCSC_OP_DEINTERLACE)
+    return launch(kernel, slot, tiling->by_rows ? 1 : gst_clcsc_divide_up(a->out_width, DEINTERLACED_BY_GPU),
+                  gst_clcsc_divide_up(a->out_height, 2), error);
   if (gst_clcsc_pass_scales(kernel->arguments.pass))
     return (tiling->by_rows ? scale_by_rows : scale_by_tiles)(kernel, a, slot, error);
   return tiling->by_rows ? launch(kernel, slot, gst_clcsc_divide_up(a->out_height, tiling->block_height), 1, error)
@@ -199,12 +219,16 @@ static gboolean dispatch_pass(const GstClcscKernel *kernel, const GstClcscDevice
   const GstClcscKernelArguments *all = &kernel->arguments;
   gint n_objects = 0;
   g_autoptr(GArray) with_objects =
-      slot->objects ? gst_clcsc_object_table_fill(all->tables, all->pass, slot->objects, &n_objects) : NULL;
+      gst_clcsc_pass_scales_objects(all->pass)
+          ? gst_clcsc_object_table_fill(all->tables, all->pass, slot->job->objects, &n_objects)
+          : NULL;
 
   if (with_objects && n_objects == 0)
     return TRUE;
   if (all->tables && !(upload_tables(slot, memory, with_objects ? with_objects : all->tables, error) &&
                        set_buffer(kernel, TABLES, memory->tables.handle, error)))
+    return FALSE;
+  if (all->pass->operation == GST_CLCSC_OP_DEINTERLACE && !set_other_fields(kernel, in->buffers[0], slot, error))
     return FALSE;
   for (gint index = 0; index < all->n_fields; index++) {
     GstClcscField field = gst_clcsc_scan_field(all->pass->out.scan, index);
@@ -223,36 +247,67 @@ static gboolean dispatch_pass(const GstClcscKernel *kernel, const GstClcscDevice
   return TRUE;
 }
 
-static gboolean place_image(GstClcscDevicePlanes *planes, const GstClcscImage *image, GstClcscDeviceBuffer *buffer,
-                            GstClcscContext *context, GError **error)
+/* The planes of an image between two passes, without what the pass that reads them has `skipped`. */
+static GstClcscDevicePlanes planes_in(cl_mem buffer, const GstClcscImage *image, const gint skipped[2])
 {
-  GstClcscPlane laid_out[GST_VIDEO_MAX_PLANES];
+  GstClcscFrame frame = {.scan = image->scan, .n_planes = image->layout.n_planes};
   gsize offsets[GST_VIDEO_MAX_PLANES];
+  GstClcscDevicePlanes planes;
 
-  if (!gst_clcsc_device_buffer_reserve(buffer, context, gst_clcsc_image_lay_out(image, laid_out, offsets), error))
-    return FALSE;
+  gst_clcsc_image_lay_out(image, frame.planes, offsets);
+  gst_clcsc_frame_crop(&frame, &image->layout, skipped[HORIZONTAL], skipped[VERTICAL]);
   for (gint i = 0; i < GST_VIDEO_MAX_PLANES; i++) {
-    gint plane = i < image->layout.n_planes ? i : 0;
-    planes->buffers[i] = buffer->handle;
-    planes->at[i] = (PlaneArguments){(ByteOffset)offsets[plane], laid_out[plane].stride, laid_out[plane].rows,
-                                     (gint)laid_out[plane].row_bytes};
+    gint index = i < frame.n_planes ? i : 0;
+    const GstClcscPlane *plane = &frame.planes[index];
+    planes.buffers[i] = buffer;
+    planes.at[i] = (PlaneArguments){(ByteOffset)(offsets[index] + plane->offset), plane->stride, plane->rows,
+                                    (gint)plane->row_bytes};
   }
-  return TRUE;
+  return planes;
+}
+
+static const gint nothing_skipped[2];
+
+/* Runs the first kernel on the frame that is arriving, if one is, and gives the planes of the job's own field. */
+static gboolean store_frame(const GstClcscKernel *kernel, GstClcscSlot *slot, GstClcscDevicePlanes *own, GError **error)
+{
+  const GstClcscImage *image = &kernel->arguments.pass->out;
+  const GstClcscJob *job = slot->job;
+
+  if (job->arriving) {
+    GstClcscDeviceCopy *copy =
+        gst_clcsc_device_copy_begin(&slot->copies, slot->spare_copies, gst_clcsc_image_bytes(image), error);
+    if (!copy)
+      return FALSE;
+    GstClcscDevicePlanes out = planes_in(copy->buffer.handle, image, nothing_skipped);
+    if (!dispatch_pass(kernel, &slot->in.planes, &out, slot, slot->passes, error) ||
+        !gst_clcsc_device_copy_publish(&slot->copies, copy, &job->arriving->on_device, error))
+      return FALSE;
+  }
+  cl_mem buffer = gst_clcsc_device_copy_read(&slot->copies, &job->fields.frames[OWN_FIELD]->on_device, error);
+  *own = planes_in(buffer, image, nothing_skipped);
+  return buffer != NULL;
 }
 
 gboolean gst_clcsc_dispatch(const GstClcscKernel *kernels, gint count, GstClcscSlot *slot, GError **error)
 {
   GstClcscDevicePlanes in = slot->in.planes;
+  gboolean stores = gst_clcsc_job_deinterlaces(slot->job);
 
-  for (gint i = 0; i < count; i++) {
-    GstClcscPassMemory *memory = &slot->passes[i];
-    GstClcscDevicePlanes out = slot->out.planes;
-    gboolean feeds_next = i + 1 < count && !slot->objects;
-    if ((feeds_next &&
-         !place_image(&out, &kernels[i].arguments.pass->out, &memory->output, slot->queue.context, error)) ||
-        !dispatch_pass(&kernels[i], &in, &out, slot, memory, error))
+  if (stores && !store_frame(kernels, slot, &in, error))
+    return FALSE;
+  for (gint i = stores ? 1 : 0; i < count; i++) {
+    const GstClcscImage *image = &kernels[i].arguments.pass->out;
+    const GstClcscPass *next = i + 1 < count ? kernels[i + 1].arguments.pass : NULL;
+    GstClcscDeviceBuffer *between = next && !next->revisits ? &slot->passes[i].output : NULL;
+
+    if (between && !gst_clcsc_device_buffer_reserve(between, slot->queue.context, gst_clcsc_image_bytes(image), error))
       return FALSE;
-    in = feeds_next ? out : in;
+    GstClcscDevicePlanes out = between ? planes_in(between->handle, image, nothing_skipped) : slot->out.planes;
+    if (!dispatch_pass(&kernels[i], &in, &out, slot, &slot->passes[i], error))
+      return FALSE;
+    if (between)
+      in = planes_in(between->handle, image, next->skipped);
   }
   return TRUE;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel-arguments.h"
+#include "opencl/memory/device-copy.h"
 #include "opencl/memory/transfer.h"
 
 /* A pass as the device runs it. Starts zeroed. */
@@ -31,8 +32,10 @@ typedef struct {
 typedef struct GstClcscSlot {
   GstClcscCommandQueue queue;
   GstClcscTransfer in, out;
-  GstClcscRowRange band;      /* of the output; empty for the whole frame */
-  const GArray *objects;      /* the job's, while it is dispatched */
+  GstClcscRowRange band;  /* of the output; empty for the whole frame */
+  const GstClcscJob *job; /* while it is dispatched */
+  GstClcscUsedCopies copies;
+  GSList **spare_copies;      /* the converter's, while a job is dispatched */
   struct GstClcscSlot *above; /* the slot of the band before, or NULL */
   GstClcscImporter *importer; /* a reference, because an abandoned slot outlives its converter */
   GstClcscPassMemory passes[GST_CLCSC_MAX_PASSES];
@@ -40,7 +43,7 @@ typedef struct GstClcscSlot {
   GstClcscFrame retained[2];  /* of a job that timed out, for as long as the device might use them */
 } GstClcscSlot;
 
-/* Both of the slot's transfers must have found their frames a place. */
+/* Both of the slot's transfers must have found their frames a place, unless the job has no frame to upload. */
 gboolean gst_clcsc_dispatch(const GstClcscKernel *kernels, gint count, GstClcscSlot *slot, GError **error);
 
 /* Frees what dispatching has put into the slot. */
