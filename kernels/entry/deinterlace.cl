@@ -3,11 +3,11 @@
  * vectors. A work-item makes two rows of each plane: a GPU's one vector of them, and a CPU's all. */
 
 #if BY_ROWS
-#define VECTOR_SAMPLES 16
+#define LANE_COUNT 16
 #else
-#define VECTOR_SAMPLES DEINTERLACED_BY_GPU
+#define LANE_COUNT DEINTERLACED_BY_GPU
 #endif
-#define VECTOR_OF(name) WITH_COUNT(name, VECTOR_SAMPLES)
+#define VECTOR_OF(name) WITH_COUNT(name, LANE_COUNT)
 
 #if IN_WORD_BYTES == 1
 #define WORD uchar
@@ -15,10 +15,11 @@
 #define WORD ushort
 #endif
 typedef VECTOR_OF(WORD) Words;
-typedef VECTOR_OF(int) Level;
+typedef VECTOR_OF(int) LANES(Level);
 #define TO_LEVEL VECTOR_OF(convert_int)
 #define TO_WORDS VECTOR_OF(WITH_COUNT(convert_, WORD))
 
+#include "../io/fields.h"
 #include "../operations/deinterlace.h"
 
 typedef struct {
@@ -36,11 +37,11 @@ INLINE Words load_words(constant Arguments *a, const Fields *fields, int field, 
 
 INLINE Words make_words(constant Arguments *a, const Fields *fields, int plane, long offset, int x, int y)
 {
-  Column column;
+  ColumnLanes column;
 
   EACH_TAP (field, row)
     TAP(&column, field, row) = TO_LEVEL(load_words(a, fields, field, plane, offset, x, y + row));
-  return TO_WORDS(make_missing_sample(&column, fields->known, MAX_CODE(IN, plane)));
+  return TO_WORDS(LANES(make_missing_sample)(&column, fields->known, MAX_CODE(IN, plane)));
 }
 
 #if BY_ROWS

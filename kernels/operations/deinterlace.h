@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The deinterlacer's arithmetic, in whole code values. Also compiled as C. `Level` is an int, or a vector of them.
+/* The deinterlacer's arithmetic, in whole code values. Also compiled as C. Each lane holds a signed integer.
  *
  *   field    0   1   2   3   4      A missing sample (?) is made from those in its column (o).
  *   row -4       o       o
@@ -13,96 +13,87 @@
  *        4       o       o          samples to stay within 16 bits.
  */
 
-#define FIELD_REACH(field) ((field) == OWN_FIELD ? 3 : (field) % 2 ? 4 : 1)
-#define MOST_REACH 4
-#define EACH_TAP(field, row)                                                                                           \
-  UNROLLED (field, 0, FIELDS_READ)                                                                                     \
-    UNROLLED (row, -MOST_REACH, MOST_REACH + 1)                                                                        \
-      if ((row) >= -FIELD_REACH(field) && (row) <= FIELD_REACH(field) && ((row) + FIELD_REACH(field)) % 2 == 0)
-
 /* The weights of each filter add up to 1 << WEIGHT_BITS. */
 #define WEIGHT_BITS 6
 
+#define LevelLanes LANES(Level)
+#define ColumnLanes LANES(Column)
 typedef struct {
-  Level at[FIELDS_READ][2 * MOST_REACH + 1];
-} Column;
+  LevelLanes at[FIELDS_READ][2 * MOST_REACH + 1];
+} ColumnLanes;
 #define TAP(column, field, row) ((column)->at[field][(row) + MOST_REACH])
 
-/* Where a stored plane has row `y` of the frame. If it holds a `single` field, it has only every other row. Beyond the
- * frame, rows are mirrored, which keeps each in its field. `made` is the count of rows that are being made. */
-INLINE int stored_row_of(int y, int stored_rows, int single, int made)
-{
-  int rows = (stored_rows << single) - single, last = (rows > made ? rows : made) - 1;
-  int mirrored = y < 0 ? -y : y > last ? 2 * last - y : y;
-
-  return (mirrored >= 0 && mirrored <= last ? mirrored : y & 1 & (last > 0)) >> single;
-}
-
-INLINE Level larger(Level a, Level b)
+#define LARGER LANES(larger)
+INLINE LevelLanes LARGER(LevelLanes a, LevelLanes b)
 {
   return a > b ? a : b;
 }
 
-INLINE Level smaller(Level a, Level b)
+#define SMALLER LANES(smaller)
+INLINE LevelLanes SMALLER(LevelLanes a, LevelLanes b)
 {
   return a < b ? a : b;
 }
 
-INLINE Level apart(Level a, Level b)
+#define APART LANES(apart)
+INLINE LevelLanes APART(LevelLanes a, LevelLanes b)
 {
-  return larger(a, b) - smaller(a, b);
+  return LARGER(a, b) - SMALLER(a, b);
 }
+
+#define HALF(sum) ((LevelLanes)((LevelLanes)(sum) >> 1))
 
 /* The sum of a row in the two fields beside the own one. */
 #define BESIDE(column, row) (TAP(column, OWN_FIELD - 1, row) + TAP(column, OWN_FIELD + 1, row))
 
 /* The largest change from one frame to the next. */
-INLINE Level measure_motion(const Column *column)
+INLINE LevelLanes LANES(measure_motion)(const ColumnLanes *column)
 {
-  Level above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
-  Level before = apart(TAP(column, 0, -1), above) + apart(TAP(column, 0, 1), below);
-  Level after = apart(TAP(column, FIELDS_READ - 1, -1), above) + apart(TAP(column, FIELDS_READ - 1, 1), below);
+  LevelLanes above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
+  LevelLanes before = APART(TAP(column, 0, -1), above) + APART(TAP(column, 0, 1), below);
+  LevelLanes after = APART(TAP(column, FIELDS_READ - 1, -1), above) + APART(TAP(column, FIELDS_READ - 1, 1), below);
 
-  return larger(apart(TAP(column, OWN_FIELD - 1, 0), TAP(column, OWN_FIELD + 1, 0)), larger(before, after)) >> 1;
+  return LARGER(APART(TAP(column, OWN_FIELD - 1, 0), TAP(column, OWN_FIELD + 1, 0)), LARGER(before, after)) >> 1;
 }
 
 /* How far `still` would stand out from both its neighbours, if the next row of its field stands out the same way. That
  * is a comb, which fast motion can leave even where the frames look alike. */
-INLINE Level measure_comb(const Column *column, Level still)
+INLINE LevelLanes LANES(measure_comb)(const ColumnLanes *column, LevelLanes still)
 {
-  Level above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
-  Level tooth_above = (BESIDE(column, -2) >> 1) - above, tooth_below = (BESIDE(column, 2) >> 1) - below;
+  LevelLanes above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
+  LevelLanes tooth_above = HALF(BESIDE(column, -2)) - above, tooth_below = HALF(BESIDE(column, 2)) - below;
 
-  return larger(smaller(still - larger(above, below), larger(tooth_above, tooth_below)),
-                smaller(smaller(above, below) - still, -smaller(tooth_above, tooth_below)));
+  return LARGER(SMALLER(still - LARGER(above, below), LARGER(tooth_above, tooth_below)),
+                SMALLER(SMALLER(above, below) - still, -SMALLER(tooth_above, tooth_below)));
 }
 
 /* The neighbours' detail helps only where the picture changes more down the column than in time. */
-INLINE Level interpolate_column(const Column *column, FieldsKnown known)
+INLINE LevelLanes LANES(interpolate_column)(const ColumnLanes *column, FieldsKnown known)
 {
-  Level above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
-  Level nearer = above + below, further = TAP(column, OWN_FIELD, -3) + TAP(column, OWN_FIELD, 3);
-  Level cubic = 37 * nearer - 5 * further;
-  Level detailed = 33 * nearer - further + 12 * BESIDE(column, 0) - 7 * (BESIDE(column, -2) + BESIDE(column, 2)) +
-                   BESIDE(column, -4) + BESIDE(column, 4);
-  Level change = apart(TAP(column, OWN_FIELD - 1, 0), TAP(column, OWN_FIELD + 1, 0));
-  Level sum = known != KNOWS_BOTH_SIDES ? cubic : apart(above, below) > change ? detailed : cubic;
+  LevelLanes above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
+  LevelLanes nearer = above + below, further = TAP(column, OWN_FIELD, -3) + TAP(column, OWN_FIELD, 3);
+  LevelLanes cubic = (LevelLanes)(37 * nearer - 5 * further);
+  LevelLanes detailed =
+      (LevelLanes)(33 * nearer - further + 12 * BESIDE(column, 0) - 7 * (BESIDE(column, -2) + BESIDE(column, 2)) +
+                   BESIDE(column, -4) + BESIDE(column, 4));
+  LevelLanes change = APART(TAP(column, OWN_FIELD - 1, 0), TAP(column, OWN_FIELD + 1, 0));
+  LevelLanes sum = known != KNOWS_BOTH_SIDES ? cubic : APART(above, below) > change ? detailed : cubic;
 
-  return (sum + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
+  return (LevelLanes)(sum + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
 }
 
-INLINE Level make_missing_sample(const Column *column, FieldsKnown known, int max_code)
+INLINE LevelLanes LANES(make_missing_sample)(const ColumnLanes *column, FieldsKnown known, LevelLanes most)
 {
-  Level still = (BESIDE(column, 0) + 1) >> 1, motion = measure_motion(column), none = 0, most = max_code;
-  Level leeway = larger(motion, measure_comb(column, still));
+  LevelLanes still = HALF(BESIDE(column, 0) + 1), motion = LANES(measure_motion)(column), none = 0;
+  LevelLanes leeway = LARGER(motion, LANES(measure_comb)(column, still));
 
   /* A field that stands in for the one on the other side is twice as far from the truth as their mean would be. */
   if (known == KNOWS_ONE_SIDE)
-    leeway *= 2;
+    leeway += leeway;
   if (known <= KNOWS_ONE_SIDE)
-    leeway = motion > 0 ? leeway : none;
+    leeway = motion > none ? leeway : none;
   if (known == KNOWS_ONE_FIELD)
     leeway = most;
-  return smaller(larger(interpolate_column(column, known), larger(still - leeway, none)),
-                 smaller(still + leeway, most));
+  return SMALLER(LARGER(LANES(interpolate_column)(column, known), LARGER(still - leeway, none)),
+                 SMALLER(still + leeway, most));
 }

@@ -4,30 +4,43 @@
 
 #include "vectors.h"
 
-typedef gint Level;
+#include "kernels/io/fields.h"
+
+/* The compiler vectorises plain arithmetic, and does twice as many bytes at a time if it is told that they need only
+ * 16 bits. */
+typedef gint16 Level_x1_short;
+typedef gint Level_x1;
+#undef LANE_COUNT
+#define LANE_COUNT 1_short
+#include "kernels/operations/deinterlace.h"
+#undef LANE_COUNT
+#define LANE_COUNT 1
 #include "kernels/operations/deinterlace.h"
 
-/* The compiler vectorises this, in 16-bit lanes for bytes, as long as `size` and `known` are constants. */
+/* `size` and `known` must be constants. */
 INLINE void make_missing_words(void *restrict to, const GstClcscMissingRow *given, gint size, FieldsKnown known)
 {
-  const guint8 *rows[FIELDS_READ][2 * MOST_REACH + 1];
   gssize width = GST_ROUND_UP_N((gssize)given->bytes, GST_CLCSC_CACHE_LINE) / size;
-  gint max_code = size == 1 ? (guint8)given->max_code : (guint16)given->max_code;
+  gint max_code = given->max_code;
+  struct {
+    const void *at[FIELDS_READ][2 * MOST_REACH + 1];
+  } rows;
 
   EACH_TAP (field, row)
-    rows[field][row + MOST_REACH] =
+    TAP(&rows, field, row) =
         given->fields[field] +
         (gssize)given->stride * stored_row_of(given->y + row, given->stored_rows, given->single, given->rows);
-  for (gssize x = 0; x < width; x++) {
-    Column column;
+  for (gssize x = 0; size == 1 && x < width; x++) {
+    Column_x1_short column;
     EACH_TAP (field, row)
-      TAP(&column, field, row) =
-          size == 1 ? rows[field][row + MOST_REACH][x] : ((const guint16 *)rows[field][row + MOST_REACH])[x];
-    Level made = make_missing_sample(&column, known, max_code);
-    if (size == 1)
-      ((guint8 *)to)[x] = (guint8)made;
-    else
-      ((guint16 *)to)[x] = (guint16)made;
+      TAP(&column, field, row) = ((const guint8 *)TAP(&rows, field, row))[x];
+    ((guint8 *)to)[x] = (guint8)make_missing_sample_x1_short(&column, known, (gint16)max_code);
+  }
+  for (gssize x = 0; size == 2 && x < width; x++) {
+    Column_x1 column;
+    EACH_TAP (field, row)
+      TAP(&column, field, row) = ((const guint16 *)TAP(&rows, field, row))[x];
+    ((guint16 *)to)[x] = (guint16)make_missing_sample_x1(&column, known, max_code);
   }
 }
 
