@@ -13,3 +13,4 @@
 #include "operations/quantise.h"
 
 #include "operations/formula.h"
+#include "operations/overlay.h"

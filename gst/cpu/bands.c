@@ -19,7 +19,7 @@ gint gst_clcsc_task_count_bands(const GstClcscTask *task)
   return (gint)MIN(task->threads, most);
 }
 
-static void take_field(GstClcscPlane *planes, const GstClcscFrame *frame, GstClcscField field, gboolean read)
+void gst_clcsc_take_field(GstClcscPlane *planes, const GstClcscFrame *frame, GstClcscField field, gboolean read)
 {
   for (gint i = 0; i < frame->n_planes; i++) {
     const GstClcscPlane *whole = &frame->planes[i];
@@ -36,8 +36,8 @@ static void run_band(gpointer data, gint index)
   GstClcscBand band = {task->pass, bands->loops, index / bands->n_bands, index % bands->n_bands, bands->n_bands};
   GstClcscField field = gst_clcsc_scan_field(task->pass->out.scan, band.field_index);
 
-  take_field(band.in, task->in, gst_clcsc_geometry_source_field(&task->pass->geometry, field), TRUE);
-  take_field(band.out, task->out, field, FALSE);
+  gst_clcsc_take_field(band.in, task->in, gst_clcsc_geometry_source_field(&task->pass->geometry, field), TRUE);
+  gst_clcsc_take_field(band.out, task->out, field, FALSE);
   bands->work(&band, bands->data);
 }
 

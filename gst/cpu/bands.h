@@ -35,6 +35,9 @@ static inline gint gst_clcsc_band_start(gint rows, gint index, gint count)
   return (gint)((gint64)rows * index / count);
 }
 
+/* Gives `planes` a field's rows of each of the frame's. */
+void gst_clcsc_take_field(GstClcscPlane *planes, const GstClcscFrame *frame, GstClcscField field, gboolean read);
+
 /* As many as there are threads, unless the picture is too small for that. */
 gint gst_clcsc_task_count_bands(const GstClcscTask *task);
 

@@ -67,13 +67,26 @@ static void ask_about_overlays(GstClcsc *self, GstCaps *out_caps, GstQuery *answ
   const GstStructure *parameters;
   guint index;
 
-  if (!gst_caps_features_contains(gst_caps_get_features(out_caps, 0),
-                                  GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION) ||
+  if (!gst_clcsc_caps_name_feature(out_caps, GST_CLCSC_OVERLAY_FEATURE) ||
       !gst_pad_peer_query(GST_BASE_TRANSFORM_SRC_PAD(self), query) ||
       !gst_query_find_allocation_meta(query, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, &index))
     return;
   gst_query_parse_nth_allocation_meta(query, index, &parameters);
   gst_query_add_allocation_meta(answer, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, parameters);
+}
+
+/* A tensor's is not known before it has been negotiated, and upstream is then asked again. */
+static GstClcscCanvas guess_canvas(GstClcsc *self, const GstCaps *caps, const GstCaps *out_caps)
+{
+  g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
+  GstVideoInfo in, out;
+
+  if (!gst_video_info_from_caps(&in, caps))
+    return (GstClcscCanvas){0};
+  if (!out_caps || !gst_video_info_from_caps(&out, out_caps))
+    return (GstClcscCanvas){(guint)in.width, (guint)in.height};
+  GstClcscGeometry geometry = gst_clcsc_geometry_expected(&in, &out, options);
+  return gst_clcsc_canvas_for(&in, &geometry);
 }
 
 /* If such frames pass through, the elements that follow will convert them where they lie. */
@@ -100,6 +113,7 @@ gboolean gst_clcsc_answer_allocation_early(GstClcsc *self, GstQuery *query)
   if (!passes_through && !gst_clcsc_cuda_prepare(self, caps, out_caps, NULL))
     return FALSE;
   self->hold.guess = passes_through ? GST_CLCSC_GUESS_PASSTHROUGH : GST_CLCSC_GUESS_CONVERSION;
+  gst_clcsc_blending_offer(self, query, passes_through ? (GstClcscCanvas){0} : guess_canvas(self, caps, out_caps));
   if (!passes_through)
     return propose_for_conversion(self, query, gst_clcsc_engine_open(self->engine));
   gboolean for_device = enter_resident_memory(gst_clcsc_caps_memory(caps), gst_clcsc_caps_memory(out_caps));
@@ -140,6 +154,10 @@ static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *decide
   /* Skips GstVideoFilter, which would propose a pool of its own. */
   if (!gst_clcsc_plain_transform()->propose_allocation(transform, decided, query) || !self->engine)
     return FALSE;
+  if (decided && self->blending.arrive && !gst_clcsc_blends(self))
+    self->overlay_source.follows = FALSE;
+  else
+    gst_clcsc_blending_offer(self, query, gst_clcsc_blending_canvas(self));
   if (decided)
     return propose_for_conversion(self, query, gst_clcsc_engine_allocator(self->engine));
 
@@ -186,7 +204,8 @@ static gboolean decide_allocation(GstBaseTransform *transform, GstQuery *query)
   g_autoptr(GstBufferPool) pool = NULL;
   guint size, least, most;
 
-  /* The query ran the application's probes, which may have stopped the element. */
+  /* The queries ran the application's probes, which may have stopped the element. */
+  gst_clcsc_blending_decide(self, query);
   if (!self->engine)
     return FALSE;
   if (gst_query_get_n_allocation_pools(query) == 0)

@@ -59,13 +59,19 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
   return options;
 }
 
-static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
+/* Overlays aside. */
+static gboolean would_pass_through(GstClcsc *self, const GstClcscOptions *options)
 {
   const GstVideoFilter *filter = GST_VIDEO_FILTER(self);
 
   return self->can_convert ? !self->moves_memory && !self->deinterlacing.active &&
                                  gst_clcsc_is_passthrough(&filter->in_info, &filter->out_info, options)
                            : !gst_clcsc_options_force_conversion(options);
+}
+
+static gboolean passes_through(GstClcsc *self, const GstClcscOptions *options)
+{
+  return would_pass_through(self, options) && !gst_clcsc_blends(self);
 }
 
 /* Whether the two cut as much from each axis. */
@@ -128,6 +134,7 @@ gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
     return TRUE;
   gboolean passthrough = passes_through(self, options);
   if (needs_other_caps(self, options) || (!passthrough && !self->can_convert) ||
+      would_pass_through(self, options) != self->blending.would_pass_through ||
       passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
     return FALSE;
   gst_clcsc_options_replace(&self->in_use, options);
@@ -147,6 +154,20 @@ void gst_clcsc_use_latest_options(GstClcsc *self)
   g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
 
   gst_clcsc_use_options(self, options);
+}
+
+void gst_clcsc_note_geometry(GstClcsc *self, const GstClcscGeometry *geometry, const GstVideoCropMeta *crop)
+{
+  GstClcscCanvas canvas = self->blending.would_pass_through
+                              ? (GstClcscCanvas){0}
+                              : gst_clcsc_canvas_for(&GST_VIDEO_FILTER(self)->in_info, geometry);
+
+  GST_OBJECT_LOCK(self);
+  self->geometry = *geometry;
+  self->canvas = canvas;
+  self->upstream_x = crop ? crop->x : 0;
+  self->upstream_y = crop ? crop->y : 0;
+  GST_OBJECT_UNLOCK(self);
 }
 
 void gst_clcsc_note_hdr_peak(GstClcsc *self, const GstCaps *caps)
@@ -198,19 +219,23 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
 {
   const GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
   GstClcscOutlook outlook = {0};
+  GstClcscGeometry geometry;
 
   if (!read_caps(self, in_caps, out_caps, &outlook, error))
     return FALSE;
   GST_OBJECT_LOCK(self);
   self->most_boxes = self->makes_tensors ? gst_clcsc_tensors_most_boxes(out, self->tensor.slots) : 0;
-  gst_clcsc_geometry_init(&self->geometry, in, out, self->in_use, NULL, NULL);
-  self->upstream_x = self->upstream_y = 0;
   GST_OBJECT_UNLOCK(self);
 
   self->can_convert = gst_clcsc_caps_can_convert(in_caps) && GST_VIDEO_INFO_N_COMPONENTS(in) > 0;
   self->in_memory = gst_clcsc_caps_memory(in_caps);
   self->out_memory = gst_clcsc_caps_memory(out_caps);
   self->moves_memory = gst_clcsc_moves_memory(self, in_caps, out_caps);
+  gst_clcsc_blending_configure(self, in_caps, out_caps);
+  self->blending.would_pass_through = would_pass_through(self, self->in_use);
+  gst_clcsc_geometry_init(&geometry, in, out, self->in_use, NULL, NULL);
+  gst_clcsc_note_geometry(self, &geometry, NULL);
+
   gboolean passthrough = passes_through(self, self->in_use);
   if (!passthrough && !self->can_convert) {
     g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(in_caps, 0));
@@ -222,7 +247,9 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
   if (!passthrough && !gst_clcsc_cuda_prepare(self, in_caps, out_caps, error))
     return FALSE;
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);
-  outlook.passes_through = passthrough;
+
+  /* If only overlays stand in the way, upstream is about to be told to blend them, so no device is opened yet. */
+  outlook.passes_through = self->blending.would_pass_through;
   if (!gst_clcsc_engine_configure(self->engine, in, out, self->in_use, outlook, error))
     return FALSE;
   GST_OBJECT_LOCK(self);

@@ -8,8 +8,7 @@ static gboolean only_hands_on(GstElementFactory *factory)
   return g_strv_contains(names, GST_OBJECT_NAME(factory));
 }
 
-/* The pad by which whatever enters at `pad` leaves, or NULL. */
-static GstPad *way_out(GstPad *pad)
+GstPad *gst_clcsc_pad_first_link(GstPad *pad)
 {
   g_autoptr(GstIterator) links = gst_pad_iterate_internal_links(pad);
   g_auto(GValue) first = G_VALUE_INIT;
@@ -39,7 +38,7 @@ GstClcscConsumer gst_clcsc_consumer_find(GstPad *source_pad)
     if (factory && !only_hands_on(factory))
       return describe(factory);
     gst_object_unref(from);
-    from = factory || GST_IS_PROXY_PAD(peer) ? way_out(peer) : NULL;
+    from = factory || GST_IS_PROXY_PAD(peer) ? gst_clcsc_pad_first_link(peer) : NULL;
   }
   return (GstClcscConsumer){0};
 }

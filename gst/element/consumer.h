@@ -11,3 +11,6 @@ typedef struct {
 
 /* Looks downstream of `source_pad`: into and out of bins, and past queues and capsfilters. */
 GstClcscConsumer gst_clcsc_consumer_find(GstPad *source_pad);
+
+/* A reference to the first pad on the other side of the element that `pad` is linked to inside it, or NULL. */
+GstPad *gst_clcsc_pad_first_link(GstPad *pad);

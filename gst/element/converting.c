@@ -113,12 +113,8 @@ static GstFlowReturn submit(GstClcsc *self, GstClcscJob *job, PoolUse use, GErro
   gst_clcsc_options_replace(&job->options, self->in_use);
   if (!gst_clcsc_geometry_init(&job->geometry, &filter->in_info, &filter->out_info, job->options, job->input, error))
     return GST_FLOW_ERROR;
-  const GstVideoCropMeta *crop = gst_clcsc_crop_meta_of(job->input);
-  GST_OBJECT_LOCK(self);
-  self->geometry = job->geometry;
-  self->upstream_x = crop ? crop->x : 0;
-  self->upstream_y = crop ? crop->y : 0;
-  GST_OBJECT_UNLOCK(self);
+  gst_clcsc_note_geometry(self, &job->geometry, gst_clcsc_crop_meta_of(job->input));
+  job->blends = gst_clcsc_blends(self) && !job->boxes;
 
   guint n_outputs = job->boxes ? find_objects(self, job) : 1;
   job->passes_through = n_outputs == 0;

@@ -62,6 +62,8 @@ static gboolean stop(GstBaseTransform *transform)
   g_autoptr(GstAllocator) allocator G_GNUC_UNUSED = g_steal_pointer(&self->frame_allocator);
   GST_OBJECT_UNLOCK(self);
   g_clear_pointer(&self->engine, gst_clcsc_engine_free);
+  gst_clcsc_moved_overlays_clear(&self->moved_overlays);
+  self->blending.refused = self->overlay_source.follows = FALSE;
   gst_clcsc_cuda_release_context(self);
   gst_clear_caps(&self->offers.caps);
   gst_base_transform_set_passthrough(transform, FALSE);

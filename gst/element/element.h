@@ -6,6 +6,7 @@
 #include "image/tensor.h"
 #include "negotiation.h"
 #include "opencl/device/device.h"
+#include "overlays.h"
 #include "qos.h"
 #include "stream/engine.h"
 #include "stream/history.h"
@@ -43,6 +44,24 @@ typedef struct {
   GstVideoInfo stream; /* the input as it comes. While it is active, GstVideoFilter's describes progressive frames */
 } GstClcscDeinterlacing;
 
+/* What the present caps say of overlays. */
+typedef struct {
+  gboolean arrive;             /* the input's caps have the feature */
+  gboolean may_leave;          /* and so do the output's */
+  gboolean refused;            /* but downstream has not taken them */
+  gboolean would_pass_through; /* frames would, if there were none to draw */
+} GstClcscBlending;
+
+/* The size at which upstream is to draw for the whole input. All zero tells it to blend by itself. */
+typedef struct {
+  guint width, height;
+} GstClcscCanvas;
+
+typedef struct {
+  gboolean follows;            /* upstream has overlays, and goes by this element's canvas */
+  GstClcscCanvas told, latest; /* to upstream, and at the last frame */
+} GstClcscOverlaySource;
+
 /* What it takes to get the last frames out of an element that the application removes. */
 typedef struct {
   GWeakRef former_peer; /* of the source pad */
@@ -74,6 +93,7 @@ struct _GstClcsc {
   guint most_boxes;                    /* for one job, with the present caps */
   GstObject *cuda_context;             /* or NULL */
   GstClcscDeinterlacing deinterlacing; /* written and read as `geometry` is */
+  GstClcscCanvas canvas;               /* for `geometry` */
   GstAllocator *frame_allocator;       /* the engine's best for the present caps, or NULL */
 
   /* The streaming thread's. */
@@ -82,6 +102,7 @@ struct _GstClcsc {
   gboolean asked_upstream, upstream_is_live;
   GstClcscOrientation orientation;
   GstClcscHold hold;
+  GstClcscOverlaySource overlay_source;
   GstClcscHistory history;
   GstClcscOptions *fed_options; /* the latest when the last buffer came, or NULL */
   gboolean is_being_removed;    /* so that jobs are made by a thread which must not push them */
@@ -92,6 +113,8 @@ struct _GstClcsc {
   GstClcscOptions *in_use;
   GstClcscOffers offers;   /* what the present output caps were chosen from; its caps may be NULL */
   gboolean handed_on_late; /* the latest job had been deferred */
+  GstClcscBlending blending;
+  GstClcscMovedOverlays moved_overlays;
   GstClcscMemoryKind in_memory, out_memory;
   gboolean moves_memory; /* frames cannot pass through from the input's kind of memory to the output's */
   gboolean can_convert;  /* the caps' memory is such that we can read and write it */
@@ -140,6 +163,9 @@ gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options);
 void gst_clcsc_use_options(GstClcsc *self, GstClcscOptions *options);
 void gst_clcsc_use_latest_options(GstClcsc *self);
 
+/* Makes it the latest job's, or the likeliest for the next. `crop` is that job's meta, or NULL. */
+void gst_clcsc_note_geometry(GstClcsc *self, const GstClcscGeometry *geometry, const GstVideoCropMeta *crop);
+
 /* Makes the peak that the input's caps give a part of the latest options. */
 void gst_clcsc_note_hdr_peak(GstClcsc *self, const GstCaps *caps);
 
@@ -186,6 +212,24 @@ GstFlowReturn gst_clcsc_convert(GstClcsc *self, GstBuffer *buffer, const GstClcs
 
 /* Whether a buffer's memory stays as it is when the call that brought it has returned. */
 gboolean gst_clcsc_outlasts_its_push(GstBuffer *buffer);
+
+static inline gboolean gst_clcsc_blends(const GstClcsc *self)
+{
+  return self->blending.arrive && (!self->blending.may_leave || self->blending.refused);
+}
+
+/* The first goes by the caps, and the second then by downstream's answer to the allocation query. */
+void gst_clcsc_blending_configure(GstClcsc *self, const GstCaps *in_caps, const GstCaps *out_caps);
+void gst_clcsc_blending_decide(GstClcsc *self, GstQuery *answer);
+
+GstClcscCanvas gst_clcsc_canvas_for(const GstVideoInfo *in, const GstClcscGeometry *geometry);
+GstClcscCanvas gst_clcsc_blending_canvas(GstClcsc *self);
+
+/* Adds the meta to upstream's allocation query, unless downstream's is there or upstream had better blend. */
+void gst_clcsc_blending_offer(GstClcsc *self, GstQuery *query, GstClcscCanvas canvas);
+
+/* Has upstream ask again if the canvas has changed. */
+void gst_clcsc_blending_follow_canvas(GstClcsc *self);
 
 /* For any thread. */
 GstClcscDeinterlacing gst_clcsc_deinterlacing_now(GstClcsc *self);

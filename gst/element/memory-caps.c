@@ -12,7 +12,7 @@ GstClcscMemoryKind gst_clcsc_features_memory(const GstCapsFeatures *features)
   g_autoptr(GstCapsFeatures) others = gst_caps_features_copy(features);
 
   gst_caps_features_remove(others, GST_CAPS_FEATURE_FORMAT_INTERLACED);
-  gst_caps_features_remove(others, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+  gst_caps_features_remove(others, GST_CLCSC_OVERLAY_FEATURE);
   if (gst_caps_features_is_any(features) || gst_caps_features_get_size(others) > 1)
     return GST_CLCSC_MEMORY_KIND_OTHER;
 
@@ -45,6 +45,28 @@ GstCaps *gst_clcsc_caps_add_memory(GstCaps *caps, GstClcscMemoryKind kind)
     /* Beside another feature, system memory is spelt both with its name and without, and the two do not match. */
     if (kind == GST_CLCSC_MEMORY_KIND_SYSTEM && gst_caps_features_get_size(unnamed) > 0)
       caps = gst_caps_merge_structure_full(caps, gst_structure_copy(structure), g_steal_pointer(&unnamed));
+  }
+  return caps;
+}
+
+GstCaps *gst_clcsc_caps_add_overlays(GstCaps *caps, gboolean with)
+{
+  for (guint i = 0, count = gst_caps_get_size(caps); i < count; i++) {
+    GstClcscMemoryKind kind = gst_clcsc_features_memory(gst_caps_get_features(caps, i));
+    if (kind == GST_CLCSC_MEMORY_KIND_OTHER)
+      continue;
+
+    /* System memory again has its two spellings. */
+    for (gint named = TRUE; named >= (kind != GST_CLCSC_MEMORY_KIND_SYSTEM); named--) {
+      GstCapsFeatures *features = gst_caps_features_copy(gst_caps_get_features(caps, i));
+      gst_caps_features_remove(features, GST_CLCSC_OVERLAY_FEATURE);
+      gst_caps_features_remove(features, feature_names[kind]);
+      if (named)
+        gst_caps_features_add(features, feature_names[kind]);
+      if (with)
+        gst_caps_features_add(features, GST_CLCSC_OVERLAY_FEATURE);
+      caps = gst_caps_merge_structure_full(caps, gst_structure_copy(gst_caps_get_structure(caps, i)), features);
+    }
   }
   return caps;
 }

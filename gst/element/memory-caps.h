@@ -4,6 +4,8 @@
 
 #include <gst/gst.h>
 
+#define GST_CLCSC_OVERLAY_FEATURE "meta:GstVideoOverlayComposition"
+
 typedef enum {
   GST_CLCSC_MEMORY_KIND_SYSTEM,
   GST_CLCSC_MEMORY_KIND_RESIDENT, /* memory:ClcscMemory */
@@ -23,6 +25,9 @@ static inline gboolean gst_clcsc_caps_can_convert(const GstCaps *caps)
 
 /* Takes `caps`, and adds each structure that can be converted again, in that kind of memory. */
 GstCaps *gst_clcsc_caps_add_memory(GstCaps *caps, GstClcscMemoryKind kind);
+
+/* Takes `caps`, and adds each structure that can be converted again, with overlays or else without. */
+GstCaps *gst_clcsc_caps_add_overlays(GstCaps *caps, gboolean with);
 
 /* The structures that have the same features as the first in that kind of memory. They may be none. */
 GstCaps *gst_clcsc_caps_in_memory(const GstCaps *caps, GstClcscMemoryKind kind);

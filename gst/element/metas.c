@@ -4,7 +4,6 @@
 #include "element.h"
 
 #include "image/colorimetry.h"
-#include "overlays.h"
 #include "picture-meta.h"
 
 static gboolean survives_conversion(GType api)
@@ -95,12 +94,15 @@ static gboolean transform_meta(GstBaseTransform *transform, GstBuffer *output, G
 
   if (!survives_conversion(api) || is_outdated_by_mapping(GST_VIDEO_FILTER(self), api))
     return FALSE;
+  if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && gst_clcsc_blends(self))
+    return FALSE;
   if (!gst_clcsc_options_move_picture(self->in_use))
     return TRUE;
   if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
     move_region(&self->geometry, output, (const GstVideoRegionOfInterestMeta *)meta);
   else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
-    gst_clcsc_move_overlays(&self->geometry, output, ((GstVideoOverlayCompositionMeta *)meta)->overlay);
+    gst_clcsc_move_overlays(&self->moved_overlays, &self->geometry, output,
+                            ((GstVideoOverlayCompositionMeta *)meta)->overlay);
   else if (!must_move)
     return TRUE;
   else if (api != GST_VIDEO_CROP_META_API_TYPE && !gst_clcsc_meta_is_picture(meta) && meta->info->transform_func)

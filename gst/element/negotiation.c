@@ -228,11 +228,22 @@ static GstCaps *choose_memory(GstCaps *input, const GstClcscOffers *offers, cons
   return choose_in_memory(input, offers, gst_clcsc_caps_memory(offers->caps), options);
 }
 
+/* Overlays are passed on if that is possible at all. */
+static void prefer_overlays(GstCaps *offers)
+{
+  gboolean has_any = gst_clcsc_caps_name_feature(offers, GST_CLCSC_OVERLAY_FEATURE);
+
+  for (guint i = gst_caps_get_size(offers); has_any && i-- > 0;)
+    if (!gst_caps_features_contains(gst_caps_get_features(offers, i), GST_CLCSC_OVERLAY_FEATURE))
+      gst_caps_remove_structure(offers, i);
+}
+
 /* NULL if no offer has the input's interlace mode and frame rate. */
 static GstCaps *choose_with_same_scan(GstCaps *input, GstClcscOffers offers, const GstClcscOptions *options)
 {
-  g_autoptr(GstCaps) fitting = gst_clcsc_caps_with_scan_of(offers.caps, input);
+  g_autoptr(GstCaps) fitting = gst_caps_make_writable(gst_clcsc_caps_with_scan_of(offers.caps, input));
 
+  prefer_overlays(fitting);
   offers.caps = fitting;
   return gst_caps_is_empty(fitting) ? NULL : choose_memory(input, &offers, options);
 }

@@ -25,6 +25,10 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
                                                           .field_order = self->resizes && !options->stands_in,
                                                           .to_cuda = !hides_cuda});
 
+  /* A program that has a stand-in may look at the frames before it, and expects the overlays there. */
+  if (!options->stands_in)
+    reachable = gst_clcsc_caps_add_overlays(reachable, direction == GST_PAD_SRC);
+
   /* A decoder that has the choice must not be offered memory that could only pass through. */
   if (must_convert && direction == GST_PAD_SRC)
     gst_clcsc_caps_keep_convertible(reachable);

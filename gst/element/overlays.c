@@ -1,15 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "overlays.h"
 
-/* The pixels of `meta` that lie in `part` when all of them are drawn into `whole`. At least one stays. */
-static GstVideoRectangle pixels_in_part(const GstVideoMeta *meta, const GstVideoRectangle *whole,
-                                        const GstVideoRectangle *part)
-{
-  GstVideoRectangle all = {0, 0, (gint)meta->width, (gint)meta->height};
-  GstVideoRectangle pixels = gst_clcsc_geometry_map_area(&(GstClcscGeometry){*whole, all}, part);
-
-  return (GstVideoRectangle){MIN(pixels.x, all.w - 1), MIN(pixels.y, all.h - 1), MAX(pixels.w, 1), MAX(pixels.h, 1)};
-}
+#include "graph/overlays.h"
 
 static GstBuffer *copy_pixels(GstBuffer *pixels, const GstVideoRectangle *kept, const Turn *turn)
 {
@@ -33,43 +25,28 @@ static GstBuffer *copy_pixels(GstBuffer *pixels, const GstVideoRectangle *kept, 
   return buffer;
 }
 
-/* Sinks expect an overlay's pixels to fill their buffer, upright. So a part of them, or a turn, is a copy. */
-static GstVideoOverlayRectangle *cut_and_turn(GstVideoOverlayRectangle *rectangle, const GstVideoRectangle *whole,
-                                              const GstVideoRectangle *part, const Turn *turn)
-{
-  GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags(rectangle);
-  GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw(rectangle, flags);
-  GstVideoRectangle kept = pixels_in_part(gst_buffer_get_video_meta(pixels), whole, part);
-  g_autoptr(GstBuffer) copy = copy_pixels(pixels, &kept, turn);
-  GstVideoOverlayRectangle *result =
-      gst_video_overlay_rectangle_new_raw(copy, part->x, part->y, (guint)part->w, (guint)part->h, flags);
-  gst_video_overlay_rectangle_set_global_alpha(result, gst_video_overlay_rectangle_get_global_alpha(rectangle));
-  return result;
-}
-
 /* NULL if the crop leaves nothing of it. */
 static GstVideoOverlayRectangle *move(const GstClcscGeometry *geometry, GstVideoOverlayRectangle *rectangle)
 {
-  gint x, y;
-  guint width, height;
+  GstClcscOverlayPart part;
 
-  gst_video_overlay_rectangle_get_render_rectangle(rectangle, &x, &y, &width, &height);
-  GstVideoRectangle whole = {x, y, (gint)width, (gint)height},
-                    part = gst_clcsc_geometry_clip(geometry, x, y, width, height);
-  if (part.w <= 0 || part.h <= 0)
+  if (!gst_clcsc_overlay_part_find(&part, rectangle, geometry))
     return NULL;
 
-  GstVideoRectangle place = gst_clcsc_geometry_map_area(geometry, &part);
-  GstVideoOverlayRectangle *moved = part.w == whole.w && part.h == whole.h && !gst_clcsc_turn_moves(&geometry->turn)
-                                        ? gst_video_overlay_rectangle_copy(rectangle)
-                                        : cut_and_turn(rectangle, &whole, &part, &geometry->turn);
-  gst_video_overlay_rectangle_set_render_rectangle(moved, place.x, place.y, (guint)MAX(place.w, 1),
-                                                   (guint)MAX(place.h, 1));
+  /* Sinks expect an overlay's pixels to fill their buffer, upright. So a part of them, or a turn, is a copy. */
+  const GstVideoMeta *meta = gst_buffer_get_video_meta(part.pixels);
+  gboolean stays =
+      part.kept.w == (gint)meta->width && part.kept.h == (gint)meta->height && !gst_clcsc_turn_moves(&geometry->turn);
+  g_autoptr(GstBuffer) pixels =
+      stays ? gst_buffer_ref(part.pixels) : copy_pixels(part.pixels, &part.kept, &geometry->turn);
+  GstVideoOverlayRectangle *moved =
+      gst_video_overlay_rectangle_new_raw(pixels, part.place.x, part.place.y, (guint)part.place.w, (guint)part.place.h,
+                                          gst_video_overlay_rectangle_get_flags(rectangle));
+  gst_video_overlay_rectangle_set_global_alpha(moved, gst_video_overlay_rectangle_get_global_alpha(rectangle));
   return moved;
 }
 
-void gst_clcsc_move_overlays(const GstClcscGeometry *geometry, GstBuffer *output,
-                             GstVideoOverlayComposition *composition)
+static GstVideoOverlayComposition *move_all(const GstClcscGeometry *geometry, GstVideoOverlayComposition *composition)
 {
   GstVideoOverlayComposition *moved = gst_video_overlay_composition_new(NULL);
 
@@ -80,7 +57,23 @@ void gst_clcsc_move_overlays(const GstClcscGeometry *geometry, GstBuffer *output
     gst_video_overlay_composition_add_rectangle(moved, rectangle);
     gst_video_overlay_rectangle_unref(rectangle);
   }
-  if (gst_video_overlay_composition_n_rectangles(moved) > 0)
-    gst_buffer_add_video_overlay_composition_meta(output, moved);
-  gst_video_overlay_composition_unref(moved);
+  return moved;
+}
+
+void gst_clcsc_moved_overlays_clear(GstClcscMovedOverlays *last)
+{
+  g_clear_pointer(&last->given, gst_video_overlay_composition_unref);
+  g_clear_pointer(&last->moved, gst_video_overlay_composition_unref);
+}
+
+void gst_clcsc_move_overlays(GstClcscMovedOverlays *last, const GstClcscGeometry *geometry, GstBuffer *output,
+                             GstVideoOverlayComposition *composition)
+{
+  if (composition != last->given || !gst_clcsc_geometry_equal(geometry, &last->geometry)) {
+    gst_clcsc_moved_overlays_clear(last);
+    *last = (GstClcscMovedOverlays){gst_video_overlay_composition_ref(composition), move_all(geometry, composition),
+                                    *geometry};
+  }
+  if (gst_video_overlay_composition_n_rectangles(last->moved) > 0)
+    gst_buffer_add_video_overlay_composition_meta(output, last->moved);
 }

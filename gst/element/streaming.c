@@ -74,7 +74,9 @@ static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
     gst_buffer_unref(buffer);
     return flow;
   }
-  return gst_clcsc_feed(self, buffer);
+  flow = gst_clcsc_feed(self, buffer);
+  gst_clcsc_blending_follow_canvas(self);
+  return flow;
 }
 
 static void follow_flush(GstClcsc *self, GstEvent *event)

@@ -37,11 +37,22 @@ static gboolean start(GstBaseTransform *transform)
   return GST_BASE_TRANSFORM_CLASS(gst_clcsc_tensor_parent_class)->start(transform);
 }
 
+/* The kernel for objects lays no overlays, so upstream has to. */
+static GstCaps *taken_video(GstClcsc *self)
+{
+  GST_OBJECT_LOCK(self);
+  gboolean takes_objects =
+      self->properties.tensor.regions == GST_CLCSC_REGIONS_OBJECTS || self->tensor.regions == GST_CLCSC_REGIONS_OBJECTS;
+  GST_OBJECT_UNLOCK(self);
+  return takes_objects ? gst_clcsc_caps_convertible_template()
+                       : gst_pad_get_pad_template_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+}
+
 /* The shape is left open, so that one which downstream cannot take gets an error that says why. */
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
   g_autoptr(GstCaps) template =
-      gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? transform->srcpad : transform->sinkpad);
+      direction == GST_PAD_SINK ? gst_clcsc_tensor_caps_template() : taken_video(GST_CLCSC(transform));
   g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(GST_CLCSC(transform), NULL);
   g_autoptr(GstCaps) between = direction == GST_PAD_SINK ? gst_clcsc_caps_across_deinterlacer(caps, direction, options)
                                                          : gst_clcsc_caps_with_rates_of(template, caps);
@@ -106,7 +117,8 @@ static void gst_clcsc_tensor_class_init(GstClcscTensorClass *klass)
 {
   GstElementClass *element = GST_ELEMENT_CLASS(klass);
   GstBaseTransformClass *transform = GST_BASE_TRANSFORM_CLASS(klass);
-  g_autoptr(GstCaps) video = gst_clcsc_caps_convertible_template(), tensors = gst_clcsc_tensor_caps_template();
+  g_autoptr(GstCaps) video = gst_clcsc_caps_add_overlays(gst_clcsc_caps_convertible_template(), TRUE),
+                     tensors = gst_clcsc_tensor_caps_template();
 
   gst_clcsc_tensor_meta_register();
   gst_clcsc_properties_install_for_tensors(G_OBJECT_CLASS(klass));

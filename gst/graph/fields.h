@@ -3,17 +3,7 @@
 #pragma once
 
 #include "image/image.h"
-
-/* What a device has made of something that several jobs read, so that it is uploaded only once. */
-typedef struct {
-  gpointer data; /* NULL until there is a copy */
-  GDestroyNotify release;
-} GstClcscOnDevice;
-
-static inline void gst_clcsc_on_device_clear(GstClcscOnDevice *copy)
-{
-  g_clear_pointer(&copy->data, copy->release);
-}
+#include "on-device.h"
 
 /* An input buffer that is kept for as long as any job may read it. It is counted. A back end brings it into plain
  * planes when it first needs it, so the buffer is still there for the other if a device fails. */

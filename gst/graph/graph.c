@@ -66,6 +66,7 @@ GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *o
                                   geometry->source.y + geometry->source.h, error))
     return NULL;
   from.rows[1] -= kind->absent_rows;
+  graph->options->lays_overlays = kind->has_overlays;
   graph->missing = gst_clcsc_find_missing(&from, &to, options, &geometry->turn);
   if (gst_clcsc_tensor_format_of(out->finfo) && !check_for_tensor(graph, out, error))
     return NULL;
@@ -75,7 +76,7 @@ GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *o
   if (options->scales_objects)
     gst_clcsc_add_object_passes(&graph->passes, &from, &to, graph->options, &geometry->turn);
   else if (!graph->missing)
-    gst_clcsc_split_into_passes(&graph->passes, &from, &to, options, geometry, known);
+    gst_clcsc_split_into_passes(&graph->passes, &from, &to, graph->options, geometry, known);
   else if (!gst_clcsc_split_around_missing(&graph->passes, &from, &to, graph->options, geometry, known, error))
     return NULL;
   return g_steal_pointer(&graph);

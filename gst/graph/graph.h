@@ -10,7 +10,8 @@
 typedef struct {
   GstClcscGeometry geometry;
   GstClcscScan scan;
-  gint absent_rows;          /* see gst_clcsc_frame_absent_rows() */
+  gint absent_rows; /* see gst_clcsc_frame_absent_rows() */
+  gboolean has_overlays;
   GstClcscStoredSize stored; /* if the frames are deinterlaced. The input's caps are then taken for progressive */
 } GstClcscFrameKind;
 

@@ -32,6 +32,7 @@ typedef struct {
   gsize bytes_to_spare;     /* what one thread can copy for it without holding the stream back */
   GstClcscGeometry geometry;
   GstClcscFields fields;
+  gboolean blends; /* the overlays on its input are laid over the output */
 
   /* Also the element's, and NULL unless it makes tensors of objects. */
   GArray *boxes;   /* what the input's metas say */
@@ -48,6 +49,7 @@ typedef struct {
   GstClcscFrame in, out;
   GstClcscFrame unpacked_in, unpacked_out; /* a device's, in the place of a frame whose format has no layout */
   GstClcscStoredFrame *arriving;           /* of the fields' frames, the one that `in` brings to the device; or NULL */
+  GArray *overlays;                        /* of GstClcscOverlay; NULL unless any show */
 
   /* The back end's. */
   gpointer slot; /* what the job occupies there until it has been waited for, or NULL */

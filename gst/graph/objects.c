@@ -45,15 +45,9 @@ void gst_clcsc_add_object_passes(GstClcscPasses *passes, const GstClcscImage *in
     gst_clcsc_passes_append(passes, &enlarging);
 }
 
-static gint by_first_row(gconstpointer a, gconstpointer b)
-{
-  return ((const GstClcscRowRange *)a)->first - ((const GstClcscRowRange *)b)->first;
-}
-
 GstClcscRowRuns gst_clcsc_rows_of_objects(const GArray *objects, gint least_gap)
 {
   g_autoptr(GArray) ranges = g_array_sized_new(FALSE, FALSE, sizeof(GstClcscRowRange), objects->len);
-  GstClcscRowRuns runs = {0};
 
   for (guint i = 0; i < objects->len; i++) {
     const GstClcscObject *object = &g_array_index(objects, GstClcscObject, i);
@@ -61,15 +55,7 @@ GstClcscRowRuns gst_clcsc_rows_of_objects(const GArray *objects, gint least_gap)
     if (gst_clcsc_object_exists(object))
       g_array_append_val(ranges, rows);
   }
-  g_array_sort(ranges, by_first_row);
-  for (guint i = 0; i < ranges->len; i++) {
-    GstClcscRowRange rows = g_array_index(ranges, GstClcscRowRange, i), *last = &runs.at[MAX(runs.count - 1, 0)];
-    if (runs.count == 0 || (rows.first >= last->end + least_gap && runs.count < GST_CLCSC_MAX_ROW_RUNS))
-      runs.at[runs.count++] = rows;
-    else
-      last->end = MAX(last->end, rows.end);
-  }
-  return runs;
+  return gst_clcsc_row_runs_of(ranges, least_gap);
 }
 
 void gst_clcsc_add_passes_for_object(GstClcscPasses *passes, const GstClcscPass *pass, const GstClcscGeometry *geometry)

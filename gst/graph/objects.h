@@ -4,6 +4,7 @@
 #pragma once
 
 #include "pass.h"
+#include "row-runs.h"
 
 /* One pass, or two where objects that are enlarged have their operations in another order. */
 void gst_clcsc_add_object_passes(GstClcscPasses *passes, const GstClcscImage *in, const GstClcscImage *out,
@@ -13,13 +14,5 @@ void gst_clcsc_add_object_passes(GstClcscPasses *passes, const GstClcscImage *in
 void gst_clcsc_add_passes_for_object(GstClcscPasses *passes, const GstClcscPass *pass,
                                      const GstClcscGeometry *geometry);
 
-enum { GST_CLCSC_MAX_ROW_RUNS = 4 };
-
-/* From the top down. */
-typedef struct {
-  gint count;
-  GstClcscRowRange at[GST_CLCSC_MAX_ROW_RUNS];
-} GstClcscRowRuns;
-
-/* The rows that an array of GstClcscObject reads. Runs are joined across any gap of fewer than `least_gap` rows. */
+/* The rows that an array of GstClcscObject reads. */
 GstClcscRowRuns gst_clcsc_rows_of_objects(const GArray *objects, gint least_gap);

@@ -18,6 +18,7 @@ const GstClcscOperationInfo *gst_clcsc_operation_info(GstClcscOperationType type
   static const GstClcscOperationInfo infos[] = {
       PIXEL_OPERATIONS(DESCRIBE_ON_PIXELS)
       NEIGHBOUR_OPERATIONS(DESCRIBE)
+      DESCRIBE_ON_PIXELS(OVERLAYS, overlays, UnderOverlays, lay_under_overlays, ANY, ANY, false)
       DESCRIBE(UNPACK, unpack, CODES, CODES)
       DESCRIBE(PACK, pack, CODES, CODES)
       DESCRIBE(VIDEO_CONVERTER, GstVideoConverter, CODES, CODES)

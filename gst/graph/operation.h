@@ -20,6 +20,7 @@ typedef enum {
   GST_CLCSC_OP_NONE,
   PIXEL_OPERATIONS(GST_CLCSC_OPERATION_TYPE)
   NEIGHBOUR_OPERATIONS(GST_CLCSC_OPERATION_TYPE)
+  GST_CLCSC_OP_OVERLAYS, /* on single pixels too, but it needs their places, and the job's overlays */
 
   /* GStreamer's own code does each of these, on the CPU and as a pass by itself. */
   GST_CLCSC_OP_UNPACK,          /* from a format that has no layout to plain planes */
@@ -45,6 +46,7 @@ typedef struct {
   union {
     AnyParameters parameters;
     PIXEL_OPERATIONS(GST_CLCSC_OPERATION_MEMBER)
+    UnderOverlays overlays;
   };
 
   /* For a matrix. */

@@ -80,6 +80,7 @@ typedef struct {
   gboolean resizes;        /* the output may have any size, and borders */
   gboolean crops;          /* crop metas are applied */
   gboolean scales_objects; /* the output is a tensor with a slot for each object in the picture */
+  gboolean lays_overlays;  /* only a graph's own copy has this, for frames that come with some */
   gboolean animated;       /* a controller sets the crop or the direction, so no frame passes through */
   gint meta_size[2];       /* by axis: of the frame's crop meta, if that is not the caps' size; otherwise 0 */
   gboolean picks_size[2];  /* by axis: downstream left the length to the element */

@@ -3,6 +3,7 @@
 
 #include "alpha.h"
 #include "builder.h"
+#include "colour.h"
 #include "light.h"
 #include "tensor.h"
 
@@ -37,6 +38,22 @@ static void lay_over_background(GstClcscBuilder *builder)
                                  (gfloat)alpha.offset});
 }
 
+/* It starts from the output's code values, so that their R'G'B' is the true one whatever `matrix-mode` says. */
+static void lay_overlays(GstClcscBuilder *builder)
+{
+  const GstVideoInfo *out = builder->out;
+  GstClcscAffine to_codes = gst_clcsc_colour_from_rgb(out, out, &(GstClcscOptions){0});
+  GstClcscAlphaMap alpha = gst_clcsc_alpha_of_output(builder->in, out, builder->options);
+  gdouble opaque = gst_clcsc_alpha_opaque(out);
+
+  gst_clcsc_builder_add_matrix(builder, GST_CLCSC_DOMAIN_ANY, gst_clcsc_affine_invert(to_codes));
+  ADD(OVERLAYS, .overlays = gst_clcsc_has_alpha(out)
+                                ? (UnderOverlays){(gfloat)(alpha.scale / opaque), (gfloat)(alpha.offset / opaque)}
+                                : (UnderOverlays){0, 1});
+  gst_clcsc_builder_add_matrix(builder, GST_CLCSC_DOMAIN_ANY, to_codes);
+  gst_clcsc_operations_simplify(&builder->operations);
+}
+
 GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const GstVideoInfo *out,
                                                const GstClcscOptions *options, const GstClcscGeometry *geometry)
 {
@@ -58,6 +75,8 @@ GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const Gst
   if (gst_clcsc_alpha_shows_background(in, options))
     lay_over_background(builder);
   gst_clcsc_builder_finish(builder);
+  if (options->lays_overlays)
+    lay_overlays(builder);
   gst_clcsc_tensor_append_operations(&builder->operations, out, options);
   return builder->operations;
 }

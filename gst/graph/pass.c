@@ -12,10 +12,20 @@ gint gst_clcsc_pass_count_fields(const GstClcscPass *pass)
   return gst_clcsc_scan_count_fields(pass->out.scan, pass->out.info.height);
 }
 
+gboolean gst_clcsc_pass_lays_overlays(const GstClcscPass *pass)
+{
+  for (gint i = 0; i < pass->after.count; i++)
+    if (pass->after.at[i].type == GST_CLCSC_OP_OVERLAYS)
+      return TRUE;
+  return FALSE;
+}
+
+/* Overlays read it only where the output keeps it. */
 gboolean gst_clcsc_pass_operations_read_alpha(const GstClcscPass *pass)
 {
   return pass->in.layout.n_components > GST_CLCSC_ALPHA &&
-         (gst_clcsc_operations_read_alpha(&pass->before) || gst_clcsc_operations_read_alpha(&pass->after));
+         (gst_clcsc_operations_read_alpha(&pass->before) || gst_clcsc_operations_read_alpha(&pass->after) ||
+          (gst_clcsc_pass_lays_overlays(pass) && pass->out.layout.n_components > GST_CLCSC_ALPHA));
 }
 
 gboolean gst_clcsc_pass_uses(const GstClcscPass *pass, gint o, gint i)

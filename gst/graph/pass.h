@@ -8,6 +8,9 @@
  *   read five fields -> deinterlace -> write
  *   read -> turn -> chroma up -> `before` -> scale -> `after` -> write                        for each object
  *
+ * Overlays have a pass like the last, with one more operation in `after`, which replaces only the samples that they
+ * touch. So the others are as they would be without, and cost no more.
+ *
  * The matrix is linear, so it can come after chroma down, where there are fewer samples. An image of floats is written
  * as it is, with no matrix and no rounding.
  */
@@ -77,6 +80,8 @@ static inline gboolean gst_clcsc_pass_scales_objects(const GstClcscPass *pass)
 {
   return pass->operation == GST_CLCSC_OP_SCALE_OBJECTS;
 }
+
+gboolean gst_clcsc_pass_lays_overlays(const GstClcscPass *pass);
 
 /* A slot that is not used goes with the objects that are not enlarged. */
 static inline gboolean gst_clcsc_pass_takes(const GstClcscPass *pass, const GstClcscObject *object)

@@ -297,15 +297,34 @@ static void split_between_layouts(GstClcscPasses *passes, const GstClcscImage *i
   gst_clcsc_split_operations(passes, &operations, &ending, options, geometry, earlier);
 }
 
+/* Overlays come after the scaler, so the passes before the last are the same with them and without. */
+static void add_overlay_pass(GstClcscPasses *passes, const GstClcscImage *in, const GstClcscImage *out,
+                             const GstClcscOptions *options, const GstClcscGeometry *geometry,
+                             const GstClcscPasses *earlier)
+{
+  g_autofree GstClcscPasses *all = g_new(GstClcscPasses, 1);
+
+  all->count = 0;
+  split_between_layouts(all, in, out, options, geometry, earlier);
+  GstClcscPass *last = &all->at[--all->count];
+  last->revisits = TRUE;
+  gst_clcsc_passes_append(passes, last);
+  gst_clcsc_passes_clear(all);
+}
+
 void gst_clcsc_split_into_passes(GstClcscPasses *passes, const GstClcscImage *in, const GstClcscImage *out,
                                  const GstClcscOptions *options, const GstClcscGeometry *geometry,
                                  const GstClcscPasses *earlier)
 {
   GstClcscImage from = gst_clcsc_image_unpacked(in), to = gst_clcsc_image_unpacked(out);
+  GstClcscOptions plain = *options;
 
+  plain.lays_overlays = FALSE;
   if (!gst_clcsc_image_has_layout(in))
     gst_clcsc_passes_append(passes, &(GstClcscPass){GST_CLCSC_OP_UNPACK, *in, from});
-  split_between_layouts(passes, &from, &to, options, geometry, earlier);
+  split_between_layouts(passes, &from, &to, &plain, geometry, earlier);
+  if (options->lays_overlays)
+    add_overlay_pass(passes, &from, &to, options, geometry, earlier);
   if (!gst_clcsc_image_has_layout(out))
     gst_clcsc_passes_append(passes, &(GstClcscPass){GST_CLCSC_OP_PACK, to, *out});
 }

@@ -31,6 +31,11 @@ GstClcscSiting gst_clcsc_siting_of(const GstVideoInfo *info);
 /* How many of the frame's first `rows` rows belong to `field`. */
 gint gst_clcsc_field_rows(GstClcscField field, gint rows);
 
+static inline gint gst_clcsc_field_row_in_frame(GstClcscField field, gint row)
+{
+  return field == GST_CLCSC_FIELD_NONE ? row : 2 * row + field;
+}
+
 /* A field's grid counts that field's rows. */
 GstClcscGrid gst_clcsc_chroma_grid(const GstClcscSiting *siting, Axis axis, GstClcscField field);
 

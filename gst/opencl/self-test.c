@@ -154,6 +154,23 @@ static gboolean new_frame(GstClcscFrame *frame, const GstClcscImage *image, GstA
   return TRUE;
 }
 
+/* One that covers the whole output, so that every sample is written. */
+static gboolean add_overlay(GstClcscJob *job, const GstClcscImage *out, GstAllocator *allocator, GRand *random,
+                            GError **error)
+{
+  GstClcscOverlayPicture *picture = gst_clcsc_overlay_picture_new();
+  GstClcscImage image = *out;
+  gboolean made =
+      gst_clcsc_image_set_format(&image, GST_VIDEO_FORMAT_ARGB64, out->info.width, out->info.height, error) &&
+      new_frame(&picture->frame, &image, allocator, error);
+
+  for (gsize i = 0; made && i < picture->frame.maps[0].info.size / sizeof(guint16); i++)
+    ((guint16 *)picture->frame.maps[0].data)[i] = (guint16)g_rand_int_range(random, OVERLAY_WHITE / 4, OVERLAY_WHITE);
+  job->overlays = gst_clcsc_overlays_new();
+  gst_clcsc_overlays_add(job->overlays, picture, &(GstVideoRectangle){0, 0, out->info.width, out->info.height}, 1);
+  return made;
+}
+
 /* Takes `graph`. The second frame goes through the same memory, which shows a driver that works on a stale copy. */
 static gboolean run_trial(GstClcscContext *context, cl_program program, GstClcscGraph *graph, gboolean long_filters,
                           GError **error)
@@ -170,17 +187,20 @@ static gboolean run_trial(GstClcscContext *context, cl_program program, GstClcsc
   trial.job.fields.known = KNOWS_ONE_FRAME;
   trial.converter = gst_clcsc_converter_new(context, GST_CLCSC_ALLOCATOR(allocator), NULL);
   gst_clcsc_kernel_arguments_update(&trial.kernel.arguments, pass, context);
-  gboolean passed = gst_clcsc_kernel_take_program(&trial.kernel, context, program, error) &&
-                    new_frame(&trial.job.in, &pass->in, allocator, error) &&
-                    new_frame(&trial.job.out, &pass->out, allocator, error) &&
-                    new_frame(&trial.expected, &pass->out, allocator, error) && converts_noise(&trial, random, error) &&
-                    converts_noise(&trial, random, error);
+  gboolean passed =
+      gst_clcsc_kernel_take_program(&trial.kernel, context, program, error) &&
+      (!gst_clcsc_pass_lays_overlays(pass) || add_overlay(&trial.job, &pass->out, allocator, random, error)) &&
+      new_frame(&trial.job.in, &pass->in, allocator, error) &&
+      new_frame(&trial.job.out, &pass->out, allocator, error) &&
+      new_frame(&trial.expected, &pass->out, allocator, error) && converts_noise(&trial, random, error) &&
+      converts_noise(&trial, random, error);
   gst_clcsc_converter_free(trial.converter);
   gst_clcsc_kernel_clear(&trial.kernel);
   gst_clcsc_frame_clear(&trial.job.in);
   gst_clcsc_frame_clear(&trial.job.out);
   gst_clcsc_frame_clear(&trial.expected);
   g_clear_pointer(&trial.job.objects, g_array_unref);
+  g_clear_pointer(&trial.job.overlays, g_array_unref);
   gst_clcsc_cpu_free(trial.cpu);
   gst_clcsc_graph_unref(graph);
   return passed;

@@ -4,6 +4,7 @@
 #include "cpu/allocator.h"
 #include "cpu/backend.h"
 #include "image/error.h"
+#include "overlay-cache.h"
 #include <string.h>
 
 #define GST_CAT_DEFAULT gst_clcsc_debug
@@ -13,6 +14,7 @@ struct GstClcscEngine {
   GstClcscCpu *cpu;
   gboolean may_fall_back;
   GstClcscReport *report;
+  GstClcscOverlayCache *overlays;
   GError *device_failure; /* set once, after which the device is left alone */
   guint unfinished;       /* jobs */
   GstClcscJob handed_on;  /* the engine's part of that job; there is none unless it is submitted */
@@ -31,7 +33,8 @@ struct GstClcscEngine {
 
 GstClcscEngine *gst_clcsc_engine_new(GstClcscBackend *device, gboolean may_fall_back, GstClcscReport *report)
 {
-  GstClcscEngine engine = {device, gst_clcsc_cpu_new(gst_clcsc_loops_choose()), may_fall_back, report};
+  GstClcscEngine engine = {device, gst_clcsc_cpu_new(gst_clcsc_loops_choose()), may_fall_back, report,
+                           gst_clcsc_overlay_cache_new()};
 
   return g_memdup2(&engine, sizeof engine);
 }
@@ -73,6 +76,7 @@ void gst_clcsc_engine_free(GstClcscEngine *engine)
 {
   reset(engine);
   gst_clcsc_report_watch(engine->report, NULL);
+  gst_clcsc_overlay_cache_free(engine->overlays);
   engine->device->free(engine->device);
   gst_clcsc_cpu_free(engine->cpu);
   g_clear_error(&engine->device_failure);
@@ -260,7 +264,7 @@ static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **er
 {
   GstClcscFrameNeeds needs = input_needs(engine, job);
   const GstClcscStoredFrame *stored = job->fields.frames[OWN_FIELD];
-  GstClcscFrameKind kind = {job->geometry, job->in.scan};
+  GstClcscFrameKind kind = {job->geometry, job->in.scan, .has_overlays = gst_clcsc_job_shows_overlays(job)};
 
   if (stored)
     kind.stored = (GstClcscStoredSize){stored->info.width, stored->info.height, stored->single};
@@ -270,7 +274,7 @@ static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **er
     return FALSE;
   job->graph = gst_clcsc_graph_ref(engine->graph);
   job->is_for_device = engine->device_took_graph;
-  return TRUE;
+  return !kind.has_overlays || gst_clcsc_overlay_cache_prepare(engine->overlays, job, error);
 }
 
 static void release_job(GstClcscEngine *engine, GstClcscJob *job)
@@ -281,6 +285,7 @@ static void release_job(GstClcscEngine *engine, GstClcscJob *job)
   gst_clcsc_frame_clear(&job->unpacked_in);
   gst_clcsc_frame_clear(&job->unpacked_out);
   g_clear_pointer(&job->graph, gst_clcsc_graph_unref);
+  g_clear_pointer(&job->overlays, g_array_unref);
   g_clear_error(&job->pinning_failure);
   job->import_failure = NULL;
   job->arriving = NULL;
@@ -476,6 +481,7 @@ static GstBuffer *hand_on(GstClcscEngine *engine, GstClcscJob *job)
   kept->options = NULL;
   job->in = job->out = job->unpacked_in = (GstClcscFrame){0};
   job->graph = NULL;
+  job->overlays = NULL;
   job->slot = NULL;
   job->pinning_failure = NULL;
   job->submitted = FALSE;

@@ -166,16 +166,20 @@ INLINE void fill_output_lines(constant Arguments *a, global const int *tables, L
 
 #if HAS_OPERATIONS_AFTER
 /* Each work-item takes the samples that it has just made, and so needs no barrier. */
-INLINE void run_operations_on_lines(constant Arguments *a, LINE_SPACE float *lines)
+INLINE void run_operations_on_lines(constant Arguments *a, const Planes *planes, LINE_SPACE float *lines, int block_row)
 {
   int3 samples = tile_samples(a, filter_for_line(a, 0, 0), false);
 
   EACH_OF (x, samples.x - samples.z, samples.y - samples.z) {
     ROLLED
     for (int line_row = 0; line_row < LINE_ROWS; line_row++) {
-      float pixel[4] = {0.0F, 0.0F, 0.0F, 0.0F};
+      float pixel[PIXEL_VALUES] = {0.0F};
       UNROLLED (c, 0, MIN_OF(IN_COMPONENTS, PIXEL_COMPONENTS))
         pixel[c] = OUTPUT_LINE(a, lines, line_row, c)[x];
+#if HAS_OVERLAYS
+      load_nearest_layer(a, planes, samples.z + x - MARGIN_BLOCKS * BLOCK_W, grid_row(block_row, line_row),
+                         pixel + LAYER);
+#endif
       OPERATIONS_AFTER(RUN_ON_PIXEL)
       UNROLLED (c, 0, 3)
         OUTPUT_LINE(a, lines, line_row, c)[x] = pixel[c];
@@ -187,7 +191,8 @@ INLINE void run_operations_on_lines(constant Arguments *a, LINE_SPACE float *lin
 #define LINE_FENCE (LONG_FILTERS ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE)
 
 /* For the rows of blocks from `first` on. The lines are declared as vectors for their alignment. */
-kernel void scale(FRAME_PARAMETERS, global const int *restrict tables, LINE_SPACE float4 *all_lines, int first)
+kernel void scale(FRAME_PARAMETERS, global const int *restrict tables, LINE_SPACE float4 *all_lines,
+                  int first OVERLAY_PARAMETER)
 {
   Planes planes = PLANES_FROM_PARAMETERS;
   int first_block = (int)get_group_id(0) * a->tile_blocks, block_row = first + (int)get_global_id(1);
@@ -200,6 +205,7 @@ kernel void scale(FRAME_PARAMETERS, global const int *restrict tables, LINE_SPAC
   bool in_picture = block_row * BLOCK_H < a->bottom && (block_row + 1) * BLOCK_H > a->top;
   int2 input = in_picture ? vload2(get_group_id(0), tables + a->tile_inputs) : (int2)0;
 
+  TAKE_OVERLAYS(planes);
   UNROLLED (from_chroma, 0, 1 + IN_SUBSAMPLED)
     fill_input_lines(a, &planes, tables, lines, input, block_row, from_chroma);
   barrier(LINE_FENCE);
@@ -210,11 +216,12 @@ kernel void scale(FRAME_PARAMETERS, global const int *restrict tables, LINE_SPAC
         fill_output_lines(a, tables, lines, input, from_chroma, to_chroma);
 #if HAS_OPERATIONS_AFTER
   if (in_picture)
-    run_operations_on_lines(a, lines);
+    run_operations_on_lines(a, &planes, lines, block_row);
 #endif
   barrier(LINE_FENCE);
 
   if (block_row * BLOCK_H < a->out_height)
     EACH_OF (i, 0, min(a->tile_blocks, output_blocks(a) - first_block))
-      finish_scaled_block_x1(a, &planes, lines, i, first_block + i, block_row);
+      if (WRITES_BLOCK(a, &planes, first_block + i, block_row))
+        finish_scaled_block_x1(a, &planes, lines, i, first_block + i, block_row);
 }

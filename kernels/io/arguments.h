@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
   PlaneArguments in[4], out[4];
   int in_width, out_width, out_height;
+  int first_row, row_step; /* where the output's rows are in its whole frame */
 
   Turn turn;
 

@@ -4,6 +4,7 @@
 typedef struct {
   global const uchar *in[4];
   global uchar *out[4];
+  global const OverlayHeader *overlays; /* only in the pass that has them */
 } Planes;
 
 /* What every kernel starts with. The offsets are apart from the other arguments because they alone change with each
@@ -17,6 +18,17 @@ typedef struct {
     {in0 + offsets.s0, in1 + offsets.s1, in2 + offsets.s2, in3 + offsets.s3},                                          \
         {out0 + offsets.s4, out1 + offsets.s5, out2 + offsets.s6, out3 + offsets.s7},                                  \
   }
+
+/* The kernel that lays overlays ends with one more parameter, and writes only the blocks that they reach. */
+#if HAS_OVERLAYS
+#define OVERLAY_PARAMETER , global const OverlayHeader *overlays
+#define TAKE_OVERLAYS(planes) (planes).overlays = overlays
+#define WRITES_BLOCK overlays_reach_block
+#else
+#define OVERLAY_PARAMETER
+#define TAKE_OVERLAYS(planes)
+#define WRITES_BLOCK(a, planes, block, block_row) true
+#endif
 
 INLINE int output_blocks(constant Arguments *a)
 {

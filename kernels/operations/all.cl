@@ -19,6 +19,9 @@
 #include "write.cl"
 #endif
 
+#if HAS_OVERLAYS
+#include "overlay.cl"
+#endif
 #include "convert.cl"
 #if HAS_SCALE
 #include "scale.cl"

@@ -58,9 +58,12 @@ INLINE void LANES(convert_block)(constant Arguments *a, const Planes *planes, in
       LANES(upsample_columns)(a, a->out_width - block * BLOCK_W, &on_luma[c]);
   }
 #if HAS_OPERATIONS_AFTER
-  LANES(run_operations_on_block)(a, on_luma);
+  LANES(run_operations_on_block)(a, planes, block, block_row, on_luma);
 #endif
   LANES(make_codes)(a, on_luma, on_chroma, block, block_row, &codes);
+#if HAS_OVERLAYS
+  keep_untouched(a, planes, block, block_row, &codes);
+#endif
   LANES(write_block)(a, planes, block, block_row, &codes);
 }
 #endif

@@ -19,8 +19,8 @@ typedef struct {
 /* How many of those there really are. The others repeat one that there is. */
 typedef enum {
   KNOWS_BOTH_SIDES, /* the fields next to its own, and at least one beyond them */
-  KNOWS_ONE_SIDE, /* those before its own, or those after it */
-  KNOWS_ONE_FRAME, /* none of its own parity, and so nothing of motion */
+  KNOWS_ONE_SIDE,   /* those before its own, or those after it */
+  KNOWS_ONE_FRAME,  /* none of its own parity, and so nothing of motion */
   KNOWS_ONE_FIELD,
 } FieldsKnown;
 
@@ -120,6 +120,25 @@ typedef struct {
   FloatRow rgba;                   /* in the output's R'G'B' */
   float alpha_scale, alpha_offset; /* from the input's code value to the picture's alpha, from 0 to 1 */
 } Background;
+
+/* A kernel has a job's overlays in one buffer: a header, a place for each from the lowest up, and then their pixels. A
+ * pixel is A, R, G and B in 16 bits each. Its colour is the output's R'G'B', and is not premultiplied. */
+#define OVERLAY_WHITE 65535
+
+typedef struct {
+  int count, unused;
+} OverlayHeader;
+
+typedef struct {
+  int x, y, width, height; /* in the output's whole frame, and inside the picture */
+  int first, stride;       /* in pixels. The first counts from the buffer's start, and only a kernel has it */
+  float alpha_scale;       /* from a pixel's alpha to its share, from 0 to 1 */
+  int unused;
+} OverlayPlace;
+
+typedef struct {
+  float alpha_scale, alpha_offset; /* from the input's code value to the output's alpha, from 0 to 1 */
+} UnderOverlays;
 
 typedef struct {
   float largest; /* the float16 that anything larger becomes */

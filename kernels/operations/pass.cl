@@ -8,6 +8,7 @@
  *   OPERATIONS_BEFORE      those on single pixels before the scaler, in order
  *   OPERATIONS_AFTER       and the others. Each list has a HAS_ too
  *   OPERATIONS_READ_ALPHA  the input has alpha, and one of them looks at it
+ *   HAS_OVERLAYS           one of them lays the job's overlays over the picture
  *   HAS_MATRIX             without it, colour and alpha keep their code values
  *   MATRIX_ROW_0 to _2     for each coefficient, whether it can be other than zero
  *   MATRIX_IS_YUV_TO_YUV   luma needs chroma only if the arguments say so

@@ -12,6 +12,14 @@
 
 #include "functions.h"
 
+/* The values of a pixel: its components, and any layer of overlays. */
+#define PIXEL_VALUES (4 + 4 * HAS_OVERLAYS)
+#if HAS_OVERLAYS
+#include "overlay.h"
+
+#include "../io/overlays.cl"
+#endif
+
 #if LANE_COUNT == 8
 #undef LANE_COUNT
 #define LANE_COUNT 8_twice
@@ -52,13 +60,18 @@ typedef struct {
 #define EACH_PIXEL(i) UNROLLED (i, 0, BLOCK_PIXELS)
 #endif
 
-CALLED_ON_CPUS void LANES(run_operations)(constant Arguments *restrict a, PixelsLanes *restrict pixels)
+CALLED_ON_CPUS void LANES(run_operations)(constant Arguments *restrict a, const Planes *planes, int block,
+                                          int block_row, PixelsLanes *restrict pixels)
 {
 #if LANE_COUNT == 1
   EACH_PIXEL (i) {
-    float pixel[4] = {0.0F};
+    float pixel[PIXEL_VALUES] = {0.0F};
     UNROLLED (c, 0, PIXEL_COMPONENTS)
       pixel[c] = pixels->at[c][i];
+#if HAS_OVERLAYS
+    load_nearest_layer(a, planes, block * BLOCK_W + i % BLOCK_COLUMNS - DOWN_LEFT,
+                       block_row * BLOCK_H + i / BLOCK_COLUMNS - DOWN_TOP, pixel + LAYER);
+#endif
     OPERATIONS_AFTER(RUN_ON_PIXEL)
     UNROLLED (c, 0, 3)
       pixels->at[c][i] = pixel[c];
@@ -75,14 +88,15 @@ CALLED_ON_CPUS void LANES(run_operations)(constant Arguments *restrict a, Pixels
 
 #define PIXEL_IN(window, i) AT(window, (i) / BLOCK_COLUMNS - DOWN_TOP, (i) % BLOCK_COLUMNS - DOWN_LEFT)
 
-INLINE void LANES(run_operations_on_block)(constant Arguments *a, WindowLanes *windows)
+INLINE void LANES(run_operations_on_block)(constant Arguments *a, const Planes *planes, int block, int block_row,
+                                           WindowLanes *windows)
 {
   PixelsLanes pixels = {0};
 
   UNROLLED (i, 0, BLOCK_PIXELS)
     UNROLLED (c, 0, MIN_OF(IN_COMPONENTS, PIXEL_COMPONENTS))
       pixels.at[c][i] = PIXEL_IN(&windows[c], i);
-  LANES(run_operations)(a, &pixels);
+  LANES(run_operations)(a, HAS_OVERLAYS ? planes : 0, block, block_row, &pixels);
   UNROLLED (i, 0, BLOCK_PIXELS)
     UNROLLED (c, 0, 3)
       PIXEL_IN(&windows[c], i) = pixels.at[c][i];

@@ -172,5 +172,8 @@ INLINE void LANES(finish_scaled_block)(constant Arguments *a, const Planes *plan
 
   LANES(make_scaled_codes)(a, lines, line_block, block, block_row, &codes);
   LANES(paint_borders)(a, block, block_row, &codes);
+#if HAS_OVERLAYS
+  keep_untouched(a, planes, block, block_row, &codes);
+#endif
   LANES(write_block)(a, planes, block, block_row, &codes);
 }

@@ -84,6 +84,19 @@ static gsize extent(const size_t *region, size_t pitch)
   return (region[1] - 1) * pitch + region[0];
 }
 
+EXPORTED cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                                    size_t to_offset, size_t size, cl_uint n_waits, const cl_event *waits,
+                                    cl_event *event)
+{
+  if (FAILS())
+    return INJECTED_ERROR;
+  faulty_state(from);
+  faulty_state(to);
+  Gate *gate = close_gate(queue, NULL, 0);
+  return enqueued(REAL(clEnqueueCopyBuffer)(queue, from, to, from_offset, to_offset, size, WAIT_FOR(gate), event), gate,
+                  event);
+}
+
 EXPORTED cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
                                      const void *host, cl_uint n_waits, const cl_event *waits, cl_event *event)
 {

@@ -181,8 +181,10 @@ void gst_clcsc_chain_free(GstClcscChain *chain)
   g_free(chain);
 }
 
-void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscPlane *in, const GstClcscPlane *out, gint first, gint end)
+void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscPlane *in, const GstClcscPlane *out,
+                         const GArray *overlays, gint first, gint end)
 {
+  chain->steps.overlays = overlays;
   chain->steps.in = in;
   for (guint i = 0; i < chain->steps.all->len; i++)
     gst_clcsc_step_forget(chain->steps.all->pdata[i]);

@@ -14,4 +14,5 @@ GstClcscChain *gst_clcsc_chain_new(const GstClcscPass *pass, const GstClcscLoops
 void gst_clcsc_chain_free(GstClcscChain *chain);
 
 /* Converts the field's rows from `first` to before `end`. The planes are those of the field. */
-void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscPlane *in, const GstClcscPlane *out, gint first, gint end);
+void gst_clcsc_chain_run(GstClcscChain *chain, const GstClcscPlane *in, const GstClcscPlane *out,
+                         const GArray *overlays, gint first, gint end);

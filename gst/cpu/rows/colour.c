@@ -3,6 +3,7 @@
  * filters. */
 #include "steps.h"
 
+#include "overlays.h"
 #include <string.h>
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
   GstClcscRows from[4];
   FloatRow coefficients;
   const GstClcscOperations *operations;
+  GstClcscLayer *layers; /* for a row of the output, once there have been overlays */
 } Colour;
 
 static Colour *colour_new(GstClcscSteps *steps, GstClcscMakeRow make, const GstClcscRows *from, gint inputs,
@@ -43,9 +45,26 @@ GstClcscRows gst_clcsc_rows_mix(GstClcscSteps *steps, const GstClcscRows from[3]
   return (GstClcscRows){&self->parent, 0};
 }
 
+static void lay_overlays(Colour *self, const UnderOverlays *picture, gint y, gfloat *const rgb[3], const gfloat *alpha)
+{
+  const GstClcscSteps *steps = self->parent.steps;
+  const GstVideoRectangle *target = &steps->pass->geometry.target;
+
+  if (!self->layers)
+    self->layers = g_new(GstClcscLayer, (gsize)steps->pass->out.info.width);
+  gst_clcsc_overlays_lay_over_row(
+      steps->overlays, gst_clcsc_field_row_in_frame(steps->field, gst_clcsc_field_rows(steps->field, target->y) + y),
+      picture, rgb, alpha, target->x, self->layers);
+}
+
+static void clear_layers(GstClcscStep *step)
+{
+  g_free(((Colour *)step)->layers);
+}
+
 static void run_operations(GstClcscStep *step, gint y, gfloat *const rows[4])
 {
-  const Colour *self = (Colour *)step;
+  Colour *self = (Colour *)step;
   gsize size = GST_ROUND_UP_N((gsize)step->widths[0], (gsize)GST_CLCSC_LOOP_OVERRUN) * sizeof(gfloat);
   const gfloat *alpha = self->from[GST_CLCSC_ALPHA].step ? rows[GST_CLCSC_ALPHA] : NULL;
 
@@ -55,8 +74,13 @@ static void run_operations(GstClcscStep *step, gint y, gfloat *const rows[4])
     else
       memset(rows[c], 0, size);
   }
-  for (gint i = 0; i < self->operations->count; i++)
-    step->steps->loops->run_operation(rows, alpha, &self->operations->at[i], step->widths[0]);
+  for (gint i = 0; i < self->operations->count; i++) {
+    const GstClcscOperation *operation = &self->operations->at[i];
+    if (operation->type == GST_CLCSC_OP_OVERLAYS)
+      lay_overlays(self, &operation->overlays, y, rows, alpha);
+    else
+      step->steps->loops->run_operation(rows, alpha, operation, step->widths[0]);
+  }
 }
 
 void gst_clcsc_rows_run_operations(GstClcscSteps *steps, GstClcscRows *rows, const GstClcscOperations *operations)
@@ -65,6 +89,7 @@ void gst_clcsc_rows_run_operations(GstClcscSteps *steps, GstClcscRows *rows, con
   Colour *self = colour_new(steps, run_operations, rows, components, components);
 
   self->operations = operations;
+  self->parent.clear = clear_layers;
   for (gint c = 0; c < components; c++)
     rows[c] = (GstClcscRows){&self->parent, c};
 }

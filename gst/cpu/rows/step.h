@@ -19,6 +19,7 @@ typedef struct {
   const GstClcscLoops *loops;
   GstClcscField field;                /* the output's */
   const GstClcscPlane *in;            /* the rows of the present frame that make it */
+  const GArray *overlays;             /* the present job's, if the pass lays them */
   GPtrArray *all;                     /* owns the steps */
   gint readers[GST_VIDEO_MAX_PLANES]; /* the steps that read each of the input's planes */
 } GstClcscSteps;

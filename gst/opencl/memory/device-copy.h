@@ -3,7 +3,7 @@
  * Any thread may let go of it; the rest is for one thread at a time. */
 #pragma once
 
-#include "graph/fields.h"
+#include "graph/on-device.h"
 #include "opencl/device/command-queue.h"
 
 typedef struct {

@@ -70,7 +70,7 @@ static gboolean remake(Memory *memory)
     out.planes[i].data = host->data + out.planes[i].offset;
   }
   return host && gst_clcsc_frame_map(&job->in, NULL) &&
-         gst_clcsc_cpu_run(cpu, job->graph, (GstClcscPassRange){0, job->graph->passes.count}, NULL, &job->in, &out,
+         gst_clcsc_cpu_run(cpu, job->graph, (GstClcscPassRange){0, job->graph->passes.count}, job, &job->in, &out,
                            NULL);
 }
 

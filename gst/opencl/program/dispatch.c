@@ -83,11 +83,12 @@ static gboolean scale_by_rows(const GstClcscKernel *kernel, const Arguments *a, 
   return set_global_lines(kernel, slot, workers * bytes, error) && launch(kernel, slot, (gint)workers, 1, error);
 }
 
-static gboolean scale_by_tiles(const GstClcscKernel *kernel, const Arguments *a, GstClcscSlot *slot, GError **error)
+static gboolean scale_by_tiles(const GstClcscKernel *kernel, const Arguments *a, GstClcscRowRange range,
+                               GstClcscSlot *slot, GError **error)
 {
   const GstClcscTiling *tiling = &kernel->arguments.tiling;
   gint tiles = gst_clcsc_divide_up(a->out_width, a->tile_blocks * tiling->block_width);
-  gint rows = gst_clcsc_divide_up(a->out_height, tiling->block_height), height = (gint)kernel->group[1];
+  gint rows = gst_clcsc_divide_up(range.end, tiling->block_height), height = (gint)kernel->group[1];
   gsize group_bytes = (gsize)height * (gsize)gst_clcsc_scaler_line_floats(tiling, a) * sizeof(gfloat);
 
   /* A band is as many rows of work-groups as there is room for in global memory. */
@@ -97,7 +98,7 @@ static gboolean scale_by_tiles(const GstClcscKernel *kernel, const Arguments *a,
   if (tiling->long_filters ? !set_global_lines(kernel, slot, (gsize)band * (gsize)tiles * group_bytes, error)
                            : !GST_CLCSC_CALL(error, clSetKernelArg, kernel->handle, LINES, group_bytes, NULL))
     return FALSE;
-  for (cl_int first = 0; first < rows; first += band * height)
+  for (cl_int first = range.first / tiling->block_height; first < rows; first += band * height)
     if (!GST_CLCSC_CALL(error, clSetKernelArg, kernel->handle, FIRST_ROW, sizeof first, &first) ||
         !launch(kernel, slot, tiles * (gint)kernel->group[0], MIN(band * height, rows - first), error))
       return FALSE;
@@ -138,14 +139,41 @@ static gboolean set_other_fields(const GstClcscKernel *kernel, cl_mem own, GstCl
   return GST_CLCSC_CALL(error, clSetKernelArg, kernel->handle, HOW_TO_DEINTERLACE, sizeof how, &how);
 }
 
-static gboolean convert_by_blocks(const GstClcscKernel *kernel, const Arguments *a, GstClcscSlot *slot, GError **error)
+static gboolean convert_by_blocks(const GstClcscKernel *kernel, const Arguments *a, GstClcscRowRange range,
+                                  GstClcscSlot *slot, GError **error)
 {
   const GstClcscTiling *tiling = &kernel->arguments.tiling;
-  cl_int first = slot->band.first / tiling->block_height;
-  gint end = gst_clcsc_divide_up(slot->band.end ? slot->band.end : a->out_height, tiling->block_height);
+  cl_int first = range.first / tiling->block_height;
+  gint end = gst_clcsc_divide_up(range.end, tiling->block_height);
 
   return GST_CLCSC_CALL(error, clSetKernelArg, kernel->handle, CONVERT_FIRST_ROW, sizeof first, &first) &&
          launch(kernel, slot, gst_clcsc_divide_up(a->out_width, tiling->block_width), end - first, error);
+}
+
+/* For a GPU's kernels, which can start at any row of blocks. */
+static gboolean launch_rows(const GstClcscKernel *kernel, const Arguments *a, GstClcscRowRange range,
+                            GstClcscSlot *slot, GError **error)
+{
+  range.end = MIN(range.end, a->out_height);
+  return range.first >= range.end ||
+         (gst_clcsc_pass_scales(kernel->arguments.pass) ? scale_by_tiles : convert_by_blocks)(kernel, a, range, slot,
+                                                                                              error);
+}
+
+static gboolean lay_overlays(const GstClcscKernel *kernel, const Arguments *a, GstClcscSlot *slot, GError **error)
+{
+  const GstClcscPass *pass = kernel->arguments.pass;
+  GstClcscJob *job = slot->job;
+  GstClcscRowRuns runs = gst_clcsc_rows_of_overlays(job->overlays, pass);
+
+  if (!gst_clcsc_overlay_buffer_fill(&slot->overlays, job->overlays, &slot->copies, &job->uploaded, error) ||
+      !set_buffer(kernel, (gst_clcsc_pass_scales(pass) ? FIRST_ROW : CONVERT_FIRST_ROW) + 1,
+                  slot->overlays.buffer.handle, error))
+    return FALSE;
+  for (gint i = 0; i < runs.count; i++)
+    if (!launch_rows(kernel, a, runs.at[i], slot, error))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean launch_field(const GstClcscKernel *kernel, const Arguments *a, GstClcscSlot *slot, GError **error)
@@ -157,10 +185,13 @@ static gboolean launch_field(const GstClcscKernel *kernel, const Arguments *a, G
   if (kernel->arguments.pass->operation == GST_CLCSC_OP_DEINTERLACE)
     return launch(kernel, slot, tiling->by_rows ? 1 : gst_clcsc_divide_up(a->out_width, DEINTERLACED_BY_GPU),
                   gst_clcsc_divide_up(a->out_height, 2), error);
-  if (gst_clcsc_pass_scales(kernel->arguments.pass))
-    return (tiling->by_rows ? scale_by_rows : scale_by_tiles)(kernel, a, slot, error);
-  return tiling->by_rows ? launch(kernel, slot, gst_clcsc_divide_up(a->out_height, tiling->block_height), 1, error)
-                         : convert_by_blocks(kernel, a, slot, error);
+  if (gst_clcsc_pass_lays_overlays(kernel->arguments.pass))
+    return lay_overlays(kernel, a, slot, error);
+  if (!tiling->by_rows)
+    return launch_rows(kernel, a, slot->band.end ? slot->band : (GstClcscRowRange){0, a->out_height}, slot, error);
+  return gst_clcsc_pass_scales(kernel->arguments.pass)
+             ? scale_by_rows(kernel, a, slot, error)
+             : launch(kernel, slot, gst_clcsc_divide_up(a->out_height, tiling->block_height), 1, error);
 }
 
 /* Gives the kernel a field's rows of each plane. `first` is the position of their buffers among its parameters. */
@@ -321,5 +352,6 @@ void gst_clcsc_dispatch_clear(GstClcscSlot *slot)
     GST_CLCSC_RELEASE(clReleaseMemObject, memory->output.handle);
     g_clear_pointer(&memory->uploaded_tables, g_array_unref);
   }
+  gst_clcsc_overlay_buffer_clear(&slot->overlays);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->lines.handle);
 }

@@ -5,6 +5,7 @@
 #include "kernel-arguments.h"
 #include "opencl/memory/device-copy.h"
 #include "opencl/memory/transfer.h"
+#include "overlay-buffer.h"
 
 /* A pass as the device runs it. Starts zeroed. */
 typedef struct {
@@ -32,13 +33,14 @@ typedef struct {
 typedef struct GstClcscSlot {
   GstClcscCommandQueue queue;
   GstClcscTransfer in, out;
-  GstClcscRowRange band;  /* of the output; empty for the whole frame */
-  const GstClcscJob *job; /* while it is dispatched */
+  GstClcscRowRange band; /* of the output; empty for the whole frame */
+  GstClcscJob *job;      /* while it is dispatched */
   GstClcscUsedCopies copies;
   GSList **spare_copies;      /* the converter's, while a job is dispatched */
   struct GstClcscSlot *above; /* the slot of the band before, or NULL */
   GstClcscImporter *importer; /* a reference, because an abandoned slot outlives its converter */
   GstClcscPassMemory passes[GST_CLCSC_MAX_PASSES];
+  GstClcscOverlayBuffer overlays;
   GstClcscDeviceBuffer lines; /* the scaler's, where they are in global memory */
   GstClcscFrame retained[2];  /* of a job that timed out, for as long as the device might use them */
 } GstClcscSlot;

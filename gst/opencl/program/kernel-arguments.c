@@ -25,6 +25,8 @@ static void describe_places(Arguments *arguments, const GstClcscPass *pass, GstC
   arguments->in_width = pass->in.info.width;
   arguments->out_width = pass->out.info.width;
   arguments->out_height = gst_clcsc_scan_field_rows(pass->out.scan, field, pass->out.rows[0], FALSE).count;
+  arguments->first_row = gst_clcsc_field_row_in_frame(field, 0);
+  arguments->row_step = field == GST_CLCSC_FIELD_NONE ? 1 : 2;
   arguments->turn = pass->geometry.turn;
   arguments->left = target->x;
   arguments->right = target->x + target->w;

@@ -117,6 +117,7 @@ static void define_pass(GString *text, const GstClcscPass *pass)
   define_operations(text, "OPERATIONS_BEFORE", &pass->before, 0);
   define_operations(text, "OPERATIONS_AFTER", &pass->after, pass->before.count);
   define(text, "OPERATIONS_", "READ_ALPHA", gst_clcsc_pass_operations_read_alpha(pass));
+  define(text, "HAS_", "OVERLAYS", gst_clcsc_pass_lays_overlays(pass));
   define_matrix(text, pass);
   define_list(text, "", "DITHERED", pass->dithered, 4);
 }

@@ -86,7 +86,8 @@ static void describe_lines(GstClcscTiling *tiling, const GstClcscPass *pass)
 
 GstClcscTiling gst_clcsc_tiling_of(const GstClcscPass *pass, GstClcscWorkItem work_item)
 {
-  gboolean by_rows = work_item == GST_CLCSC_WORK_ITEM_ROW && !gst_clcsc_pass_scales_objects(pass);
+  gboolean by_rows = work_item == GST_CLCSC_WORK_ITEM_ROW && !gst_clcsc_pass_scales_objects(pass) &&
+                     !gst_clcsc_pass_lays_overlays(pass);
   gboolean short_lanes = by_rows && fits_short_lanes(pass);
   gboolean repacks = only_repacks(pass) && !short_lanes;
   const GstClcscLayout *in = &pass->in.layout, *out = &pass->out.layout;

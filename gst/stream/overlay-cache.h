@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Makes the overlays on a job's input ready for its output: cut, turned, scaled and converted. That is done in C, once
+ * for as long as a rectangle stays the same. One thread at a time. */
+#pragma once
+
+#include "graph/job.h"
+
+typedef struct GstClcscOverlayCache GstClcscOverlayCache;
+
+GstClcscOverlayCache *gst_clcsc_overlay_cache_new(void);
+void gst_clcsc_overlay_cache_free(GstClcscOverlayCache *cache);
+
+/* Whether the crop leaves any of the job's overlays. */
+gboolean gst_clcsc_job_shows_overlays(const GstClcscJob *job);
+
+/* Sets the job's overlays, for the pass of its graph that lays them. Fails with GST_CLCSC_ERROR_BUFFER. */
+gboolean gst_clcsc_overlay_cache_prepare(GstClcscOverlayCache *cache, GstClcscJob *job, GError **error);
