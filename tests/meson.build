@@ -21,9 +21,10 @@ suites = [
   ['element/flow', true, 1], ['element/streams', true, 2], ['element/turning', false, 1],
   ['element/colorimetry', false, 2], ['element/tracer', false, 2], ['element/sizes', false, 0],
   ['element/memory-caps', false, 0], ['element/hold', false, 1], ['element/neighbours', true, 2],
-  ['element/objects', true, 5], ['element/tensor-caps', false, 0],
+  ['element/objects', true, 5], ['element/tensor-caps', false, 0], ['element/fields', false, 1],
+  ['element/blending', true, 3],
   ['stream/deferring', true, 2],
-  ['stream/faults', true, 8], ['stream/live', true, 3],
+  ['stream/faults', true, 8], ['stream/history', true, 5], ['stream/live', true, 3],
   ['opencl/device/devices', false, 1],
   ['opencl/memory/cuda', false, 5],
   ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
@@ -44,7 +45,7 @@ caching_suites = ['applications', 'cuda', 'deferring', 'descriptors', 'flow', 'f
                   'neighbours', 'objects', 'pipelines', 'recycling', 'resident', 'routes', 'streams']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
-sweeps = ['alpha', 'formats', 'gamuts', 'hdr', 'options', 'pictures', 'scaling', 'tensors', 'turns']
+sweeps = ['alpha', 'deinterlacing', 'formats', 'gamuts', 'hdr', 'options', 'overlays', 'pictures', 'scaling', 'tensors', 'turns']
 
 suite_sources = ['element/nvidia.c', 'kernels/compilers.c', 'kernels/races.c']
 foreach suite : suites
@@ -59,7 +60,7 @@ test_program = executable(
   'main.c', suite_sources, reference_sources,
   'support/cuda.c', 'support/faulty.c', 'support/faulty-commands.c', 'support/faulty-devices.c',
   'support/faulty-external.c', 'support/faulty-habits.c', 'support/overlap.c', 'support/player.c', 'support/rig.c',
-  'support/tensor-rig.c',
+  'support/fields.c', 'support/overlays.c', 'support/tensor-rig.c',
   get_option('b_sanitize') == 'thread' ? 'support/tsan-glib.c' : [],
   c_pch: '../gst/pch/gstreamer.h',
   link_with: [layers, reference],

@@ -72,6 +72,10 @@ static GstFlowReturn feed_due_fields(GstClcsc *self)
     gst_clcsc_fields_clear(&fields);
     send_due_tags(self);
   }
+
+  /* Upstream answers that with an EOS event, which must not push those that wait. */
+  if (flow <= GST_FLOW_EOS && flow != GST_FLOW_NOT_NEGOTIATED)
+    gst_clcsc_feeding_flush(self);
   return flow;
 }
 

@@ -7,14 +7,23 @@
 
 enum { RUNS = 6, STEPS = 80, FRAMES_TO_SETTLE = 10, DELAY_MS = 2 };
 
-/* The first two take any kind of memory. */
+/* The first two take any kind of memory, and the first leaves fields and their rate to the converter. */
 static const char *const filters[] = {"identity", "videorate drop-only=true skip-to-first=true", "videobalance",
                                       "videoflip"};
+
+typedef enum {
+  PLAIN,
+  LIVE,
+  HANDS_ON,
+  FIRST_FIELDS, /* the input is interlaced, and is deinterlaced or not as the caps change */
+  ALL_FIELDS,
+} Kind;
 
 typedef struct {
   GRand *random;
   gboolean scales, can_overlap;
   gboolean hands_on; /* its output is resident now and then, and so is pushed before the device has written it */
+  gboolean interlaced;
   guint overlaps;
   char caps[120]; /* what the sink is to get */
 } Monkey;
@@ -26,7 +35,7 @@ static guint up_to(Monkey *monkey, gint count)
 
 static const char *choose_filter(Monkey *monkey)
 {
-  return filters[up_to(monkey, monkey->hands_on ? 2 : G_N_ELEMENTS(filters))];
+  return filters[up_to(monkey, monkey->interlaced ? 1 : monkey->hands_on ? 2 : G_N_ELEMENTS(filters))];
 }
 
 /* BGRx passes through, at its own size. */
@@ -38,6 +47,8 @@ static const char *choose_caps(Monkey *monkey)
   g_snprintf(monkey->caps, sizeof monkey->caps, "video/x-raw%s,format=%s,%s",
              monkey->hands_on && up_to(monkey, 4) > 0 ? "(memory:ClcscMemory)" : "",
              RANDOM_ITEM(monkey->random, formats), sizes[monkey->scales ? up_to(monkey, G_N_ELEMENTS(sizes)) : 0]);
+  if (monkey->interlaced && up_to(monkey, 2))
+    g_strlcat(monkey->caps, ",interlace-mode=progressive", sizeof monkey->caps);
   return monkey->caps;
 }
 
@@ -163,18 +174,24 @@ static guint number_from_environment(const char *name, guint otherwise)
   return g_getenv(name) ? (guint)g_ascii_strtoull(g_getenv(name), NULL, 10) : otherwise;
 }
 
-static void play(guint run, gboolean live, gboolean hands_on)
+static void play(guint run, Kind kind)
 {
+  gboolean live = kind == LIVE, hands_on = kind == HANDS_ON;
   static const guint in_flight[] = {3, 1, 8};
   g_autoptr(GRand) random = g_rand_new_with_seed(RUNS * number_from_environment("CLCSC_TEST_SEED", 0) + run);
-  Monkey monkey = {random, run % 2 == 1, !live && in_flight[run / 2] > 1, hands_on, .caps = "video/x-raw,format=NV12"};
-  g_autofree char *converter =
-      g_strdup_printf("clcsc%s fallback=%s add-borders=false max-in-flight=%u", monkey.scales ? "scale" : "",
-                      live ? "true" : "false", in_flight[run / 2]);
-  PlayerSetup setup = {converter, choose_filter(&monkey), .seems_live = live};
+  Monkey monkey = {random,
+                   run % 2 == 1 || kind >= FIRST_FIELDS,
+                   !live && in_flight[run / 2] > 1,
+                   hands_on,
+                   kind >= FIRST_FIELDS,
+                   .caps = "video/x-raw,format=NV12"};
+  g_autofree char *converter = g_strdup_printf(
+      "clcsc%s fallback=%s add-borders=false max-in-flight=%u %s", monkey.scales ? "scale" : "",
+      live ? "true" : "false", in_flight[run / 2], kind == ALL_FIELDS ? "deinterlace=always fields=all" : "");
+  PlayerSetup setup = {converter, choose_filter(&monkey), .seems_live = live, monkey.interlaced, kind == ALL_FIELDS};
 
   /* A source that runs out of buffers stalls, and so does not overlap for long. */
-  setup.source_buffers = (monkey.can_overlap ? in_flight[run / 2] : 2) + up_to(&monkey, 3);
+  setup.source_buffers = (monkey.can_overlap ? in_flight[run / 2] : 2) + up_to(&monkey, monkey.interlaced ? 5 : 3);
   setup.sink_buffers = 2 + up_to(&monkey, 3);
   faulty_set((Faults){.building_hangs = live});
   g_autoptr(Player) player = player_new(&setup);
@@ -191,7 +208,7 @@ GST_START_TEST(every_frame_is_right_and_in_order_whatever_the_application_does)
 {
   KEEP_DEVICE_OPEN;
 
-  play((guint)__i__, FALSE, FALSE);
+  play((guint)__i__, PLAIN);
 }
 GST_END_TEST
 
@@ -199,14 +216,22 @@ GST_START_TEST(so_it_is_where_frames_stay_on_the_device)
 {
   KEEP_DEVICE_OPEN;
 
-  play((guint)__i__, FALSE, TRUE);
+  play((guint)__i__, HANDS_ON);
 }
 GST_END_TEST
 
 /* Nothing keeps the programs here, so each start builds them again while frames flow. */
 GST_START_TEST(so_it_is_in_a_live_stream_whose_kernels_are_being_built)
 {
-  play((guint)__i__, TRUE, FALSE);
+  play((guint)__i__, LIVE);
+}
+GST_END_TEST
+
+GST_START_TEST(so_it_is_where_a_frame_is_held_back_for_deinterlacing)
+{
+  KEEP_DEVICE_OPEN;
+
+  play((guint)__i__, __i__ % 2 ? ALL_FIELDS : FIRST_FIELDS);
 }
 GST_END_TEST
 
@@ -215,4 +240,5 @@ void add_monkey_tests(TCase *tests)
   tcase_add_loop_test(tests, every_frame_is_right_and_in_order_whatever_the_application_does, 0, RUNS);
   tcase_add_loop_test(tests, so_it_is_where_frames_stay_on_the_device, 0, 2);
   tcase_add_loop_test(tests, so_it_is_in_a_live_stream_whose_kernels_are_being_built, 0, RUNS / 2);
+  tcase_add_loop_test(tests, so_it_is_where_a_frame_is_held_back_for_deinterlacing, 0, 4);
 }

@@ -19,7 +19,7 @@ static const Sizing sizings[] = {
     {"I420,width=192,height=108", "", "height=48,format=RGB" SQUARE, 85, 48},
     {"I420,width=108,height=192", "", "width=25,format=YUY2" SQUARE, 25, 44},
     {"I420,width=64,height=64", "", "height=18,format=Y41B" SQUARE, 16, 18},
-    {"I420,width=64,height=64,interlace-mode=interleaved", "", "width=18" SQUARE, 18, 16},
+    {"I420,width=64,height=64,interlace-mode=interleaved", "deinterlace=never", "width=18" SQUARE, 18, 16},
     {"I420,width=192,height=108", "", "width=[16,99]" SQUARE, 98, 56},
     {"I420,width=192,height=108", "", "height=48,width=85" SQUARE, 85, 48},
     {"I420,width=128,height=72", "", "pixel-aspect-ratio=2/1", 64, 72},

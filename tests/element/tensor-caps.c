@@ -41,8 +41,9 @@ static const struct {
     {"", NULL, "other/tensor; " TENSORS ", types={int8, uint8}, dimensions={3:20:10, 20:10:3}",
      "types=uint8, dimensions=20:10:3", 600},
     {"regions=objects batch-size=2", NULL, TENSORS ", dimensions=5:4:3:2", "types=float32, dimensions=5:4:3:2", 480},
-    {"video-direction=90r", "interlace-mode=interleaved", NULL, "types=float32, dimensions=48:72:3:1", 41472},
-    {"", "interlace-mode=alternate", NULL, "types=float32, dimensions=72:48:3:1", 41472},
+    {"video-direction=90r deinterlace=never", "interlace-mode=interleaved", NULL, "types=float32, dimensions=48:72:3:1",
+     41472},
+    {"deinterlace=never", "interlace-mode=alternate", NULL, "types=float32, dimensions=72:48:3:1", 41472},
 };
 
 GST_START_TEST(the_properties_and_downstream_decide_the_shape)
@@ -121,12 +122,12 @@ GST_START_TEST(the_normalisation_the_crop_and_the_turn_may_change_while_it_plays
 }
 GST_END_TEST
 
-GST_START_TEST(two_fields_are_one_picture_and_so_is_one_alone)
+GST_START_TEST(without_deinterlacing_two_fields_are_one_picture_and_so_is_one_alone)
 {
   static const Shape shape = {36, 24};
   int rows = __i__ ? 24 : 48;
-  g_autoptr(Rig) rig =
-      start("width=36 height=24", __i__ ? "interlace-mode=alternate" : "interlace-mode=interleaved", NULL);
+  g_autoptr(Rig) rig = start("width=36 height=24 deinterlace=never",
+                             __i__ ? "interlace-mode=alternate" : "interlace-mode=interleaved", NULL);
   g_autoptr(GstCaps) caps = make_caps("I420", 72, rows, NULL);
   GstVideoInfo progressive = info_of(caps);
   g_autoptr(Picture) input = picture_noise(&progressive, 1);
@@ -163,6 +164,6 @@ void add_tensor_caps_tests(TCase *tests)
   tcase_add_loop_test(tests, the_properties_and_downstream_decide_the_shape, 0, G_N_ELEMENTS(choices));
   tcase_add_loop_test(tests, a_mistake_is_an_error_that_names_it, 0, G_N_ELEMENTS(refusals));
   tcase_add_test(tests, the_normalisation_the_crop_and_the_turn_may_change_while_it_plays);
-  tcase_add_loop_test(tests, two_fields_are_one_picture_and_so_is_one_alone, 0, 2);
+  tcase_add_loop_test(tests, without_deinterlacing_two_fields_are_one_picture_and_so_is_one_alone, 0, 2);
   tcase_add_test(tests, upstream_draws_its_overlays_itself);
 }

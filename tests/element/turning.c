@@ -203,7 +203,8 @@ GST_START_TEST(what_cannot_be_done_is_an_error_that_names_the_cause)
   static const char *const cases[][3] = {
       {"crop-left=30 crop-right=10", "", "leave nothing of the 40x24 picture"},
       {"crop-top=2147483647 crop-bottom=2147483647", "", "crop-top=2147483647"},
-      {"video-direction=90r", ",interlace-mode=interleaved", "Interlaced frames cannot take a quarter turn"},
+      {"video-direction=90r deinterlace=never", ",interlace-mode=interleaved",
+       "Interlaced frames cannot take a quarter turn"},
   };
   g_autofree char *in = g_strconcat("format=I420,width=40,height=24", cases[__i__][1], NULL);
   g_autoptr(Rig) rig = start(cases[__i__][0], in, "");
@@ -327,7 +328,7 @@ GST_END_TEST
 GST_START_TEST(frames_that_auto_cannot_turn_keep_their_tag)
 {
   static const char *const inputs[] = {ON_GPU, "video/x-raw,format=RGBA,width=16,height=8,interlace-mode=interleaved"};
-  g_autoptr(Rig) rig = rig_new("clcscscale");
+  g_autoptr(Rig) rig = rig_new(__i__ ? "clcscscale deinterlace=never" : "clcscscale");
   g_autoptr(GstBuffer) input = gst_buffer_new();
 
   gst_harness_set_src_caps_str(rig->harness, inputs[__i__]);

@@ -6,20 +6,6 @@
 
 enum { PARTS = 4 };
 
-static GPtrArray *format_names(gboolean native)
-{
-  GPtrArray *names = g_ptr_array_new();
-  guint count;
-  const GstVideoFormat *formats = gst_video_formats_raw(&count);
-
-  for (guint i = 0; i < count; i++) {
-    GstClcscLayout layout;
-    if (gst_clcsc_layout_init(&layout, gst_video_format_get_info(formats[i])) == native)
-      g_ptr_array_add(names, (gpointer)gst_video_format_to_string(formats[i]));
-  }
-  return names;
-}
-
 static char *random_description(GRand *random, const char *format, const char *site)
 {
   static const char *const colorimetries[] = {"bt709", "bt601", "1:6:5:1"};

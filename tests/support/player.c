@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "player.h"
 
+#include "fields.h"
+
 #define FRAME_TIME (40 * GST_MSECOND)
 #define INPUT "video/x-raw,format=BGRx,width=48,height=20,framerate=25/1"
+#define TOP_FIELD_FIRST "interlace-mode=interleaved,field-order=top-field-first"
 
 /* More than the converter and a filter can hold between them. */
 enum { FRAMES_UNDER_WAY = 12 };
@@ -17,10 +20,11 @@ struct Player {
   GstPad *feeder;
   GstVideoInfo in;
   guint8 *reused;
+  gint delay, outputs_per_frame;
 
   /* Atomic. */
   gint frames, excuses; /* an excuse lets one frame go missing */
-  gint drawn, next;     /* the numbers that follow the last frames of the source and the sink */
+  gint drawn, next;     /* the numbers that follow the last frames of the source and the sink, at its own rate */
   gint overlapped;      /* frames in a row that were drawn before the last had arrived */
   gint reuses_memory;
 
@@ -45,7 +49,8 @@ static GstPadProbeReturn draw(GstPad *pad, GstPadProbeInfo *info, gpointer data)
   g_autoptr(Picture) picture = picture_noise(&player->in, (guint32)number);
   g_autoptr(GstCaps) label = gst_caps_new_empty_simple("timestamp/x-number");
 
-  gboolean overlaps = number == g_atomic_int_get(&player->drawn) && number > g_atomic_int_get(&player->next);
+  gboolean overlaps = number == g_atomic_int_get(&player->drawn) &&
+                      (number - player->delay) * player->outputs_per_frame > g_atomic_int_get(&player->next);
   g_atomic_int_set(&player->overlapped, overlaps ? g_atomic_int_get(&player->overlapped) + 1 : 0);
   g_atomic_int_set(&player->drawn, number + 1);
   if (g_atomic_int_get(&player->reuses_memory)) {
@@ -60,18 +65,48 @@ static GstPadProbeReturn draw(GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
-/* The tests switch between two methods, and between alpha values of 1 and 0.2. */
-static gboolean shows_frame(const Player *player, GstBuffer *buffer, const GstVideoInfo *out, gint number)
+/* The tests switch between two methods. */
+static gboolean is_made_of(const Picture *got, const Picture *input, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  g_autoptr(Picture) bilinear = reference_convert(input, in, out, NULL);
+
+  if (picture_distance(got, bilinear) <= TOLERANCE)
+    return TRUE;
+  g_autoptr(Picture) catrom = reference_convert(input, in, out, &(Recipe){"catrom"});
+  return picture_distance(got, catrom) <= TOLERANCE;
+}
+
+/* The frames before and after its own may each be missing, but no other may stand in for them. */
+static gboolean shows_field(const Player *player, const Picture *got, const GstVideoInfo *out, gint number, gint index)
+{
+  GstVideoInfo whole = player->in;
+  gboolean shows = FALSE;
+
+  whole.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+  g_autoptr(Picture) before = picture_noise(&whole, (guint32)number - 1), own = picture_noise(&whole, (guint32)number),
+                     after = picture_noise(&whole, (guint32)number + 1);
+  for (gint missing = 0; missing < 4 && !shows; missing++) {
+    const Picture *a = missing & 1 ? NULL : before, *b = missing & 2 ? NULL : after;
+    const Picture *fields[] = {a, a, own, own, b, b};
+    g_autoptr(Picture) frame = reference_deinterlace(fields + index, index, &whole);
+    shows = is_made_of(got, frame, &whole, out);
+  }
+  return shows;
+}
+
+/* Which of frame `number`'s outputs it is, or -1. The tests switch between alpha values of 1 and 0.2. */
+static gint identify(const Player *player, GstBuffer *buffer, const GstVideoInfo *out, gint number)
 {
   g_autoptr(Picture) input = picture_noise(&player->in, (guint32)number), got = frame_read(buffer, out);
 
   for (int i = 0; got->c[ALPHA].at && i < out->width * out->height; i++)
     got->c[ALPHA].at[i] = got->c[ALPHA].at[i] == 51 ? 255 : got->c[ALPHA].at[i];
-  g_autoptr(Picture) bilinear = reference_convert(input, &player->in, out, NULL);
-  if (picture_distance(got, bilinear) <= TOLERANCE)
-    return TRUE;
-  g_autoptr(Picture) catrom = reference_convert(input, &player->in, out, &(Recipe){"catrom"});
-  return picture_distance(got, catrom) <= TOLERANCE;
+  if (player->in.interlace_mode == out->interlace_mode)
+    return is_made_of(got, input, &player->in, out) ? 0 : -1;
+  for (gint index = 0; index < player->outputs_per_frame; index++)
+    if (shows_field(player, got, out, number, index))
+      return index;
+  return -1;
 }
 
 static GstPadProbeReturn check_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
@@ -79,12 +114,13 @@ static GstPadProbeReturn check_frame(GstPad *pad, GstPadProbeInfo *info, gpointe
   Player *player = data;
   g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
   GstVideoInfo out = info_of(caps);
-  gint number = (gint)gst_buffer_get_reference_timestamp_meta(info->data, NULL)->timestamp;
-  gint missing = number - g_atomic_int_get(&player->next);
+  gint frame = (gint)gst_buffer_get_reference_timestamp_meta(info->data, NULL)->timestamp;
+  gint index = identify(player, info->data, &out, frame), number = frame * player->outputs_per_frame + index;
+  gint missing = number - g_atomic_int_get(&player->next), excuses = divide_up(missing, player->outputs_per_frame);
 
-  fail_unless(missing >= 0 && g_atomic_int_add(&player->excuses, -missing) >= missing, "frame %d came in place of %d",
+  fail_unless(index >= 0, "frame %d is wrong", frame);
+  fail_unless(missing >= 0 && g_atomic_int_add(&player->excuses, -excuses) >= excuses, "frame %d came in place of %d",
               number, number - missing);
-  fail_unless(shows_frame(player, info->data, &out, number), "frame %d is wrong", number);
   g_atomic_int_set(&player->next, number + 1);
   g_atomic_int_inc(&player->frames);
   return GST_PAD_PROBE_OK;
@@ -99,7 +135,7 @@ static GstPadProbeReturn note_segment(GstPad *pad, GstPadProbeInfo *info, gpoint
   if (GST_EVENT_TYPE(info->data) == GST_EVENT_SEGMENT && GST_EVENT_SEQNUM(info->data) != player->segment) {
     gst_event_parse_segment(info->data, &segment);
     player->segment = GST_EVENT_SEQNUM(info->data);
-    g_atomic_int_set(&player->next, (gint)(segment->start / FRAME_TIME));
+    g_atomic_int_set(&player->next, (gint)(segment->start / FRAME_TIME) * player->outputs_per_frame);
   }
   return GST_PAD_PROBE_OK;
 }
@@ -142,9 +178,11 @@ static GstPadProbeReturn answer_live(GstPad *pad, GstPadProbeInfo *info, gpointe
 Player *player_new(const PlayerSetup *setup)
 {
   Player *player = g_new0(Player, 1);
-  g_autoptr(GstCaps) input = gst_caps_from_string(INPUT);
+  g_autoptr(GstCaps) input = gst_caps_from_string(setup->interlaced ? INPUT "," TOP_FIELD_FIRST : INPUT);
 
   player->in = info_of(input);
+  player->delay = setup->interlaced ? 1 : 0;
+  player->outputs_per_frame = setup->all_fields ? 2 : 1;
   player->launch = setup->converter;
   player->reused = g_malloc(player->in.size);
   player->pipeline = gst_parse_launch("pipeline name=player", NULL);
@@ -339,7 +377,9 @@ static void act_in_source(Player *player, PlayerAction action, gpointer data)
 /* The frame that is in the probe has been drawn too. */
 static void await_frames_under_way(Player *player, gpointer unused)
 {
-  AWAIT(g_atomic_int_get(&player->next) == g_atomic_int_get(&player->drawn) - 1);
+  AWAIT(g_atomic_int_get(&player->next) >=
+        (g_atomic_int_get(&player->drawn) - 1 - player->delay) * player->outputs_per_frame);
+  fail_unless(g_atomic_int_get(&player->next) <= (g_atomic_int_get(&player->drawn) - 1) * player->outputs_per_frame);
 }
 
 void player_stall(Player *player)
@@ -454,7 +494,7 @@ void player_end_from_sink(Player *player, guint pause)
 {
   player_act_in_sink(player, send_eos, GUINT_TO_POINTER(pause));
   await_end(player);
-  fail_unless_equals_int(g_atomic_int_get(&player->next), g_atomic_int_get(&player->drawn));
+  fail_unless_equals_int(g_atomic_int_get(&player->next), g_atomic_int_get(&player->drawn) * player->outputs_per_frame);
 }
 
 void player_end_by_flow(Player *player)

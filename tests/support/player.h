@@ -17,6 +17,8 @@ typedef struct {
   const char *filter;                 /* NULL is identity */
   guint source_buffers, sink_buffers; /* the sizes of fixed pools; 0 is no limit */
   gboolean seems_live;                /* to the converter; the source still prerolls and seeks */
+  gboolean interlaced;                /* then the converter may hold back a frame, to deinterlace it */
+  gboolean all_fields;                /* it always does, and makes a frame of each field */
 } PlayerSetup;
 
 /* It plays BGRx into NV12, and the first frames have arrived. */

@@ -291,6 +291,22 @@ static void quantise(Plane *to, const Plane *signals, const GstVideoInfo *out, i
   }
 }
 
+static void lay_under(Picture *signals, const GstVideoInfo *out, const Picture *layer)
+{
+  for (int i = 0; i < signals->c[0].width * signals->c[0].height; i++) {
+    double v[] = {signals->c[0].at[i], signals->c[1].at[i], signals->c[2].at[i]}, over = layer->c[ALPHA].at[i];
+    double showing = (1 - over) * (out->finfo->n_components > ALPHA ? signals->c[ALPHA].at[i] : 1);
+    if (over == 0)
+      continue;
+    to_rgb(out, v);
+    for (int c = 0; c < 3; c++)
+      v[c] = (layer->c[c].at[i] + v[c] * showing) / (over + showing);
+    from_rgb(out, v);
+    for (int c = 0; c < 4; c++)
+      signals->c[c].at[i] = c == ALPHA ? over + showing : v[c];
+  }
+}
+
 Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
                            const Recipe *recipe)
 {
@@ -305,6 +321,11 @@ Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const
                  .target = how->target,
                  .bottom_field = how->bottom_field,
                  .skips_chroma = how->skips_chroma};
+
+  if (how->layer) {
+    lay_under(on_luma, out, how->layer);
+    by_pixels = TRUE;
+  }
 
   /* Light and alpha are not linear in the samples, so there the chroma is filtered down last. */
   if (GST_VIDEO_INFO_IS_YUV(out))

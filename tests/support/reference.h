@@ -23,6 +23,7 @@ typedef struct {
   double peak, white;           /* of HDR input and of SDR, in cd/m2; 0 is 1000, and 203 */
   double nudge;                 /* added to each sensitive channel in light, as a share of its pixel's largest */
   const double (*primaries)[3]; /* from the input's RGB to the output's */
+  const Picture *layer; /* overlays on the output's luma grid: its R'G'B' premultiplied, and alpha, from 0 to 1 */
 } Recipe;
 
 /* `recipe` may be NULL. `in` describes the stored frame, of which the recipe may take a part. */

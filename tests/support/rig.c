@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include "faulty.h"
+#include "image/layout.h"
 #include "resample.h"
 
 enum { FRAME_RATE = 25, SMALL_WIDTH = 70, SMALL_HEIGHT = 18 };
@@ -324,7 +325,7 @@ gboolean element_says(GstElement *element, const char *field, const char *value)
   return g_strcmp0(gst_structure_get_string(stats, field), value) == 0;
 }
 
-static Rig *start_case(const Case *c, gboolean has_device)
+Rig *start_case(const Case *c, gboolean has_device)
 {
   Rig *rig = rig_new_full(c->launch ? c->launch : KERNELS, has_device);
   const GstVideoRectangle *crop = &c->recipe.source;
@@ -338,13 +339,16 @@ static Rig *start_case(const Case *c, gboolean has_device)
                  "crop-bottom", c->height - crop->y - crop->h, NULL);
   if (c->out_storage.guarded)
     rig_offer_pool(rig, &c->out_storage, 0);
-  rig_set_caps(rig, make_caps(c->in, c->width, c->height, c->more_caps),
+  GstCaps *in = make_caps(c->in, c->width, c->height, c->more_caps);
+  if (c->has_overlays)
+    gst_caps_features_add(gst_caps_get_features(in, 0), GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+  rig_set_caps(rig, in,
                make_caps(c->out, c->out_width ? c->out_width : c->width, c->out_height ? c->out_height : c->height,
                          c->more_caps));
   return rig;
 }
 
-static Picture *convert_case(Rig *rig, const Case *c, const Picture *picture)
+GstBuffer *case_frame(Rig *rig, const Case *c, const Picture *picture)
 {
   GstBuffer *input = frame_of(picture, &rig->in, &c->in_storage);
 
@@ -354,6 +358,11 @@ static Picture *convert_case(Rig *rig, const Case *c, const Picture *picture)
                                    : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
   if (c->recipe.source.w && !c->crops_by_properties)
     frame_crop(input, &c->recipe.source);
+  return input;
+}
+
+Picture *convert_case(Rig *rig, const Case *c, GstBuffer *input)
+{
   g_autoptr(GstBuffer) output = convert_buffer(rig, input);
   fail_unless(!c->out_storage.guarded || frame_guards_intact(output, &rig->out),
               "%s to %s %dx%d wrote outside its rows", c->in, c->out, rig->out.width, rig->out.height);
@@ -389,7 +398,7 @@ static Picture *convert_case_in_c(const Case *c, const Picture *picture)
   g_autoptr(Rig) rig = start_case(c, FALSE);
 
   g_object_set(rig->element, "n-threads", 3, NULL);
-  Picture *got = convert_case(rig, c, picture);
+  Picture *got = convert_case(rig, c, case_frame(rig, c, picture));
   end_without_device(environment);
   fail_unless_equals_uint64(element_count(rig->element, "frames-on-cpu"), 1);
   return got;
@@ -399,7 +408,8 @@ void check_case(const Case *c)
 {
   g_autoptr(Rig) rig = start_case(c, suite_has_device());
   const GstVideoRectangle *crop = &c->recipe.source;
-  g_autoptr(Picture) picture = picture_noise(&rig->in, c->seed), got = convert_case(rig, c, picture);
+  g_autoptr(Picture) picture = picture_noise(&rig->in, c->seed),
+                     got = convert_case(rig, c, case_frame(rig, c, picture));
   g_autofree char *name =
       g_strdup_printf("%s: %s %dx%d (%dx%d at %d,%d, direction %d) to %s %dx%d %s", c->launch ? c->launch : KERNELS,
                       c->in, c->width, c->height, crop->w, crop->h, crop->x, crop->y, c->recipe.direction, c->out,
@@ -411,6 +421,20 @@ void check_case(const Case *c)
     g_autoptr(Picture) in_c = convert_case_in_c(c, picture);
     fail_unless(picture_distance(got, in_c) == 0, "%s has other bits in C", name);
   }
+}
+
+GPtrArray *format_names(gboolean native)
+{
+  GPtrArray *names = g_ptr_array_new();
+  guint count;
+  const GstVideoFormat *formats = gst_video_formats_raw(&count);
+
+  for (guint i = 0; i < count; i++) {
+    GstClcscLayout layout;
+    if (gst_clcsc_layout_init(&layout, gst_video_format_get_info(formats[i])) == native)
+      g_ptr_array_add(names, (gpointer)gst_video_format_to_string(formats[i]));
+  }
+  return names;
 }
 
 Storage random_storage(GRand *random)

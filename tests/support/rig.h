@@ -99,10 +99,19 @@ typedef struct {
   double tolerance;             /* 0 is TOLERANCE */
   gboolean crops_by_properties; /* and not by a meta */
   guint32 seed;
+  gboolean has_overlays; /* in its input's caps */
 } Case;
+
+/* The steps of a case. The last takes `input`. */
+Rig *start_case(const Case *c, gboolean has_device);
+GstBuffer *case_frame(Rig *rig, const Case *c, const Picture *picture);
+Picture *convert_case(Rig *rig, const Case *c, GstBuffer *input);
 
 /* The back end in C must give the same bits, unless there is linear light or weighted scaling. */
 void check_case(const Case *c);
+
+/* Those of the running GStreamer that have a layout, or else the others. */
+GPtrArray *format_names(gboolean native);
 
 Storage random_storage(GRand *random);
 GstVideoRectangle random_crop(GRand *random, int width, int height, int least_height);
