@@ -5,7 +5,8 @@
  * but several drivers emulate it with dozens of instructions. */
 #pragma OPENCL FP_CONTRACT OFF
 
-/* Inlining and unrolling make each index a constant, so that small arrays live in registers. */
+/* Inlining and unrolling make each index a constant, so that small arrays live in registers. Intel's compiler
+ * unrolls no large body, so a few loops over the components are written out. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED(i, from, to) _Pragma("unroll") for (int i = (from); i < (to); i++)
 
@@ -16,11 +17,14 @@
 #define ROLLED
 #endif
 
-/* A call keeps a CPU's code small, but takes scratch memory on Intel's GPUs. */
+/* A call keeps a CPU's code small, but takes scratch memory on Intel's GPUs. Only a call gains from `restrict`,
+ * and Oclgrind cannot run what inlining makes of it. */
 #if BY_ROWS
 #define CALLED_ON_CPUS static __attribute__((noinline))
+#define RESTRICT_ON_CPUS restrict
 #else
 #define CALLED_ON_CPUS INLINE
+#define RESTRICT_ON_CPUS
 #endif
 
 /* For the headers that are compiled as C too. */

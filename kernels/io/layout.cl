@@ -15,7 +15,8 @@
  * A block is BLOCK_W by BLOCK_H pixels: whole chroma samples and whole groups on both sides.
  */
 
-#define MAX_BLOCK_WORDS MAX_OF(OUT_BLOCK_WORDS, BLOCK_W)
+/* AMD's compiler takes scratch memory for an array of six. */
+#define MAX_BLOCK_WORDS MAX_OF(OUT_BLOCK_WORDS, (BLOCK_W + 3) / 4 * 4)
 #define ALPHA 3
 #define IS_CHROMA(c) ((c) == 1 || (c) == 2)
 #define IN_SUBSAMPLED (IN_FACTOR_X * IN_FACTOR_Y > 1)

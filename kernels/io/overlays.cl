@@ -19,6 +19,14 @@ INLINE void load_layer(constant Arguments *a, const Planes *planes, int x, int y
   }
 }
 
+INLINE float layer_alpha(constant Arguments *a, const Planes *planes, int x, int y)
+{
+  float layer[4];
+
+  load_layer(a, planes, x, y, layer);
+  return layer[3];
+}
+
 /* For a pixel that chroma down reads, which may lie beyond the picture's edge. */
 INLINE void load_nearest_layer(constant Arguments *a, const Planes *planes, int x, int y, float *layer)
 {

@@ -5,6 +5,26 @@
  *                                    +-> chroma down -+
  */
 
+INLINE void LANES(make_component)(constant Arguments *a, const WindowLanes *on_luma, const WindowLanes *on_chroma,
+                                  int o, int block, int block_row, CodeLanes *codes)
+{
+  bool filtered = IS_CHROMA(o) && (OUT_SUBSAMPLED ? !KEEPS_CHROMA_X || !KEEPS_CHROMA_Y : IN_SUBSAMPLED);
+  const WindowLanes *windows = IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma;
+
+  if (o >= OUT_COMPONENTS)
+    return;
+#if MATRIX_IS_FIXED_POINT
+  if (o != ALPHA) {
+    LANES(quantise_fixed)(a, windows, o, codes);
+    return;
+  }
+#endif
+  if (o == 0 && MATRIX_IS_YUV_TO_YUV && !a->luma_uses_chroma)
+    LANES(quantise)(a, windows, o, MATRIX_LUMA_ONLY, filtered, block, block_row, codes);
+  else
+    LANES(quantise)(a, windows, o, MATRIX_WHOLE, filtered, block, block_row, codes);
+}
+
 /* From chroma down on. `on_luma` has each component on the luma grid. `on_chroma` has it as it was read, which is
  * needed along an axis where chroma keeps its grid. */
 INLINE void LANES(make_codes)(constant Arguments *a, WindowLanes *on_luma, WindowLanes *on_chroma, int block,
@@ -26,20 +46,10 @@ INLINE void LANES(make_codes)(constant Arguments *a, WindowLanes *on_luma, Windo
       LANES(downsample_columns)(a, &on_chroma[c]);
   }
 
-  UNROLLED (o, 0, OUT_COMPONENTS) {
-    bool filtered = IS_CHROMA(o) && (OUT_SUBSAMPLED ? !KEEPS_CHROMA_X || !KEEPS_CHROMA_Y : IN_SUBSAMPLED);
-    const WindowLanes *windows = IS_CHROMA(o) && OUT_SUBSAMPLED ? on_chroma : on_luma;
-#if MATRIX_IS_FIXED_POINT
-    if (o != ALPHA) {
-      LANES(quantise_fixed)(a, windows, o, codes);
-      continue;
-    }
-#endif
-    if (o == 0 && MATRIX_IS_YUV_TO_YUV && !a->luma_uses_chroma)
-      LANES(quantise)(a, windows, o, MATRIX_LUMA_ONLY, filtered, block, block_row, codes);
-    else
-      LANES(quantise)(a, windows, o, MATRIX_WHOLE, filtered, block, block_row, codes);
-  }
+  LANES(make_component)(a, on_luma, on_chroma, 0, block, block_row, codes);
+  LANES(make_component)(a, on_luma, on_chroma, 1, block, block_row, codes);
+  LANES(make_component)(a, on_luma, on_chroma, 2, block, block_row, codes);
+  LANES(make_component)(a, on_luma, on_chroma, 3, block, block_row, codes);
 }
 
 #if !HAS_SCALE

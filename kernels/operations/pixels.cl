@@ -60,8 +60,8 @@ typedef struct {
 #define EACH_PIXEL(i) UNROLLED (i, 0, BLOCK_PIXELS)
 #endif
 
-CALLED_ON_CPUS void LANES(run_operations)(constant Arguments *restrict a, const Planes *planes, int block,
-                                          int block_row, PixelsLanes *restrict pixels)
+CALLED_ON_CPUS void LANES(run_operations)(constant Arguments *RESTRICT_ON_CPUS a, const Planes *planes, int block,
+                                          int block_row, PixelsLanes *RESTRICT_ON_CPUS pixels)
 {
 #if LANE_COUNT == 1
   EACH_PIXEL (i) {

@@ -41,8 +41,13 @@ INLINE void LANES(read_window)(constant Arguments *a, const Planes *planes, Acce
 INLINE void LANES(read_windows)(constant Arguments *a, const Planes *planes, Access access, int block, int block_row,
                                 RawWindowLanes *windows)
 {
-  UNROLLED (c, 0, IN_COMPONENTS)
-    LANES(read_window)(a, planes, access, c, block, block_row, &windows[c]);
+  LANES(read_window)(a, planes, access, 0, block, block_row, &windows[0]);
+  if (IN_COMPONENTS > 1)
+    LANES(read_window)(a, planes, access, 1, block, block_row, &windows[1]);
+  if (IN_COMPONENTS > 2)
+    LANES(read_window)(a, planes, access, 2, block, block_row, &windows[2]);
+  if (IN_COMPONENTS > 3)
+    LANES(read_window)(a, planes, access, 3, block, block_row, &windows[3]);
 }
 
 /* The access is a constant in each call, so that each kind gets straight code of its own. */
