@@ -189,6 +189,37 @@ GST_START_TEST(every_build_on_several_threads_gives_the_plain_ones_bytes_for_any
 }
 GST_END_TEST
 
+/* The noise has the extremes that would overflow a lane. */
+GST_START_TEST(every_build_makes_the_plain_ones_missing_rows)
+{
+  enum { ROWS = 12, STRIDE = 4 * GST_CLCSC_CACHE_LINE };
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  const GstClcscLoops *const *builds = gst_clcsc_loops_available();
+  guint16 planes[FIELDS_READ][ROWS * STRIDE / 2], plain[STRIDE / 2], other[STRIDE / 2];
+
+  for (int bytes = 2; bytes <= STRIDE; bytes += 2) {
+    GstClcscMissingRow row = {.stride = STRIDE,
+                              .stored_rows = ROWS,
+                              .known = (FieldsKnown)g_rand_int_range(random, 0, KNOWS_ONE_FIELD + 1),
+                              .word_bytes = __i__ + 1,
+                              .max_code = __i__ ? G_MAXUINT16 : G_MAXUINT8,
+                              .y = g_rand_int_range(random, 0, ROWS),
+                              .rows = ROWS,
+                              .bytes = bytes};
+    for (int field = 0; field < FIELDS_READ; field++) {
+      row.fields[field] = (const guint8 *)planes[field];
+      for (gsize i = 0; i < G_N_ELEMENTS(planes[field]); i++)
+        planes[field][i] = (guint16)(i % 2 ? g_rand_int(random) : g_rand_boolean(random) * 0xffffU);
+    }
+    builds[0]->make_missing_row(plain, &row);
+    for (int i = 1; builds[i]; i++) {
+      builds[i]->make_missing_row(other, &row);
+      fail_unless(memcmp(plain, other, (gsize)bytes) == 0, "%s: %d bytes", builds[i]->name, bytes);
+    }
+  }
+}
+GST_END_TEST
+
 /* Its powers are series of its own, and GStreamer's come from the maths library. */
 GST_START_TEST(linear_light_is_exact_at_every_16_bit_code)
 {
@@ -214,5 +245,6 @@ void add_loops_tests(TCase *tests)
   tcase_add_test(tests, a_processor_gets_the_build_for_its_widest_vectors);
   tcase_add_loop_test(tests, every_build_gives_the_plain_ones_bytes_at_every_width, 0, G_N_ELEMENTS(ways));
   tcase_add_test(tests, every_build_on_several_threads_gives_the_plain_ones_bytes_for_any_formats);
+  tcase_add_loop_test(tests, every_build_makes_the_plain_ones_missing_rows, 0, 2);
   tcase_add_loop_test(tests, linear_light_is_exact_at_every_16_bit_code, 0, 2);
 }

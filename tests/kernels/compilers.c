@@ -2,6 +2,8 @@
 /* A second OpenCL compiler gives the same bits as the back end in C. CLCSC_SECOND_PLATFORM replaces rusticl. */
 #include "suites.h"
 
+#include "support/fields.h"
+#include "support/overlays.h"
 #include "support/tensor-rig.h"
 
 #define PLAIN "clcsc"
@@ -54,8 +56,26 @@ GST_START_TEST(and_the_same_tensors)
 }
 GST_END_TEST
 
+GST_START_TEST(and_the_same_missing_rows)
+{
+  g_autofree char *launch = on_second_platform("clcscscale");
+
+  check_deinterlacing(launch, __i__ ? "GRAY16_LE" : "I420", 171, 12, TOP_FIRST, NULL);
+}
+GST_END_TEST
+
+GST_START_TEST(and_the_same_overlays)
+{
+  g_autofree char *launch = on_second_platform(PLAIN);
+
+  check_overlays(&(Case){launch, "BGRx", "NV12/bt709/mpeg2", 171, 11}, (Overlay[]){{{7, 3, 131, 5}}, {{0}}});
+}
+GST_END_TEST
+
 void add_compilers_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, all_devices_give_the_same_bits, 0, G_N_ELEMENTS(cases));
   tcase_add_loop_test(tests, and_the_same_tensors, 0, 2);
+  tcase_add_loop_test(tests, and_the_same_missing_rows, 0, 2);
+  tcase_add_test(tests, and_the_same_overlays);
 }

@@ -4,7 +4,9 @@
  * device too. */
 #include "suites.h"
 
+#include "support/fields.h"
 #include "support/hdr.h"
+#include "support/overlays.h"
 
 #define EXACT KERNELS " dither=none"
 #define SCALED SCALING_KERNELS " dither=none method=lanczos"
@@ -149,6 +151,29 @@ GST_START_TEST(the_turn_matches_the_reference)
 }
 GST_END_TEST
 
+GST_START_TEST(the_deinterlacer_matches_the_reference_in_bytes_and_in_words)
+{
+  KEEP_DEVICE_OPEN;
+
+  for (Scan scan = 0; scan < N_SCANS; scan++)
+    check_deinterlacing(NULL, __i__ ? "I422_10LE" : "NV12", 150, 22, scan, &(Storage){.padding = (int)scan});
+}
+GST_END_TEST
+
+GST_START_TEST(overlays_match_the_reference_after_either_kernel)
+{
+  static const Case cases[] = {
+      {KERNELS, "BGRx", "NV12/bt709/mpeg2", 300, 40},
+      {SCALING_KERNELS " dither=none", "NV12/bt709/mpeg2", "BGRA", 300, 40, 600, 80},
+  };
+  int scale = __i__ + 1;
+
+  check_overlays(&cases[__i__], (Overlay[]){{{120, 3, 170, 9}, 170 * scale, 9 * scale, .premultiplied = TRUE},
+                                            {{101, 8, 31, 27}, 31 * scale, 27 * scale, .global_alpha = 0.7F},
+                                            {{0}}});
+}
+GST_END_TEST
+
 GST_START_TEST(an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory)
 {
   static const struct {
@@ -213,6 +238,8 @@ void add_programs_tests(TCase *tests)
   tcase_add_test(tests, floats_between_two_passes_match_the_reference);
   tcase_add_test(tests, grey_is_scaled_in_operations_that_need_colour);
   tcase_add_loop_test(tests, the_turn_matches_the_reference, 0, G_N_ELEMENTS(turned));
+  tcase_add_loop_test(tests, the_deinterlacer_matches_the_reference_in_bytes_and_in_words, 0, 2);
+  tcase_add_loop_test(tests, overlays_match_the_reference_after_either_kernel, 0, 2);
   tcase_add_loop_test(tests, an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory, 0, 4);
   tcase_add_test(tests, a_format_without_a_layout_goes_through_the_device);
   tcase_add_test(tests, options_that_the_kernels_lack_fall_back_with_a_warning);

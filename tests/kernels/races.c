@@ -2,7 +2,9 @@
 /* Small frames that reach every part of the kernels, for running under Oclgrind. */
 #include "suites.h"
 
+#include "support/fields.h"
 #include "support/hdr.h"
+#include "support/overlays.h"
 #include "support/tensor-rig.h"
 
 #define SCALED SCALING_KERNELS " add-borders=false method=lanczos"
@@ -47,8 +49,27 @@ GST_START_TEST(so_do_those_that_write_tensors)
 }
 GST_END_TEST
 
+GST_START_TEST(so_does_the_deinterlacer)
+{
+  check_deinterlacing(NULL, __i__ ? "GRAY16_LE" : "I420", 21, 6, __i__ ? ALTERNATE : BOTTOM_FIRST,
+                      &(Storage){.guarded = TRUE, .memory_per_plane = TRUE});
+}
+GST_END_TEST
+
+GST_START_TEST(so_do_those_that_lay_overlays)
+{
+  int scale = __i__ + 1;
+
+  check_overlays(&(Case){SCALING_KERNELS, "BGRx", "NV12/bt709/mpeg2", 21, 9, 21 * scale, 9 * scale,
+                         .out_storage = {.guarded = TRUE, .memory_per_plane = TRUE}},
+                 (Overlay[]){{{0, 0, 5, 2}, 5 * scale, 2 * scale}, {{12, 6, 9, 3}, 9 * scale, 3 * scale}, {{0}}});
+}
+GST_END_TEST
+
 void add_races_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, the_kernels_stay_in_their_buffers_and_out_of_each_others_way, 0, G_N_ELEMENTS(cases));
   tcase_add_loop_test(tests, so_do_those_that_write_tensors, 0, G_N_ELEMENTS(tensor_cases));
+  tcase_add_loop_test(tests, so_does_the_deinterlacer, 0, 2);
+  tcase_add_loop_test(tests, so_do_those_that_lay_overlays, 0, 2);
 }
