@@ -24,6 +24,8 @@ typedef enum {
   DEVICE_COPY, /* a copy there that touches as many bytes */
   SYNCHRONOUS,
   UNPINNED,
+  PROGRESSIVE, /* the same output from a progressive frame for each field */
+  NO_SUBTITLES,
   VIDEOCONVERT,
   LIBYUV,
   LIBYUV_SINGLE, /* on one thread */
@@ -32,7 +34,7 @@ typedef enum {
   LIBYUV_BILINEAR, /* with its filter for chroma */
   SWSCALE,
   ZIMG,
-  FFMPEG,      /* its zscale and tonemap filters, on as many threads as clcsc has */
+  FFMPEG,      /* its zscale and tonemap filters or its bwdif, on as many threads as clcsc has */
   WAITING,     /* clcsc with fallback=false, in a live stream */
   TOP_RUNG,    /* a ladder's largest size alone */
   HOST_LADDER, /* a ladder whose tee has frames in the host's memory */
@@ -49,13 +51,15 @@ typedef struct {
   int width, height;
   guint contenders; /* beside clcsc and the harness */
   Input input;
-  int pace;           /* frames a second; 0 is flat out */
+  int pace;           /* frames a second that come out; 0 is flat out */
   int pipelines;      /* 0 is one */
   const char *method; /* NULL unless it scales; BY_DEFAULT leaves each converter its own */
   int out_width, out_height;
   gboolean turns;          /* by 90r, at the same size */
   gboolean maps_hdr;       /* from PQ to BT.709 */
   gboolean repeats_chroma; /* with chroma-mode=none */
+  gboolean deinterlaces;   /* a frame comes out for each field */
+  gboolean has_subtitles;  /* two lines from textoverlay, which never change */
   gboolean without_device; /* clcsc then converts in C */
   gboolean prefers_c;      /* clcsc converts in C by choice, as it does for objects on a CPU device */
   int threads;             /* for that, and for the peers on the CPU */
@@ -71,6 +75,11 @@ typedef struct {
 static inline gboolean scenario_makes_tensors(const Scenario *scenario)
 {
   return g_str_equal(scenario->out, TENSOR);
+}
+
+static inline int scenario_outputs_per_frame(const Scenario *scenario)
+{
+  return scenario->deinterlaces ? 2 : 1;
 }
 
 enum { RUNGS = 3 };
@@ -129,6 +138,15 @@ char *launch_line(const Scenario *scenario, Contender contender);
 /* pipelines.c. With `verifies`, the last frame of the run is held to the reference. */
 gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
                            Figures *figures, GError **error);
+
+/* The last two frames that have passed a pad. */
+typedef struct {
+  GstPad *pad;
+  GstBuffer *frame, *frame_before;
+} Last;
+
+/* verify.c. Holds the last output to the reference. */
+gboolean verify_output(const Last *input, const Last *output, const Scenario *scenario, GError **error);
 
 /* opencv.c. Adds the time that blobFromImage takes to the figures of a pipeline that ends in RGB. */
 gboolean add_blob_time(const Scenario *scenario, double seconds, Figures *figures, GError **error);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The peer for tone mapping: the ffmpeg command, with the filters that its users take for that. */
+/* The peer for tone mapping and for deinterlacing: the ffmpeg command, with the filters that its users take. */
 #include "benchmark.h"
 
 #include "tests/support/picture.h"
@@ -8,7 +8,8 @@
 
 enum { FEW_FRAMES = 4, MANY_FRAMES = 64 };
 
-#define FILTERS                                                                                                        \
+#define DEINTERLACING "bwdif=mode=send_field:parity=tff"
+#define TONE_MAPPING                                                                                                   \
   "setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc:range=tv,zscale=t=linear:npl=203,"         \
   "format=gbrpf32le,zscale=p=bt709,tonemap=hable:desat=0,zscale=t=bt709:m=bt709:r=tv,format=yuv420p"
 
@@ -43,9 +44,10 @@ static gboolean run(const Scenario *scenario, const char *path, int frames, Cost
 {
   g_autofree char *quoted = g_shell_quote(path);
   g_autofree char *command =
-      g_strdup_printf("ffmpeg -nostdin -v error -filter_threads %d -f rawvideo -pix_fmt yuv420p10le -s %dx%d -i %s "
-                      "-vf loop=loop=%d:size=1," FILTERS " -f null -",
-                      scenario->threads, scenario->width, scenario->height, quoted, frames - 1);
+      g_strdup_printf("ffmpeg -nostdin -v error -filter_threads %d -f rawvideo -pix_fmt %s -s %dx%d -i %s "
+                      "-vf loop=loop=%d:size=1,%s -f null -",
+                      scenario->threads, scenario->deinterlaces ? "yuv420p" : "yuv420p10le", scenario->width,
+                      scenario->height, quoted, frames - 1, scenario->deinterlaces ? DEINTERLACING : TONE_MAPPING);
   Cost before = cost_so_far();
   int status = 0;
   gboolean ran =
@@ -62,6 +64,7 @@ gboolean measure_ffmpeg(const Scenario *scenario, Figures *figures, GError **err
 {
   g_autofree char *path = NULL;
   int file = g_file_open_tmp("clcsc-benchmark-XXXXXX", &path, error);
+  int outputs = (MANY_FRAMES - FEW_FRAMES) * scenario_outputs_per_frame(scenario);
   Cost few, many;
 
   if (file < 0)
@@ -70,7 +73,7 @@ gboolean measure_ffmpeg(const Scenario *scenario, Figures *figures, GError **err
                  run(scenario, path, FEW_FRAMES, &few, error) && run(scenario, path, MANY_FRAMES, &many, error);
   g_remove(path);
   if (ran)
-    *figures = (Figures){.fps = 1e3 * (MANY_FRAMES - FEW_FRAMES) / (many.wall_ms - few.wall_ms),
-                         .cpu_ms = (many.cpu_ms - few.cpu_ms) / (MANY_FRAMES - FEW_FRAMES)};
+    *figures =
+        (Figures){.fps = 1e3 * outputs / (many.wall_ms - few.wall_ms), .cpu_ms = (many.cpu_ms - few.cpu_ms) / outputs};
   return ran;
 }

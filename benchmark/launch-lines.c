@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmark.h"
 
+#define SUBTITLES "These are two lines of subtitles, as long\nas a broadcaster would let them become."
+
 static char *describe_tensor_converter(const Scenario *scenario)
 {
   Shape shape = scenario_shape(scenario);
@@ -18,6 +20,7 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
   const char *method = scenario->method, *out = scenario->out,
              *chroma = scenario->repeats_chroma ? "chroma-mode=none" : "";
   g_autofree char *scaling = scenario->turns && contender == CLCSC ? g_strdup("scale video-direction=90r")
+                             : scenario->deinterlaces              ? g_strdup("scale")
                              : !method                             ? g_strdup("")
                              : g_str_equal(method, BY_DEFAULT)     ? g_strdup("scale")
                                                                    : g_strconcat("scale method=", method, NULL);
@@ -73,7 +76,11 @@ char *launch_line(const Scenario *scenario, Contender contender)
     g_string_append(
         line,
         "capsfilter name=first caps=video/x-h264,stream-format=byte-stream,alignment=au ! h264parse ! nvh264dec ! ");
-  g_string_append_printf(line, "capsfilter name=head caps=\"%s\" ! ", in);
+  if (scenario->has_subtitles)
+    g_string_append_printf(
+        line, "capsfilter name=first caps=\"%s\" ! textoverlay text=\"%s\" ! capsfilter name=head ! ", in, SUBTITLES);
+  else
+    g_string_append_printf(line, "capsfilter name=head caps=\"%s\" ! ", in);
   if (branches && contender == CLCSC)
     g_string_append(line, "clcsc fallback=false ! video/x-raw(memory:ClcscMemory) ! ");
   if (branches)

@@ -56,6 +56,8 @@ static gboolean measure_here(GError **error)
   Contender contender = (Contender)numbers[2];
   gboolean measured;
   scenario->turns &= contender != UNTURNED;
+  scenario->deinterlaces &= contender != PROGRESSIVE && contender != HARNESS;
+  scenario->has_subtitles &= contender != NO_SUBTITLES && contender != HARNESS;
   if (scenario->cold)
     measured = measure_gaps(scenario, contender, &figures, error);
   else if (contender == FFMPEG)

@@ -18,7 +18,7 @@ endforeach
 benchmark_program = executable(
   'clcsc-benchmark',
   'clip.c', 'ffmpeg.c', 'gaps.c', 'kernels.c', 'launch-lines.c', 'link.c', 'main.c', 'opencv.c', 'pipelines.c',
-  'report.c', 'scenarios.c', 'source.c',
+  'report.c', 'scenarios.c', 'source.c', 'verify.c',
   reference_sources, peer_sources,
   c_args: peer_options,
   c_pch: '../gst/pch/gstreamer.h',

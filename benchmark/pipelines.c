@@ -3,8 +3,6 @@
 #include "benchmark.h"
 
 #include "image/cuda.h"
-#include "tests/support/hdr.h"
-#include "tests/support/reference.h"
 #include <time.h>
 
 /* Every buffer of the source has been drawn and has come round again by then. */
@@ -15,17 +13,12 @@ typedef struct {
   gint64 at;
 } Progress;
 
-/* The last frame that has passed a pad. */
-typedef struct {
-  GstPad *pad;
-  GstBuffer *frame;
-} Last;
-
 typedef struct {
   GstElement *pipeline, *source;
   GMutex lock;
   Progress progress;
   gint64 first_frame_at;
+  guint outputs_per_frame;
   GArray *latencies;
   Last input, outputs[RUNGS]; /* an output that the pipeline lacks has no pad */
 } Stream;
@@ -66,7 +59,8 @@ static GstPadProbeReturn receive(GstPad *pad, GstPadProbeInfo *info, gpointer da
     return GST_PAD_PROBE_OK;
   gint64 now = g_get_monotonic_time();
   g_mutex_lock(&stream->lock);
-  double latency = (double)(now - noise_source_sent_at(stream->source, stream->progress.frames)) / 1e3;
+  gint64 sent_at = noise_source_sent_at(stream->source, stream->progress.frames / stream->outputs_per_frame);
+  double latency = (double)(now - sent_at) / 1e3;
   g_array_append_val(stream->latencies, latency);
   stream->first_frame_at = stream->progress.frames ? stream->first_frame_at : now;
   stream->progress = (Progress){stream->progress.frames + 1, now};
@@ -90,12 +84,15 @@ static gboolean start_stream(Stream *stream, const Scenario *scenario, Contender
   stream->pipeline = gst_parse_launch_full(line, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
   if (!stream->pipeline || (scenario->input == INPUT_NVDEC && !(clip = encode_clip(scenario, error))))
     return FALSE;
-  stream->source = noise_source_new(scenario->input, scenario->pace, scenario->objects);
+  stream->outputs_per_frame = (guint)scenario_outputs_per_frame(scenario);
+  stream->source =
+      noise_source_new(scenario->input, scenario->pace / (int)stream->outputs_per_frame, scenario->objects);
   noise_source_replay(stream->source, clip);
   stream->latencies = g_array_new(FALSE, FALSE, sizeof(double));
   stream->input.pad = sink_pad_of(stream, "head");
   gst_bin_add(GST_BIN(stream->pipeline), stream->source);
-  gst_element_link(stream->source, GST_PAD_PARENT(sink_pad_of(stream, clip ? "first" : "head")));
+  gst_element_link(stream->source,
+                   GST_PAD_PARENT(sink_pad_of(stream, clip || scenario->has_subtitles ? "first" : "head")));
   for (int i = 0; i < RUNGS; i++) {
     g_autofree char *name = g_strdup_printf("sink%d", i);
     stream->outputs[i].pad = sink_pad_of(stream, name);
@@ -107,9 +104,12 @@ static gboolean start_stream(Stream *stream, const Scenario *scenario, Contender
   return TRUE;
 }
 
-static GstPadProbeReturn keep_frame(GstPad *pad, GstPadProbeInfo *info, gpointer last)
+static GstPadProbeReturn keep_frame(GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  gst_buffer_replace(&((Last *)last)->frame, info->data);
+  Last *last = data;
+
+  gst_buffer_replace(&last->frame_before, last->frame);
+  gst_buffer_replace(&last->frame, info->data);
   return GST_PAD_PROBE_OK;
 }
 
@@ -185,47 +185,6 @@ static gboolean time_streams(Stream *streams, int count, double seconds, Figures
   return TRUE;
 }
 
-/* Among millions of pixels of noise, some have a channel that is too sensitive for the plain bound on tone mapping.
- * docs/hdr.md lets its light be off by a thousandth of the pixel's largest, and this check by a twentieth of that. */
-#define LEEWAY 0.00005
-
-static gboolean verify(const Last *last_input, const Last *last_output, const Scenario *scenario, GError **error)
-{
-  g_autoptr(GstCaps) in_caps = gst_pad_get_current_caps(last_input->pad),
-                     out_caps = gst_pad_get_current_caps(last_output->pad);
-  GstVideoInfo in = info_of(in_caps), out = info_of(out_caps);
-  int height = scenario->turns ? out.height : out.width * in.height / in.width;
-  Recipe recipe = {scenario_method(scenario),
-                   .target = {0, (out.height - height) / 2, out.width, height},
-                   .direction = scenario->turns ? GST_VIDEO_ORIENTATION_90R : GST_VIDEO_ORIENTATION_IDENTITY,
-                   .border = 0xff000000,
-                   .repeats_chroma = scenario->repeats_chroma,
-                   .maps_hdr = scenario->maps_hdr,
-                   .nudge = scenario->maps_hdr ? LEEWAY : 0,
-                   .primaries = scenario->maps_hdr ? bt2020_to_bt709 : NULL};
-  g_autoptr(Picture) input = frame_read(last_input->frame, &in), got = frame_read(last_output->frame, &out);
-  double distance = reference_distance(got, input, &in, &out, &recipe);
-  gboolean dithered = out.finfo->depth[0] < in.finfo->depth[0];
-
-  if (distance > (scenario->maps_hdr ? 1 : TOLERANCE) + (dithered ? 0.5 : 0))
-    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, "the output is wrong by %.2f code values", distance);
-  return !*error;
-}
-
-static gboolean verify_tensor(const Last *last_input, const Last *last_output, const Scenario *scenario, GError **error)
-{
-  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(last_input->pad);
-  GstVideoInfo in = info_of(caps);
-  g_autoptr(Picture) input = frame_read(last_input->frame, &in);
-  Shape shape = scenario_shape(scenario);
-  double distance =
-      tensor_distance(last_output->frame, &shape, MAX(scenario->objects - 1, 0), input, &in, &(Recipe){0});
-
-  if (distance > FLOAT_TOLERANCE)
-    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, "the tensor is wrong by %.2f code values", distance);
-  return !*error;
-}
-
 gboolean measure_pipelines(const Scenario *scenario, Contender contender, double seconds, gboolean verifies,
                            Figures *figures, GError **error)
 {
@@ -264,8 +223,7 @@ gboolean measure_pipelines(const Scenario *scenario, Contender contender, double
     good = good && await(&streams[i], 0, error);
   }
   for (int i = 0; good && verifies && i < RUNGS && streams->outputs[i].pad; i++)
-    good = (scenario_makes_tensors(scenario) ? verify_tensor : verify)(&streams->input, &streams->outputs[i], scenario,
-                                                                       error);
+    good = verify_output(&streams->input, &streams->outputs[i], scenario, error);
   for (int i = 0; good && i < count; i++)
     gst_element_set_state(streams[i].pipeline, GST_STATE_NULL);
   return good && (contender != BLOB || add_blob_time(scenario, seconds, figures, error));

@@ -112,6 +112,19 @@ static const Scenario tensors_on_cpu[] = {
     {"NV12", TENSOR, FULL_HD, .method = BY_DEFAULT, 224, 224, .objects = 32, .prefers_c = TRUE},
 };
 
+static const Scenario deinterlaced_on_gpu[] = {
+    {"v210", "NV12", FULL_HD, WITH(PROGRESSIVE), .pace = 50, .method = BY_DEFAULT, HD, .deinterlaces = TRUE},
+    {"v210", "NV12", FULL_HD, WITH(PROGRESSIVE), .method = BY_DEFAULT, HD, .deinterlaces = TRUE},
+};
+
+static const Scenario deinterlaced_on_cpu[] = {
+    {"I420", "I420", FULL_HD, WITH(FFMPEG), .deinterlaces = TRUE},
+};
+
+static const Scenario subtitled[] = {
+    {"NV12", "BGRx", UHD, WITH(NO_SUBTITLES), .has_subtitles = TRUE},
+};
+
 static const Scenario cold[] = {
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .cold = TRUE},
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .method = "bilinear", HD, .cold = TRUE},
@@ -176,6 +189,8 @@ GArray *list_scenarios(Target target, int pairs, int threads)
     ADD(cold, FALSE, 0);
     ADD(staying_on_gpu, FALSE, 0);
     ADD(tensors_on_gpu, FALSE, 0);
+    ADD(deinterlaced_on_gpu, FALSE, 0);
+    ADD(subtitled, TRUE, 0);
   } else {
     ADD(full_hd_on_cpu, FALSE, 0);
     ADD(uhd_on_cpu, FALSE, 0);
@@ -186,6 +201,8 @@ GArray *list_scenarios(Target target, int pairs, int threads)
     ADD(turned_on_cpu, FALSE, 0);
     ADD(hdr_on_cpu, FALSE, 0);
     ADD(tensors_on_cpu, FALSE, 0);
+    ADD(deinterlaced_on_cpu, FALSE, 0);
+    ADD(subtitled, TRUE, 0);
   }
   if (pairs == 0 && target == TARGET_CPU_DEVICE) {
     ADD(sources_on_cpu, FALSE, 0);
@@ -214,6 +231,10 @@ char *scenario_name(const Scenario *scenario)
     g_string_append(name, " with chroma-mode=none");
   if (scenario->maps_hdr)
     g_string_append(name, " tone-mapped");
+  if (scenario->deinterlaces)
+    g_string_append(name, " deinterlaced");
+  if (scenario->has_subtitles)
+    g_string_append(name, " with subtitles");
   if (scenario->input != INPUT_POOL)
     g_string_append_printf(name, " %s", inputs[scenario->input]);
   if (scenario->to_cuda)
@@ -242,6 +263,8 @@ const char *contender_name(Contender contender)
                                       "device copy",
                                       "max-in-flight=1",
                                       "pinned-memory=false",
+                                      "from progressive frames",
+                                      "without subtitles",
                                       "videoconvert",
                                       "libyuv",
                                       "libyuv on 1 thread",
@@ -271,6 +294,12 @@ GstCaps *scenario_caps(const Scenario *scenario, gboolean output)
   if (output && scenario_makes_tensors(scenario))
     return gst_caps_new_empty_simple("other/tensors");
   GstCaps *caps = make_caps(format, turned ? height : width, turned ? width : height, "pixel-aspect-ratio=1/1");
+  if (scenario->deinterlaces && output)
+    gst_caps_set_simple(caps, "interlace-mode", G_TYPE_STRING, "progressive", "framerate", GST_TYPE_FRACTION, 50, 1,
+                        NULL);
+  else if (scenario->deinterlaces)
+    gst_caps_set_simple(caps, "interlace-mode", G_TYPE_STRING, "interleaved", "field-order", G_TYPE_STRING,
+                        "top-field-first", NULL);
   if (output ? scenario->to_cuda : scenario_uses_cuda(scenario))
     gst_caps_set_features_simple(caps, gst_caps_features_from_string("memory:CUDAMemory"));
   return caps;

@@ -126,6 +126,8 @@ test('recipes', find_program('recipes.py'), env: program_environment, depends: [
      suite: ['recipes', 'slow'], priority: 2, timeout: 300)
 test('clips', find_program('clips.py'), env: program_environment + {'CLCSC_TEST_WITHOUT_DEVICE': '1'}, depends: plugin,
      suite: ['clips', 'slow'], priority: 2, timeout: 300)
+test('broadcast', find_program('broadcast.py'), env: program_environment, depends: plugin, suite: ['broadcast', 'slow'],
+     priority: 2, timeout: 300)
 test('training', find_program('training.py'), depends: plugin, suite: ['training', 'slow'], priority: 2, timeout: 300,
      env: program_environment + {'GST_CLCSC_CACHE_DIR': meson.current_build_dir() / 'kernel-cache'})
 test('examples', find_program('examples.py'), args: examples_build_dir, env: program_environment,

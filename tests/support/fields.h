@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Interlaced clips, and the deinterlacer of docs/deinterlacing.md written plainly. */
+/* Interlaced clips, and what the deinterlacer must make of them. */
 #pragma once
 
 #include "rig.h"
@@ -9,12 +9,7 @@ typedef enum { TOP_FIRST, BOTTOM_FIRST, ALTERNATE, N_SCANS } Scan;
 /* What goes into make_caps() for it. The order of BOTTOM_FIRST is left to the buffers' flags. */
 const char *scan_caps(Scan scan);
 
-/* Makes the rows that field 2 lacks, whose own have `parity`. Each of the five is a whole picture that has that field's
- * rows. Those before field 2 may be NULL, or those after it, or 0 and 4. */
-Picture *reference_deinterlace(const Picture *const fields[5], int parity, const GstVideoInfo *info);
-
-/* The picture at a moment, for progressive `info`. It has parts that stand still, flicker a little, and change wholly.
- */
+/* The picture at a moment, for progressive `info`. Parts of it stand still, flicker, or change wholly. */
 Picture *clip_moment(const GstVideoInfo *info, int moment);
 
 /* Field `moment` of a run of such fields from `first` to before `end`, deinterlaced. */

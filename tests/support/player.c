@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "player.h"
 
+#include "deinterlace.h"
 #include "fields.h"
 
 #define FRAME_TIME (40 * GST_MSECOND)
