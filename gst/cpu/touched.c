@@ -7,68 +7,75 @@
 
 enum { MOST_GROUP_BYTES = 16, FILTER_REACH = 3 };
 
-/* The bits of one sample in its group. */
+/* The components that share a plane and a grid, and so are touched in the same places. */
 typedef struct {
-  guint8 mask[MOST_GROUP_BYTES];
-  gint first, end; /* the bytes that have any */
-} SampleBits;
-
-/* One component on its way to the output. */
-typedef struct {
-  const guint8 *from;
-  guint8 *to;
+  guint members; /* a bit for each */
+  gboolean fills_plane;
   gint factor, group_samples, group_bytes;
-  const gfloat *weights; /* of the pixels from FILTER_REACH left of a sample's first */
-  SampleBits samples[GST_CLCSC_MAX_GROUP_PIXELS];
-} Component;
+  gint first_tap, last_tap; /* the pixels that a sample is made from, counted from its own first */
+  guint8 masks[GST_CLCSC_MAX_GROUP_PIXELS][MOST_GROUP_BYTES]; /* the bits of each sample in its group */
+} Components;
 
-static Component describe_component(const GstClcscLayout *layout, gint c, const ChromaWeights *across)
+static void add_component(Components *set, const GstClcscLayout *layout, gint c)
 {
-  static const gfloat alone[2 * FILTER_REACH + 1] = {[FILTER_REACH] = 1};
-  const GstClcscComponent *given = &layout->components[c];
-  GstClcscGroup group = layout->groups[given->plane];
-  Component component = {.factor = given->factor_x,
-                         .group_samples = group.pixels / given->factor_x,
-                         .group_bytes = group.bytes,
-                         .weights = gst_clcsc_is_chroma(c) ? across->down : alone};
+  const GstClcscComponent *component = &layout->components[c];
 
-  for (gint k = 0; k < component.group_samples; k++) {
-    SampleBits *bits = &component.samples[k];
+  set->members |= 1U << c;
+  for (gint k = 0; k < set->group_samples; k++) {
     if (layout->is_float)
-      memset(bits->mask + given->bits[k] / 8, 0xff, sizeof(gfloat));
+      memset(set->masks[k] + component->bits[k] / 8, 0xff, sizeof(gfloat));
     else
-      gst_clcsc_layout_write(layout, bits->mask, c, k, (1U << given->depth) - 1);
-    for (gint i = 0; i < group.bytes; i++) {
-      bits->first += bits->end == 0 && !bits->mask[i];
-      bits->end = bits->mask[i] ? i + 1 : bits->end;
-    }
+      gst_clcsc_layout_write(layout, set->masks[k], c, k, (1U << component->depth) - 1);
   }
-  return component;
 }
 
-static gboolean is_touched(const Component *component, const guint8 *marks, gint x)
+static Components components_with(const GstClcscLayout *layout, gint c, const ChromaWeights *across)
 {
-  guint8 any = 0;
+  const GstClcscComponent *given = &layout->components[c];
+  GstClcscGroup group = layout->groups[given->plane];
+  Components set = {0, TRUE, given->factor_x, group.pixels / given->factor_x, group.bytes};
 
-  for (gint pixel = 1 - component->factor; pixel < component->factor; pixel++)
-    any |= component->weights[FILTER_REACH + pixel] != 0 ? marks[x * component->factor + pixel] : 0;
-  return any;
+  for (gint other = 0; other < layout->n_components; other++) {
+    if (layout->components[other].plane == given->plane && layout->components[other].factor_x == set.factor)
+      add_component(&set, layout, other);
+    else if (layout->components[other].plane == given->plane)
+      set.fills_plane = FALSE;
+  }
+  for (gint pixel = 1 - set.factor; pixel < set.factor; pixel++) {
+    if (across->down[FILTER_REACH + pixel] != 0) {
+      set.first_tap = MIN(set.first_tap, pixel);
+      set.last_tap = MAX(set.last_tap, pixel);
+    }
+  }
+  return set;
 }
 
 /* The output is read only where samples share a byte, since that is very slow in some memory. */
-static void copy_row(const Component *component, const guint8 *marks, GstClcscColumns columns, gint width)
+static void copy_samples(const Components *set, guint8 *to, const guint8 *from, gint first, gint end)
 {
-  gint end = gst_clcsc_divide_up(MIN(columns.right + FILTER_REACH, width), component->factor);
+  gssize size = set->group_bytes;
 
-  for (gint x = columns.left / component->factor; x < end; x++) {
-    if (!is_touched(component, marks, x))
-      continue;
-    gint group = component->group_samples == 1 ? x : x / component->group_samples;
-    const SampleBits *bits = &component->samples[x - group * component->group_samples];
-    const guint8 *from = component->from + (gssize)group * component->group_bytes;
-    guint8 *to = component->to + (gssize)group * component->group_bytes;
-    for (gint i = bits->first; i < bits->end; i++)
-      to[i] = bits->mask[i] == 0xff ? from[i] : (guint8)((to[i] & ~bits->mask[i]) | (from[i] & bits->mask[i]));
+  if (set->fills_plane && set->group_samples == 1) {
+    memcpy(to + first * size, from + first * size, (gsize)((end - first) * size));
+    return;
+  }
+  for (gint x = first; x < end; x++) {
+    const guint8 *mask = set->masks[x % set->group_samples];
+    for (gssize i = 0, at = x / set->group_samples * size; i < size; i++, at++)
+      if (mask[i])
+        to[at] = mask[i] == 0xff ? from[at] : (guint8)((to[at] & ~mask[i]) | (from[at] & mask[i]));
+  }
+}
+
+/* Takes the marked pixels run by run. */
+static void copy_row(const Components *set, guint8 *to, const guint8 *from, const guint8 *marks, gint width)
+{
+  gint count = gst_clcsc_divide_up(width, set->factor);
+
+  for (const guint8 *start, *end = marks; (start = memchr(end, 1, (gsize)(marks + width - end)));) {
+    end = memchr(start, 0, (gsize)(marks + width + 1 - start));
+    gint first = gst_clcsc_divide_up(MAX((gint)(start - marks) - set->last_tap, 0), set->factor);
+    copy_samples(set, to, from, first, MIN(((gint)(end - marks) - 1 - set->first_tap) / set->factor + 1, count));
   }
 }
 
@@ -93,26 +100,26 @@ void gst_clcsc_copy_touched(const GstClcscBand *band, const GstClcscPlane *made,
   ChromaWeights across = gst_clcsc_pass_chroma_weights(band->pass, HORIZONTAL, field),
                 down = gst_clcsc_pass_chroma_weights(band->pass, VERTICAL, field);
   gint width = band->pass->out.info.width;
-  g_autofree guint8 *padded = g_malloc0((gsize)width + (gsize)2 * FILTER_REACH);
-  guint8 *marks = padded + FILTER_REACH;
+  g_autofree guint8 *marks = g_malloc((gsize)width + 1); /* the last ends any run */
+  guint copied = 0;
 
   for (gint c = 0; c < layout->n_components; c++) {
+    if (copied & 1U << c)
+      continue;
     gint plane = layout->components[c].plane, factor = gst_clcsc_layout_plane_factor(layout, plane);
     gint end = MIN(gst_clcsc_divide_up(rows.end, factor), band->out[plane].rows);
-    Component component = describe_component(layout, c, &across);
+    Components set = components_with(layout, c, &across);
 
+    copied |= set.members;
     for (gint y = rows.first / factor; y < end; y++) {
       guint8 *from = made[plane].data + (gssize)y * made[plane].stride;
-      GstClcscColumns columns = {0};
+      memset(marks, 0, (gsize)width + 1);
       for (gint row = 1 - factor; row < factor; row++)
         if (factor == 1 || down.down[FILTER_REACH + row] != 0)
-          gst_clcsc_overlays_mark_row(overlays, gst_clcsc_field_row_in_frame(field, y * factor + row), marks, &columns);
-      if (c == GST_CLCSC_ALPHA)
+          gst_clcsc_overlays_mark_row(overlays, gst_clcsc_field_row_in_frame(field, y * factor + row), marks);
+      if (set.members & 1U << GST_CLCSC_ALPHA)
         cover_alpha(layout, from, overlays, gst_clcsc_field_row_in_frame(field, y), width);
-      component.from = from;
-      component.to = band->out[plane].data + (gssize)y * band->out[plane].stride;
-      copy_row(&component, marks, columns, width);
-      memset(marks + columns.left, 0, (gsize)(columns.right - columns.left));
+      copy_row(&set, band->out[plane].data + (gssize)y * band->out[plane].stride, from, marks, width);
     }
   }
 }

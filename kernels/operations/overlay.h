@@ -23,7 +23,8 @@ INLINE void LANES(lay_under_overlays)(CONSTANT UnderOverlays *picture, float *rg
     float showing = (1.0F - layer[3]) * alpha;
     UNROLLED (c, 0, 3)
       rgb[c] = layer[c] + rgb[c] * showing;
-    LANES(divide_by_weight)(rgb, layer[3] + showing, LARGEST_QUOTIENT);
+    if (alpha < 1.0F)
+      LANES(divide_by_weight)(rgb, layer[3] + showing, LARGEST_QUOTIENT);
   }
 }
 

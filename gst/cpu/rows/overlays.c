@@ -37,7 +37,7 @@ GstClcscColumns gst_clcsc_overlays_draw_row(const GArray *overlays, gint y, GstC
   return columns;
 }
 
-void gst_clcsc_overlays_mark_row(const GArray *overlays, gint y, guint8 *marks, GstClcscColumns *columns)
+void gst_clcsc_overlays_mark_row(const GArray *overlays, gint y, guint8 *marks)
 {
   for (guint i = 0; i < overlays->len; i++) {
     const GstClcscOverlay *overlay = &g_array_index(overlays, GstClcscOverlay, i);
@@ -47,7 +47,6 @@ void gst_clcsc_overlays_mark_row(const GArray *overlays, gint y, guint8 *marks, 
     guint8 *to = marks + overlay->place.x;
     for (gssize x = 0, width = overlay->place.width; x < width; x++)
       to[x] |= argb[4 * x] > 0;
-    widen(columns, &overlay->place);
   }
 }
 
@@ -58,6 +57,8 @@ void gst_clcsc_overlays_lay_over_row(const GArray *overlays, gint y, const Under
 
   for (gint x = columns.left - left; x < columns.right - left; x++) {
     const gfloat *layer = layers[left + x].at;
+    if (layer[3] == 0)
+      continue;
     gfloat pixel[] = {rgb[0][x], rgb[1][x], rgb[2][x], alpha ? alpha[x] : 0, layer[0], layer[1], layer[2], layer[3]};
     LANES(lay_under_overlays)(picture, pixel);
     for (gint c = 0; c < 3; c++)

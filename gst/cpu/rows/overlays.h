@@ -17,8 +17,8 @@ typedef struct {
 /* Fills in the layers of the columns that it returns. The others have no overlay. */
 GstClcscColumns gst_clcsc_overlays_draw_row(const GArray *overlays, gint y, GstClcscLayer *layers);
 
-/* Sets the byte of each column where one shows, and widens `columns` to hold those. */
-void gst_clcsc_overlays_mark_row(const GArray *overlays, gint y, guint8 *marks, GstClcscColumns *columns);
+/* Sets the byte of each column where one shows to 1. */
+void gst_clcsc_overlays_mark_row(const GArray *overlays, gint y, guint8 *marks);
 
 /* The operation, on a row of the picture whose first pixel is in column `left`. `alpha` may be NULL. */
 void gst_clcsc_overlays_lay_over_row(const GArray *overlays, gint y, const UnderOverlays *picture, gfloat *const rgb[3],
