@@ -67,17 +67,20 @@ INLINE LevelLanes LANES(measure_comb)(const ColumnLanes *column, LevelLanes stil
                 SMALLER(SMALLER(above, below) - still, -SMALLER(tooth_above, tooth_below)));
 }
 
-/* The neighbours' detail helps only where the picture changes more down the column than in time. */
+/* With its own detail, this is a cubic. The neighbours' helps only where the picture changes more down the column than
+ * in time. */
 INLINE LevelLanes LANES(interpolate_column)(const ColumnLanes *column, FieldsKnown known)
 {
   LevelLanes above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
   LevelLanes nearer = above + below, further = TAP(column, OWN_FIELD, -3) + TAP(column, OWN_FIELD, 3);
-  LevelLanes cubic = (LevelLanes)(37 * nearer - 5 * further);
-  LevelLanes detailed =
-      (LevelLanes)(33 * nearer - further + 12 * BESIDE(column, 0) - 7 * (BESIDE(column, -2) + BESIDE(column, 2)) +
-                   BESIDE(column, -4) + BESIDE(column, 4));
+  LevelLanes own_detail = (LevelLanes)(4 * (LevelLanes)(nearer - further));
+  LevelLanes others_detail = (LevelLanes)(12 * BESIDE(column, 0) - 7 * (BESIDE(column, -2) + BESIDE(column, 2)) +
+                                          BESIDE(column, -4) + BESIDE(column, 4));
   LevelLanes change = APART(TAP(column, OWN_FIELD - 1, 0), TAP(column, OWN_FIELD + 1, 0));
-  LevelLanes sum = known != KNOWS_BOTH_SIDES ? cubic : APART(above, below) > change ? detailed : cubic;
+  LevelLanes detail = known != KNOWS_BOTH_SIDES      ? own_detail
+                      : APART(above, below) > change ? others_detail
+                                                     : own_detail;
+  LevelLanes sum = (LevelLanes)(33 * nearer - further + detail);
 
   return (LevelLanes)(sum + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
 }
