@@ -84,6 +84,9 @@ static inline int scenario_outputs_per_frame(const Scenario *scenario)
 
 enum { RUNGS = 3 };
 
+/* Frames are held back this long, so that none is still in the CPU's cache when it comes round again. */
+enum { HELD_FRAMES = 12 };
+
 static inline gboolean scenario_uses_cuda(const Scenario *scenario)
 {
   return scenario->input == INPUT_CUDA || scenario->input == INPUT_NVDEC;

@@ -6,7 +6,7 @@
 #include <glib/gstdio.h>
 #include <sys/resource.h>
 
-enum { FEW_FRAMES = 4, MANY_FRAMES = 64 };
+enum { FEW_FRAMES = HELD_FRAMES, MANY_FRAMES = 6 * HELD_FRAMES };
 
 #define DEINTERLACING "bwdif=mode=send_field:parity=tff"
 #define TONE_MAPPING                                                                                                   \
@@ -32,22 +32,22 @@ static gboolean save_noise(const Scenario *scenario, const char *path, GError **
   GstVideoInfo info = info_of(caps);
   g_autoptr(Picture) noise = picture_noise(&info, 1);
   g_autoptr(GstBuffer) frame = frame_of(noise, &info, NULL);
-  g_autofree gpointer bytes = NULL;
-  gsize size;
+  g_autofree char *bytes = g_malloc(HELD_FRAMES * info.size);
 
-  gst_buffer_extract_dup(frame, 0, info.size, &bytes, &size);
-  return g_file_set_contents(path, bytes, (gssize)size, error);
+  for (gsize i = 0; i < HELD_FRAMES; i++)
+    gst_buffer_extract(frame, 0, bytes + i * info.size, info.size);
+  return g_file_set_contents(path, bytes, (gssize)(HELD_FRAMES * info.size), error);
 }
 
-/* The loop filter repeats one frame, so reading the file costs nothing. */
+/* The loop filter repeats as many frames as our own source has, so reading the file costs nothing. */
 static gboolean run(const Scenario *scenario, const char *path, int frames, Cost *cost, GError **error)
 {
   g_autofree char *quoted = g_shell_quote(path);
-  g_autofree char *command =
-      g_strdup_printf("ffmpeg -nostdin -v error -filter_threads %d -f rawvideo -pix_fmt %s -s %dx%d -i %s "
-                      "-vf loop=loop=%d:size=1,%s -f null -",
-                      scenario->threads, scenario->deinterlaces ? "yuv420p" : "yuv420p10le", scenario->width,
-                      scenario->height, quoted, frames - 1, scenario->deinterlaces ? DEINTERLACING : TONE_MAPPING);
+  g_autofree char *command = g_strdup_printf(
+      "ffmpeg -nostdin -v error -filter_threads %d -f rawvideo -pix_fmt %s -s %dx%d -i %s "
+      "-vf loop=loop=%d:size=%d,%s -f null -",
+      scenario->threads, scenario->deinterlaces ? "yuv420p" : "yuv420p10le", scenario->width, scenario->height, quoted,
+      frames / HELD_FRAMES - 1, HELD_FRAMES, scenario->deinterlaces ? DEINTERLACING : TONE_MAPPING);
   Cost before = cost_so_far();
   int status = 0;
   gboolean ran =
@@ -69,8 +69,9 @@ gboolean measure_ffmpeg(const Scenario *scenario, Figures *figures, GError **err
 
   if (file < 0)
     return FALSE;
-  gboolean ran = g_close(file, error) && save_noise(scenario, path, error) && run(scenario, path, 1, &few, error) &&
-                 run(scenario, path, FEW_FRAMES, &few, error) && run(scenario, path, MANY_FRAMES, &many, error);
+  gboolean ran = g_close(file, error) && save_noise(scenario, path, error) &&
+                 run(scenario, path, FEW_FRAMES, &few, error) && run(scenario, path, FEW_FRAMES, &few, error) &&
+                 run(scenario, path, MANY_FRAMES, &many, error);
   g_remove(path);
   if (ran)
     *figures =

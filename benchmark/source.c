@@ -4,8 +4,7 @@
 #include "tests/support/sources.h"
 #include <gst/base/gstpushsrc.h>
 
-/* Frames are held back this long, so that none is still in the CPU's cache when it comes round again. */
-enum { HELD_FRAMES = 12, REMEMBERED_FRAMES = 1024 };
+enum { REMEMBERED_FRAMES = 1024 };
 
 typedef struct {
   GstPushSrc parent;
