@@ -177,7 +177,7 @@ INLINE void run_operations_on_lines(constant Arguments *a, const Planes *planes,
       UNROLLED (c, 0, MIN_OF(IN_COMPONENTS, PIXEL_COMPONENTS))
         pixel[c] = OUTPUT_LINE(a, lines, line_row, c)[x];
 #if HAS_OVERLAYS
-      load_nearest_layer(a, planes, samples.z + x - MARGIN_BLOCKS * BLOCK_W, grid_row(block_row, line_row),
+      load_nearest_layer(a, planes, samples.z + x - MARGIN_BLOCKS * BLOCK_W, grid_row(block_row, line_row) - DOWN_TOP,
                          pixel + LAYER);
 #endif
       OPERATIONS_AFTER(RUN_ON_PIXEL)

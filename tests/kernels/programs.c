@@ -164,7 +164,7 @@ GST_START_TEST(overlays_match_the_reference_after_either_kernel)
 {
   static const Case cases[] = {
       {KERNELS, "BGRx", "NV12/bt709/mpeg2", 300, 40},
-      {SCALING_KERNELS " dither=none", "NV12/bt709/mpeg2", "BGRA", 300, 40, 600, 80},
+      {SCALING_KERNELS " dither=none", "BGRA", "A420/bt709/cosited", 300, 40, 600, 80, .tolerance = 1},
   };
   int scale = __i__ + 1;
 
