@@ -21,6 +21,12 @@ static gboolean starts_thread(GstPad *pad)
   return gst_pad_get_task_state(pad) != GST_TASK_STOPPED;
 }
 
+/* Such as textoverlay's pad for subtitles, when its text is a property. */
+static gboolean is_unused(GstPad *sink)
+{
+  return !gst_pad_is_linked(sink) && !gst_pad_has_current_caps(sink);
+}
+
 static gboolean is_on_bin_around(GstClcsc *self, GstPad *pad)
 {
   g_autoptr(GstObject) owner = gst_pad_get_parent(pad);
@@ -44,7 +50,7 @@ static gboolean upstream_may_change(GstClcsc *self)
   add_once(GST_BASE_TRANSFORM_SINK_PAD(self), sinks);
   for (guint i = 0; i < sinks->len; i++) {
     GstPad *sink = sinks->pdata[i];
-    if (starts_thread(sink))
+    if (starts_thread(sink) || is_unused(sink))
       continue;
     g_autoptr(GstPad) feeder = gst_pad_get_peer(sink);
     if (!feeder || gst_pad_is_blocked(feeder) || is_on_bin_around(self, sink))

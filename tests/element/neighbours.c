@@ -103,6 +103,24 @@ GST_START_TEST(no_frame_is_held_when_a_pad_further_upstream_goes_idle)
 }
 GST_END_TEST
 
+/* textoverlay's pad for subtitles is not linked, and never was. */
+GST_START_TEST(frames_overlap_behind_an_element_with_an_unused_input)
+{
+  GstElement *pipeline = pipeline_new("videotestsrc ! " SMALL_BGRX " ! textoverlay name=feeder text=Live ! " KERNELS
+                                      " ! " I420 " ! fakesink name=sink");
+  g_autoptr(GstElement) feeder = gst_bin_get_by_name(GST_BIN(pipeline), "feeder"),
+                        sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+  Tally tally = {feeder->srcpads->data};
+
+  faulty_set(SLOW_DEVICE);
+  gst_pad_add_probe(tally.feeder, GST_PAD_PROBE_TYPE_BUFFER, count_frame, &tally.sent, NULL);
+  gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_frame, &tally.received, NULL);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  AWAIT(g_atomic_int_get(&tally.sent) - g_atomic_int_get(&tally.received) >= 2);
+  pipeline_free(pipeline);
+}
+GST_END_TEST
+
 enum { FRAMES_THROUGH_BIN = 30 };
 
 /* Runs before the feeder gets the frame, so the pads around the bin are idle. */
@@ -205,6 +223,7 @@ void add_neighbours_tests(TCase *tests)
   tcase_add_loop_test(tests, the_element_is_replaced_without_loss, 0, 2 * PLAYER_N_PROBES);
   tcase_add_test(tests, an_unlink_of_the_sink_pad_drains);
   tcase_add_test(tests, no_frame_is_held_when_a_pad_further_upstream_goes_idle);
+  tcase_add_test(tests, frames_overlap_behind_an_element_with_an_unused_input);
   tcase_add_loop_test(tests, a_bin_around_the_element_is_taken_out_without_loss, 0, 3);
   tcase_add_loop_test(tests, eos_from_the_sinks_callback_ends_the_stream, 0, 2);
   tcase_add_loop_test(tests, a_snapshot_is_one_picture_and_ends_the_stream, 0, 3);
