@@ -62,12 +62,14 @@ static void place_frame(GstClcscTransfer *transfer, cl_mem buffer, const GstClcs
 static gboolean open_slot(GstClcscSlot *slot, GstClcscContext *context, const GstClcscImage *from,
                           const GstClcscImage *to, GError **error)
 {
+  static GstClcscJob plain_job;
   gsize size = MAX(from->info.size, to->info.size);
   cl_mem in = noise_buffer_new(context, size, error), out = in ? noise_buffer_new(context, size, error) : NULL;
   cl_int result;
 
   if (!out || !gst_clcsc_command_queue_init(&slot->queue, context, error))
     return FALSE;
+  slot->job = &plain_job;
   place_frame(&slot->in, in, from);
   place_frame(&slot->out, out, to);
   slot->queue.handle = clCreateCommandQueue(context->handle, context->device->id, CL_QUEUE_PROFILING_ENABLE, &result);
