@@ -3,6 +3,8 @@
 #include "suites.h"
 
 #include "graph/builder.h"
+#include "graph/order.h"
+#include "image/tensor.h"
 #include "support/graph.h"
 #include <math.h>
 
@@ -259,11 +261,40 @@ GST_START_TEST(fixed_point_is_within_the_bound_for_every_input)
 }
 GST_END_TEST
 
+/* With everything switched on, between all kinds of colour, enlarged and reduced. */
+GST_START_TEST(the_longest_list_of_operations_has_room_for_its_last)
+{
+  static const char *const colours[] = {"A420/bt2100-pq", "A420/bt2100-hlg", "A420/bt2020", "A420/bt601",
+                                        "RGBA/1:1:1:1"};
+  GstClcscOptions options = {DEFAULT_OPTIONS, .background_color = 0x80402010, .lays_overlays = TRUE};
+  GstClcscTensorShape shape = {64, 64, 1, .data_type = GST_CLCSC_FLOAT16};
+  gsize count = G_N_ELEMENTS(colours);
+  gint longest = 0;
+
+  for (gsize i = 0; i < 4 * count * (count + 1); i++) {
+    int side = i % 2 ? 32 : 128;
+    gsize target = i / 4 / count;
+    g_autoptr(GstCaps) from = make_caps(colours[i / 4 % count], side, side, NULL),
+                       to = make_caps(colours[target % count], 64, 64, NULL);
+    GstVideoInfo in = info_of(from), out = info_of(to);
+    fail_unless(target < count || gst_clcsc_tensor_info_init(&out, &shape, &in, NULL));
+    options.gamma_mode = i / 2 % 2 ? GST_VIDEO_GAMMA_MODE_REMAP : GST_VIDEO_GAMMA_MODE_NONE;
+
+    GstClcscGeometry geometry = {{0, 0, side, side}, {0, 0, 64, 64}, {.transposes = TRUE}};
+    GstClcscOperations operations = gst_clcsc_choose_operations(&in, &out, &options, &geometry);
+    fail_unless(target < count || operations.at[operations.count - 1].type == GST_CLCSC_OP_TO_FLOAT16);
+    longest = MAX(longest, operations.count);
+  }
+  fail_unless(longest < MAX_OPERATIONS, "%d leave no room for another", longest);
+}
+GST_END_TEST
+
 void add_graph_tests(TCase *tests)
 {
   tcase_add_loop_test(tests, a_graph_prints_its_passes_and_the_memory_between_them, 0, G_N_ELEMENTS(texts));
   tcase_add_loop_test(tests, operations_share_a_pass_wherever_they_can, 0, G_N_ELEMENTS(splits));
   tcase_add_test(tests, the_builder_reaches_whatever_an_operation_takes);
+  tcase_add_test(tests, the_longest_list_of_operations_has_room_for_its_last);
   tcase_add_test(tests, matrices_are_joined_and_those_that_cancel_are_removed);
   tcase_add_test(tests, filters_are_designed_again_only_if_they_are_others);
   tcase_add_test(tests, a_layout_that_does_not_hold_everywhere_is_refused);
