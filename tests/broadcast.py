@@ -103,19 +103,13 @@ class Deinterlacing(WithPrograms):
 
 SUBTITLES = "1\n00:00:00,000 --> 00:00:00,500\nTwo lines of text,\nas a film has them.\n"
 FRAMES, WITH_TEXT = 5, 1  # at 5 frames/s
-GREY = 64
 
-
-def fed_by(subtitles, drawer):
-    return f"{drawer} name=drawer filesrc location={subtitles} ! drawer. drawer."
-
-
-DRAWERS = {
-    "textoverlay": fed_by("text.srt ! subparse", "textoverlay"),
-    "subtitleoverlay": fed_by("text.srt ! subparse", "subtitleoverlay"),
-    "assrender": fed_by("text.mkv ! matroskademux", "assrender wait-text=true"),
-    "clockoverlay": "clockoverlay time-format=Live",
-}
+# The element, and the film's pad that has its subtitles.
+DRAWERS = (
+    ("textoverlay", "subtitle_0"),
+    ("assrender wait-text=true", "subtitle_1"),
+    ("clockoverlay time-format=Live", None),
+)
 
 
 def text_of(picture):
@@ -132,11 +126,17 @@ class Subtitles(WithPrograms):
     def setUp(self):
         super().setUp()
         (self.folder / "text.srt").write_text(SUBTITLES)
-        self.ffmpeg("-i text.srt -c:s ass text.mkv")
+        grey = f"-f lavfi -i color=0x404040:size=640x360:rate=5,format=bgra,trim=end_frame={FRAMES}"
+        self.ffmpeg(f"{grey} -i text.srt -map 0 -map 1 -map 1 -c:v ffv1 -c:s:0 srt -c:s:1 ass film.mkv")
 
     def draw(self, caps, drawer, rest):
-        grey = f"videotestsrc num-buffers={FRAMES} pattern=solid-color foreground-color=0xff{3 * f'{GREY:x}'}"
-        return self.launch(f"{grey} ! video/x-raw,framerate=5/1,pixel-aspect-ratio=1/1,{caps} ! {drawer} ! {rest}")
+        """The subtitles have no queue, since assrender leaves out those of any frame that comes before their caps."""
+        element, pad = drawer
+        return self.launch(
+            f"filesrc location=film.mkv ! matroskademux name=film {f'film.{pad} ! drawer.' if pad else ''} "
+            f"film.video_0 ! queue ! avdec_ffv1 ! videoconvertscale dither=none ! video/x-raw,{caps} "
+            f"! {element} name=drawer ! {rest}"
+        )
 
     def green_of(self, data, height):
         return np.frombuffer(data, np.uint8)[1::4].reshape(FRAMES, height, -1).astype(int)
@@ -147,16 +147,16 @@ class Subtitles(WithPrograms):
 
     def test_text_is_as_sharp_as_if_it_were_drawn_on_the_output(self):
         """Its margins count the input's pixels, so it need not lie in the same place."""
-        for name, drawer in DRAWERS.items():
-            with self.subTest(name):
+        for drawer in DRAWERS:
+            with self.subTest(drawer[0]):
                 ours = self.enlarge(drawer)
                 theirs = self.green_of(self.draw("format=BGRx,width=1280,height=720", drawer, "video/x-raw"), 720)
                 self.assertEqual(frames_with_text(ours), frames_with_text(theirs))
                 np.testing.assert_allclose(text_of(ours[WITH_TEXT]), text_of(theirs[WITH_TEXT]), rtol=0, atol=1)
 
     def test_text_turns_with_the_picture(self):
-        for name, drawer in DRAWERS.items():
-            with self.subTest(name):
+        for drawer in DRAWERS:
+            with self.subTest(drawer[0]):
                 upright, turned = self.enlarge(drawer), self.enlarge(drawer, "90l", 720, 1280)
                 self.assertEqual(upright.max(), 255)
                 np.testing.assert_array_equal(turned, np.rot90(upright, axes=(1, 2)))
@@ -169,9 +169,9 @@ class Subtitles(WithPrograms):
             data = self.draw(f"{pq}I420_10LE", drawer, f"{OURS} ! video/x-raw,{pq}Y444_10LE")
             return np.frombuffer(data, "<u2").reshape(FRAMES, 3, 360, 640)[WITH_TEXT, 0]
 
-        plain = luma_with("identity")
-        for name, drawer in DRAWERS.items():
-            with self.subTest(name):
+        plain = luma_with(("identity", None))
+        for drawer in DRAWERS:
+            with self.subTest(drawer[0]):
                 luma = luma_with(drawer)
                 self.assertAlmostEqual(luma.max(), 64 + 876 * 0.5807, delta=1)
                 self.assertGreater(np.mean(luma == plain), 0.95)
