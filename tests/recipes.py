@@ -83,6 +83,25 @@ class Recipes(InScratchFolder):
         self.assertTrue(is_near(self.last_pixel("sdr.mp4", 90, 80), (215,) * 3), self.last_pixel("sdr.mp4", 90, 80))
         self.assertTrue(is_near(self.last_pixel("sdr.mp4", 90, 240), (0, 0, 0)))
 
+    @recipe("Television to progressive H.264")
+    def test_television(self, command):
+        """The top field is dark and the bottom one bright, though both get brighter with each frame."""
+        fields = "color=size=1920x1080:rate=25,format=yuv420p,geq=40+120*mod(Y\\,2)+20*N:128:128,setfield=tff"
+        self.ffmpeg(f"-f lavfi -i {fields} -frames 4 -flags +ildct+ilme -top 1 -c:v mpeg2video -q 1 broadcast.ts")
+        self.follow(command)
+        (video,) = self.streams_of("720p50.mp4")
+        self.assertEqual((video["width"], video["r_frame_rate"], video["field_order"]), (1280, "50/1", "progressive"))
+        greys = self.ffmpeg("-i 720p50.mp4 -vf crop=2:2,extractplanes=y -f rawvideo -")[::4]
+        self.assertEqual([round(grey / 20) * 20 for grey in greys], [40, 160, 60, 180, 80, 200, 100, 220])
+
+    @recipe("Subtitles burnt in")
+    def test_subtitles(self, command):
+        self.make_clip()
+        (self.folder / "clip.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nA line of text\n")
+        self.assertIn("\n  overlays ", self.follow(command).stderr)
+        self.assertGreater(max(self.ffmpeg("-i subtitled.mp4 -vf format=gray -frames 1 -f rawvideo -")), 240)
+        self.assertTrue(is_near(self.last_pixel("subtitled.mp4", 720, 540), PURPLE, 5))
+
     @recipe("A ladder of sizes")
     def test_ladder(self, command):
         self.make_clip()

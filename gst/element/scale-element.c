@@ -4,8 +4,8 @@
  * @title: clcscscale
  * @see_also: clcsc, videoconvertscale
  *
- * Does what clcsc does, and in the same pass crops, turns, scales and adds borders. It has the properties of
- * videoconvertscale, turns the picture upright by its tag, applies crop metas, and says where the picture is in a
+ * Does what clcsc does, and in the same trip deinterlaces, crops, turns, scales and adds borders. It has the properties
+ * of videoconvertscale, turns the picture upright by its tag, applies crop metas, and says where the picture is in a
  * GstClcscPictureMeta.
  *
  * ## Example launch line
