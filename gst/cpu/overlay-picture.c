@@ -29,7 +29,7 @@ static void deepen_row(guint16 *to, const guint8 *from, const GstVideoFormatInfo
 
   for (gssize x = 0; x < width; x++, to += 4, from += 4) {
     guint8 alpha = from[offsets[GST_CLCSC_ALPHA]];
-    gfloat gain = premultiplied && alpha > 0 && alpha < 255 ? step * 255 / alpha : step;
+    gfloat gain = premultiplied && alpha > 0 && alpha < 255 ? step * 255 / (gfloat)alpha : step;
     to[0] = (guint16)(257 * alpha);
     for (gint c = 0; c < 3; c++)
       to[1 + c] = (guint16)MIN(gain * from[offsets[c]] + 0.5F, OVERLAY_WHITE);

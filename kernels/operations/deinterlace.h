@@ -23,25 +23,28 @@ typedef struct {
 } ColumnLanes;
 #define TAP(column, field, row) ((column)->at[field][(row) + MOST_REACH])
 
+/* C widens every result to an int. Saying that it fits a lane lets the compiler keep to narrow vectors. */
+#define NARROW(result) ((LevelLanes)(result))
+
 #define LARGER LANES(larger)
 INLINE LevelLanes LARGER(LevelLanes a, LevelLanes b)
 {
-  return a > b ? a : b;
+  return NARROW(a > b ? a : b);
 }
 
 #define SMALLER LANES(smaller)
 INLINE LevelLanes SMALLER(LevelLanes a, LevelLanes b)
 {
-  return a < b ? a : b;
+  return NARROW(a < b ? a : b);
 }
 
 #define APART LANES(apart)
 INLINE LevelLanes APART(LevelLanes a, LevelLanes b)
 {
-  return LARGER(a, b) - SMALLER(a, b);
+  return NARROW(LARGER(a, b) - SMALLER(a, b));
 }
 
-#define HALF(sum) ((LevelLanes)((LevelLanes)(sum) >> 1))
+#define HALF(sum) NARROW(NARROW(sum) >> 1)
 
 /* The sum of a row in the two fields beside the own one. */
 #define BESIDE(column, row) (TAP(column, OWN_FIELD - 1, row) + TAP(column, OWN_FIELD + 1, row))
@@ -50,10 +53,11 @@ INLINE LevelLanes APART(LevelLanes a, LevelLanes b)
 INLINE LevelLanes LANES(measure_motion)(const ColumnLanes *column)
 {
   LevelLanes above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
-  LevelLanes before = APART(TAP(column, 0, -1), above) + APART(TAP(column, 0, 1), below);
-  LevelLanes after = APART(TAP(column, FIELDS_READ - 1, -1), above) + APART(TAP(column, FIELDS_READ - 1, 1), below);
+  LevelLanes before = NARROW(APART(TAP(column, 0, -1), above) + APART(TAP(column, 0, 1), below));
+  LevelLanes after =
+      NARROW(APART(TAP(column, FIELDS_READ - 1, -1), above) + APART(TAP(column, FIELDS_READ - 1, 1), below));
 
-  return LARGER(APART(TAP(column, OWN_FIELD - 1, 0), TAP(column, OWN_FIELD + 1, 0)), LARGER(before, after)) >> 1;
+  return HALF(LARGER(APART(TAP(column, OWN_FIELD - 1, 0), TAP(column, OWN_FIELD + 1, 0)), LARGER(before, after)));
 }
 
 /* How far `still` would stand out from both its neighbours, if the next row of its field stands out the same way. That
@@ -61,10 +65,12 @@ INLINE LevelLanes LANES(measure_motion)(const ColumnLanes *column)
 INLINE LevelLanes LANES(measure_comb)(const ColumnLanes *column, LevelLanes still)
 {
   LevelLanes above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
-  LevelLanes tooth_above = HALF(BESIDE(column, -2)) - above, tooth_below = HALF(BESIDE(column, 2)) - below;
+  LevelLanes tooth_above = NARROW(HALF(BESIDE(column, -2)) - above),
+             tooth_below = NARROW(HALF(BESIDE(column, 2)) - below);
+  LevelLanes brighter = SMALLER(NARROW(still - LARGER(above, below)), LARGER(tooth_above, tooth_below));
+  LevelLanes darker = SMALLER(NARROW(SMALLER(above, below) - still), NARROW(-SMALLER(tooth_above, tooth_below)));
 
-  return LARGER(SMALLER(still - LARGER(above, below), LARGER(tooth_above, tooth_below)),
-                SMALLER(SMALLER(above, below) - still, -SMALLER(tooth_above, tooth_below)));
+  return LARGER(brighter, darker);
 }
 
 /* With its own detail, this is a cubic. The neighbours' helps only where the picture changes more down the column than
@@ -72,17 +78,15 @@ INLINE LevelLanes LANES(measure_comb)(const ColumnLanes *column, LevelLanes stil
 INLINE LevelLanes LANES(interpolate_column)(const ColumnLanes *column, FieldsKnown known)
 {
   LevelLanes above = TAP(column, OWN_FIELD, -1), below = TAP(column, OWN_FIELD, 1);
-  LevelLanes nearer = above + below, further = TAP(column, OWN_FIELD, -3) + TAP(column, OWN_FIELD, 3);
-  LevelLanes own_detail = (LevelLanes)(4 * (LevelLanes)(nearer - further));
-  LevelLanes others_detail = (LevelLanes)(12 * BESIDE(column, 0) - 7 * (BESIDE(column, -2) + BESIDE(column, 2)) +
-                                          BESIDE(column, -4) + BESIDE(column, 4));
+  LevelLanes nearer = NARROW(above + below), further = NARROW(TAP(column, OWN_FIELD, -3) + TAP(column, OWN_FIELD, 3));
+  LevelLanes detail = NARROW(4 * NARROW(nearer - further));
+  LevelLanes others_detail = NARROW(12 * BESIDE(column, 0) - 7 * (BESIDE(column, -2) + BESIDE(column, 2)) +
+                                    BESIDE(column, -4) + BESIDE(column, 4));
   LevelLanes change = APART(TAP(column, OWN_FIELD - 1, 0), TAP(column, OWN_FIELD + 1, 0));
-  LevelLanes detail = known != KNOWS_BOTH_SIDES      ? own_detail
-                      : APART(above, below) > change ? others_detail
-                                                     : own_detail;
-  LevelLanes sum = (LevelLanes)(33 * nearer - further + detail);
 
-  return (LevelLanes)(sum + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
+  if (known == KNOWS_BOTH_SIDES)
+    detail = NARROW(APART(above, below) > change ? others_detail : detail);
+  return NARROW(NARROW(33 * nearer - further + detail + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS);
 }
 
 INLINE LevelLanes LANES(make_missing_sample)(const ColumnLanes *column, FieldsKnown known, LevelLanes most)
@@ -92,11 +96,11 @@ INLINE LevelLanes LANES(make_missing_sample)(const ColumnLanes *column, FieldsKn
 
   /* A field that stands in for the one on the other side is twice as far from the truth as their mean would be. */
   if (known == KNOWS_ONE_SIDE)
-    leeway += leeway;
+    leeway = NARROW(2 * leeway);
   if (known <= KNOWS_ONE_SIDE)
-    leeway = motion > none ? leeway : none;
+    leeway = NARROW(motion > none ? leeway : none);
   if (known == KNOWS_ONE_FIELD)
     leeway = most;
-  return SMALLER(LARGER(LANES(interpolate_column)(column, known), LARGER(still - leeway, none)),
-                 SMALLER(still + leeway, most));
+  return SMALLER(LARGER(LANES(interpolate_column)(column, known), LARGER(NARROW(still - leeway), none)),
+                 SMALLER(NARROW(still + leeway), most));
 }

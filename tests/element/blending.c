@@ -164,7 +164,7 @@ GST_START_TEST(a_rectangle_is_uploaded_once_for_as_long_as_it_stays_the_same)
                                       clock = overlay_new(&(Overlay){{100, 60, 32, 10}}),
                                       later = overlay_new(&(Overlay){{100, 60, 32, 10}, .seed = 1});
 
-  fail_unless_equals_uint64(bytes_uploaded_for(rig, logo, clock), 8 * (64 * 20 + 32 * 10UL));
+  fail_unless_equals_uint64(bytes_uploaded_for(rig, logo, clock), 8 * (64 * 20UL + 32 * 10UL));
   gsize before = faulty_uploaded_bytes();
   fail_unless_equals_uint64(bytes_uploaded_for(rig, logo, clock), 0);
   fail_unless_equals_uint64(faulty_uploaded_bytes() - before, rig->in.size);

@@ -129,10 +129,10 @@ static void count_captions(GstBuffer *buffer, int *count)
 GST_START_TEST(times_timecodes_and_captions_are_right_at_both_rates)
 {
   Scan scan = (Scan)(__i__ / 2);
-  int step = 1 + __i__ % 2, buffers = scan == ALTERNATE ? 8 : 4, captions = 0;
+  int step = 1 + __i__ % 2, n_buffers = scan == ALTERNATE ? 8 : 4, captions = 0;
   g_autoptr(Rig) rig = start_in_c("", scan, 50 / step);
 
-  for (int number = 0; number < buffers; number++)
+  for (int number = 0; number < n_buffers; number++)
     gst_harness_push(rig->harness, with_metas(clip_buffer(rig, scan, number, NULL), scan, number));
   fail_unless_equals_int((int)gst_harness_buffers_received(rig->harness), 6 / step);
   end_stream(rig);
@@ -146,7 +146,7 @@ GST_START_TEST(times_timecodes_and_captions_are_right_at_both_rates)
     fail_unless_equals_int((int)timecode->frames, (40 + moment) / step);
     count_captions(output, &captions);
   }
-  fail_unless_equals_int(captions, buffers);
+  fail_unless_equals_int(captions, n_buffers);
   fail_unless_equals_uint64(gst_harness_buffers_in_queue(rig->harness), 0);
 }
 GST_END_TEST

@@ -35,7 +35,7 @@ static guint up_to(Monkey *monkey, gint count)
 
 static const char *choose_filter(Monkey *monkey)
 {
-  return filters[up_to(monkey, monkey->interlaced ? 1 : monkey->hands_on ? 2 : G_N_ELEMENTS(filters))];
+  return filters[up_to(monkey, monkey->interlaced ? 1 : monkey->hands_on ? 2 : (int)G_N_ELEMENTS(filters))];
 }
 
 /* BGRx passes through, at its own size. */

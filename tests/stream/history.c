@@ -27,10 +27,10 @@ GST_START_TEST(each_frame_is_uploaded_once_and_no_buffer_is_made_for_it)
   g_autoptr(Rig) rig = start(SCALING_KERNELS " max-in-flight=1 pinned-memory=false", scan);
 
   clip_push(rig, scan, 0, FRAMES * per_frame);
-  guint buffers = faulty_calls("clCreateBuffer");
+  guint created = faulty_calls("clCreateBuffer");
   gsize uploaded = faulty_uploaded_bytes();
   clip_push(rig, scan, FRAMES * per_frame, 2 * FRAMES * per_frame);
-  fail_unless_equals_uint64(faulty_calls("clCreateBuffer"), buffers);
+  fail_unless_equals_uint64(faulty_calls("clCreateBuffer"), created);
   fail_unless_equals_uint64(faulty_uploaded_bytes() - uploaded, FRAMES * rig->out.size);
   end_and_expect_all(rig, scan, 2 * FRAMES);
   fail_unless_equals_uint64(element_count(rig->element, "bytes-uploaded"), 2 * rig->out.size * FRAMES);

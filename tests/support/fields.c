@@ -81,7 +81,7 @@ GstBuffer *clip_buffer(Rig *rig, Scan scan, int number, const Storage *storage)
         *plane_at(&stored->c[c], x, y / step) = *plane_at(&frame->c[c], x, y);
 
   GstBuffer *buffer = frame_of(stored, &rig->in, storage);
-  GST_BUFFER_DURATION(buffer) = 2 * GST_SECOND / FIELD_RATE / (guint)step;
+  GST_BUFFER_DURATION(buffer) = (GstClockTime)(2 * GST_SECOND / FIELD_RATE / step);
   GST_BUFFER_PTS(buffer) = (guint)number * GST_BUFFER_DURATION(buffer);
   GST_BUFFER_FLAG_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
   if (scan == ALTERNATE)

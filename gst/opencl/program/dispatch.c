@@ -329,8 +329,8 @@ gboolean gst_clcsc_dispatch(const GstClcscKernel *kernels, gint count, GstClcscS
     return FALSE;
   for (gint i = stores ? 1 : 0; i < count; i++) {
     const GstClcscImage *image = &kernels[i].arguments.pass->out;
-    const GstClcscPass *next = i + 1 < count ? kernels[i + 1].arguments.pass : NULL;
-    GstClcscDeviceBuffer *between = next && !next->revisits ? &slot->passes[i].output : NULL;
+    gboolean feeds_next = i + 1 < count && !kernels[i + 1].arguments.pass->revisits;
+    GstClcscDeviceBuffer *between = feeds_next ? &slot->passes[i].output : NULL;
 
     if (between && !gst_clcsc_device_buffer_reserve(between, slot->queue.context, gst_clcsc_image_bytes(image), error))
       return FALSE;
@@ -338,7 +338,7 @@ gboolean gst_clcsc_dispatch(const GstClcscKernel *kernels, gint count, GstClcscS
     if (!dispatch_pass(&kernels[i], &in, &out, slot, &slot->passes[i], error))
       return FALSE;
     if (between)
-      in = planes_in(between->handle, image, next->skipped);
+      in = planes_in(between->handle, image, kernels[i + 1].arguments.pass->skipped);
   }
   return TRUE;
 }
