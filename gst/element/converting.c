@@ -336,12 +336,12 @@ static GstFlowReturn add_jobs_for_objects(GstClcsc *self, GstBuffer *buffer, con
   GST_OBJECT_LOCK(self);
   guint most = self->most_boxes > 0 ? self->most_boxes : G_MAXUINT;
   GST_OBJECT_UNLOCK(self);
-  for (; flow == GST_FLOW_OK && boxes->len > most; discont = FALSE) {
+  for (; flow == GST_FLOW_OK && !self->input_is_stale && boxes->len > most; discont = FALSE) {
     GArray *some = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(GstClcscBox)), boxes->data, most);
     g_array_remove_range(boxes, 0, most);
     flow = add_job(self, gst_buffer_ref(buffer), fields, some, discont);
   }
-  if (flow == GST_FLOW_OK)
+  if (flow == GST_FLOW_OK && !self->input_is_stale)
     return add_job(self, buffer, fields, g_steal_pointer(&boxes), discont);
   gst_buffer_unref(buffer);
   return flow;

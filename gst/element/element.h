@@ -99,6 +99,7 @@ struct _GstClcsc {
   /* The streaming thread's. */
   guint max_in_flight, frames_received;
   gboolean discont;
+  gboolean input_is_stale; /* a callback has flushed the element since the latest buffer came */
   gboolean asked_upstream, upstream_is_live;
   GstClcscOrientation orientation;
   GstClcscHold hold;

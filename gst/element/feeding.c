@@ -138,20 +138,17 @@ GstFlowReturn gst_clcsc_feed(GstClcsc *self, GstBuffer *buffer)
   g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, buffer);
   negotiate_if_needed(self, options);
   GstClcscDeinterlacing now = gst_clcsc_deinterlacing_now(self);
+  GstFlowReturn flow = now.active ? GST_FLOW_OK : gst_clcsc_feed_waiting_fields(self, TRUE);
 
-  if (now.active) {
-    gst_clcsc_history_add(&self->history,
-                          may_hold(self, buffer, &now.stream) ? buffer : copy_to_own_memory(self, buffer), &now.stream,
-                          options, GST_BASE_TRANSFORM(self)->segment.rate < 0);
-    return feed_due_fields(self);
+  if (flow < GST_FLOW_OK || self->input_is_stale) {
+    gst_buffer_unref(buffer);
+    return flow;
   }
-
-  gst_clcsc_history_end_run(&self->history);
-  GstFlowReturn flow = feed_due_fields(self);
-  if (flow >= GST_FLOW_OK)
+  if (!now.active)
     return feed(self, buffer, &(GstClcscFields){0}, GST_BUFFER_PTS(buffer), GST_BUFFER_DURATION(buffer));
-  gst_buffer_unref(buffer);
-  return flow;
+  gst_clcsc_history_add(&self->history, may_hold(self, buffer, &now.stream) ? buffer : copy_to_own_memory(self, buffer),
+                        &now.stream, options, GST_BASE_TRANSFORM(self)->segment.rate < 0);
+  return feed_due_fields(self);
 }
 
 GstFlowReturn gst_clcsc_feed_waiting_fields(GstClcsc *self, gboolean ends_run)

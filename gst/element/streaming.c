@@ -67,6 +67,7 @@ static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstClcsc *self = GST_CLCSC(parent);
 
+  self->input_is_stale = FALSE;
   if (!self->asked_upstream)
     ask_if_live(self);
   GstFlowReturn flow = release_hold(self);
@@ -91,6 +92,7 @@ static void forget_stream(GstClcsc *self)
 {
   gst_clcsc_qos_reset(&self->qos, GST_BASE_TRANSFORM(self));
   self->discont = FALSE;
+  self->input_is_stale = TRUE;
 }
 
 /* Learns from an event as it arrives, whenever it goes on. */

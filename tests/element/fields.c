@@ -378,6 +378,30 @@ GST_START_TEST(the_delay_is_reported_only_while_deinterlacing_and_no_frame_is_lo
 }
 GST_END_TEST
 
+static GstPadProbeReturn flush_instead(GstPad *pad, GstPadProbeInfo *info, gpointer rig)
+{
+  gst_pad_remove_probe(pad, info->id);
+  rig_flush(rig);
+  return GST_PAD_PROBE_DROP;
+}
+
+/* The frame that waited goes out first, while the element already has the next. */
+GST_START_TEST(a_seek_from_a_callback_drops_the_buffer_that_was_on_its_way)
+{
+  hide_devices();
+  g_autoptr(Rig) rig = rig_new("clcscscale deinterlace=always");
+
+  rig_set_caps(rig, make_caps("I420", WIDTH, HEIGHT, NULL), make_caps("NV12", WIDTH, HEIGHT, NULL));
+  rig_push_frames(rig, 0, 1);
+  gst_pad_add_probe(rig->element->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, flush_instead, rig, NULL);
+  gst_util_set_object_arg(G_OBJECT(rig->element), "deinterlace", "never");
+  rig_push_frames(rig, 1, 1);
+  fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 0);
+  rig_push_frames(rig, 2, 1);
+  fail_unless_equals_uint64(gst_harness_buffers_received(rig->harness), 1);
+}
+GST_END_TEST
+
 GST_START_TEST(a_tag_turns_interlaced_frames_where_downstream_takes_progressive_ones)
 {
   hide_devices();
@@ -504,6 +528,7 @@ void add_fields_tests(TCase *tests)
   tcase_add_test(tests, tags_repeated_caps_and_a_new_pool_cost_no_field_its_neighbours);
   tcase_add_test(tests, a_stream_that_plays_backwards_shows_its_fields_backwards);
   tcase_add_test(tests, the_delay_is_reported_only_while_deinterlacing_and_no_frame_is_lost_in_between);
+  tcase_add_test(tests, a_seek_from_a_callback_drops_the_buffer_that_was_on_its_way);
   tcase_add_loop_test(tests, a_tag_turns_interlaced_frames_where_downstream_takes_progressive_ones, 0, 2);
   tcase_add_loop_test(tests, upstream_gets_back_the_memory_that_it_cannot_spare, 0, 2);
   tcase_add_test(tests, a_bad_buffer_is_an_error_that_costs_no_other_frame);
