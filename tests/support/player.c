@@ -104,9 +104,13 @@ static gint identify(const Player *player, GstBuffer *buffer, const GstVideoInfo
     got->c[ALPHA].at[i] = got->c[ALPHA].at[i] == 51 ? 255 : got->c[ALPHA].at[i];
   if (player->in.interlace_mode == out->interlace_mode)
     return is_made_of(got, input, &player->in, out) ? 0 : -1;
-  for (gint index = 0; index < player->outputs_per_frame; index++)
+
+  /* The field that is due is tried first, since frames do not overlap in front of a slow sink. */
+  for (gint i = 0; i < player->outputs_per_frame; i++) {
+    gint index = (g_atomic_int_get(&player->next) + i) % player->outputs_per_frame;
     if (shows_field(player, got, out, number, index))
       return index;
+  }
   return -1;
 }
 
