@@ -87,16 +87,26 @@ static gboolean is_on_device(GstBuffer *buffer)
          (gst_memory_is_type(memory, GST_CLCSC_CUDA_MEMORY) || gst_memory_is_type(memory, GST_CLCSC_RESIDENT_MEMORY));
 }
 
-/* Whether upstream can do without a buffer for as long as the history holds it. */
-static gboolean may_hold(GstClcsc *self, GstBuffer *buffer, const GstVideoInfo *stream)
+/* `pool` may be NULL. */
+static gboolean can_spare(GstBufferPool *pool, guint count)
 {
-  g_autoptr(GstStructure) config = buffer->pool ? gst_buffer_pool_get_config(buffer->pool) : NULL;
+  g_autoptr(GstStructure) config = pool ? gst_buffer_pool_get_config(pool) : NULL;
   guint most = 0;
 
-  if (!config)
-    return gst_clcsc_outlasts_its_push(buffer) || is_on_device(buffer);
-  gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &most);
-  return most == 0 || most >= gst_clcsc_history_count_held(stream) + self->max_in_flight;
+  if (config)
+    gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &most);
+  return most == 0 || most >= count;
+}
+
+/* Whether upstream can do without a buffer for as long as the history holds it. After GStreamer 1.22.0, the copy of a
+ * pool's buffer keeps that one too, as its parent. */
+static gboolean may_hold(GstClcsc *self, GstBuffer *buffer, const GstVideoInfo *stream)
+{
+  const GstParentBufferMeta *parent = gst_buffer_get_parent_buffer_meta(buffer);
+  guint count = gst_clcsc_history_count_held(stream) + self->max_in_flight;
+
+  return (gst_clcsc_outlasts_its_push(buffer) || is_on_device(buffer)) && can_spare(buffer->pool, count) &&
+         (!parent || can_spare(parent->buffer->pool, count));
 }
 
 /* Takes `buffer`. The copy is in memory that the device reads at full speed, so it takes the place of staging. */
@@ -115,6 +125,8 @@ static GstBuffer *copy_to_own_memory(GstClcsc *self, GstBuffer *buffer)
 
   GstBuffer *copy = gst_buffer_copy(buffer);
   gst_buffer_replace_all_memory(copy, g_steal_pointer(&memory));
+  for (GstParentBufferMeta *parent; (parent = gst_buffer_get_parent_buffer_meta(copy));)
+    gst_buffer_remove_meta(copy, &parent->parent);
   gst_buffer_unref(buffer);
   return copy;
 }

@@ -421,6 +421,17 @@ GST_START_TEST(a_tag_turns_interlaced_frames_where_downstream_takes_progressive_
 GST_END_TEST
 
 /* One block of memory that is written again after each push, and a pool that has a single buffer. */
+/* Takes `parent`. */
+static GstBuffer *child_of(GstBuffer *parent)
+{
+  GstBuffer *child = gst_buffer_copy(parent);
+
+  gst_buffer_add_parent_buffer_meta(child, parent);
+  gst_buffer_unref(parent);
+  return child;
+}
+
+/* It is one block, a pool's only buffer, or a copy that keeps that buffer from the pool. */
 GST_START_TEST(upstream_gets_back_the_memory_that_it_cannot_spare)
 {
   g_autoptr(Rig) rig = start_in_c("", TOP_FIRST, 50);
@@ -443,6 +454,8 @@ GST_START_TEST(upstream_gets_back_the_memory_that_it_cannot_spare)
     gst_buffer_extract(drawn, 0, block, rig->in.size);
     if (__i__)
       gst_buffer_fill(buffer, 0, block, rig->in.size);
+    if (__i__ == 2)
+      buffer = child_of(buffer);
     gst_harness_push(rig->harness, buffer);
   }
   end_stream(rig);
@@ -530,7 +543,7 @@ void add_fields_tests(TCase *tests)
   tcase_add_test(tests, the_delay_is_reported_only_while_deinterlacing_and_no_frame_is_lost_in_between);
   tcase_add_test(tests, a_seek_from_a_callback_drops_the_buffer_that_was_on_its_way);
   tcase_add_loop_test(tests, a_tag_turns_interlaced_frames_where_downstream_takes_progressive_ones, 0, 2);
-  tcase_add_loop_test(tests, upstream_gets_back_the_memory_that_it_cannot_spare, 0, 2);
+  tcase_add_loop_test(tests, upstream_gets_back_the_memory_that_it_cannot_spare, 0, 3);
   tcase_add_test(tests, a_bad_buffer_is_an_error_that_costs_no_other_frame);
   tcase_add_test(tests, a_decoders_padding_is_cropped_and_not_read);
   tcase_add_loop_test(tests, tensors_are_made_of_deinterlaced_frames, 0, 4);
