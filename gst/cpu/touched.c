@@ -5,7 +5,7 @@
 #include "rows/overlays.h"
 #include <string.h>
 
-enum { MOST_GROUP_BYTES = 16, FILTER_REACH = 3 };
+enum { FILTER_REACH = 3 };
 
 /* The components that share a plane and a grid, and so are touched in the same places. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
   gboolean fills_plane;
   gint factor, group_samples, group_bytes;
   gint first_tap, last_tap; /* the pixels that a sample is made from, counted from its own first */
-  guint8 masks[GST_CLCSC_MAX_GROUP_PIXELS][MOST_GROUP_BYTES]; /* the bits of each sample in its group */
+  guint8 masks[GST_CLCSC_MAX_GROUP_PIXELS][GST_CLCSC_MAX_GROUP_BYTES]; /* the bits of each sample in its group */
 } Components;
 
 static void add_component(Components *set, const GstClcscLayout *layout, gint c)

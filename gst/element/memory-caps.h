@@ -2,9 +2,9 @@
 /* The kinds of memory that frames are converted in, as caps name them. */
 #pragma once
 
-#include <gst/gst.h>
+#include <gst/video/video.h>
 
-#define GST_CLCSC_OVERLAY_FEATURE "meta:GstVideoOverlayComposition"
+#define GST_CLCSC_OVERLAY_FEATURE GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION
 
 typedef enum {
   GST_CLCSC_MEMORY_KIND_SYSTEM,

@@ -2,7 +2,7 @@
 #include "overlays.h"
 
 /* No format has more rows to a chroma sample. */
-enum { MOST_BLOCK_ROWS = 4, PIXEL_BYTES = 8 };
+enum { MOST_BLOCK_ROWS = 4 };
 
 /* The pixels of `meta` that lie in `part` when all of them are drawn into `whole`. At least one stays. */
 static GstVideoRectangle pixels_in_part(const GstVideoMeta *meta, const GstVideoRectangle *whole,
@@ -71,7 +71,7 @@ void gst_clcsc_overlays_add(GArray *overlays, GstClcscOverlayPicture *picture, c
 {
   GstClcscOverlay overlay = {picture,
                              {place->x, place->y, place->w, place->h,
-                              .stride = picture->frame.planes[0].stride / PIXEL_BYTES,
+                              .stride = picture->frame.planes[0].stride / GST_CLCSC_OVERLAY_PIXEL_BYTES,
                               .alpha_scale = global_alpha / OVERLAY_WHITE}};
 
   g_array_append_val(overlays, overlay);

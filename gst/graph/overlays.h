@@ -18,6 +18,8 @@ typedef struct {
 gboolean gst_clcsc_overlay_part_find(GstClcscOverlayPart *part, GstVideoOverlayRectangle *rectangle,
                                      const GstClcscGeometry *geometry);
 
+enum { GST_CLCSC_OVERLAY_PIXEL_BYTES = 4 * sizeof(guint16) };
+
 /* A part as kernels/operations/parameters.h has its pixels: upright, and at its size in the output. It is counted. */
 typedef struct {
   GstClcscFrame frame;

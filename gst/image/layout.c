@@ -10,7 +10,6 @@ enum {
   PROBE_PIXELS = 48,
   PROBE_SAMPLES = GST_CLCSC_MAX_GROUP_PIXELS + 1, /* a whole group and the start of the next */
   PROBE_BITS = 256,
-  MAX_GROUP_BYTES = 16,
   MAX_DEPTH = 16,
   ROW_BYTES = 512,
 };
@@ -82,7 +81,7 @@ static gboolean fits_group(const Probe *probe, GstClcscLayout *layout, gint plan
     if (pixels % component->factor_x)
       return FALSE;
     gint step = probe->source_bit[c][samples][0] - probe->source_bit[c][0][0];
-    if (step <= 0 || step > MAX_GROUP_BYTES * 8 || step % (layout->word_bytes * 8) ||
+    if (step <= 0 || step > GST_CLCSC_MAX_GROUP_BYTES * 8 || step % (layout->word_bytes * 8) ||
         (group_bits && step != group_bits))
       return FALSE;
     group_bits = step;
@@ -152,7 +151,7 @@ static gboolean rows_hold_whole_groups(const GstClcscLayout *layout)
 
 static guint find_padding_bytes(const GstClcscLayout *layout)
 {
-  guint8 group[MAX_GROUP_BYTES] = {0};
+  guint8 group[GST_CLCSC_MAX_GROUP_BYTES] = {0};
   guint padding = 0;
 
   for (gint c = 0; c < layout->n_components; c++)

@@ -9,7 +9,7 @@
 #include "kernels/operations/parameters.h"
 #include <gst/video/video.h>
 
-enum { GST_CLCSC_ALPHA = 3, GST_CLCSC_MAX_GROUP_PIXELS = 6 };
+enum { GST_CLCSC_ALPHA = 3, GST_CLCSC_MAX_GROUP_PIXELS = 6, GST_CLCSC_MAX_GROUP_BYTES = 16 };
 
 typedef struct {
   gint pixels, bytes;

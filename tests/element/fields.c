@@ -420,7 +420,6 @@ GST_START_TEST(a_tag_turns_interlaced_frames_where_downstream_takes_progressive_
 }
 GST_END_TEST
 
-/* One block of memory that is written again after each push, and a pool that has a single buffer. */
 /* Takes `parent`. */
 static GstBuffer *child_of(GstBuffer *parent)
 {
@@ -431,7 +430,7 @@ static GstBuffer *child_of(GstBuffer *parent)
   return child;
 }
 
-/* It is one block, a pool's only buffer, or a copy that keeps that buffer from the pool. */
+/* It is one block that is written again after each push, a pool's only buffer, or a copy that keeps that buffer. */
 GST_START_TEST(upstream_gets_back_the_memory_that_it_cannot_spare)
 {
   g_autoptr(Rig) rig = start_in_c("", TOP_FIRST, 50);

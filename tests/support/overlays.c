@@ -58,12 +58,6 @@ GstBuffer *frame_overlay(GstBuffer *frame, GstVideoOverlayRectangle *const *rect
   return frame;
 }
 
-GstCaps *with_overlays(GstCaps *caps)
-{
-  gst_caps_features_add(gst_caps_get_features(caps, 0), GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
-  return caps;
-}
-
 /* It knows only the turn to the right. */
 static GstVideoRectangle place_in_output(GstVideoRectangle place, const GstVideoInfo *in, const GstVideoInfo *out,
                                          const Recipe *recipe)

@@ -18,9 +18,6 @@ GstVideoOverlayRectangle *overlay_new(const Overlay *overlay);
 /* Returns the frame, with one more meta. The list ends with NULL. */
 GstBuffer *frame_overlay(GstBuffer *frame, GstVideoOverlayRectangle *const *rectangles);
 
-/* Returns the caps, with the feature. */
-GstCaps *with_overlays(GstCaps *caps);
-
 /* Adds the overlay to the recipe's kind of layer for `out`, which may be NULL at first. It must lie inside the crop,
  * and its place must fall on whole pixels of the output. */
 Picture *layer_add(Picture *layer, const Overlay *overlay, const GstVideoInfo *in, const GstVideoInfo *out,

@@ -325,6 +325,12 @@ gboolean element_says(GstElement *element, const char *field, const char *value)
   return g_strcmp0(gst_structure_get_string(stats, field), value) == 0;
 }
 
+GstCaps *with_overlays(GstCaps *caps)
+{
+  gst_caps_features_add(gst_caps_get_features(caps, 0), GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+  return caps;
+}
+
 Rig *start_case(const Case *c, gboolean has_device)
 {
   Rig *rig = rig_new_full(c->launch ? c->launch : KERNELS, has_device);
@@ -340,9 +346,7 @@ Rig *start_case(const Case *c, gboolean has_device)
   if (c->out_storage.guarded)
     rig_offer_pool(rig, &c->out_storage, 0);
   GstCaps *in = make_caps(c->in, c->width, c->height, c->more_caps);
-  if (c->has_overlays)
-    gst_caps_features_add(gst_caps_get_features(in, 0), GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
-  rig_set_caps(rig, in,
+  rig_set_caps(rig, c->has_overlays ? with_overlays(in) : in,
                make_caps(c->out, c->out_width ? c->out_width : c->width, c->out_height ? c->out_height : c->height,
                          c->more_caps));
   return rig;

@@ -102,6 +102,9 @@ typedef struct {
   gboolean has_overlays; /* in its input's caps */
 } Case;
 
+/* Returns the caps, with the feature for overlays. */
+GstCaps *with_overlays(GstCaps *caps);
+
 /* The steps of a case. The last takes `input`. */
 Rig *start_case(const Case *c, gboolean has_device);
 GstBuffer *case_frame(Rig *rig, const Case *c, const Picture *picture);

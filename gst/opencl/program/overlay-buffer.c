@@ -3,8 +3,6 @@
 
 #include "opencl/memory/region.h"
 
-#define PIXEL_BYTES (4 * sizeof(guint16))
-
 static gsize bytes_of(const GstClcscOverlayPicture *picture)
 {
   return (gsize)picture->frame.planes[0].stride * (gsize)picture->frame.planes[0].rows;
@@ -30,7 +28,7 @@ static gsize list_places(GByteArray *places, const GArray *overlays)
   for (guint i = 0; i < overlays->len; i++) {
     const GstClcscOverlay *overlay = &g_array_index(overlays, GstClcscOverlay, i);
     OverlayPlace place = overlay->place;
-    place.first = (gint)(size / PIXEL_BYTES);
+    place.first = (gint)(size / GST_CLCSC_OVERLAY_PIXEL_BYTES);
     g_byte_array_append(places, (const guint8 *)&place, sizeof place);
     size += bytes_of(overlay->picture);
   }
