@@ -264,7 +264,8 @@ static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **er
 {
   GstClcscFrameNeeds needs = input_needs(engine, job);
   const GstClcscStoredFrame *stored = job->fields.frames[OWN_FIELD];
-  GstClcscFrameKind kind = {job->geometry, job->in.scan, .has_overlays = gst_clcsc_job_shows_overlays(job)};
+  g_autoptr(GPtrArray) rectangles = job->blends ? gst_clcsc_job_list_rectangles(job) : NULL;
+  GstClcscFrameKind kind = {job->geometry, job->in.scan, .has_overlays = rectangles && rectangles->len > 0};
 
   if (stored)
     kind.stored = (GstClcscStoredSize){stored->info.width, stored->info.height, stored->single};
@@ -274,7 +275,7 @@ static gboolean take_graph(GstClcscEngine *engine, GstClcscJob *job, GError **er
     return FALSE;
   job->graph = gst_clcsc_graph_ref(engine->graph);
   job->is_for_device = engine->device_took_graph;
-  return !kind.has_overlays || gst_clcsc_overlay_cache_prepare(engine->overlays, job, error);
+  return !kind.has_overlays || gst_clcsc_overlay_cache_prepare(engine->overlays, job, rectangles, error);
 }
 
 static void release_job(GstClcscEngine *engine, GstClcscJob *job)

@@ -38,9 +38,9 @@ void gst_clcsc_overlay_cache_free(GstClcscOverlayCache *cache)
   g_free(cache);
 }
 
-/* From the lowest up. An element that adds to an earlier one's overlays leaves that one's meta on the buffer, so a
- * rectangle may be listed twice. */
-static GPtrArray *list_rectangles(const GstClcscJob *job)
+/* An element that adds to an earlier one's overlays leaves that one's meta on the buffer, so a rectangle may be in two.
+ */
+GPtrArray *gst_clcsc_job_list_rectangles(const GstClcscJob *job)
 {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   GPtrArray *rectangles = g_ptr_array_new();
@@ -58,13 +58,6 @@ static GPtrArray *list_rectangles(const GstClcscJob *job)
     }
   }
   return rectangles;
-}
-
-gboolean gst_clcsc_job_shows_overlays(const GstClcscJob *job)
-{
-  g_autoptr(GPtrArray) rectangles = job->blends ? list_rectangles(job) : NULL;
-
-  return rectangles && rectangles->len > 0;
 }
 
 /* Text that was drawn for the output may miss its place by a pixel, because its place is given in whole pixels of
@@ -114,11 +107,11 @@ static gboolean are_equal(const GArray *a, const GArray *b)
   return a->len == b->len && memcmp(a->data, b->data, a->len * sizeof(GstClcscOverlay)) == 0;
 }
 
-gboolean gst_clcsc_overlay_cache_prepare(GstClcscOverlayCache *cache, GstClcscJob *job, GError **error)
+gboolean gst_clcsc_overlay_cache_prepare(GstClcscOverlayCache *cache, GstClcscJob *job, const GPtrArray *rectangles,
+                                         GError **error)
 {
   const GstClcscPass *pass = find_overlay_pass(job->graph);
   GstClcscGeometry geometry = {job->geometry.source, pass->geometry.target, job->geometry.turn};
-  g_autoptr(GPtrArray) rectangles = list_rectangles(job);
   g_autoptr(GArray) overlays = gst_clcsc_overlays_new();
   g_autoptr(GHashTable) wanted = pictures_new();
   gint64 pixels = 0;

@@ -10,8 +10,9 @@ typedef struct GstClcscOverlayCache GstClcscOverlayCache;
 GstClcscOverlayCache *gst_clcsc_overlay_cache_new(void);
 void gst_clcsc_overlay_cache_free(GstClcscOverlayCache *cache);
 
-/* Whether the crop leaves any of the job's overlays. */
-gboolean gst_clcsc_job_shows_overlays(const GstClcscJob *job);
+/* The rectangles on the job's input that the crop leaves something of, from the lowest up. */
+GPtrArray *gst_clcsc_job_list_rectangles(const GstClcscJob *job);
 
-/* Sets the job's overlays, for the pass of its graph that lays them. Fails with GST_CLCSC_ERROR_BUFFER. */
-gboolean gst_clcsc_overlay_cache_prepare(GstClcscOverlayCache *cache, GstClcscJob *job, GError **error);
+/* Makes those the job's overlays, for the pass of its graph that lays them. Fails with GST_CLCSC_ERROR_BUFFER. */
+gboolean gst_clcsc_overlay_cache_prepare(GstClcscOverlayCache *cache, GstClcscJob *job, const GPtrArray *rectangles,
+                                         GError **error);
