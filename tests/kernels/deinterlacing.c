@@ -80,10 +80,11 @@ GST_START_TEST(a_still_picture_comes_out_as_it_went_in_whatever_its_format)
 }
 GST_END_TEST
 
-/* Each is done in the deinterlacer's own element, and then in a second one. */
+/* Each is done in the deinterlacer's own element, and then in a second one. Whole buffers are compared, so no output
+ * may have padding, which is never written. */
 static const char *const sequels[][3] = {
     {"NV12_4L4", "", "NV12_4L4"},
-    {"NV12", "crop-left=6 crop-top=10 crop-bottom=3", "Y444,width=50,height=30"},
+    {"NV12", "crop-left=6 crop-top=10 crop-bottom=3", "Y444,width=52,height=30"},
     {"v210", "crop-left=13 crop-right=7 crop-top=5 video-direction=90l", "AYUV64"},
     {"YUY2", "video-direction=180", "NV12_10LE40"},
     {"I420_10LE", "dither=floyd-steinberg", "I420"},
