@@ -11,8 +11,8 @@ image_sources = files(
 )
 graph_sources = files(
   'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/deinterlacing.c', 'graph/design.c', 'graph/fields.c',
-  'graph/filter.c', 'graph/fixed.c', 'graph/formula.c', 'graph/geometry.c', 'graph/graph.c', 'graph/hdr.c',
-  'graph/light.c', 'graph/missing.c', 'graph/objects.c', 'graph/operation.c', 'graph/options.c', 'graph/order.c',
+  'graph/filter.c', 'graph/fixed.c', 'graph/formula.c', 'graph/geometry.c', 'graph/grading.c', 'graph/graph.c',
+  'graph/hdr.c', 'graph/light.c', 'graph/missing.c', 'graph/objects.c', 'graph/operation.c', 'graph/options.c', 'graph/order.c',
   'graph/output.c', 'graph/overlays.c', 'graph/pass.c', 'graph/print.c', 'graph/row-runs.c', 'graph/split.c',
   'graph/tensor.c',
 )
@@ -40,7 +40,7 @@ stream_sources = files(
   'stream/timing.c',
 )
 element_sources = files(
-  'element/allocation.c', 'element/blending.c', 'element/caps.c', 'element/colour-caps.c', 'element/configuring.c',
+  'element/allocation.c', 'element/balance.c', 'element/blending.c', 'element/caps.c', 'element/colour-caps.c', 'element/configuring.c',
   'element/consumer.c', 'element/converting.c', 'element/cuda.c', 'element/deinterlacing.c', 'element/element.c',
   'element/enums.c', 'element/feeding.c', 'element/field-caps.c', 'element/field-stamps.c', 'element/hold.c',
   'element/memory-caps.c', 'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/objects.c',

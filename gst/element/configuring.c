@@ -24,10 +24,23 @@ static gboolean has_pending_crop(GstClcsc *self, GstBuffer *buffer)
   return crop && (crop->x || crop->y) && !crops_to_other_size(self, buffer);
 }
 
+/* `properties` ends with NULL. */
+static gboolean controls_any(GstClcsc *self, const char *const *properties)
+{
+  for (; *properties && gst_object_has_active_control_bindings(GST_OBJECT(self)); properties++) {
+    g_autoptr(GstControlBinding) binding = gst_object_get_control_binding(GST_OBJECT(self), *properties);
+    if (binding && !gst_control_binding_is_disabled(binding))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
 {
+  static const char *const geometry[] = {"crop-left", "crop-right", "crop-top", "crop-bottom", "video-direction", NULL};
+  static const char *const balance[] = {"brightness", "contrast", "hue", "saturation", NULL};
   gboolean crops = self->resizes || has_pending_crop(self, buffer);
-  gboolean animated = self->resizes && gst_object_has_active_control_bindings(GST_OBJECT(self));
+  gboolean animated = self->resizes && controls_any(self, geometry), balances = controls_any(self, balance);
   const GstVideoCropMeta *crop =
       self->resizes && crops_to_other_size(self, buffer) ? gst_clcsc_crop_meta_of(buffer) : NULL;
   /* One that is too large is an error later. */
@@ -36,8 +49,9 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
   GstClcscOptions *options = NULL;
 
   GST_OBJECT_LOCK(self);
+  balances = (balances || self->properties.options.balance.in_use) && !self->keeps_colour;
   if (!self->latest || self->latest->crops != crops || self->latest->animated != animated ||
-      memcmp(self->latest->meta_size, meta_size, sizeof meta_size) != 0) {
+      self->latest->balance.in_use != balances || memcmp(self->latest->meta_size, meta_size, sizeof meta_size) != 0) {
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
     self->latest = gst_clcsc_options_copy(&self->properties.options);
     if (self->keeps_colour)
@@ -47,6 +61,7 @@ GstClcscOptions *gst_clcsc_latest_options(GstClcsc *self, GstBuffer *buffer)
     self->latest->resizes = self->resizes;
     self->latest->crops = crops;
     self->latest->animated = animated;
+    self->latest->balance.in_use = balances;
     memcpy(self->latest->meta_size, meta_size, sizeof meta_size);
     if (self->latest->direction == GST_VIDEO_ORIENTATION_AUTO) {
       self->latest->direction = self->auto_direction;
@@ -133,7 +148,8 @@ gboolean gst_clcsc_adjust(GstClcsc *self, GstClcscOptions *options)
   if (options == self->in_use)
     return TRUE;
   gboolean passthrough = passes_through(self, options);
-  if (needs_other_caps(self, options) || (!passthrough && !self->can_convert) ||
+  if (needs_other_caps(self, options) ||
+      (!self->can_convert && (!passthrough || options->balance.in_use != self->in_use->balance.in_use)) ||
       would_pass_through(self, options) != self->blending.would_pass_through ||
       passthrough != gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
     return FALSE;
@@ -215,6 +231,31 @@ static gboolean read_caps(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
   return gst_clcsc_tensor_info_from_caps(out, out_caps, &self->tensor, in, error);
 }
 
+/* Upstream is offered only memory that can be converted from now on, and most elements then change to that. */
+static void ask_for_memory_to_balance(GstClcsc *self, const char *features)
+{
+  g_autoptr(GError) reason = NULL;
+
+  gst_clcsc_fail(&reason, GST_CLCSC_ERROR_UNSUPPORTED, "Frames with the caps features %s can only pass through",
+                 features);
+  gst_clcsc_report_warning(&self->report, reason, "The colour balance applies once upstream gives other memory");
+  gst_base_transform_reconfigure_sink(GST_BASE_TRANSFORM(self));
+}
+
+static gboolean check_foreign_memory(GstClcsc *self, const GstCaps *caps, gboolean passthrough, GError **error)
+{
+  g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(caps, 0));
+
+  if (!passthrough)
+    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
+                          "Frames with the caps features %s can only pass through, and so cannot be turned, "
+                          "cropped, deinterlaced, relabelled, graded or laid over a background",
+                          features);
+  if (self->in_use->balance.in_use)
+    ask_for_memory_to_balance(self, features);
+  return TRUE;
+}
+
 static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, GError **error)
 {
   const GstVideoInfo *in = &GST_VIDEO_FILTER(self)->in_info, *out = &GST_VIDEO_FILTER(self)->out_info;
@@ -237,13 +278,8 @@ static gboolean configure(GstClcsc *self, GstCaps *in_caps, GstCaps *out_caps, G
   gst_clcsc_note_geometry(self, &geometry, NULL);
 
   gboolean passthrough = passes_through(self, self->in_use);
-  if (!passthrough && !self->can_convert) {
-    g_autofree char *features = gst_caps_features_to_string(gst_caps_get_features(in_caps, 0));
-    return gst_clcsc_fail(error, GST_CLCSC_ERROR_UNSUPPORTED,
-                          "Frames with the caps features %s can only pass through, and so cannot be turned, "
-                          "cropped, deinterlaced, relabelled or laid over a background",
-                          features);
-  }
+  if (!self->can_convert && !check_foreign_memory(self, in_caps, passthrough, error))
+    return FALSE;
   if (!passthrough && !gst_clcsc_cuda_prepare(self, in_caps, out_caps, error))
     return FALSE;
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), passthrough);

@@ -16,9 +16,11 @@
  */
 #include "element.h"
 
+#include "balance.h"
 #include "opencl/backend.h"
 
-G_DEFINE_TYPE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER)
+G_DEFINE_TYPE_WITH_CODE(GstClcsc, gst_clcsc, GST_TYPE_VIDEO_FILTER,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_COLOR_BALANCE, gst_clcsc_balance_interface_init))
 GST_ELEMENT_REGISTER_DEFINE(clcsc, "clcsc", GST_RANK_NONE, GST_TYPE_CLCSC)
 
 static void note_download(GstObject *element, gsize bytes, const GError *loss)

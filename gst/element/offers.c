@@ -13,7 +13,8 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
   const GstClcscOptions *options = &self->properties.options;
   g_autoptr(GstCaps) scanned = gst_clcsc_caps_across_deinterlacer(caps, direction, options);
   gboolean must_convert = self->keeps_colour ? gst_clcsc_options_turn_or_cut(options)
-                                             : options->hdr_tone_mapping || gst_clcsc_options_force_conversion(options);
+                                             : options->hdr_tone_mapping || options->balance.in_use ||
+                                                   gst_clcsc_options_force_conversion(options);
   GST_OBJECT_UNLOCK(self);
 
   /* NVIDIA's decoders take CUDA memory if it is offered at all, even where their GL memory could pass through. */

@@ -2,7 +2,9 @@
 /* The elements' properties. */
 #include "element.h"
 
+#include "balance.h"
 #include "enums.h"
+#include "graph/grading.h"
 
 /* No property has G_PARAM_CONSTRUCT. It would overwrite what a stand-in has set, and some properties override the
  * environment or a task pool merely by being set. */
@@ -12,6 +14,7 @@
 
 #define LEAVES_DEVICE "leaves the device, for GstVideoConverter on the CPU"
 #define SCALER_ONLY ". For clcscscale; clcsc ignores it"
+#define LEVEL_INPUTS " in RGB, grey or Bayer input; -1 follows the caps"
 #define CROP_SIDES " of the picture: upright with video-direction=auto, and otherwise as it is stored"
 
 enum { MOST_IN_FLIGHT = 8 };
@@ -24,7 +27,8 @@ enum {
   /* Those that only matter to colour. gamma-mode matters to scaling too. */
   PROP_DITHER, PROP_DITHER_QUANTIZATION, PROP_CHROMA_RESAMPLER, PROP_ALPHA_MODE, PROP_ALPHA_VALUE, PROP_CHROMA_MODE,
   PROP_MATRIX_MODE, PROP_PRIMARIES_MODE, PROP_BACKGROUND_COLOR, PROP_INPUT_COLORIMETRY, PROP_SDR_WHITE,
-  PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK,
+  PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK, PROP_BLACK_LEVEL, PROP_WHITE_LEVEL, PROP_WHITE_BALANCE, PROP_COLOR_MATRIX,
+  PROP_BRIGHTNESS, PROP_CONTRAST, PROP_HUE, PROP_SATURATION,
   /* Those that clcscscale adds. */
   PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
   PROP_CROP_TO_FIT, PROP_DEINTERLACE, PROP_FIELDS, PROP_FIELD_ORDER,
@@ -102,6 +106,32 @@ static void install_colour_properties(GObjectClass *klass)
   INSTALL(HDR_PEAK, options.hdr_peak, double, "hdr-peak", "HDR peak",
           "The peak of PQ or HLG input in cd/m2; 0 takes that of PQ from the caps, and otherwise 1000", 0, 10000, 0,
           ANY_TIME);
+}
+
+static GParamSpec *list_spec(const char *name, const char *nick, const char *blurb)
+{
+  GParamSpec *item = g_param_spec_double("value", "Value", "One of the list", -G_MAXDOUBLE, G_MAXDOUBLE, 0, ANY_TIME);
+
+  return gst_param_spec_array(name, nick, blurb, item, ANY_TIME);
+}
+
+static void install_grading_properties(GObjectClass *klass)
+{
+  INSTALL(BLACK_LEVEL, options.correction.black_level, int, "black-level", "Black level",
+          "The code value of black" LEVEL_INPUTS, -1, G_MAXINT, -1, ANY_TIME);
+  INSTALL(WHITE_LEVEL, options.correction.white_level, int, "white-level", "White level",
+          "The code value of white" LEVEL_INPUTS, -1, G_MAXINT, -1, ANY_TIME);
+  INSTALL_SPEC(WHITE_BALANCE, options.correction.gains,
+               list_spec("white-balance", "White balance", "Gains for red, green and blue, or one for all"));
+  INSTALL_SPEC(
+      COLOR_MATRIX, options.correction.matrix,
+      list_spec("color-matrix", "Colour matrix", "Mixes red, green and blue after the gains: nine numbers, by rows"));
+  INSTALL(BRIGHTNESS, options.balance.brightness, double, "brightness", "Brightness",
+          "Added to luma, as in videobalance", -1, 1, 0, ANIMATED);
+  INSTALL(CONTRAST, options.balance.contrast, double, "contrast", "Contrast", "Multiplies luma", 0, 2, 1, ANIMATED);
+  INSTALL(HUE, options.balance.hue, double, "hue", "Hue", "Turns chroma; 1 is half a turn", -1, 1, 0, ANIMATED);
+  INSTALL(SATURATION, options.balance.saturation, double, "saturation", "Saturation", "Multiplies chroma", 0, 2, 1,
+          ANIMATED);
 }
 
 /* videoconvert has these too, without using them, so pipelines that name them must keep parsing. */
@@ -183,9 +213,19 @@ static void write_defaults(GstClcscProperties *properties, guint first, guint la
     write_field(G_STRUCT_MEMBER_P(properties, offsets[id]), g_param_spec_get_default_value(specs[id]));
 }
 
+/* GObject's default for a list is an empty one. */
+static void write_colour_defaults(GstClcscProperties *properties)
+{
+  write_defaults(properties, PROP_DITHER, PROP_SATURATION);
+  properties->options.correction.gains = (GstClcscNumbers){3, {1, 1, 1}};
+  properties->options.correction.matrix = (GstClcscNumbers){9, {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+  gst_clcsc_grading_note_use(&properties->options);
+}
+
 void gst_clcsc_properties_init(GstClcscProperties *properties)
 {
-  write_defaults(properties, PROP_DEVICE_TYPE, PROP_HDR_PEAK);
+  write_defaults(properties, PROP_DEVICE_TYPE, PROP_GAMMA_MODE);
+  write_colour_defaults(properties);
   properties->options.deinterlace = GST_CLCSC_DEINTERLACE_NEVER;
 }
 
@@ -205,7 +245,7 @@ void gst_clcsc_properties_reset_colour(GstClcscOptions *options)
 {
   GstClcscProperties properties = {.options = *options};
 
-  write_defaults(&properties, PROP_DITHER, PROP_HDR_PEAK);
+  write_colour_defaults(&properties);
   *options = properties.options;
 }
 
@@ -230,14 +270,18 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     return;
   }
   GST_OBJECT_LOCK(self);
+  gboolean changes = differs(field, value);
   if ((spec->flags & GST_PARAM_MUTABLE_PLAYING) &&
-      (differs(field, value) || (id == PROP_N_THREADS && !self->properties.options.n_threads_given)))
+      (changes || (id == PROP_N_THREADS && !self->properties.options.n_threads_given)))
     g_clear_pointer(&self->latest, gst_clcsc_options_unref);
   write_field(field, value);
   self->properties.choice.type_given |= id == PROP_DEVICE_TYPE;
   self->properties.choice.index_given |= id == PROP_DEVICE_INDEX;
   self->properties.options.n_threads_given |= id == PROP_N_THREADS;
+  gst_clcsc_grading_note_use(&self->properties.options);
   GST_OBJECT_UNLOCK(self);
+  if (changes && id >= PROP_BRIGHTNESS && id <= PROP_SATURATION)
+    gst_clcsc_balance_announce(GST_COLOR_BALANCE(self), spec->name);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
@@ -261,6 +305,7 @@ void gst_clcsc_properties_install(GObjectClass *klass)
   gst_type_mark_as_plugin_api(gst_clcsc_method_get_type(), 0);
   install_device_properties(klass);
   install_colour_properties(klass);
+  install_grading_properties(klass);
   install_scaling_properties(klass);
   INSTALL(N_THREADS, options.n_threads, uint, "n-threads", "Threads",
           "Threads for converting on the CPU; 0 is one a core. Until it is set, as many as the frame rate needs", 0,
@@ -302,13 +347,6 @@ void gst_clcsc_properties_install_for_scaler(GObjectClass *klass)
           GST_CLCSC_ORDER_AUTO, ANY_TIME);
   for (guint id = PROP_DEINTERLACE; id <= PROP_FIELD_ORDER; id++)
     gst_type_mark_as_plugin_api(specs[id]->value_type, 0);
-}
-
-static GParamSpec *list_spec(const char *name, const char *nick, const char *blurb)
-{
-  GParamSpec *item = g_param_spec_double("value", "Value", "One channel's", -G_MAXDOUBLE, G_MAXDOUBLE, 0, ANY_TIME);
-
-  return gst_param_spec_array(name, nick, blurb, item, ANY_TIME);
 }
 
 /* The sizes have no limit here, because GObject would only ignore a value beyond it. */

@@ -25,17 +25,20 @@ static GstClcscAffine quantise(const GstVideoInfo *levels, const GstVideoInfo *d
   return result;
 }
 
-/* From R'G'B' to the signals of `info`. */
-static GstClcscAffine encode_signals(const GstVideoInfo *info)
+static GstClcscAffine to_ycbcr(GstVideoColorMatrix matrix)
 {
   gdouble kr, kb;
 
-  if (GST_VIDEO_INFO_IS_RGB(info))
-    return GST_CLCSC_AFFINE_IDENTITY;
-  if (!gst_video_color_matrix_get_Kr_Kb(info->colorimetry.matrix, &kr, &kb))
+  if (!gst_video_color_matrix_get_Kr_Kb(matrix, &kr, &kb))
     gst_video_color_matrix_get_Kr_Kb(GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
   gdouble kg = 1 - kr - kb, u = 0.5 / (1 - kb), v = 0.5 / (1 - kr);
   return (GstClcscAffine){{{kr, kg, kb, 0}, {-kr * u, -kg * u, 0.5, 0}, {0.5, -kg * v, -kb * v, 0}}};
+}
+
+/* From R'G'B' to the signals of `info`. */
+static GstClcscAffine encode_signals(const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_IS_RGB(info) ? GST_CLCSC_AFFINE_IDENTITY : to_ycbcr(info->colorimetry.matrix);
 }
 
 /* RGB has no matrix, so asking for that side's alone asks for none. */
@@ -75,6 +78,23 @@ GstClcscAffine gst_clcsc_colour_from_rgb(const GstVideoInfo *in, const GstVideoI
   if (mode == GST_VIDEO_MATRIX_MODE_NONE || GST_VIDEO_INFO_IS_RGB(out))
     return to_codes;
   return gst_clcsc_affine_chain(encode_signals(mode == GST_VIDEO_MATRIX_MODE_INPUT_ONLY ? in : out), to_codes);
+}
+
+GstClcscAffine gst_clcsc_colour_to_output_ycbcr(const GstVideoInfo *in, const GstVideoInfo *out,
+                                                const GstClcscOptions *options)
+{
+  GstClcscAffine to_signals =
+      gst_clcsc_affine_chain(gst_clcsc_colour_from_rgb(in, out, options), gst_clcsc_affine_invert(quantise(out, out)));
+
+  return GST_VIDEO_INFO_IS_RGB(out) ? gst_clcsc_affine_chain(to_signals, to_ycbcr(GST_VIDEO_COLOR_MATRIX_BT709))
+                                    : to_signals;
+}
+
+GstClcscLevels gst_clcsc_colour_levels(const GstVideoInfo *info)
+{
+  GstClcscAffine to_codes = quantise(info, info);
+
+  return (GstClcscLevels){to_codes.at[0][3], to_codes.at[0][3] + to_codes.at[0][0]};
 }
 
 gint gst_clcsc_colour_chroma_centre(const GstVideoInfo *info)

@@ -10,6 +10,17 @@ GstClcscAffine gst_clcsc_colour_to_rgb(const GstVideoInfo *in, const GstVideoInf
 GstClcscAffine gst_clcsc_colour_from_rgb(const GstVideoInfo *in, const GstVideoInfo *out,
                                          const GstClcscOptions *options);
 
+/* From R'G'B' to the Y'CbCr that the output's code values will mean, with BT.709's matrix if those are RGB. */
+GstClcscAffine gst_clcsc_colour_to_output_ycbcr(const GstVideoInfo *in, const GstVideoInfo *out,
+                                                const GstClcscOptions *options);
+
+/* The code values that caps imply, for their first component. */
+typedef struct {
+  gdouble black, white;
+} GstClcscLevels;
+
+GstClcscLevels gst_clcsc_colour_levels(const GstVideoInfo *info);
+
 /* Whether `matrix-mode` leaves only the ranges and the depths to change. */
 gboolean gst_clcsc_colour_skips_matrices(const GstVideoInfo *in, const GstVideoInfo *out,
                                          const GstClcscOptions *options);

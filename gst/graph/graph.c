@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "graph.h"
 
+#include "grading.h"
 #include "image/error.h"
 #include "image/tensor.h"
 #include "missing.h"
@@ -17,6 +18,7 @@ gboolean gst_clcsc_is_passthrough(const GstVideoInfo *in, const GstVideoInfo *ou
   if (in->finfo != out->finfo || in->width != out->width || in->height != out->height ||
       !gst_clcsc_images_share_grid(&from, &to, HORIZONTAL) || !gst_clcsc_images_share_grid(&from, &to, VERTICAL) ||
       gst_clcsc_options_turn_or_cut(options) || options->animated || gst_clcsc_field_orders_differ(in, out) ||
+      gst_clcsc_grading_is_in_use(in, options) ||
       ((options->add_borders || options->crop_to_fit) &&
        gst_util_fraction_compare(in->par_n, in->par_d, out->par_n, out->par_d) != 0))
     return FALSE;
@@ -62,7 +64,8 @@ GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *o
   GstClcscImage from = gst_clcsc_image_of(in, kind->scan);
   GstClcscImage to = gst_clcsc_image_of(out, gst_clcsc_geometry_target_scan(geometry, kind->scan));
 
-  if (!gst_clcsc_image_set_format(&from, in->finfo->format, geometry->source.x + geometry->source.w,
+  if (!gst_clcsc_grading_check(in, out, options, error) ||
+      !gst_clcsc_image_set_format(&from, in->finfo->format, geometry->source.x + geometry->source.w,
                                   geometry->source.y + geometry->source.h, error))
     return NULL;
   from.rows[1] -= kind->absent_rows;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "missing.h"
 
+#include "grading.h"
 #include "image/colorimetry.h"
 #include "light.h"
 #include "order.h"
@@ -36,8 +37,8 @@ typedef struct {
   GstClcscGeometry upright; /* the same, to a picture of the source's size */
 } Conversion;
 
-/* Whether GstVideoConverter would get the colours wrong. Of our operations it has the scaler, matrices, and the curves
- * of gamma-mode. */
+/* Whether GstVideoConverter would get the colours wrong. Of our operations it has the scaler, the matrices that caps
+ * imply, and the curves of gamma-mode. */
 static gboolean needs_our_colours(const Conversion *conversion)
 {
   static const GstVideoColorimetry srgb = {.transfer = GST_VIDEO_TRANSFER_SRGB};
@@ -48,7 +49,7 @@ static gboolean needs_our_colours(const Conversion *conversion)
   options.gamma_mode = GST_VIDEO_GAMMA_MODE_NONE;
   GstClcscOperations operations = gst_clcsc_choose_operations(
       in, out, &options, options.converter_config ? &conversion->upright : &conversion->geometry);
-  return !gst_clcsc_operations_are_linear(&operations) ||
+  return !gst_clcsc_operations_are_linear(&operations) || gst_clcsc_grading_is_in_use(in, &options) ||
          ((target->w < out->width || target->h < out->height) && gst_clcsc_kinds_differ(&srgb, &out->colorimetry));
 }
 

@@ -38,6 +38,25 @@ typedef struct {
   gdouble at[16];
 } GstClcscNumbers;
 
+/* One value stands for every channel. */
+static inline gdouble gst_clcsc_number_for(const GstClcscNumbers *list, gint channel)
+{
+  return list->at[list->count > 1 ? channel : 0];
+}
+
+/* Before the change of transfer and gamut: levels, then gains, then a matrix. An empty list changes nothing. */
+typedef struct {
+  gboolean sets_levels, mixes;   /* whether the levels are in use, and the lists */
+  gint black_level, white_level; /* the input's code values, or -1 for those that its caps imply */
+  GstClcscNumbers gains, matrix;
+} GstClcscCorrection;
+
+/* After it. */
+typedef struct {
+  gboolean in_use; /* it may be so at the defaults too, if a controller is only passing through them */
+  gdouble brightness, contrast, hue, saturation;
+} GstClcscBalance;
+
 typedef struct {
   GstVideoDitherMethod dither;
   guint dither_quantization;
@@ -53,6 +72,9 @@ typedef struct {
   gboolean hdr_tone_mapping;
   guint background_color;      /* 0xAARRGGBB; there is none if it is transparent */
   gdouble hdr_peak, sdr_white; /* in cd/m2; a peak of 0 takes `peak_in_caps` */
+
+  GstClcscCorrection correction;
+  GstClcscBalance balance;
 
   GstClcscMethod method;
   gdouble envelope, sharpness, sharpen;
@@ -126,9 +148,11 @@ static inline gboolean gst_clcsc_options_turn_or_cut(const GstClcscOptions *opti
          (options->direction != GST_VIDEO_ORIENTATION_IDENTITY && options->direction != GST_VIDEO_ORIENTATION_AUTO);
 }
 
-/* Whether the options ask for what cannot be done to memory that only passes through. */
+/* Whether the options ask for what cannot be done to memory that only passes through. The balance is left out: a
+ * player's slider must not end the stream. */
 static inline gboolean gst_clcsc_options_force_conversion(const GstClcscOptions *options)
 {
   return gst_clcsc_options_turn_or_cut(options) || gst_clcsc_options_relabel(options) ||
-         gst_clcsc_options_have_background(options) || options->deinterlace == GST_CLCSC_DEINTERLACE_ALWAYS;
+         gst_clcsc_options_have_background(options) || options->deinterlace == GST_CLCSC_DEINTERLACE_ALWAYS ||
+         options->correction.sets_levels || options->correction.mixes;
 }

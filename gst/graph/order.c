@@ -4,6 +4,7 @@
 #include "alpha.h"
 #include "builder.h"
 #include "colour.h"
+#include "grading.h"
 #include "light.h"
 #include "tensor.h"
 
@@ -25,6 +26,13 @@ static void scale(GstClcscBuilder *builder, gboolean in_light)
   ADD(SCALE);
   if (weighs)
     ADD(UNPREMULTIPLY, .unpremultiply = weight);
+}
+
+static void correct(GstClcscBuilder *builder)
+{
+  if (gst_clcsc_grading_corrects(builder->in, builder->options))
+    gst_clcsc_builder_add_matrix(builder, GST_CLCSC_DOMAIN_RGB,
+                                 gst_clcsc_grading_correction(builder->in, builder->options));
 }
 
 static void lay_over_background(GstClcscBuilder *builder)
@@ -67,11 +75,18 @@ GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const Gst
 
   if (gst_clcsc_turn_moves(&geometry->turn))
     ADD(TURN);
+  /* A matrix gives the same before the scaler and after it, where it costs nothing. It must come before light. */
+  if (in_light)
+    correct(builder);
   if (scales && scales_first)
     scale(builder, in_light);
+  if (!in_light)
+    correct(builder);
   gst_clcsc_builder_change_colours(builder);
   if (scales && !scales_first)
     scale(builder, in_light);
+  if (options->balance.in_use)
+    gst_clcsc_builder_add_matrix(builder, GST_CLCSC_DOMAIN_RGB, gst_clcsc_grading_balance(in, out, options));
   if (gst_clcsc_alpha_shows_background(in, options))
     lay_over_background(builder);
   gst_clcsc_builder_finish(builder);

@@ -3,7 +3,9 @@
 
 #include "builder.h"
 #include "colour.h"
+#include "grading.h"
 #include "image/tensor.h"
+#include "light.h"
 #include "tensor.h"
 
 static GstClcscOperation *find(GstClcscOperations *operations, GstClcscOperationType type)
@@ -38,6 +40,16 @@ static GstClcscMatrixPattern choose_pattern(const GstClcscAffine *matrix, const 
   if (gst_clcsc_colour_skips_matrices(in, out, options))
     return GST_CLCSC_MATRIX_DIAGONAL;
   return to_rgb ? GST_CLCSC_MATRIX_YUV_TO_RGB : GST_CLCSC_MATRIX_FULL;
+}
+
+/* For one that does more. A balance alone makes no chroma of luma, so chroma can stay on its grid. */
+static GstClcscMatrixPattern choose_mixing_pattern(const GstVideoInfo *in, const GstVideoInfo *out,
+                                                   const GstClcscOptions *options)
+{
+  gboolean mixes = GST_VIDEO_INFO_IS_RGB(in) || GST_VIDEO_INFO_IS_RGB(out) || gst_clcsc_grading_corrects(in, options) ||
+                   gst_clcsc_light_changes_primaries(&in->colorimetry, &out->colorimetry, options);
+
+  return mixes ? GST_CLCSC_MATRIX_FULL : GST_CLCSC_MATRIX_YUV_TO_YUV;
 }
 
 static void take_centred_chroma(GstClcscOperation *matrix, gint centre)
@@ -98,11 +110,14 @@ GstClcscPass gst_clcsc_describe_output(GstClcscOperations *operations, const Gst
       .alpha = gst_clcsc_alpha_of_output(in, out, options),
       .border = border_codes(out, options),
   };
-  GstClcscMatrixPattern pattern =
-      pass.whole_pixels || !last.only_recodes
-          ? GST_CLCSC_MATRIX_FULL
-          : choose_pattern(&last.exact, in, out, options, find(operations, GST_CLCSC_OP_SCALE) != NULL);
+  GstClcscMatrixPattern pattern = GST_CLCSC_MATRIX_FULL;
 
+  /* The simplifier drops a grading that changes nothing for the moment. */
+  last.only_recodes &= !gst_clcsc_grading_is_in_use(in, options);
+  if (!pass.whole_pixels)
+    pattern = last.only_recodes
+                  ? choose_pattern(&last.exact, in, out, options, find(operations, GST_CLCSC_OP_SCALE) != NULL)
+                  : choose_mixing_pattern(in, out, options);
   if (pattern != GST_CLCSC_MATRIX_IDENTITY && !GST_VIDEO_INFO_IS_RGB(in)) {
     pass.chroma_centre = gst_clcsc_colour_chroma_centre(in);
     take_centred_chroma(first ? first : &last, pass.chroma_centre);

@@ -9,12 +9,6 @@
 #define WHITE 255.0
 #define LARGEST_FLOAT16 65504.0F
 
-/* One value stands for every channel. */
-static gdouble value_for(const GstClcscNumbers *list, gint channel)
-{
-  return list->at[list->count > 1 ? channel : 0];
-}
-
 static gboolean check_length(const char *name, const GstClcscNumbers *list, GstClcscChannels channels, GError **error)
 {
   gint count = gst_clcsc_count_channels(channels);
@@ -32,7 +26,7 @@ gboolean gst_clcsc_tensor_check_options(const GstVideoInfo *out, const GstClcscO
       !check_length("std", &options->std, format->channels, error))
     return FALSE;
   for (gint channel = 0; channel < gst_clcsc_count_channels(format->channels); channel++) {
-    gdouble mean = value_for(&options->mean, channel), std = value_for(&options->std, channel);
+    gdouble mean = gst_clcsc_number_for(&options->mean, channel), std = gst_clcsc_number_for(&options->std, channel);
     if (std == 0)
       return gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS, "std has a 0, and values are divided by it");
     if (!((1 + fabs(mean)) / fabs(std) < G_MAXFLOAT / 2))
@@ -49,8 +43,8 @@ static Matrix normalisation(const GstClcscTensorFormat *format, const GstClcscOp
 
   for (gint c = 0; c < 3; c++) {
     gint channel = gst_clcsc_channel_of(format->channels, c);
-    gdouble mean = format->data_type == GST_CLCSC_UINT8 ? 0 : value_for(&options->mean, channel);
-    gdouble std = format->data_type == GST_CLCSC_UINT8 ? 1 / WHITE : value_for(&options->std, channel);
+    gdouble mean = format->data_type == GST_CLCSC_UINT8 ? 0 : gst_clcsc_number_for(&options->mean, channel);
+    gdouble std = format->data_type == GST_CLCSC_UINT8 ? 1 / WHITE : gst_clcsc_number_for(&options->std, channel);
     for (gint i = 0; i < 3; i++)
       matrix.at[c][i] = (format->channels == GST_CLCSC_CHANNELS_GRAY ? bt601_luma[i] : i == c) / (WHITE * std);
     matrix.at[c][3] = -mean / std;

@@ -60,7 +60,7 @@ gboolean gst_clcsc_affine_is_identity(const GstClcscAffine *affine)
 {
   for (gint row = 0; row < 3; row++)
     for (gint column = 0; column < 4; column++)
-      if (fabs(affine->at[row][column] - (row == column)) > 100 * NEGLIGIBLE)
+      if (!(fabs(affine->at[row][column] - (row == column)) <= 100 * NEGLIGIBLE))
         return FALSE;
   return TRUE;
 }

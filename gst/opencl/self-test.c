@@ -99,8 +99,10 @@ static void use_positive_matrices(GstClcscOperations *operations)
   static const Matrix mix = {{{{0.7F, 0.2F, 0.1F}}, {{0.1F, 0.7F, 0.2F}}, {{0.2F, 0.1F, 0.7F}}}};
   static const Matrix lift = {{{{1, 0, 0, 64}}, {{0, 1, 0, 64}}, {{0, 0, 1, 64}}}};
 
-  for (GstClcscOperation *operation = operations->at; operation < operations->at + operations->count; operation++) {
-    if (operation->type == GST_CLCSC_OP_MATRIX && !operation->only_recodes)
+  for (GstClcscOperation *operation = operations->at, *end = operation + operations->count; operation < end;
+       operation++) {
+    if (operation->type == GST_CLCSC_OP_MATRIX && operation + 1 < end &&
+        gst_clcsc_operation_info(operation[1].type)->takes == GST_CLCSC_DOMAIN_LIGHT)
       operation->matrix = mix;
     if (operation->type == GST_CLCSC_OP_NORMALISE)
       operation->normalise = lift;

@@ -299,8 +299,12 @@ static char *default_as_typed(GstElement *element, GParamSpec *spec)
     return g_strdup("none");
   if (g_str_has_suffix(spec->name, "-color"))
     return g_strdup_printf("`0x%08x`", g_value_get_uint(&value));
-  if (GST_VALUE_HOLDS_ARRAY(&value) && gst_value_array_get_size(&value) == 1)
-    return g_strdup_printf("`<%g>`", g_value_get_double(gst_value_array_get_value(&value, 0)));
+  if (GST_VALUE_HOLDS_ARRAY(&value)) {
+    GString *list = g_string_new("`<");
+    for (guint i = 0; i < gst_value_array_get_size(&value); i++)
+      g_string_append_printf(list, "%s%g", i > 0 ? "," : "", g_value_get_double(gst_value_array_get_value(&value, i)));
+    return g_string_free(g_string_append(list, ">`"), FALSE);
+  }
   g_autofree char *text = gst_value_serialize(&value);
   return g_strdup_printf("`%s`", text);
 }
