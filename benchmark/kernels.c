@@ -116,7 +116,7 @@ static gsize working_bytes(const GstClcscSlot *slot)
   gsize bytes = slot->lines.size;
 
   for (const GstClcscPassMemory *pass = slot->passes; pass < slot->passes + GST_CLCSC_MAX_PASSES; pass++)
-    bytes += pass->arguments[0].size + pass->tables.size + pass->output.size;
+    bytes += pass->arguments[0].size + pass->tables.buffer.size + pass->output.size;
   return bytes;
 }
 

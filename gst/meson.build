@@ -10,7 +10,7 @@ image_sources = files(
   'image/frame.c', 'image/image.c', 'image/layout.c', 'image/tensor.c', 'image/turn.c', 'image/video-info.c',
 )
 graph_sources = files(
-  'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/deinterlacing.c', 'graph/design.c', 'graph/fields.c',
+  'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/cube-file.c', 'graph/deinterlacing.c', 'graph/design.c', 'graph/fields.c',
   'graph/filter.c', 'graph/fixed.c', 'graph/formula.c', 'graph/geometry.c', 'graph/grading.c', 'graph/graph.c',
   'graph/hdr.c', 'graph/light.c', 'graph/missing.c', 'graph/objects.c', 'graph/operation.c', 'graph/options.c', 'graph/order.c',
   'graph/output.c', 'graph/overlays.c', 'graph/pass.c', 'graph/print.c', 'graph/row-runs.c', 'graph/split.c',
@@ -43,7 +43,7 @@ element_sources = files(
   'element/allocation.c', 'element/balance.c', 'element/blending.c', 'element/caps.c', 'element/colour-caps.c', 'element/configuring.c',
   'element/consumer.c', 'element/converting.c', 'element/cuda.c', 'element/deinterlacing.c', 'element/element.c',
   'element/enums.c', 'element/feeding.c', 'element/field-caps.c', 'element/field-stamps.c', 'element/hold.c',
-  'element/memory-caps.c', 'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/objects.c',
+  'element/lut-file.c', 'element/memory-caps.c', 'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/objects.c',
   'element/offers.c', 'element/orientation.c', 'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c',
   'element/properties.c', 'element/pushing.c', 'element/qos.c', 'element/removal.c', 'element/scale-element.c',
   'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tensor-caps.c',

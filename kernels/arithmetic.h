@@ -9,6 +9,7 @@
 #include "io/objects.h"
 #include "operations/filter.h"
 #include "operations/functions.h"
+#include "operations/lut.h"
 #include "operations/matrix.h"
 #include "operations/quantise.h"
 

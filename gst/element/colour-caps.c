@@ -143,7 +143,7 @@ const char *gst_clcsc_caps_new_colorimetry(const GstClcscRequest *request, const
   gboolean becomes_plain =
       format->depth[0] <= 8 && (format->depth[0] < in.finfo->depth[0] || (GST_VIDEO_INFO_IS_YUV(&in) && !yuv));
   gboolean needs_label = gst_clcsc_is_hdr(&in.colorimetry) || gst_clcsc_is_wide_gamut(&in.colorimetry);
-  return needs_label && (becomes_plain || request->options->hdr_tone_mapping) ? sdr : NULL;
+  return needs_label && (becomes_plain || gst_clcsc_options_prefer_sdr(request->options)) ? sdr : NULL;
 }
 
 /* Across colour models, the primaries and the transfer function carry over; the matrix and the range do not. */

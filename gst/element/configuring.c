@@ -119,8 +119,9 @@ static gboolean needs_other_caps(GstClcsc *self, const GstClcscOptions *options)
   if (!old || !self->offers.caps)
     return FALSE;
   if (gst_clcsc_turn_of(options->direction).transposes != gst_clcsc_turn_of(old->direction).transposes ||
-      options->hdr_tone_mapping != old->hdr_tone_mapping || options->deinterlace != old->deinterlace ||
-      options->fields != old->fields || g_strcmp0(options->input_colorimetry, old->input_colorimetry) != 0)
+      gst_clcsc_options_prefer_sdr(options) != gst_clcsc_options_prefer_sdr(old) ||
+      options->deinterlace != old->deinterlace || options->fields != old->fields ||
+      g_strcmp0(options->input_colorimetry, old->input_colorimetry) != 0)
     return TRUE;
 
   /* Much else bears on whether fields are scaled, and on their order. A controller changes neither. */

@@ -38,6 +38,8 @@ static gboolean start(GstBaseTransform *transform)
 {
   GstClcsc *self = GST_CLCSC(transform);
 
+  if (!gst_clcsc_lut_file_set_started(self, TRUE))
+    return FALSE;
   gst_clcsc_task_pool_request(self);
   gst_clcsc_streaming_start(self);
   gst_clcsc_report_reset(&self->report);
@@ -67,6 +69,7 @@ static gboolean stop(GstBaseTransform *transform)
   gst_clcsc_moved_overlays_clear(&self->moved_overlays);
   self->blending.refused = self->overlay_source.follows = FALSE;
   gst_clcsc_cuda_release_context(self);
+  gst_clcsc_lut_file_set_started(self, FALSE);
   gst_clear_caps(&self->offers.caps);
   gst_base_transform_set_passthrough(transform, FALSE);
   GST_VIDEO_FILTER(self)->negotiated = FALSE;
@@ -96,12 +99,15 @@ static void finalize(GObject *object)
   gst_clear_caps(&self->orientation.caps);
   gst_clear_object(&self->cuda_context);
   g_free(self->orientation.stream_id);
+  g_free(self->properties.lut_file);
+  g_mutex_clear(&self->lut_file.lock);
   G_OBJECT_CLASS(gst_clcsc_parent_class)->finalize(object);
 }
 
 static void gst_clcsc_init(GstClcsc *self)
 {
   gst_clcsc_properties_init(&self->properties);
+  g_mutex_init(&self->lut_file.lock);
   gst_clcsc_report_init(&self->report, GST_ELEMENT(self));
   gst_clcsc_streaming_init(self);
   gst_clcsc_converting_init(self);

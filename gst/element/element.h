@@ -23,8 +23,14 @@ typedef struct {
   guint max_in_flight;
   GstClcscTensorShape tensor;
 
+  char *lut_file;          /* written under both locks. The options have what it holds, while the element runs */
   GstClcscOptions options; /* read before the next frame */
 } GstClcscProperties;
+
+typedef struct {
+  GMutex lock; /* held while a file is read; it comes before the object lock */
+  gboolean is_read_at_once;
+} GstClcscLutFile;
 
 /* What the tags have said. */
 typedef struct {
@@ -82,6 +88,7 @@ struct _GstClcsc {
   GstClcscReport report;
   GstClcscJobQueue *jobs;
   GstClcscRemoval removal;
+  GstClcscLutFile lut_file;
 
   /* Under the object lock. */
   GstClcscProperties properties;
@@ -308,6 +315,10 @@ void gst_clcsc_orientation_follow_deinterlacing(GstClcsc *self);
 
 /* Takes a navigation event from downstream, and returns it with upstream's coordinates. */
 GstEvent *gst_clcsc_map_navigation(GstClcsc *self, GstEvent *event);
+
+/* Both post their own complaints. The second reads the file at the start, and lets go of the LUT at the stop. */
+void gst_clcsc_lut_file_set(GstClcsc *self, const char *path);
+gboolean gst_clcsc_lut_file_set_started(GstClcsc *self, gboolean started);
 
 /* Gives the properties that only matter to colour their defaults again. */
 void gst_clcsc_properties_reset_colour(GstClcscOptions *options);

@@ -206,7 +206,7 @@ static GstCaps *choose_in_memory(GstCaps *input, const GstClcscOffers *offers, G
   g_autoptr(GstCaps) wanted = gst_clcsc_caps_crop_and_turn(stored, options);
   GstClcscRequest request = {stored, wanted, options, offers->consumer};
 
-  g_autoptr(GstCaps) preferred = options->hdr_tone_mapping && kind != GST_CLCSC_MEMORY_KIND_OTHER
+  g_autoptr(GstCaps) preferred = gst_clcsc_options_prefer_sdr(options) && kind != GST_CLCSC_MEMORY_KIND_OTHER
                                      ? gst_clcsc_caps_prefer_sdr(offered)
                                      : gst_caps_ref(offered);
   GstCaps *chosen = gst_caps_make_writable(choose_among(&request, preferred));

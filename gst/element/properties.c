@@ -28,7 +28,7 @@ enum {
   PROP_DITHER, PROP_DITHER_QUANTIZATION, PROP_CHROMA_RESAMPLER, PROP_ALPHA_MODE, PROP_ALPHA_VALUE, PROP_CHROMA_MODE,
   PROP_MATRIX_MODE, PROP_PRIMARIES_MODE, PROP_BACKGROUND_COLOR, PROP_INPUT_COLORIMETRY, PROP_SDR_WHITE,
   PROP_HDR_TONE_MAPPING, PROP_HDR_PEAK, PROP_BLACK_LEVEL, PROP_WHITE_LEVEL, PROP_WHITE_BALANCE, PROP_COLOR_MATRIX,
-  PROP_BRIGHTNESS, PROP_CONTRAST, PROP_HUE, PROP_SATURATION,
+  PROP_LUT_FILE, PROP_BRIGHTNESS, PROP_CONTRAST, PROP_HUE, PROP_SATURATION,
   /* Those that clcscscale adds. */
   PROP_BORDER_COLOR, PROP_VIDEO_DIRECTION, PROP_CROP_LEFT, PROP_CROP_RIGHT, PROP_CROP_TOP, PROP_CROP_BOTTOM,
   PROP_CROP_TO_FIT, PROP_DEINTERLACE, PROP_FIELDS, PROP_FIELD_ORDER,
@@ -126,6 +126,8 @@ static void install_grading_properties(GObjectClass *klass)
   INSTALL_SPEC(
       COLOR_MATRIX, options.correction.matrix,
       list_spec("color-matrix", "Colour matrix", "Mixes red, green and blue after the gains: nine numbers, by rows"));
+  INSTALL(LUT_FILE, lut_file, string, "lut-file", "LUT file",
+          "A .cube file, whose LUT takes the input's colours to the output's", NULL, ANY_TIME);
   INSTALL(BRIGHTNESS, options.balance.brightness, double, "brightness", "Brightness",
           "Added to luma, as in videobalance", -1, 1, 0, ANIMATED);
   INSTALL(CONTRAST, options.balance.contrast, double, "contrast", "Contrast", "Multiplies luma", 0, 2, 1, ANIMATED);
@@ -246,6 +248,7 @@ void gst_clcsc_properties_reset_colour(GstClcscOptions *options)
   GstClcscProperties properties = {.options = *options};
 
   write_colour_defaults(&properties);
+  gst_clcsc_lut_clear(&properties.options.lut);
   *options = properties.options;
 }
 
@@ -267,6 +270,10 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   /* The enum has it for sinks that take a matrix. videoflip refuses it in the same way. */
   if (id == PROP_VIDEO_DIRECTION && g_value_get_enum(value) == GST_VIDEO_ORIENTATION_CUSTOM) {
     GST_WARNING_OBJECT(self, "video-direction=custom is not supported, and is ignored");
+    return;
+  }
+  if (id == PROP_LUT_FILE) {
+    gst_clcsc_lut_file_set(self, g_value_get_string(value));
     return;
   }
   GST_OBJECT_LOCK(self);

@@ -92,7 +92,7 @@ static gboolean has_curves(const GstVideoColorimetry *in, const GstVideoColorime
 
 static gboolean remaps_colours(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options)
 {
-  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP &&
+  return options->gamma_mode == GST_VIDEO_GAMMA_MODE_REMAP && !options->lut.entries &&
          (gst_clcsc_light_changes_primaries(&in->colorimetry, &out->colorimetry, options) ||
           !gst_video_transfer_function_is_equivalent(in->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(in, 0),
                                                      out->colorimetry.transfer, GST_VIDEO_INFO_COMP_DEPTH(out, 0)));

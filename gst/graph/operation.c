@@ -4,9 +4,9 @@
 #include "kernels/arithmetic.h"
 
 #define NAME_AND_DOMAINS(name, TAKES, GIVES) #name, GST_CLCSC_DOMAIN_##TAKES, GST_CLCSC_DOMAIN_##GIVES
-#define DESCRIBE_ON_PIXELS(NAME, name, Parameters, function, TAKES, GIVES, reads_alpha)                                \
-  [GST_CLCSC_OP_##                                                                                                     \
-      NAME] = {NAME_AND_DOMAINS(name, TAKES, GIVES), #function, #Parameters, sizeof(Parameters), reads_alpha},
+#define DESCRIBE_ON_PIXELS(NAME, name, Parameters, function, TAKES, GIVES, READS)                                      \
+  [GST_CLCSC_OP_##NAME] = {NAME_AND_DOMAINS(name, TAKES, GIVES), #function, #Parameters, sizeof(Parameters),           \
+                           GST_CLCSC_READS_##READS},
 #define DESCRIBE(NAME, name, TAKES, GIVES) [GST_CLCSC_OP_##NAME] = {NAME_AND_DOMAINS(name, TAKES, GIVES)},
 
 #define CHECK_SIZE(NAME, name, Parameters, ...) G_STATIC_ASSERT(sizeof(Parameters) <= sizeof(AnyParameters));
@@ -18,7 +18,7 @@ const GstClcscOperationInfo *gst_clcsc_operation_info(GstClcscOperationType type
   static const GstClcscOperationInfo infos[] = {
       PIXEL_OPERATIONS(DESCRIBE_ON_PIXELS)
       NEIGHBOUR_OPERATIONS(DESCRIBE)
-      DESCRIBE_ON_PIXELS(OVERLAYS, overlays, UnderOverlays, lay_under_overlays, ANY, ANY, false)
+      DESCRIBE_ON_PIXELS(OVERLAYS, overlays, UnderOverlays, lay_under_overlays, ANY, ANY, COLOUR)
       DESCRIBE(UNPACK, unpack, CODES, CODES)
       DESCRIBE(PACK, pack, CODES, CODES)
       DESCRIBE(VIDEO_CONVERTER, GstVideoConverter, CODES, CODES)
@@ -61,9 +61,17 @@ void gst_clcsc_operations_simplify(GstClcscOperations *operations)
 gboolean gst_clcsc_operations_read_alpha(const GstClcscOperations *operations)
 {
   for (gint i = 0; i < operations->count; i++)
-    if (gst_clcsc_operation_info(operations->at[i].type)->reads_alpha)
+    if (gst_clcsc_operation_info(operations->at[i].type)->reads == GST_CLCSC_READS_ALPHA)
       return TRUE;
   return FALSE;
+}
+
+GArray *gst_clcsc_operations_lut(const GstClcscOperations *operations)
+{
+  for (gint i = 0; i < operations->count; i++)
+    if (operations->at[i].lut)
+      return operations->at[i].lut;
+  return NULL;
 }
 
 gboolean gst_clcsc_operations_are_linear(const GstClcscOperations *operations)
@@ -76,14 +84,15 @@ gboolean gst_clcsc_operations_are_linear(const GstClcscOperations *operations)
   return TRUE;
 }
 
-#define RUN(NAME, name, Parameters, function, ...)                                                                     \
+#define RUN(NAME, name, Parameters, function, TAKES, GIVES, READS)                                                     \
   if (operation->type == GST_CLCSC_OP_##NAME)                                                                          \
-    LANES(function)(&operation->name, values);
+    LANES(function)(&operation->name, values ARGUMENTS_FOR_##READS);
 
 void gst_clcsc_operations_run(const GstClcscOperations *operations, gfloat values[4])
 {
   for (const GstClcscOperation *operation = operations->at; operation < operations->at + operations->count;
        operation++) {
+    const LutEntry *lut = operation->lut ? (const LutEntry *)operation->lut->data : NULL;
     PIXEL_OPERATIONS(RUN)
   }
 }

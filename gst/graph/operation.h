@@ -29,6 +29,8 @@ typedef enum {
 } GstClcscOperationType;
 // clang-format on
 
+typedef enum { GST_CLCSC_READS_COLOUR, GST_CLCSC_READS_ALPHA, GST_CLCSC_READS_LUT } GstClcscReads;
+
 typedef struct {
   const char *name;
   GstClcscDomain takes, gives;
@@ -36,7 +38,7 @@ typedef struct {
   /* For an operation on single pixels; otherwise zero. */
   const char *function, *parameters_type;
   gsize parameters_size;
-  gboolean reads_alpha;
+  GstClcscReads reads;
 } GstClcscOperationInfo;
 
 const GstClcscOperationInfo *gst_clcsc_operation_info(GstClcscOperationType type);
@@ -52,6 +54,8 @@ typedef struct {
   /* For a matrix. */
   GstClcscAffine exact;
   gboolean only_recodes; /* it changes how a colour is written down, and not the colour */
+
+  GArray *lut; /* for an operation that reads one: its entries, which belong to the options */
 } GstClcscOperation;
 
 #define GST_CLCSC_OPERATION(TYPE, ...) ((GstClcscOperation){GST_CLCSC_OP_##TYPE, __VA_ARGS__})
@@ -70,6 +74,9 @@ void gst_clcsc_operations_append(GstClcscOperations *operations, GstClcscOperati
 void gst_clcsc_operations_simplify(GstClcscOperations *operations);
 
 gboolean gst_clcsc_operations_read_alpha(const GstClcscOperations *operations);
+
+/* The entries that any of them reads, or NULL. */
+GArray *gst_clcsc_operations_lut(const GstClcscOperations *operations);
 
 /* Whether there is none but the turn, the scaling and matrices. Those can work on each plane by itself. */
 gboolean gst_clcsc_operations_are_linear(const GstClcscOperations *operations);

@@ -25,6 +25,8 @@ GstClcscOptions *gst_clcsc_options_copy(const GstClcscOptions *from)
   options->input_colorimetry = g_strdup(from->input_colorimetry);
   if (from->converter_config)
     options->converter_config = gst_structure_copy(from->converter_config);
+  if (from->lut.entries)
+    g_array_ref(from->lut.entries);
   if (from->task_pool)
     gst_object_ref(from->task_pool);
   return options;
@@ -34,6 +36,7 @@ void gst_clcsc_options_clear(GstClcscOptions *options)
 {
   g_clear_pointer(&options->input_colorimetry, g_free);
   gst_clear_structure(&options->converter_config);
+  gst_clcsc_lut_clear(&options->lut);
   gst_clear_object(&options->task_pool);
 }
 

@@ -2,6 +2,7 @@
 /* What the user asked of a conversion, beyond the caps. The fields mirror videoconvertscale's properties. */
 #pragma once
 
+#include "cube-file.h"
 #include <gst/video/video.h>
 
 /* In cd/m2, from ITU-R BT.2408. */
@@ -74,6 +75,7 @@ typedef struct {
   gdouble hdr_peak, sdr_white; /* in cd/m2; a peak of 0 takes `peak_in_caps` */
 
   GstClcscCorrection correction;
+  GstClcscLut lut;
   GstClcscBalance balance;
 
   GstClcscMethod method;
@@ -131,6 +133,12 @@ static inline gboolean gst_clcsc_options_relabel(const GstClcscOptions *options)
   return options->input_colorimetry && *options->input_colorimetry;
 }
 
+/* Whether HDR and wide gamuts become BT.709 even where downstream would take them. */
+static inline gboolean gst_clcsc_options_prefer_sdr(const GstClcscOptions *options)
+{
+  return options->hdr_tone_mapping || options->lut.entries;
+}
+
 static inline gboolean gst_clcsc_options_have_background(const GstClcscOptions *options)
 {
   return options->background_color >> 24 != 0;
@@ -154,5 +162,5 @@ static inline gboolean gst_clcsc_options_force_conversion(const GstClcscOptions 
 {
   return gst_clcsc_options_turn_or_cut(options) || gst_clcsc_options_relabel(options) ||
          gst_clcsc_options_have_background(options) || options->deinterlace == GST_CLCSC_DEINTERLACE_ALWAYS ||
-         options->correction.sets_levels || options->correction.mixes;
+         options->correction.sets_levels || options->correction.mixes || options->lut.entries;
 }

@@ -35,6 +35,18 @@ static void correct(GstClcscBuilder *builder)
                                  gst_clcsc_grading_correction(builder->in, builder->options));
 }
 
+/* It takes the place of any change of transfer and gamut. */
+static void look_up(GstClcscBuilder *builder)
+{
+  const GstClcscLut *lut = &builder->options->lut;
+
+  if (lut->curves.size > 0)
+    ADD(LUT_1D, .lut_1d = lut->curves, .lut = lut->entries);
+  if (lut->cube.size > 0)
+    ADD(LUT_3D, .lut_3d = lut->cube, .lut = lut->entries);
+  builder->has_output_colours = TRUE;
+}
+
 static void lay_over_background(GstClcscBuilder *builder)
 {
   GstClcscAlphaMap alpha = gst_clcsc_alpha_of_picture(builder->in, builder->options);
@@ -69,9 +81,9 @@ GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const Gst
   gboolean in_light = gst_clcsc_light_is_for_scaling(in, out, options);
   /* A pan or a zoom keeps to one program, also in the frames that could do without the scaler. */
   gboolean scales = gst_clcsc_geometry_resizes(geometry) || options->animated;
-  /* The way through light costs the most, so it is taken where there are fewer pixels. */
-  gboolean scales_first =
-      in_light || !gst_clcsc_geometry_enlarges(geometry) || !gst_clcsc_light_is_needed(in, out, options);
+  /* A LUT and the way through light cost the most, so they are taken where there are fewer pixels. */
+  gboolean is_costly = options->lut.entries || gst_clcsc_light_is_needed(in, out, options);
+  gboolean scales_first = in_light || !gst_clcsc_geometry_enlarges(geometry) || !is_costly;
 
   if (gst_clcsc_turn_moves(&geometry->turn))
     ADD(TURN);
@@ -82,7 +94,10 @@ GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const Gst
     scale(builder, in_light);
   if (!in_light)
     correct(builder);
-  gst_clcsc_builder_change_colours(builder);
+  if (options->lut.entries)
+    look_up(builder);
+  else
+    gst_clcsc_builder_change_colours(builder);
   if (scales && !scales_first)
     scale(builder, in_light);
   if (options->balance.in_use)

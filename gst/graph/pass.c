@@ -20,6 +20,13 @@ gboolean gst_clcsc_pass_lays_overlays(const GstClcscPass *pass)
   return FALSE;
 }
 
+GArray *gst_clcsc_pass_lut(const GstClcscPass *pass)
+{
+  GArray *before = gst_clcsc_operations_lut(&pass->before);
+
+  return before ? before : gst_clcsc_operations_lut(&pass->after);
+}
+
 /* Overlays read it only where the output keeps it. */
 gboolean gst_clcsc_pass_operations_read_alpha(const GstClcscPass *pass)
 {

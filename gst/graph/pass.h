@@ -83,6 +83,9 @@ static inline gboolean gst_clcsc_pass_scales_objects(const GstClcscPass *pass)
 
 gboolean gst_clcsc_pass_lays_overlays(const GstClcscPass *pass);
 
+/* The entries that its operations look up, or NULL. */
+GArray *gst_clcsc_pass_lut(const GstClcscPass *pass);
+
 /* A slot that is not used goes with the objects that are not enlarged. */
 static inline gboolean gst_clcsc_pass_takes(const GstClcscPass *pass, const GstClcscObject *object)
 {

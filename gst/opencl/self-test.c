@@ -130,6 +130,25 @@ static void use_positive_weights(GstClcscPass *pass)
   }
 }
 
+/* The user's LUT may be gone by now, and may be so steep that last bits would show. */
+static void use_own_lut(GstClcscGraph *graph, GstClcscOperations *operations)
+{
+  enum { SIZE = 3, FLOATS = SIZE * SIZE * SIZE * LUT_ENTRY_FLOATS };
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  GstClcscLut *lut = &graph->options->lut;
+
+  for (GstClcscOperation *operation = operations->at; operation < operations->at + operations->count; operation++) {
+    if (!operation->lut)
+      continue;
+    if (!lut->entries)
+      lut->entries = g_array_new(FALSE, FALSE, sizeof(gfloat));
+    while (lut->entries->len < FLOATS)
+      g_array_append_vals(lut->entries, &(gfloat){(gfloat)g_rand_double_range(random, 0.25, 1)}, 1);
+    operation->lut = lut->entries;
+    operation->lut_3d = (LutStage){{{SIZE - 1, SIZE - 1, SIZE - 1}}, .size = SIZE};
+  }
+}
+
 /* The same pass, on a whole progressive frame of the test's size. */
 static GstClcscGraph *graph_for(GstClcscPass pass, gint width, gint height)
 {
@@ -144,6 +163,8 @@ static GstClcscGraph *graph_for(GstClcscPass pass, gint width, gint height)
   pass.takes_objects[FALSE] = TRUE;
   pass.geometry = (GstClcscGeometry){{0, 0, WIDTH, HEIGHT}, {0, 0, pass.out.info.width, pass.out.info.height}, turn};
   use_positive_weights(&pass);
+  use_own_lut(graph, &pass.before);
+  use_own_lut(graph, &pass.after);
   gst_clcsc_passes_append(&graph->passes, &pass);
   return graph;
 }

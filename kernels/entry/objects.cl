@@ -111,6 +111,7 @@ INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global cons
                         global const Object *object, int x, int y, float *scaled)
 {
   Filter filter = filter_at(curve, object->luma, x, y);
+  global const LutEntry *lut = planes->lut;
 
   ROLLED
   for (int row = 0; row < filter.down.taps; row++) {

@@ -70,7 +70,7 @@ INLINE void scale_line_horizontally(constant Arguments *a, global const int *tab
 }
 
 #if HAS_OPERATIONS_AFTER
-INLINE void run_operations_on_line(constant Arguments *a, global float *lines, int line_row)
+INLINE void run_operations_on_line(constant Arguments *a, global const LutEntry *lut, global float *lines, int line_row)
 {
   constant FilterArguments *filter = filter_for_line(a, line_row, 0);
   int first = filter->start >> 4, end = (filter->start + filter->count + 15) >> 4;
@@ -96,7 +96,7 @@ INLINE void scale_line_row(constant Arguments *a, const Planes *planes, global c
     if (needs_line(a, line_row, c))
       scale_line_horizontally(a, tables, lines, line_row, c);
 #if HAS_OPERATIONS_AFTER
-  run_operations_on_line(a, lines, line_row);
+  run_operations_on_line(a, planes->lut, lines, line_row);
 #endif
 }
 

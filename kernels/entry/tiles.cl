@@ -169,6 +169,7 @@ INLINE void fill_output_lines(constant Arguments *a, global const int *tables, L
 INLINE void run_operations_on_lines(constant Arguments *a, const Planes *planes, LINE_SPACE float *lines, int block_row)
 {
   int3 samples = tile_samples(a, filter_for_line(a, 0, 0), false);
+  global const LutEntry *lut = planes->lut;
 
   EACH_OF (x, samples.x - samples.z, samples.y - samples.z) {
     ROLLED

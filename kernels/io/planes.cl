@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Finds rows in the frames. Nothing else knows of offsets and strides. */
 
+typedef float4 LutEntry;
+
 typedef struct {
   global const uchar *in[4];
   global uchar *out[4];
+  global const LutEntry *lut;           /* any buffer stands in if the pass has none */
   global const OverlayHeader *overlays; /* only in the pass that has them */
 } Planes;
 
@@ -12,11 +15,11 @@ typedef struct {
 #define FRAME_PARAMETERS                                                                                               \
   constant Arguments *restrict a, global const uchar *in0, global const uchar *in1, global const uchar *in2,           \
       global const uchar *in3, global uchar *out0, global uchar *out1, global uchar *out2, global uchar *out3,         \
-      long8 offsets
+      long8 offsets, global const LutEntry *restrict lut
 #define PLANES_FROM_PARAMETERS                                                                                         \
   {                                                                                                                    \
     {in0 + offsets.s0, in1 + offsets.s1, in2 + offsets.s2, in3 + offsets.s3},                                          \
-        {out0 + offsets.s4, out1 + offsets.s5, out2 + offsets.s6, out3 + offsets.s7},                                  \
+        {out0 + offsets.s4, out1 + offsets.s5, out2 + offsets.s6, out3 + offsets.s7}, lut,                             \
   }
 
 /* The kernel that lays overlays ends with one more parameter, and writes only the blocks that they reach. */

@@ -27,3 +27,11 @@ typedef union {
 #define BITS_OF_x1(v) ((FloatBits){.number = (v)}.bits)
 #define FROM_BITS_x1(v) ((FloatBits){.bits = (v)}.number)
 #define sqrt __builtin_sqrtf
+
+typedef float LutEntry;
+
+INLINE void load_entries_x1(const LutEntry *lut, int entry, float *rgb)
+{
+  UNROLLED (c, 0, 3)
+    rgb[c] = lut[entry * 4 + c];
+}

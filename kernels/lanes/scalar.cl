@@ -54,6 +54,12 @@ INLINE int load_sample_x1(constant Arguments *a, Access access, global const uch
   return (int)((IN_BIG_ENDIAN ? SWAP_BYTES(word, IN_WORD_BYTES) : word) >> bit % word_bits) & SAMPLE_MASK(IN, c);
 }
 
+INLINE void load_entries_x1(global const LutEntry *lut, int entry, float *rgb)
+{
+  UNROLLED (c, 0, 3)
+    rgb[c] = ELEMENT(lut[entry], c);
+}
+
 /* Writes a block's `size` bytes, less those beyond the `room` that is left in the row. */
 INLINE void store_words_x1(global uchar *to, int size, int room, const uint *words)
 {

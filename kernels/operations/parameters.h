@@ -140,6 +140,17 @@ typedef struct {
   float alpha_scale, alpha_offset; /* from the input's code value to the output's alpha, from 0 to 1 */
 } UnderOverlays;
 
+/* A lookup table has an entry of four floats for each point: R, G, B, and one that only aligns it. */
+#define LUT_ENTRY_FLOATS 4
+
+/* One table of a LUT. A channel's place along its axis, from 0 to size - 1, is its value times `scale` plus `offset`.
+ */
+typedef struct {
+  FloatRow scale, offset;
+  float size;
+  float first; /* its entry among all the LUT's */
+} LutStage;
+
 typedef struct {
   float largest; /* the float16 that anything larger becomes */
 } HalfRange;
@@ -154,24 +165,32 @@ typedef struct {
  *
  *   its name, in capitals and in lower case
  *   a type for its parameters, which holds only floats
- *   its function, in rgb.h, hdr.h, alpha.h or tensor.h
+ *   its function, in rgb.h, hdr.h, lut.h, alpha.h or tensor.h
  *   what it takes and what it gives: RGB for R'G'B', LIGHT for linear light, or ANY if it leaves that as it is
- *   whether it reads alpha */
+ *   what it reads: only COLOUR, or also ALPHA, or also the LUT's entries, which are then its function's last argument
+ */
 #define PIXEL_OPERATIONS(OPERATION)                                                                                    \
-  OPERATION(MATRIX, matrix, Matrix, transform, ANY, ANY, false)                                                        \
-  OPERATION(TO_LIGHT, to_light, Curve, apply_curve, RGB, LIGHT, false)                                                 \
-  OPERATION(FROM_PQ, from_pq, Exposure, decode_pq, RGB, LIGHT, false)                                                  \
-  OPERATION(FROM_HLG, from_hlg, Hlg, decode_hlg, RGB, LIGHT, false)                                                    \
-  OPERATION(TONE_CURVE, tone_curve, ToneCurve, apply_tone_curve, LIGHT, LIGHT, false)                                  \
-  OPERATION(TO_PQ, to_pq, Exposure, encode_pq, LIGHT, RGB, false)                                                      \
-  OPERATION(TO_HLG, to_hlg, Hlg, encode_hlg, LIGHT, RGB, false)                                                        \
-  OPERATION(TO_BT1886, to_bt1886, Exposure, encode_bt1886, LIGHT, RGB, false)                                          \
-  OPERATION(FROM_LIGHT, from_light, Curve, apply_curve, LIGHT, RGB, false)                                             \
-  OPERATION(PREMULTIPLY, premultiply, AlphaWeight, multiply_by_alpha, ANY, ANY, true)                                  \
-  OPERATION(UNPREMULTIPLY, unpremultiply, AlphaWeight, divide_by_alpha, ANY, ANY, true)                                \
-  OPERATION(BACKGROUND, background, Background, lay_over, RGB, RGB, true)                                              \
-  OPERATION(NORMALISE, normalise, Matrix, clamp_and_transform, ANY, ANY, false)                                        \
-  OPERATION(TO_FLOAT16, to_float16, HalfRange, encode_half, ANY, ANY, false)
+  OPERATION(MATRIX, matrix, Matrix, transform, ANY, ANY, COLOUR)                                                       \
+  OPERATION(TO_LIGHT, to_light, Curve, apply_curve, RGB, LIGHT, COLOUR)                                                \
+  OPERATION(FROM_PQ, from_pq, Exposure, decode_pq, RGB, LIGHT, COLOUR)                                                 \
+  OPERATION(FROM_HLG, from_hlg, Hlg, decode_hlg, RGB, LIGHT, COLOUR)                                                   \
+  OPERATION(TONE_CURVE, tone_curve, ToneCurve, apply_tone_curve, LIGHT, LIGHT, COLOUR)                                 \
+  OPERATION(TO_PQ, to_pq, Exposure, encode_pq, LIGHT, RGB, COLOUR)                                                     \
+  OPERATION(TO_HLG, to_hlg, Hlg, encode_hlg, LIGHT, RGB, COLOUR)                                                       \
+  OPERATION(TO_BT1886, to_bt1886, Exposure, encode_bt1886, LIGHT, RGB, COLOUR)                                         \
+  OPERATION(FROM_LIGHT, from_light, Curve, apply_curve, LIGHT, RGB, COLOUR)                                            \
+  OPERATION(LUT_1D, lut_1d, LutStage, look_up_1d, RGB, RGB, LUT)                                                       \
+  OPERATION(LUT_3D, lut_3d, LutStage, look_up_3d, RGB, RGB, LUT)                                                       \
+  OPERATION(PREMULTIPLY, premultiply, AlphaWeight, multiply_by_alpha, ANY, ANY, ALPHA)                                 \
+  OPERATION(UNPREMULTIPLY, unpremultiply, AlphaWeight, divide_by_alpha, ANY, ANY, ALPHA)                               \
+  OPERATION(BACKGROUND, background, Background, lay_over, RGB, RGB, ALPHA)                                             \
+  OPERATION(NORMALISE, normalise, Matrix, clamp_and_transform, ANY, ANY, COLOUR)                                       \
+  OPERATION(TO_FLOAT16, to_float16, HalfRange, encode_half, ANY, ANY, COLOUR)
+
+/* What a call passes after the pixel, by the last of those columns. The caller has the entries as `lut`. */
+#define ARGUMENTS_FOR_COLOUR
+#define ARGUMENTS_FOR_ALPHA
+#define ARGUMENTS_FOR_LUT , lut
 
 /* Those that look at a pixel's neighbours, with their names and what they take and give. A pass has at most one. */
 #define NEIGHBOUR_OPERATIONS(OPERATION)                                                                                \

@@ -8,9 +8,13 @@
 #define PARAMETERS(index, Parameters) ((constant Parameters *)&a->operations[index])
 
 /* For OPERATIONS_BEFORE or OPERATIONS_AFTER, on the array `pixel`. */
-#define RUN_ON_PIXEL(index, Parameters, function) LANES(function)(PARAMETERS(index, Parameters), pixel);
+#define RUN_ON_PIXEL(index, Parameters, function, READS)                                                               \
+  LANES(function)(PARAMETERS(index, Parameters), pixel ARGUMENTS_FOR_##READS);
 
 #include "functions.h"
+#if LANE_COUNT == 1
+#include "lut.h"
+#endif
 
 /* The values of a pixel: its components, and any layer of overlays. */
 #define PIXEL_VALUES (4 + 4 * HAS_OVERLAYS)
@@ -25,17 +29,18 @@
 #define LANE_COUNT 8_twice
 #include "../lanes/float16.cl"
 #include "functions.h"
+#include "lut.h"
 #undef LANE_COUNT
 #define LANE_COUNT 8
 
 /* The same on `rows`, which point at floats for each component: on the sixteens from `first` to before `end`. */
-#define RUN_ON_SIXTEENS(index, Parameters, function)                                                                   \
+#define RUN_ON_SIXTEENS(index, Parameters, function, READS)                                                            \
   ROLLED                                                                                                               \
   for (int i = first; i < end; i++) {                                                                                  \
     float16 pixel[4] = {(float16)0.0F};                                                                                \
     UNROLLED (c, 0, PIXEL_COMPONENTS)                                                                                  \
       pixel[c] = vload16(i, rows[c]);                                                                                  \
-    function##_x8_twice(PARAMETERS(index, Parameters), pixel);                                                         \
+    function##_x8_twice(PARAMETERS(index, Parameters), pixel ARGUMENTS_FOR_##READS);                                   \
     UNROLLED (c, 0, 3)                                                                                                 \
       vstore16(pixel[c], i, rows[c]);                                                                                  \
   }
@@ -60,8 +65,9 @@ typedef struct {
 #define EACH_PIXEL(i) UNROLLED (i, 0, BLOCK_PIXELS)
 #endif
 
-CALLED_ON_CPUS void LANES(run_operations)(constant Arguments *RESTRICT_ON_CPUS a, const Planes *planes, int block,
-                                          int block_row, PixelsLanes *RESTRICT_ON_CPUS pixels)
+CALLED_ON_CPUS void LANES(run_operations)(constant Arguments *RESTRICT_ON_CPUS a, const Planes *planes,
+                                          global const LutEntry *lut, int block, int block_row,
+                                          PixelsLanes *RESTRICT_ON_CPUS pixels)
 {
 #if LANE_COUNT == 1
   EACH_PIXEL (i) {
@@ -96,7 +102,7 @@ INLINE void LANES(run_operations_on_block)(constant Arguments *a, const Planes *
   UNROLLED (i, 0, BLOCK_PIXELS)
     UNROLLED (c, 0, MIN_OF(IN_COMPONENTS, PIXEL_COMPONENTS))
       pixels.at[c][i] = PIXEL_IN(&windows[c], i);
-  LANES(run_operations)(a, HAS_OVERLAYS ? planes : 0, block, block_row, &pixels);
+  LANES(run_operations)(a, HAS_OVERLAYS ? planes : 0, planes->lut, block, block_row, &pixels);
   UNROLLED (i, 0, BLOCK_PIXELS)
     UNROLLED (c, 0, 3)
       PIXEL_IN(&windows[c], i) = pixels.at[c][i];

@@ -4,12 +4,12 @@
 
 #include "words.h"
 
-#define RUN_ON_ROWS(NAME, name, Parameters, function, ...)                                                             \
+#define RUN_ON_ROWS(NAME, name, Parameters, function, TAKES, GIVES, READS)                                             \
   if (operation->type == GST_CLCSC_OP_##NAME) {                                                                        \
     Parameters parameters = operation->name;                                                                           \
     for (gssize x = 0; x < batches * BATCH_SAMPLES; x++, ballast ^= counter++) {                                       \
       gfloat pixel[] = {r[x], g[x], b[x], alpha ? alpha[x] : 0};                                                       \
-      LANES(function)(&parameters, pixel);                                                                             \
+      LANES(function)(&parameters, pixel ARGUMENTS_FOR_##READS);                                                       \
       r[x] = pixel[0];                                                                                                 \
       g[x] = pixel[1];                                                                                                 \
       b[x] = pixel[2];                                                                                                 \
@@ -19,7 +19,7 @@
 /* GCC does a vector of a loop's narrowest type at a time, and ignores a request for more. So these loops also work on a
  * byte, which means nothing. They then do a batch of floats at a time, and tone mapping is a seventh faster. */
 INLINE void run_on_rows(gfloat *restrict r, gfloat *restrict g, gfloat *restrict b, const gfloat *restrict alpha,
-                        const GstClcscOperation *operation, gssize batches)
+                        const LutEntry *restrict lut, const GstClcscOperation *operation, gssize batches)
 {
   guint8 counter = 0, ballast = 0;
 
@@ -29,7 +29,9 @@ INLINE void run_on_rows(gfloat *restrict r, gfloat *restrict g, gfloat *restrict
 
 static void run_operation(gfloat *const rgb[3], const gfloat *alpha, const GstClcscOperation *operation, gint width)
 {
-  run_on_rows(rgb[0], rgb[1], rgb[2], alpha, operation, gst_clcsc_divide_up(width, BATCH_SAMPLES));
+  const LutEntry *lut = operation->lut ? (const LutEntry *)operation->lut->data : NULL;
+
+  run_on_rows(rgb[0], rgb[1], rgb[2], alpha, lut, operation, gst_clcsc_divide_up(width, BATCH_SAMPLES));
 }
 
 enum { DITHER_PERIOD = 8 };

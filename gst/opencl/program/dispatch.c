@@ -10,7 +10,7 @@ enum { GROUP_WIDTH = GST_CLCSC_TILE_WORKERS, GROUP_HEIGHT = GST_CLCSC_TILES_IN_G
 enum { WORKERS_PER_CORE = 4, MAX_LINE_BYTES = 64 << 20 };
 
 /* Positions among a kernel's parameters. Those from TABLES on are the scaler's, and the others have their own there. */
-enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, TABLES, LINES, FIRST_ROW };
+enum { ARGUMENTS, IN_PLANES, OUT_PLANES = IN_PLANES + 4, OFFSETS = OUT_PLANES + 4, LUT, TABLES, LINES, FIRST_ROW };
 enum { CONVERT_FIRST_ROW = TABLES };
 enum { OTHER_FIELDS = TABLES, HOW_TO_DEINTERLACE = OTHER_FIELDS + FIELDS_READ - 1 };
 
@@ -229,18 +229,34 @@ static gboolean upload_arguments(GstClcscSlot *slot, GstClcscPassMemory *memory,
                            uploaded);
 }
 
-/* The slot's reference keeps the tables alive until the upload is over. */
-static gboolean upload_tables(GstClcscSlot *slot, GstClcscPassMemory *memory, GArray *tables, GError **error)
+/* Uploads `words` unless the slot's last job had the same. The slot's reference keeps them until that is over. */
+static gboolean set_table(const GstClcscKernel *kernel, gint position, GstClcscSlot *slot, GstClcscDeviceTable *table,
+                          GArray *words, GError **error)
 {
-  gsize size = tables->len * sizeof(gint32);
+  gsize size = words->len * sizeof(gint32);
 
-  if (memory->uploaded_tables == tables)
-    return TRUE;
-  g_clear_pointer(&memory->uploaded_tables, g_array_unref);
-  memory->uploaded_tables = g_array_ref(tables);
-  return gst_clcsc_device_buffer_reserve(&memory->tables, slot->queue.context, size, error) &&
-         GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueWriteBuffer, memory->tables.handle, CL_FALSE, 0, size,
-                           tables->data);
+  if (table->uploaded != words) {
+    g_clear_pointer(&table->uploaded, g_array_unref);
+    table->uploaded = g_array_ref(words);
+    if (!gst_clcsc_device_buffer_reserve(&table->buffer, slot->queue.context, size, error) ||
+        !GST_CLCSC_ENQUEUE(&slot->queue, error, clEnqueueWriteBuffer, table->buffer.handle, CL_FALSE, 0, size,
+                           words->data))
+      return FALSE;
+  }
+  return set_buffer(kernel, position, table->buffer.handle, error);
+}
+
+static void clear_table(GstClcscDeviceTable *table)
+{
+  GST_CLCSC_RELEASE(clReleaseMemObject, table->buffer.handle);
+  g_clear_pointer(&table->uploaded, g_array_unref);
+}
+
+static gboolean set_lut(const GstClcscKernel *kernel, GstClcscSlot *slot, cl_mem stand_in, GError **error)
+{
+  GArray *lut = gst_clcsc_pass_lut(kernel->arguments.pass);
+
+  return lut ? set_table(kernel, LUT, slot, &slot->lut, lut, error) : set_buffer(kernel, LUT, stand_in, error);
 }
 
 static gboolean dispatch_pass(const GstClcscKernel *kernel, const GstClcscDevicePlanes *in,
@@ -256,8 +272,8 @@ static gboolean dispatch_pass(const GstClcscKernel *kernel, const GstClcscDevice
 
   if (with_objects && n_objects == 0)
     return TRUE;
-  if (all->tables && !(upload_tables(slot, memory, with_objects ? with_objects : all->tables, error) &&
-                       set_buffer(kernel, TABLES, memory->tables.handle, error)))
+  if (all->tables &&
+      !set_table(kernel, TABLES, slot, &memory->tables, with_objects ? with_objects : all->tables, error))
     return FALSE;
   if (all->pass->operation == GST_CLCSC_OP_DEINTERLACE && !set_other_fields(kernel, in->buffers[0], slot, error))
     return FALSE;
@@ -271,6 +287,7 @@ static gboolean dispatch_pass(const GstClcscKernel *kernel, const GstClcscDevice
         !GST_CLCSC_CALL(error, clSetKernelArg, kernel->handle, OFFSETS, sizeof offsets, &offsets) ||
         !upload_arguments(slot, memory, index, &arguments, error) ||
         !set_buffer(kernel, ARGUMENTS, memory->arguments[index].handle, error) ||
+        !set_lut(kernel, slot, memory->arguments[index].handle, error) ||
         !(with_objects ? launch_layers(kernel, slot, arguments.out_width, arguments.out_height, n_objects, error)
                        : launch_field(kernel, &arguments, slot, error)))
       return FALSE;
@@ -348,10 +365,10 @@ void gst_clcsc_dispatch_clear(GstClcscSlot *slot)
   for (GstClcscPassMemory *memory = slot->passes; memory < slot->passes + GST_CLCSC_MAX_PASSES; memory++) {
     GST_CLCSC_RELEASE(clReleaseMemObject, memory->arguments[0].handle);
     GST_CLCSC_RELEASE(clReleaseMemObject, memory->arguments[1].handle);
-    GST_CLCSC_RELEASE(clReleaseMemObject, memory->tables.handle);
     GST_CLCSC_RELEASE(clReleaseMemObject, memory->output.handle);
-    g_clear_pointer(&memory->uploaded_tables, g_array_unref);
+    clear_table(&memory->tables);
   }
+  clear_table(&slot->lut);
   gst_clcsc_overlay_buffer_clear(&slot->overlays);
   GST_CLCSC_RELEASE(clReleaseMemObject, slot->lines.handle);
 }

@@ -20,12 +20,17 @@ gboolean gst_clcsc_kernel_take_program(GstClcscKernel *kernel, GstClcscContext *
                                        GError **error);
 void gst_clcsc_kernel_clear(GstClcscKernel *kernel);
 
+/* An array of 32-bit words that seldom changes, and its copy on the device. */
+typedef struct {
+  GArray *uploaded;
+  GstClcscDeviceBuffer buffer;
+} GstClcscDeviceTable;
+
 /* What one pass of a job takes on the device, with what was last uploaded there. */
 typedef struct {
   GstClcscDeviceBuffer arguments[2]; /* by field */
   Arguments uploaded_arguments[2];
-  GstClcscDeviceBuffer tables;
-  GArray *uploaded_tables;
+  GstClcscDeviceTable tables;
   GstClcscDeviceBuffer output; /* unless it is the last */
 } GstClcscPassMemory;
 
@@ -41,6 +46,7 @@ typedef struct GstClcscSlot {
   GstClcscImporter *importer; /* a reference, because an abandoned slot outlives its converter */
   GstClcscPassMemory passes[GST_CLCSC_MAX_PASSES];
   GstClcscOverlayBuffer overlays;
+  GstClcscDeviceTable lut;
   GstClcscDeviceBuffer lines; /* the scaler's, where they are in global memory */
   GstClcscFrame retained[2];  /* of a job that timed out, for as long as the device might use them */
 } GstClcscSlot;

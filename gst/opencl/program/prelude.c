@@ -79,11 +79,14 @@ static void define_matrix(GString *text, const GstClcscPass *pass)
 /* `first` is their place in the kernel's arguments. */
 static void define_operations(GString *text, const char *name, const GstClcscOperations *operations, gint first)
 {
+  static const char *const reads[] = {"COLOUR", "ALPHA", "LUT"};
+
   define(text, "HAS_", name, operations->count > 0);
   g_string_append_printf(text, "#define %s(RUN)", name);
   for (gint i = 0; i < operations->count; i++) {
     const GstClcscOperationInfo *info = gst_clcsc_operation_info(operations->at[i].type);
-    g_string_append_printf(text, " RUN(%d, %s, %s)", first + i, info->parameters_type, info->function);
+    g_string_append_printf(text, " RUN(%d, %s, %s, %s)", first + i, info->parameters_type, info->function,
+                           reads[info->reads]);
   }
   g_string_append(text, "\n");
 }
