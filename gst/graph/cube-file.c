@@ -206,7 +206,7 @@ static gboolean describe_stage(Reader *reader, Keyword size, LutStage *stage, GE
   for (gint c = 0; stage->size > 0 && c < 3; c++) {
     gdouble least = has_domain ? reader->numbers[DOMAIN_MIN][c] : reader->numbers[range][0];
     gdouble most = has_domain ? reader->numbers[DOMAIN_MAX][c] : reader->numbers[range][1];
-    gdouble scale = (stage->size - 1) / (most - least);
+    gdouble scale = 1 / (most - least);
     if (!(scale > 0 && scale < LARGEST_NUMBER))
       return FAIL(error, "the inputs go from %g to %g, but the first must be below the second", least, most);
     stage->scale.at[c] = (gfloat)((white - black) * scale);

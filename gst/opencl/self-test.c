@@ -145,7 +145,7 @@ static void use_own_lut(GstClcscGraph *graph, GstClcscOperations *operations)
     while (lut->entries->len < FLOATS)
       g_array_append_vals(lut->entries, &(gfloat){(gfloat)g_rand_double_range(random, 0.25, 1)}, 1);
     operation->lut = lut->entries;
-    operation->lut_3d = (LutStage){{{SIZE - 1, SIZE - 1, SIZE - 1}}, .size = SIZE};
+    operation->lut_3d = (LutStage){{{1, 1, 1}}, .size = SIZE};
   }
 }
 

@@ -5,10 +5,10 @@
 /* The cell of an axis that a value lies in, and how far along that. Beyond the domain, its end stands in. */
 INLINE FloatLanes LANES(find_cell)(CONSTANT LutStage *stage, int c, FloatLanes value, FloatLanes *share)
 {
-  FloatLanes place = LANES(at_least)(value * stage->scale.at[c] + stage->offset.at[c], 0.0F);
-  FloatLanes cell = LANES(TO_FLOAT)(LANES(TO_INT)(LANES(at_most)(place, stage->size - 2.0F)));
+  FloatLanes place = LANES(saturate)(value * stage->scale.at[c] + stage->offset.at[c]) * (stage->size - 1.0F);
+  FloatLanes cell = LANES(at_most)(LANES(TO_FLOAT)(LANES(TO_INT)(place)), stage->size - 2.0F);
 
-  *share = LANES(at_most)(place - cell, 1.0F);
+  *share = place - cell;
   return cell;
 }
 

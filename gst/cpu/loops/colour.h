@@ -2,6 +2,7 @@
 /* The loops that change each pixel by itself: the graph's operations, the matrix, alpha and dither. Part of loops.c. */
 #pragma once
 
+#include "cube.h"
 #include "words.h"
 
 #define RUN_ON_ROWS(NAME, name, Parameters, function, TAKES, GIVES, READS)                                             \
@@ -31,7 +32,10 @@ static void run_operation(gfloat *const rgb[3], const gfloat *alpha, const GstCl
 {
   const LutEntry *lut = operation->lut ? (const LutEntry *)operation->lut->data : NULL;
 
-  run_on_rows(rgb[0], rgb[1], rgb[2], alpha, lut, operation, gst_clcsc_divide_up(width, BATCH_SAMPLES));
+  if (operation->type == GST_CLCSC_OP_LUT_3D)
+    look_up_in_cube(rgb[0], rgb[1], rgb[2], operation->lut_3d, (const Entry *)lut, width);
+  else
+    run_on_rows(rgb[0], rgb[1], rgb[2], alpha, lut, operation, gst_clcsc_divide_up(width, BATCH_SAMPLES));
 }
 
 enum { DITHER_PERIOD = 8 };
