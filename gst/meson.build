@@ -6,23 +6,24 @@ build_info.set_quoted('VERSION', meson.project_version())
 configure_file(output: 'build-info.h', configuration: build_info)
 
 image_sources = files(
-  'image/affine.c', 'image/chroma.c', 'image/colorimetry.c', 'image/cuda.c', 'image/error.c', 'image/fd-memory.c',
-  'image/frame.c', 'image/image.c', 'image/layout.c', 'image/tensor.c', 'image/turn.c', 'image/video-info.c',
+  'image/affine.c', 'image/bayer.c', 'image/chroma.c', 'image/colorimetry.c', 'image/cuda.c', 'image/error.c',
+  'image/fd-memory.c', 'image/frame.c', 'image/image.c', 'image/layout.c', 'image/tensor.c', 'image/turn.c',
+  'image/video-info.c',
 )
 graph_sources = files(
-  'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/cube-file.c', 'graph/deinterlacing.c', 'graph/design.c', 'graph/fields.c',
-  'graph/filter.c', 'graph/fixed.c', 'graph/formula.c', 'graph/geometry.c', 'graph/grading.c', 'graph/graph.c',
-  'graph/hdr.c', 'graph/light.c', 'graph/missing.c', 'graph/objects.c', 'graph/operation.c', 'graph/options.c', 'graph/order.c',
-  'graph/output.c', 'graph/overlays.c', 'graph/pass.c', 'graph/print.c', 'graph/row-runs.c', 'graph/split.c',
-  'graph/tensor.c',
+  'graph/alpha.c', 'graph/builder.c', 'graph/colour.c', 'graph/cube-file.c', 'graph/deinterlacing.c', 'graph/design.c',
+  'graph/fields.c', 'graph/filter.c', 'graph/fixed.c', 'graph/formula.c', 'graph/geometry.c', 'graph/grading.c',
+  'graph/graph.c', 'graph/hdr.c', 'graph/light.c', 'graph/missing.c', 'graph/objects.c', 'graph/operation.c',
+  'graph/options.c', 'graph/order.c', 'graph/output.c', 'graph/overlays.c', 'graph/pass.c', 'graph/print.c',
+  'graph/row-runs.c', 'graph/split.c', 'graph/tensor.c',
 )
 cpu_sources = files(
   'cpu/allocator.c', 'cpu/backend.c', 'cpu/bands.c', 'cpu/copy.c', 'cpu/deinterlace.c', 'cpu/fixed-point.c',
   'cpu/host-block.c', 'cpu/loops/choice.c', 'cpu/objects.c', 'cpu/overlay-picture.c', 'cpu/packing.c', 'cpu/passes.c',
-  'cpu/resources.c', 'cpu/rows/chain.c', 'cpu/rows/chroma.c', 'cpu/rows/colour.c', 'cpu/rows/overlays.c',
-  'cpu/rows/read.c', 'cpu/rows/samples.c', 'cpu/rows/scale.c', 'cpu/rows/shuffle.c', 'cpu/rows/step.c',
-  'cpu/rows/write.c', 'cpu/thread-count.c', 'cpu/touched.c', 'cpu/turn.c', 'cpu/video-converter.c', 'cpu/view.c',
-  'cpu/workers.c',
+  'cpu/resources.c', 'cpu/rows/chain.c', 'cpu/rows/chroma.c', 'cpu/rows/colour.c', 'cpu/rows/demosaic.c',
+  'cpu/rows/overlays.c', 'cpu/rows/read.c', 'cpu/rows/samples.c', 'cpu/rows/scale.c', 'cpu/rows/shuffle.c',
+  'cpu/rows/step.c', 'cpu/rows/write.c', 'cpu/thread-count.c', 'cpu/touched.c', 'cpu/turn.c', 'cpu/video-converter.c',
+  'cpu/view.c', 'cpu/workers.c',
 )
 opencl_sources = files(
   'opencl/backend.c', 'opencl/banding.c', 'opencl/converter.c', 'opencl/device/choice.c',
@@ -40,14 +41,15 @@ stream_sources = files(
   'stream/timing.c',
 )
 element_sources = files(
-  'element/allocation.c', 'element/balance.c', 'element/blending.c', 'element/caps.c', 'element/colour-caps.c', 'element/configuring.c',
-  'element/consumer.c', 'element/converting.c', 'element/cuda.c', 'element/deinterlacing.c', 'element/element.c',
-  'element/enums.c', 'element/feeding.c', 'element/field-caps.c', 'element/field-stamps.c', 'element/hold.c',
-  'element/lut-file.c', 'element/memory-caps.c', 'element/metas.c', 'element/negotiation.c', 'element/neighbours.c', 'element/objects.c',
-  'element/offers.c', 'element/orientation.c', 'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c',
-  'element/properties.c', 'element/pushing.c', 'element/qos.c', 'element/removal.c', 'element/scale-element.c',
-  'element/sizing.c', 'element/stand-ins.c', 'element/streaming.c', 'element/task-pool.c', 'element/tensor-caps.c',
-  'element/tensor-element.c', 'element/tensors.c', 'element/tracer.c',
+  'element/allocation.c', 'element/balance.c', 'element/bayer-element.c', 'element/blending.c', 'element/caps.c',
+  'element/colour-caps.c', 'element/configuring.c', 'element/consumer.c', 'element/converting.c', 'element/cuda.c',
+  'element/deinterlacing.c', 'element/element.c', 'element/enums.c', 'element/feeding.c', 'element/field-caps.c',
+  'element/field-stamps.c', 'element/hold.c', 'element/lut-file.c', 'element/memory-caps.c', 'element/metas.c',
+  'element/negotiation.c', 'element/neighbours.c', 'element/objects.c', 'element/offers.c', 'element/orientation.c',
+  'element/overlays.c', 'element/picture-meta.c', 'element/plugin.c', 'element/properties.c', 'element/pushing.c',
+  'element/qos.c', 'element/removal.c', 'element/scale-element.c', 'element/sizing.c', 'element/stand-ins.c',
+  'element/streaming.c', 'element/task-pool.c', 'element/tensor-caps.c', 'element/tensor-element.c',
+  'element/tensors.c', 'element/tracer.c',
 )
 plugin_dependencies = [gst_video, gst_allocators, opencl, libm, libdl]
 

@@ -6,6 +6,7 @@
 #include "operations/parameters.h"
 
 #include "io/fixed-rows.h"
+#include "io/mosaic.h"
 #include "io/objects.h"
 #include "operations/filter.h"
 #include "operations/functions.h"
@@ -13,5 +14,6 @@
 #include "operations/matrix.h"
 #include "operations/quantise.h"
 
+#include "operations/demosaic.h"
 #include "operations/formula.h"
 #include "operations/overlay.h"

@@ -10,6 +10,22 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED(i, from, to) _Pragma("unroll") for (int i = (from); i < (to); i++)
 
+/* The same for up to 16 turns of one statement, whatever its size. */
+#define WRITTEN_OUT(i, from, to, statement)                                                                            \
+  do {                                                                                                                 \
+    FOUR_TURNS(i, from, to, statement)                                                                                 \
+    FOUR_TURNS(i, (from) + 4, to, statement)                                                                           \
+    FOUR_TURNS(i, (from) + 8, to, statement) FOUR_TURNS(i, (from) + 12, to, statement)                                 \
+  } while (0)
+#define FOUR_TURNS(i, from, to, statement)                                                                             \
+  ONE_TURN(i, from, to, statement)                                                                                     \
+  ONE_TURN(i, (from) + 1, to, statement) ONE_TURN(i, (from) + 2, to, statement) ONE_TURN(i, (from) + 3, to, statement)
+#define ONE_TURN(i, at, to, statement)                                                                                 \
+  if ((at) < (to)) {                                                                                                   \
+    const int i = (at);                                                                                                \
+    statement;                                                                                                         \
+  }
+
 /* Unrolling a short loop of unknown length only costs code and registers. Mesa aborts if it is told so. */
 #if BY_ROWS || defined(__NVPTX__) || defined(__NV_CL_C_VERSION) || defined(__AMDGPU__)
 #define ROLLED _Pragma("unroll 1")

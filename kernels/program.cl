@@ -5,6 +5,7 @@
 
 #include "io/arguments.h"
 #include "io/layout.cl"
+#include "io/mosaic.h"
 #include "io/planes.cl"
 
 #if HAS_TURN

@@ -3,6 +3,7 @@
 #include "element.h"
 
 #include "field-caps.h"
+#include "image/bayer.h"
 
 static guint pool_size(GstBufferPool *pool)
 {
@@ -32,7 +33,7 @@ static gboolean propose_pool(GstClcsc *self, GstQuery *query, GstAllocator *allo
   gboolean needs_pool;
 
   gst_query_parse_allocation(query, &caps, &needs_pool);
-  if (!caps || !gst_video_info_from_caps(&info, caps))
+  if (!caps || !gst_clcsc_video_info_from_caps(&info, caps))
     return FALSE;
   g_autoptr(GstClcscOptions) options = gst_clcsc_latest_options(self, NULL);
   guint least =
@@ -40,7 +41,7 @@ static gboolean propose_pool(GstClcsc *self, GstQuery *query, GstAllocator *allo
   if (gst_clcsc_caps_memory(caps) == GST_CLCSC_MEMORY_KIND_CUDA)
     return propose_cuda_pool(self, query, caps, least);
   if (needs_pool) {
-    pool = gst_video_buffer_pool_new();
+    pool = gst_clcsc_bayer_format_of(info.finfo) ? gst_buffer_pool_new() : gst_video_buffer_pool_new();
     GstStructure *config = gst_buffer_pool_get_config(pool);
     gst_buffer_pool_config_set_params(config, caps, (guint)info.size, least, 0);
     gst_buffer_pool_config_set_allocator(config, allocator, &params);

@@ -4,6 +4,7 @@
 #include "colour-caps.h"
 #include "field-caps.h"
 #include "graph/graph.h"
+#include "image/bayer.h"
 #include "sizing.h"
 
 static const char *const colour_fields[] = {"format", "colorimetry", "chroma-site"};
@@ -262,8 +263,9 @@ static gboolean spoils_fields(GstCaps *input, const GstCaps *chosen, GstCaps *of
   return geometry.turn.transposes || geometry.source.h != geometry.target.h;
 }
 
-GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options)
+GstCaps *gst_clcsc_caps_choose(GstCaps *given, const GstClcscOffers *offers, const GstClcscOptions *options)
 {
+  g_autoptr(GstCaps) input = gst_clcsc_bayer_caps_as_rgb(given);
   gboolean may = gst_clcsc_caps_may_deinterlace(input, options),
            must = options->deinterlace == GST_CLCSC_DEINTERLACE_ALWAYS;
   g_autoptr(GstCaps) plain = may && must ? NULL : choose_with_same_scan(input, *offers, options);

@@ -32,8 +32,8 @@ typedef struct {
   gboolean names_input_memory; /* rather than take it among ANY */
 } GstClcscOffers;
 
-/* The fixed caps among `offers` that lose least of the fixed `input`, once `options` have cropped and turned it,
+/* The fixed caps among `offers` that lose least of the fixed caps `given`, once `options` have cropped and turned it,
  * and deinterlaced it where they say so. NULL if there are none.
  * They are in the input's kind of memory if frames then pass through or downstream names it, and otherwise in system
  * memory wherever downstream takes that. */
-GstCaps *gst_clcsc_caps_choose(GstCaps *input, const GstClcscOffers *offers, const GstClcscOptions *options);
+GstCaps *gst_clcsc_caps_choose(GstCaps *given, const GstClcscOffers *offers, const GstClcscOptions *options);

@@ -2,6 +2,7 @@
 #include "graph.h"
 
 #include "grading.h"
+#include "image/bayer.h"
 #include "image/error.h"
 #include "image/tensor.h"
 #include "missing.h"
@@ -55,6 +56,20 @@ static gboolean check_for_tensor(const GstClcscGraph *graph, const GstVideoInfo 
              : gst_clcsc_tensor_check_options(out, graph->options, error);
 }
 
+/* A crop meta may reach beyond the caps' size. */
+static gboolean end_with_source(GstClcscImage *in, const GstVideoRectangle *source, GError **error)
+{
+  gint width = source->x + source->w, height = source->y + source->h;
+
+  if (!gst_clcsc_bayer_format_of(in->info.finfo))
+    return gst_clcsc_image_set_format(in, in->info.finfo->format, width, height, error);
+  gst_clcsc_image_resize(in, width, height);
+  return MIN(source->w, source->h) >= 2 ||
+         gst_clcsc_fail(error, GST_CLCSC_ERROR_SETTINGS,
+                        "The Bayer picture is %dx%d, and needs 2x2 pixels to have all three colours", source->w,
+                        source->h);
+}
+
 GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *out, const GstClcscOptions *options,
                                    const GstClcscFrameKind *kind, const GstClcscGraph *earlier, GError **error)
 {
@@ -64,9 +79,7 @@ GstClcscGraph *gst_clcsc_graph_new(const GstVideoInfo *in, const GstVideoInfo *o
   GstClcscImage from = gst_clcsc_image_of(in, kind->scan);
   GstClcscImage to = gst_clcsc_image_of(out, gst_clcsc_geometry_target_scan(geometry, kind->scan));
 
-  if (!gst_clcsc_grading_check(in, out, options, error) ||
-      !gst_clcsc_image_set_format(&from, in->finfo->format, geometry->source.x + geometry->source.w,
-                                  geometry->source.y + geometry->source.h, error))
+  if (!gst_clcsc_grading_check(in, out, options, error) || !end_with_source(&from, &geometry->source, error))
     return NULL;
   from.rows[1] -= kind->absent_rows;
   graph->options->lays_overlays = kind->has_overlays;

@@ -65,8 +65,9 @@ GstClcscOperation gst_clcsc_hdr_decoding(const GstVideoColorimetry *side, const 
     return GST_CLCSC_OPERATION(FROM_PQ, .from_pq = {gain});
   if (side->transfer == HLG)
     return GST_CLCSC_OPERATION(FROM_HLG, .from_hlg = hlg_of(side, gain));
-  return GST_CLCSC_OPERATION(
-      TO_LIGHT, .to_light = {.scale = 1, .exponent = side->transfer == LINEAR ? 1 : SDR_GAMMA, .gain = gain});
+  if (side->transfer == LINEAR)
+    return GST_CLCSC_OPERATION(LINEAR_TO_LIGHT, .linear_to_light = {gain});
+  return GST_CLCSC_OPERATION(TO_LIGHT, .to_light = {.scale = 1, .exponent = SDR_GAMMA, .gain = gain});
 }
 
 /* Each of these first clamps, which is also what becomes of a colour outside the gamut. */

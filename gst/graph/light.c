@@ -125,6 +125,7 @@ GstClcscCurves gst_clcsc_light_curves(const GstVideoColorimetry *in, const GstVi
   if (!remaps && !gst_clcsc_transfer_kinds_differ(in, out))
     side = in;
   const Function *function = (remaps && has_curves(in, out) ? find_function : display_function)(side->transfer);
-  return (GstClcscCurves){GST_CLCSC_OPERATION(TO_LIGHT, .to_light = to_light(function)),
+  return (GstClcscCurves){function->gamma == 1 ? GST_CLCSC_OPERATION(LINEAR_TO_LIGHT, .linear_to_light = {1})
+                                               : GST_CLCSC_OPERATION(TO_LIGHT, .to_light = to_light(function)),
                           GST_CLCSC_OPERATION(FROM_LIGHT, .from_light = from_light(function))};
 }

@@ -5,6 +5,7 @@
 #include "builder.h"
 #include "colour.h"
 #include "grading.h"
+#include "image/bayer.h"
 #include "light.h"
 #include "tensor.h"
 
@@ -85,6 +86,8 @@ GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const Gst
   gboolean is_costly = options->lut.entries || gst_clcsc_light_is_needed(in, out, options);
   gboolean scales_first = in_light || !gst_clcsc_geometry_enlarges(geometry) || !is_costly;
 
+  if (gst_clcsc_bayer_format_of(in->finfo))
+    ADD(DEMOSAIC);
   if (gst_clcsc_turn_moves(&geometry->turn))
     ADD(TURN);
   /* A matrix gives the same before the scaler and after it, where it costs nothing. It must come before light. */

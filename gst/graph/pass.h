@@ -4,6 +4,7 @@
  *   read -> chroma up -> `after` -> chroma down -> matrix, alpha, dither -> write
  *   read -> `before` -> scale -> `after` -> chroma down -> matrix, alpha, dither -> write     with `whole_pixels`
  *   read -> scale, from each grid straight to the output's -> matrix, alpha, dither -> write  without
+ *   read -> demosaic -> `after` -> chroma down -> matrix, alpha, dither -> write
  *   read -> turn -> write
  *   read five fields -> deinterlace -> write
  *   read -> turn -> chroma up -> `before` -> scale -> `after` -> write                        for each object
@@ -54,6 +55,7 @@ typedef struct {
   GstClcscGeometry geometry;    /* only a pass that scales has borders, or leaves out any of `in` */
   gboolean revisits;            /* it has the images of the pass before, and writes only some of the output */
   gboolean reads_single_fields; /* where it deinterlaces: each image that it reads has one field, and not two */
+  Mosaic mosaic;                /* where it demosaics: the pattern from the corner of `in` */
 
   gint chroma_centre;                /* subtracted as the input is read */
   gboolean whole_pixels;             /* all components meet on the luma grid */
@@ -79,6 +81,11 @@ static inline gboolean gst_clcsc_pass_scales(const GstClcscPass *pass)
 static inline gboolean gst_clcsc_pass_scales_objects(const GstClcscPass *pass)
 {
   return pass->operation == GST_CLCSC_OP_SCALE_OBJECTS;
+}
+
+static inline gboolean gst_clcsc_pass_demosaics(const GstClcscPass *pass)
+{
+  return pass->operation == GST_CLCSC_OP_DEMOSAIC;
 }
 
 gboolean gst_clcsc_pass_lays_overlays(const GstClcscPass *pass);

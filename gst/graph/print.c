@@ -61,6 +61,8 @@ static void print_main_operation(GString *text, const GstClcscPass *pass)
   if (pass->operation == GST_CLCSC_OP_TURN || gst_clcsc_pass_scales_objects(pass))
     g_string_append_printf(text, "%s%s%s", turn->mirrors[HORIZONTAL] ? " mirror-x" : "",
                            turn->mirrors[VERTICAL] ? " mirror-y" : "", turn->transposes ? " transpose" : "");
+  if (gst_clcsc_pass_demosaics(pass))
+    g_string_append_printf(text, " red at %d,%d", pass->mosaic.red[HORIZONTAL], pass->mosaic.red[VERTICAL]);
   if (gst_clcsc_pass_scales(pass)) {
     const GstClcscScaling *scaling = &pass->filters->scaling;
     GstVideoRectangle from = gst_clcsc_geometry_turned_source(&scaling->geometry), to = scaling->geometry.target;

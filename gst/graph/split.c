@@ -2,6 +2,7 @@
 #include "split.h"
 
 #include "fixed.h"
+#include "image/bayer.h"
 #include "order.h"
 #include "output.h"
 #include <string.h>
@@ -13,6 +14,7 @@ typedef struct {
   GstClcscPasses *passes;
   const GstClcscPasses *earlier;
   const GstClcscOptions *options;
+  const GstClcscImage *out;
   gboolean keeps_alpha;
 
   GstClcscPass pass;         /* the one that is being filled. Its geometry is what is still to be done to its input */
@@ -213,11 +215,26 @@ static void add_scaling(Splitter *splitter, const GstVideoRectangle *target)
   splitter->picture = (GstVideoRectangle){0, 0, target->w, target->h};
 }
 
+/* It takes the place of reading, so it comes first. Borders are left to a scaler after it. */
+static void add_demosaicing(Splitter *splitter, const GstVideoRectangle *target)
+{
+  GstClcscPass *pass = &splitter->pass;
+
+  pass->operation = GST_CLCSC_OP_DEMOSAIC;
+  pass->mosaic = gst_clcsc_bayer_format_of(pass->in.info.finfo)->mosaic;
+  for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
+    pass->mosaic.red[axis] ^= pass->skipped[axis] % 2;
+  if (target->w < splitter->out->info.width || target->h < splitter->out->info.height)
+    end_pass_in_floats(splitter);
+}
+
 static void add_operation(Splitter *splitter, const GstClcscOperation *operation, const GstClcscGeometry *geometry)
 {
   GstClcscOperationType type = operation->type;
 
-  if (type == GST_CLCSC_OP_TURN) {
+  if (type == GST_CLCSC_OP_DEMOSAIC) {
+    add_demosaicing(splitter, &geometry->target);
+  } else if (type == GST_CLCSC_OP_TURN) {
     add_turn(splitter, &geometry->turn);
   } else if (type == GST_CLCSC_OP_SCALE) {
     add_scaling(splitter, &geometry->target);
@@ -270,6 +287,7 @@ void gst_clcsc_split_operations(GstClcscPasses *passes, const GstClcscOperations
   Splitter splitter = {passes,
                        earlier,
                        options,
+                       out,
                        in->layout.n_components > GST_CLCSC_ALPHA &&
                            (out->layout.n_components > GST_CLCSC_ALPHA || gst_clcsc_operations_read_alpha(operations)),
                        {.geometry.swaps_fields = geometry->swaps_fields,

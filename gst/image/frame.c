@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "frame.h"
 
+#include "bayer.h"
 #include "error.h"
 #include "fd-memory.h"
 #include "video-info.h"
@@ -254,7 +255,9 @@ static gboolean check_meta(const GstVideoMeta *meta, const GstClcscFrameNeeds *n
 {
   const GstVideoInfo *info = needs->info;
 
-  if (meta->format != GST_VIDEO_INFO_FORMAT(info) || meta->n_planes != GST_VIDEO_INFO_N_PLANES(info))
+  /* GStreamer has no format for a mosaic, so its meta may name any that has one plane. */
+  if ((meta->format != GST_VIDEO_INFO_FORMAT(info) && !gst_clcsc_bayer_format_of(info->finfo)) ||
+      meta->n_planes != GST_VIDEO_INFO_N_PLANES(info))
     return gst_clcsc_fail(error, GST_CLCSC_ERROR_BUFFER, "The video meta does not have the format of the caps (%s)",
                           GST_VIDEO_INFO_NAME(info));
   if (meta->width < (guint)needs->width || meta->height < (guint)gst_clcsc_scan_rows(needs->scan, needs->height, 1))
@@ -287,10 +290,18 @@ static gboolean reject(GstClcscFrame *frame, GError **error)
   return FALSE;
 }
 
+/* v4l2src gives a mosaic a meta without planes, which says nothing. */
+static GstVideoMeta *find_meta(GstBuffer *buffer, const GstVideoInfo *info)
+{
+  GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+
+  return meta && meta->n_planes == 0 && gst_clcsc_bayer_format_of(info->finfo) ? NULL : meta;
+}
+
 gboolean gst_clcsc_frame_init(GstClcscFrame *frame, GstBuffer *buffer, const GstClcscFrameNeeds *needs,
                               GstMapFlags flags, GError **error)
 {
-  GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+  GstVideoMeta *meta = find_meta(buffer, needs->info);
 
   *frame = (GstClcscFrame){buffer, flags, needs->scan, (gint)GST_VIDEO_INFO_N_PLANES(needs->info)};
   gboolean found = (!meta || check_meta(meta, needs, error)) &&

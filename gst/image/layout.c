@@ -3,6 +3,7 @@
  * quarter of the formats, so the bits are located by feeding the unpack function one set bit at a time. */
 #include "layout.h"
 
+#include "bayer.h"
 #include "tensor.h"
 #include <string.h>
 
@@ -203,10 +204,11 @@ const GstClcscLayout *gst_clcsc_layout_of(const GstVideoFormatInfo *format)
   static GMutex lock;
   static GHashTable *known;
   const GstClcscTensorFormat *tensor = gst_clcsc_tensor_format_of(format);
+  const GstClcscBayerFormat *bayer = gst_clcsc_bayer_format_of(format);
   GstClcscLayout layout;
 
-  if (tensor)
-    return &tensor->layout;
+  if (tensor || bayer)
+    return tensor ? &tensor->layout : &bayer->layout;
   g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
   if (!known)
     known = g_hash_table_new(NULL, NULL);

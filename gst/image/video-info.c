@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "video-info.h"
 
+#include "bayer.h"
 #include "colorimetry.h"
 
 enum { STANDARD_DEFINITION_LINES = 576 };
@@ -36,7 +37,7 @@ GstVideoChromaSite gst_clcsc_default_chroma_site(gint height)
   return height > STANDARD_DEFINITION_LINES ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
 }
 
-gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps)
+static gboolean read_raw_caps(GstVideoInfo *info, const GstCaps *caps)
 {
   if (!gst_video_info_from_caps(info, caps))
     return FALSE;
@@ -47,6 +48,19 @@ gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps)
   info->chroma_site = site ? gst_video_chroma_site_from_string(site) : GST_VIDEO_CHROMA_SITE_UNKNOWN;
   if (info->chroma_site == GST_VIDEO_CHROMA_SITE_UNKNOWN)
     info->chroma_site = gst_clcsc_default_chroma_site(info->height);
+  return TRUE;
+}
+
+gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps)
+{
+  const GstClcscBayerFormat *bayer =
+      gst_caps_is_fixed(caps) ? gst_clcsc_bayer_format_in(gst_caps_get_structure(caps, 0)) : NULL;
+  g_autoptr(GstCaps) rgb = bayer ? gst_clcsc_bayer_caps_as_rgb(caps) : NULL;
+
+  if (!read_raw_caps(info, bayer ? rgb : caps))
+    return FALSE;
+  if (bayer)
+    gst_clcsc_bayer_lay_out(info, bayer);
   return TRUE;
 }
 

@@ -7,7 +7,8 @@
 /* The longest side. The kernels' index arithmetic is exact up to here. */
 enum { GST_CLCSC_MAX_SIZE = 32767 };
 
-/* gst_video_info_from_caps(), with the siting, range and matrix as the caps give them, or their defaults. */
+/* gst_video_info_from_caps(), with the siting, range and matrix as the caps give them, or their defaults. It
+ * reads Bayer caps too. */
 gboolean gst_clcsc_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps);
 
 /* Lays `info` out for another size, keeping its colorimetry and siting. FALSE if that is too large for GStreamer. */

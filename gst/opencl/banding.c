@@ -7,7 +7,7 @@ enum {
   MOST_BANDS = 3,
   MOST_RATIO = 3, /* between the sizes of two bands that follow each other */
 
-  /* The chroma filters reach two rows of chroma, which are four of luma each at most. */
+  /* The chroma filters reach two rows of chroma, which are four of luma each at most. Demosaicing needs no more. */
   FILTER_REACH = 8,
   LEAST_BAND_ROWS = 16 * FILTER_REACH,
 };
@@ -16,7 +16,8 @@ gint gst_clcsc_count_bands(const GstClcscContext *context, const GstClcscKernel 
 {
   const GstClcscPass *pass = kernels->arguments.pass;
 
-  if (!context->quirks.overlaps_bands || n_kernels > 1 || pass->operation != GST_CLCSC_OP_NONE ||
+  if (!context->quirks.overlaps_bands || n_kernels > 1 ||
+      (pass->operation != GST_CLCSC_OP_NONE && !gst_clcsc_pass_demosaics(pass)) ||
       pass->out.scan != GST_CLCSC_SCAN_PROGRESSIVE)
     return 1;
   gsize by_bytes = MIN(gst_clcsc_image_bytes(&pass->in), gst_clcsc_image_bytes(&pass->out)) / LEAST_BAND_BYTES;

@@ -66,6 +66,7 @@ typedef struct {
   int first_row, row_step; /* where the output's rows are in its whole frame */
 
   Turn turn;
+  Mosaic mosaic;
 
   ChromaWeights horizontal, vertical;
   WholeChromaWeights whole_horizontal, whole_vertical;

@@ -43,6 +43,11 @@ INLINE int clamp_index(int index, int count)
   return index < 0 ? 0 : index < count ? index : count - 1;
 }
 
+INLINE int nearest_input(int index, int count)
+{
+  return HAS_DEMOSAIC ? nearest_in_mosaic(index, count) : clamp_index(index, count);
+}
+
 INLINE global const uchar *input_row(constant Arguments *a, const Planes *planes, int plane, int y)
 {
   return planes->in[plane] + y * a->in[plane].stride;
@@ -54,7 +59,7 @@ INLINE global uchar *output_row(constant Arguments *a, const Planes *planes, int
 }
 
 /* The same for any `y`: beyond a plane, its first or last row stands in. */
-#define NEAREST_INPUT_ROW(a, planes, plane, y) input_row(a, planes, plane, clamp_index(y, (a)->in[plane].rows))
+#define NEAREST_INPUT_ROW(a, planes, plane, y) input_row(a, planes, plane, nearest_input(y, (a)->in[plane].rows))
 #define NEAREST_OUTPUT_ROW(a, planes, plane, y) output_row(a, planes, plane, clamp_index(y, (a)->out[plane].rows))
 
 /* The largest power of two, up to `most`, that divides a size in bytes. */

@@ -30,7 +30,7 @@ INLINE int load_by_bytes(constant Arguments *a, global const uchar *row, int c, 
 {
   int count = (a->in_width + FACTOR_X(IN, c) - 1) / FACTOR_X(IN, c);
 
-  return SAMPLE_AT(IN, row, c, (uint)clamp_index(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count));
+  return SAMPLE_AT(IN, row, c, (uint)nearest_input(block * (BLOCK_W / FACTOR_X(IN, c)) + k, count));
 }
 
 /* Word `j` of a block of `size` bytes. It has 32 bits, or as many as divide the block. */

@@ -7,6 +7,11 @@
 #include "chroma.cl"
 #if HAS_OPERATIONS_BEFORE || HAS_OPERATIONS_AFTER
 #include "pixels.cl"
+#elif HAS_DEMOSAIC
+#include "maths.h"
+#endif
+#if HAS_DEMOSAIC
+#include "demosaic.cl"
 #endif
 #if LANE_COUNT == 16
 #include "repack.cl"

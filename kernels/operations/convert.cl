@@ -58,7 +58,11 @@ INLINE void LANES(convert_block)(constant Arguments *a, const Planes *planes, in
   WindowLanes on_luma[4], on_chroma[3];
   CodeLanes codes;
 
+#if HAS_DEMOSAIC
+  LANES(demosaic_block)(a, planes, block, block_row, on_luma);
+#else
   LANES(read_block)(a, planes, block, block_row, on_luma);
+#endif
   UNROLLED (c, 0, IN_COMPONENTS) {
     if (c != ALPHA)
       on_chroma[c] = on_luma[c];

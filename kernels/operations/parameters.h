@@ -24,6 +24,15 @@ typedef enum {
   KNOWS_ONE_FIELD,
 } FieldsKnown;
 
+/* A Bayer mosaic repeats after two pixels. This is where its red sample is in those, by axis; blue is across from it.
+ */
+typedef struct {
+  int red[2];
+} Mosaic;
+
+/* A pixel is demosaiced from the samples up to this far from it. */
+#define MOSAIC_REACH 3
+
 /* The scaler's horizontal filters have a multiple of this many taps, and keep as many running sums. */
 #define TAP_GROUP 4
 
@@ -143,7 +152,7 @@ typedef struct {
 /* A lookup table has an entry of four floats for each point: R, G, B, and one that only aligns it. */
 #define LUT_ENTRY_FLOATS 4
 
-/* One table of a LUT. A channel's place along its axis, from 0 to size - 1, is its value times `scale` plus `offset`.
+/* One table of a LUT. A channel's place along its axis, from 0 to 1, is its value times `scale` plus `offset`.
  */
 typedef struct {
   FloatRow scale, offset;
@@ -172,6 +181,7 @@ typedef struct {
 #define PIXEL_OPERATIONS(OPERATION)                                                                                    \
   OPERATION(MATRIX, matrix, Matrix, transform, ANY, ANY, COLOUR)                                                       \
   OPERATION(TO_LIGHT, to_light, Curve, apply_curve, RGB, LIGHT, COLOUR)                                                \
+  OPERATION(LINEAR_TO_LIGHT, linear_to_light, Exposure, decode_linear, RGB, LIGHT, COLOUR)                             \
   OPERATION(FROM_PQ, from_pq, Exposure, decode_pq, RGB, LIGHT, COLOUR)                                                 \
   OPERATION(FROM_HLG, from_hlg, Hlg, decode_hlg, RGB, LIGHT, COLOUR)                                                   \
   OPERATION(TONE_CURVE, tone_curve, ToneCurve, apply_tone_curve, LIGHT, LIGHT, COLOUR)                                 \
@@ -195,6 +205,7 @@ typedef struct {
 /* Those that look at a pixel's neighbours, with their names and what they take and give. A pass has at most one. */
 #define NEIGHBOUR_OPERATIONS(OPERATION)                                                                                \
   OPERATION(DEINTERLACE, deinterlace, CODES, CODES)                                                                    \
+  OPERATION(DEMOSAIC, demosaic, CODES, CODES)                                                                          \
   OPERATION(TURN, turn, ANY, ANY)                                                                                      \
   OPERATION(SCALE, scale, ANY, ANY)                                                                                    \
   OPERATION(SCALE_OBJECTS, scale_objects, ANY, ANY)

@@ -44,5 +44,10 @@ typedef enum { MATRIX_WHOLE, MATRIX_LUMA_ONLY, MATRIX_OFFSETS_ONLY } MatrixPart;
    (KEEPS_CHROMA_Y ? 0 : UP_BITS(IN_FACTOR_Y, 1) + DOWN_BITS(OUT_FACTOR_Y)))
 
 /* The blocks on each side of its own that a conversion reads from. */
+#if HAS_DEMOSAIC
+#define BLOCKS_LEFT ((DOWN_LEFT + MOSAIC_REACH + BLOCK_W - 1) / BLOCK_W)
+#define BLOCKS_RIGHT 1
+#else
 #define BLOCKS_LEFT MIN_OF(MAX_OF(DOWN_LEFT, UP_LEFT *UPSAMPLES_X), 2)
 #define BLOCKS_RIGHT UPSAMPLES_X
+#endif

@@ -24,3 +24,10 @@ INLINE void LANES(apply_curve)(CONSTANT Curve *curve, FloatLanes *rgb)
     rgb[c] = x < curve->knee ? x * curve->slope : curved;
   }
 }
+
+/* A sensor's data is light already, and needs no power. */
+INLINE void LANES(decode_linear)(CONSTANT Exposure *exposure, FloatLanes *rgb)
+{
+  UNROLLED (c, 0, 3)
+    rgb[c] = LANES(saturate)(rgb[c]) * exposure->gain;
+}

@@ -7,6 +7,7 @@
 
 #include "colour.h"
 #include "deinterlace.h"
+#include "demosaic.h"
 #include "filters.h"
 #include "fixed-point.h"
 #include "shuffles.h"
@@ -27,4 +28,6 @@ const GstClcscLoops G_PASTE(gst_clcsc_loops_, INSTRUCTION_SET) = {
     .quantise = quantise,
     .convert_in_fixed_point = convert_in_fixed_point,
     .make_missing_row = make_missing_row,
+    .find_differences = find_differences,
+    .complete_pixels = complete_pixels,
 };

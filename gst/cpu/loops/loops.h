@@ -99,6 +99,14 @@ typedef struct {
   gint y, rows, bytes;
 } GstClcscMissingRow;
 
+/* A row of a mosaic that is being demosaiced, as pairs of a coloured sample and the green one to its right. */
+typedef struct {
+  const gfloat *samples;
+  const gfloat *differences;   /* from green, of each coloured sample */
+  const gfloat *above, *below; /* the same in those rows, from the column to the left of the first pair */
+  gint pairs;
+} GstClcscMosaicRow;
+
 typedef struct {
   const char *name;
   gint vector_bytes, window_bytes;
@@ -130,6 +138,12 @@ typedef struct {
 
   /* It goes on to the end of a cache line, in all the rows. */
   void (*make_missing_row)(void *to, const GstClcscMissingRow *given);
+
+  /* For every second sample of the middle row. It reads two samples beyond each end. */
+  void (*find_differences)(gfloat *to, const gfloat *const rows[5], gint count);
+
+  /* Makes the row's own colour, green, and the other colour. */
+  void (*complete_pixels)(gfloat *const to[3], const GstClcscMosaicRow *row);
 } GstClcscLoops;
 
 /* The builds that this processor runs, from the plain one up, and then NULL. */

@@ -28,7 +28,9 @@ static gint centre_of(const GstClcscPass *pass, gint c, gboolean in_filter)
 
 static GstClcscRows read_input(Builder *builder, gint c)
 {
-  if (!builder->read[c].step)
+  if (!builder->read[c].step && gst_clcsc_pass_demosaics(builder->pass))
+    gst_clcsc_rows_demosaic(builder->steps, builder->read);
+  else if (!builder->read[c].step)
     builder->read[c] = gst_clcsc_rows_read(builder->steps, c, centre_of(builder->pass, c, FALSE));
   return builder->read[c];
 }

@@ -33,6 +33,9 @@ typedef struct {
 void gst_clcsc_rows_quantise(const GstClcscSteps *steps, const GstClcscCodes *to, const GstClcscOutput *output, gint y,
                              gint width);
 
+/* demosaic.c. In the place of reading, for a pass that demosaics. */
+void gst_clcsc_rows_demosaic(GstClcscSteps *steps, GstClcscRows rgb[3]);
+
 /* chroma.c. Along one axis: from the input's chroma grid to the luma grid, and from there to the output's. */
 GstClcscRows gst_clcsc_rows_upsample(GstClcscSteps *steps, GstClcscRows from, Axis axis);
 GstClcscRows gst_clcsc_rows_downsample(GstClcscSteps *steps, GstClcscRows from, Axis axis);

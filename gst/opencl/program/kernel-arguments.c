@@ -28,6 +28,7 @@ static void describe_places(Arguments *arguments, const GstClcscPass *pass, GstC
   arguments->first_row = gst_clcsc_field_row_in_frame(field, 0);
   arguments->row_step = field == GST_CLCSC_FIELD_NONE ? 1 : 2;
   arguments->turn = pass->geometry.turn;
+  arguments->mosaic = pass->mosaic;
   arguments->left = target->x;
   arguments->right = target->x + target->w;
   arguments->top = gst_clcsc_field_rows(field, target->y);

@@ -60,8 +60,8 @@ static gint spill_blocks(const GstClcscLayout *layout, gint width)
 
 static gint least_block_width(const GstClcscPass *pass, gboolean by_rows)
 {
-  /* A GPU loads whole words. */
-  if (!by_rows)
+  /* A GPU loads whole words, and a mosaic's samples must come from the nearest blocks. */
+  if (!by_rows || gst_clcsc_pass_demosaics(pass))
     return WORD_OF_LUMA;
   /* A CPU's vertical filter has a loop for each plane, and it must do enough in each turn. */
   if (gst_clcsc_pass_scales(pass))
@@ -99,9 +99,9 @@ GstClcscTiling gst_clcsc_tiling_of(const GstClcscPass *pass, GstClcscWorkItem wo
   for (gint plane = 0; plane < out->n_planes; plane++)
     words = MAX(words, gst_clcsc_divide_up((gint)gst_clcsc_layout_row_bytes(out, plane, width), 4));
 
-  GstClcscTiling tiling = {by_rows, short_lanes,
-                           width,   MAX(in->chroma_factor[VERTICAL], out->chroma_factor[VERTICAL]),
-                           words,   MAX(spill_blocks(in, width), spill_blocks(out, width))};
+  gint height = MAX(gst_clcsc_pass_demosaics(pass) ? 2 : in->chroma_factor[VERTICAL], out->chroma_factor[VERTICAL]);
+  GstClcscTiling tiling = {by_rows, short_lanes, width,
+                           height,  words,       MAX(spill_blocks(in, width), spill_blocks(out, width))};
   if (gst_clcsc_pass_scales(pass))
     describe_lines(&tiling, pass);
   return tiling;
