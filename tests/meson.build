@@ -22,7 +22,7 @@ suites = [
   ['element/colorimetry', false, 2], ['element/tracer', false, 2], ['element/sizes', false, 0],
   ['element/memory-caps', false, 0], ['element/hold', false, 1], ['element/neighbours', true, 2],
   ['element/objects', true, 5], ['element/tensor-caps', false, 0], ['element/fields', false, 1],
-  ['element/blending', true, 3],
+  ['element/blending', true, 3], ['element/adjusting', true, 3], ['element/bayer', false, 2],
   ['stream/deferring', true, 2],
   ['stream/faults', true, 8], ['stream/history', true, 5], ['stream/live', true, 3],
   ['opencl/device/devices', false, 1],
@@ -32,7 +32,7 @@ suites = [
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
   ['opencl/banding', false, 2],
   ['cpu/copy', false, 0], ['cpu/loops', false, 1], ['cpu/recycling', true, 1], ['cpu/threads', false, 0],
-  ['cpu/resources', false, 0], ['image/buffers', true, 1], ['graph/graph', false, 0],
+  ['cpu/resources', false, 0], ['image/buffers', true, 1], ['graph/graph', false, 0], ['graph/cube-file', false, 0],
   ['kernels/programs', true, 9],
 ]
 
@@ -45,7 +45,8 @@ caching_suites = ['applications', 'cuda', 'deferring', 'descriptors', 'flow', 'f
                   'neighbours', 'objects', 'pipelines', 'recycling', 'resident', 'routes', 'streams']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
-sweeps = ['alpha', 'deinterlacing', 'formats', 'gamuts', 'hdr', 'options', 'overlays', 'pictures', 'scaling', 'tensors', 'turns']
+sweeps = ['alpha', 'deinterlacing', 'demosaicing', 'formats', 'gamuts', 'grading', 'hdr', 'options', 'overlays',
+          'pictures', 'scaling', 'tensors', 'turns']
 
 suite_sources = ['element/nvidia.c', 'kernels/compilers.c', 'kernels/races.c']
 foreach suite : suites
@@ -128,6 +129,8 @@ test('clips', find_program('clips.py'), env: program_environment + {'CLCSC_TEST_
      suite: ['clips', 'slow'], priority: 2, timeout: 300)
 test('broadcast', find_program('broadcast.py'), env: program_environment, depends: plugin, suite: ['broadcast', 'slow'],
      priority: 2, timeout: 300)
+test('cameras', find_program('cameras.py'), depends: plugin, suite: ['cameras', 'slow'], priority: 2, timeout: 300,
+     env: program_environment + {'GST_CLCSC_CACHE_DIR': meson.current_build_dir() / 'kernel-cache'})
 test('training', find_program('training.py'), depends: plugin, suite: ['training', 'slow'], priority: 2, timeout: 300,
      env: program_environment + {'GST_CLCSC_CACHE_DIR': meson.current_build_dir() / 'kernel-cache'})
 test('examples', find_program('examples.py'), args: examples_build_dir, env: program_environment,

@@ -8,12 +8,13 @@
 
 // clang-format off
 #define SUITES(X) \
-  X(alpha) X(applications) X(banding) X(blending) X(buffers) X(cache) X(colorimetry) X(compilers) X(copy) X(cuda) \
-  X(deferring) X(deinterlacing) X(descriptors) X(devices) X(faults) X(fields) X(flow) X(formats) X(fresh) X(gamuts) \
-  X(geometry) X(graph) X(hdr) X(history) X(hold) X(lifetime) X(listing) X(live) X(loops) X(memory) X(memory_caps) \
-  X(monkey) X(negotiation) X(neighbours) X(nvidia) X(objects) X(options) X(overlays) X(pictures) X(pipelines) \
-  X(programs) X(races) X(recycling) X(resident) X(resources) X(routes) X(scaling) X(self_test) X(sizes) X(source) \
-  X(streams) X(tensor_caps) X(tensors) X(threads) X(tracer) X(turning) X(turns)
+  X(adjusting) X(alpha) X(applications) X(banding) X(bayer) X(blending) X(buffers) X(cache) X(colorimetry) \
+  X(compilers) X(copy) X(cube_file) X(cuda) X(deferring) X(deinterlacing) X(demosaicing) X(descriptors) X(devices) \
+  X(faults) X(fields) X(flow) X(formats) X(fresh) X(gamuts) X(geometry) X(grading) X(graph) X(hdr) X(history) X(hold) \
+  X(lifetime) X(listing) X(live) X(loops) X(memory) X(memory_caps) X(monkey) X(negotiation) X(neighbours) X(nvidia) \
+  X(objects) X(options) X(overlays) X(pictures) X(pipelines) X(programs) X(races) X(recycling) X(resident) \
+  X(resources) X(routes) X(scaling) X(self_test) X(sizes) X(source) X(streams) X(tensor_caps) X(tensors) X(threads) \
+  X(tracer) X(turning) X(turns)
 // clang-format on
 
 #define DECLARE_SUITE(name) void add_##name##_tests(TCase *tests);

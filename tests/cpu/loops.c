@@ -5,6 +5,7 @@
 
 #include "cpu/backend.h"
 #include "support/graph.h"
+#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 
@@ -189,6 +190,24 @@ GST_START_TEST(every_build_on_several_threads_gives_the_plain_ones_bytes_for_any
 }
 GST_END_TEST
 
+GST_START_TEST(every_build_demosaics_and_looks_up_as_the_plain_one_does)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autofree char *path = lut_save(&(Lut){9, 5});
+  GstClcscOptions options = {DEFAULT_OPTIONS, .n_threads = 3, .n_threads_given = TRUE};
+
+  fail_unless(gst_clcsc_lut_read(&options.lut, path, NULL) && g_remove(path) == 0);
+  for (int width = 2; width <= 4 * 64; width++) {
+    g_autoptr(GstCaps) from = make_caps(width % 3 ? "grbg" : "rggb12be", width, width % 50 ? 5 : 51, NULL),
+                       to = make_caps("ARGB64", width, width % 50 ? 5 : 51, NULL);
+    GstVideoInfo in, out = info_of(to);
+    fail_unless(gst_clcsc_video_info_from_caps(&in, from));
+    compare_builds(&in, &out, options, random);
+  }
+  gst_clcsc_lut_clear(&options.lut);
+}
+GST_END_TEST
+
 /* The noise has the extremes that would overflow a lane. */
 GST_START_TEST(every_build_makes_the_plain_ones_missing_rows)
 {
@@ -242,6 +261,7 @@ GST_END_TEST
 
 void add_loops_tests(TCase *tests)
 {
+  tcase_add_test(tests, every_build_demosaics_and_looks_up_as_the_plain_one_does);
   tcase_add_test(tests, a_processor_gets_the_build_for_its_widest_vectors);
   tcase_add_loop_test(tests, every_build_gives_the_plain_ones_bytes_at_every_width, 0, G_N_ELEMENTS(ways));
   tcase_add_test(tests, every_build_on_several_threads_gives_the_plain_ones_bytes_for_any_formats);

@@ -162,6 +162,15 @@ GST_START_TEST(videoscale_ignores_the_colour_properties_but_may_scale_in_linear_
 }
 GST_END_TEST
 
+/* playbin would otherwise take one in its sink for a videobalance, which the stand-in for videoscale cannot be. */
+GST_START_TEST(a_stand_in_offers_no_colour_balance)
+{
+  start_tracer_quietly(NULL);
+  g_autoptr(Rig) rig = rig_new(names[__i__]);
+  fail_if(gst_color_balance_list_channels(GST_COLOR_BALANCE(rig->element)));
+}
+GST_END_TEST
+
 GST_START_TEST(a_stand_in_never_turns_unasked)
 {
   start_tracer_quietly(NULL);
@@ -320,6 +329,7 @@ void add_tracer_tests(TCase *tests)
   tcase_add_loop_test(tests, a_stand_in_chooses_and_refuses_the_caps_that_the_stock_element_does, 0,
                       G_N_ELEMENTS(names));
   tcase_add_test(tests, videoscale_ignores_the_colour_properties_but_may_scale_in_linear_light);
+  tcase_add_loop_test(tests, a_stand_in_offers_no_colour_balance, 0, G_N_ELEMENTS(names));
   tcase_add_loop_test(tests, a_stand_in_never_turns_unasked, 0, G_N_ELEMENTS(names));
   tcase_add_loop_test(tests, only_the_converters_map_hdr, 0, G_N_ELEMENTS(names));
   tcase_add_test(tests, parameters_apply_to_each_stand_in_that_has_them_and_the_program_wins);

@@ -2,8 +2,6 @@
 /* What follows a turn or a crop: caps, tags, metas and events. */
 #include "suites.h"
 
-#include <gst/controller/controller.h>
-
 #define SQUARE "pixel-aspect-ratio=1/1"
 #define PICTURE_META "GstClcscPictureMeta"
 
@@ -104,18 +102,6 @@ GST_START_TEST(a_new_direction_or_crop_applies_from_the_next_frame)
 }
 GST_END_TEST
 
-/* The value goes from `first` at frame 0 to `last` at frame 8. */
-static void control(GstElement *element, const char *property, double first, double last)
-{
-  g_autoptr(GstControlSource) source = gst_interpolation_control_source_new();
-
-  g_object_set(source, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
-  gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(source), 0, first);
-  gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(source), 8 * GST_SECOND / 25, last);
-  fail_unless(gst_object_add_control_binding(
-      GST_OBJECT(element), gst_direct_control_binding_new_absolute(GST_OBJECT(element), property, source)));
-}
-
 static GstPadProbeReturn count_query(GstPad *pad, GstPadProbeInfo *info, gpointer count)
 {
   g_atomic_int_inc((gint *)count);
@@ -130,8 +116,8 @@ GST_START_TEST(a_pan_or_a_zoom_needs_no_drain_no_compile_and_no_renegotiation)
   g_autoptr(Rig) rig = start("fallback=false max-in-flight=8 add-borders=false",
                              "format=NV12,width=64,height=32," SQUARE, zooms ? "width=64,height=32" : "");
 
-  control(rig->element, "crop-left", 0, 24);
-  control(rig->element, "crop-right", zooms ? 0 : 24, zooms ? 8 : 0);
+  element_control(rig->element, "crop-left", 0, 24);
+  element_control(rig->element, "crop-right", zooms ? 0 : 24, zooms ? 8 : 0);
   gst_buffer_unref(pass(rig, rig_frame(rig, 0)));
   rig_warm_to_overlap(rig);
   guint builds = faulty_calls("clBuildProgram");

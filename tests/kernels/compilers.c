@@ -22,6 +22,8 @@ static const Case cases[] = {
     {SCALED, "NV12", "RGBP", 500, 6, 14, 300, .recipe = {"lanczos"}},
     {SCALED, "NV12/bt709/mpeg2", "BGRx", 52, 172, 172, 52,
      .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_90L}},
+    {"clcscbayer", "gbrg", "NV12/bt709/mpeg2", 171, 11},
+    {PLAIN, "RGBx", "RGBx", 171, 11, .recipe.grading = &(Grading){.lut = {9, 5}}},
 };
 
 static char *on_second_platform(const char *launch)

@@ -151,6 +151,23 @@ GST_START_TEST(the_turn_matches_the_reference)
 }
 GST_END_TEST
 
+static const Grading shaped_cube = {.lut = {9, 5}};
+
+static const Case graded[] = {
+    {BAYER_KERNELS, "grbg", "NV12/bt709/mpeg2"},
+    {BAYER_KERNELS " dither=none", "bggr12be", "I420/bt709/cosited"},
+    {EXACT, "P010_10LE", "NV12", .recipe.grading = &shaped_cube},
+};
+
+GST_START_TEST(demosaicing_and_luts_match_the_reference)
+{
+  static const int sizes[][4] = {{211, 11}, {204, 16}, {5, 3}, {2, 2}};
+  KEEP_DEVICE_OPEN;
+
+  check_rounds(graded[__i__], sizes, G_N_ELEMENTS(sizes));
+}
+GST_END_TEST
+
 GST_START_TEST(the_deinterlacer_matches_the_reference_in_bytes_and_in_words)
 {
   KEEP_DEVICE_OPEN;
@@ -238,6 +255,7 @@ void add_programs_tests(TCase *tests)
   tcase_add_test(tests, floats_between_two_passes_match_the_reference);
   tcase_add_test(tests, grey_is_scaled_in_operations_that_need_colour);
   tcase_add_loop_test(tests, the_turn_matches_the_reference, 0, G_N_ELEMENTS(turned));
+  tcase_add_loop_test(tests, demosaicing_and_luts_match_the_reference, 0, G_N_ELEMENTS(graded));
   tcase_add_loop_test(tests, the_deinterlacer_matches_the_reference_in_bytes_and_in_words, 0, 2);
   tcase_add_loop_test(tests, overlays_match_the_reference_after_either_kernel, 0, 2);
   tcase_add_loop_test(tests, an_ordinary_ratio_takes_one_kernel_and_hardly_any_memory, 0, 4);

@@ -24,6 +24,8 @@ static const Case cases[] = {
     {SCALED, "YUY2", "RGBP", 40, 16, 16, 40, .recipe = {"lanczos", .direction = GST_VIDEO_ORIENTATION_90L}},
     {SCALED " hdr-tone-mapping=true dither=none", "P010_10LE/bt2100-pq", "NV12/bt709", 21, 5, 45, 9,
      .recipe = {"lanczos", .maps_hdr = TRUE, .primaries = bt2020_to_bt709}, .tolerance = 1}, /* planes of floats */
+    {BAYER_KERNELS, "grbg", "NV12/bt709/mpeg2", 53, 5},
+    {SCALED, "RGBx", "RGBx", 45, 9, 21, 5, .recipe = {"lanczos", .grading = &(Grading){.lut = {3, 2}}}},
 };
 
 GST_START_TEST(the_kernels_stay_in_their_buffers_and_out_of_each_others_way)

@@ -34,6 +34,8 @@ GST_START_TEST(bands_leave_no_seam)
       {SCALING_KERNELS " add-borders=false", "AYUV64", "I420_10LE/bt709/cosited", 1400, 1400, 1300, 1311,
        .in_storage = {.guarded = TRUE, .bottom_up = TRUE}, .out_storage = {.guarded = TRUE, .memory_per_plane = TRUE},
        .recipe.source = {40, 24, 1300, 1311}, .tolerance = TOLERANCE + 0.5, .crops_by_properties = TRUE},
+      {BAYER_KERNELS " dither=none", "gbrg16le", "I420_12LE/bt709/cosited", 1703, 1501,
+       .in_storage = {.guarded = TRUE}},
   };
 
   act_discrete();
@@ -84,7 +86,7 @@ GST_END_TEST
 
 void add_banding_tests(TCase *tests)
 {
-  tcase_add_loop_test(tests, bands_leave_no_seam, 0, 2);
+  tcase_add_loop_test(tests, bands_leave_no_seam, 0, 3);
   tcase_add_test(tests, a_small_frame_goes_whole);
   tcase_add_loop_test(tests, a_band_that_fails_has_the_frame_converted_again, 0, 2);
   tcase_add_test(tests, every_band_that_hangs_is_left_with_its_memory);

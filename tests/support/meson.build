@@ -5,7 +5,7 @@ reference_sources = files('frame.c', 'sources.c')
 # Its arithmetic touches none of the plugin's memory, and under a sanitizer it would take most of a test's time.
 reference = static_library(
   'reference',
-  'deinterlace.c', 'hdr.c', 'picture.c', 'reference.c', 'resample.c', 'tensor.c',
+  'deinterlace.c', 'demosaic.c', 'grading.c', 'hdr.c', 'picture.c', 'reference.c', 'resample.c', 'tensor.c',
   c_args: ['-O2', '-fno-sanitize=all'],
   include_directories: includes,
   dependencies: gst_video,

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "picture.h"
 
+#include "demosaic.h"
 #include <math.h>
 #include <string.h>
 
@@ -25,9 +26,10 @@ GstCaps *make_caps(const char *format, int width, int height, const char *more)
 {
   static const char *const fields[] = {"format", "colorimetry", "chroma-site"};
   g_auto(GStrv) parts = g_strsplit(format, "/", 3);
-  g_autoptr(GString) text =
-      g_string_new(more && strstr(more, "alternate") ? "video/x-raw(format:Interlaced)" : "video/x-raw");
+  g_autoptr(GString) text = g_string_new(is_mosaic_name(format) ? "video/x-bayer" : "video/x-raw");
 
+  if (more && strstr(more, "alternate"))
+    g_string_append(text, "(format:Interlaced)");
   for (guint i = 0; i < G_N_ELEMENTS(fields) && parts[i]; i++)
     g_string_append_printf(text, ",%s=(string)%s", fields[i], parts[i]);
   g_string_append_printf(text, ",width=%d,height=%d,framerate=25/1%s%s", width, height, more ? "," : "",
@@ -40,6 +42,8 @@ GstVideoInfo info_of(const GstCaps *caps)
   const char *site = gst_structure_get_string(gst_caps_get_structure(caps, 0), "chroma-site");
   GstVideoInfo info;
 
+  if (gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-bayer"))
+    return mosaic_info_of(caps);
   if (!gst_video_info_from_caps(&info, caps))
     g_error("the test's caps are not valid");
   info.chroma_site = gst_video_chroma_site_from_string(site ? site : info.height > 576 ? "mpeg2" : "jpeg");

@@ -32,7 +32,7 @@ static inline int divide_up(int value, int divisor)
 
 double max_code(const GstVideoInfo *info, int c);
 
-/* Parses "FORMAT[/COLORIMETRY[/CHROMA-SITE]]"; `more` is further fields, or NULL. */
+/* Parses "FORMAT[/COLORIMETRY[/CHROMA-SITE]]"; `more` is further fields, or NULL. The format may be Bayer's. */
 GstCaps *make_caps(const char *format, int width, int height, const char *more);
 
 /* With the default siting where the caps name none. */

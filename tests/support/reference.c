@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "reference.h"
 
+#include "demosaic.h"
 #include "hdr.h"
 #include "resample.h"
 #include <math.h>
@@ -65,7 +66,7 @@ static void from_rgb(const GstVideoInfo *info, double v[3])
 
 gboolean recipe_has_light(const Recipe *recipe)
 {
-  return recipe->remaps_gamma || recipe->maps_hdr || recipe->maps_gamut;
+  return recipe->remaps_gamma || recipe->maps_hdr || recipe->maps_gamut || grading_has_lut(recipe->grading);
 }
 
 static double white_of(const Recipe *recipe)
@@ -93,11 +94,13 @@ static double on_display(GstVideoTransferFunction transfer, gboolean decodes, do
 /* The steps from the input's code values to the output's signals. */
 typedef enum { TO_RGB = 1, TO_LIGHT = 2, FROM_LIGHT = 4, TO_SIGNALS = 8, ALL_STEPS = 15 } Steps;
 
-static void from_codes(const GstVideoInfo *in, double v[4])
+static void from_codes(const GstVideoInfo *in, const Grading *grading, double v[4])
 {
   for (int c = 0; c < 4; c++)
     v[c] = c < (int)in->finfo->n_components ? (v[c] - levels(in, c).offset) / levels(in, c).scale : c == ALPHA;
   to_rgb(in, v);
+  if (grading)
+    grading_correct(grading, levels(in, 0).offset, levels(in, 0).offset + levels(in, 0).scale, v);
 }
 
 static void to_light(const GstVideoInfo *in, const Recipe *recipe, double v[3])
@@ -133,6 +136,8 @@ static void from_light(const GstVideoInfo *in, const GstVideoInfo *out, const Re
     hdr_tone_curve(in, out, recipe->peak > 0 ? recipe->peak : 1000, white_of(recipe), v);
     hdr_from_light(out, white_of(recipe), v);
   }
+  if (grading_has_lut(recipe->grading))
+    lut_look_up(&recipe->grading->lut, v);
 }
 
 static void split_argb(guint32 argb, double rgba[4])
@@ -141,10 +146,23 @@ static void split_argb(guint32 argb, double rgba[4])
     rgba[c] = (argb >> (c == ALPHA ? 24 : 16 - 8 * c) & 255) / 255.0;
 }
 
+static void balance(const GstVideoInfo *out, const Grading *grading, double v[3])
+{
+  GstVideoInfo bt709 = {gst_video_format_get_info(GST_VIDEO_FORMAT_Y444),
+                        .colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT709};
+  const GstVideoInfo *yuv = GST_VIDEO_INFO_IS_RGB(out) ? &bt709 : out;
+
+  from_rgb(yuv, v);
+  grading_balance(grading, v);
+  to_rgb(yuv, v);
+}
+
 static void to_signals(const GstVideoInfo *out, const Recipe *recipe, double v[4])
 {
   double under[4];
 
+  if (recipe->grading)
+    balance(out, recipe->grading, v);
   split_argb(recipe->background, under);
   double showing = under[ALPHA] * (1 - v[ALPHA]);
   for (int c = 0; c < 3 && under[ALPHA] > 0; c++)
@@ -159,7 +177,7 @@ static void run_steps(Picture *picture, Steps steps, const GstVideoInfo *in, con
   for (int i = 0; i < picture->c[0].width * picture->c[0].height; i++) {
     double v[] = {picture->c[0].at[i], picture->c[1].at[i], picture->c[2].at[i], picture->c[3].at[i]};
     if (steps & TO_RGB)
-      from_codes(in, v);
+      from_codes(in, recipe->grading, v);
     if (steps & TO_LIGHT)
       to_light(in, recipe, v);
     if (steps & FROM_LIGHT)
@@ -307,13 +325,20 @@ static void lay_under(Picture *signals, const GstVideoInfo *out, const Picture *
   }
 }
 
-Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
-                           const Recipe *recipe)
+/* Gains make chroma of luma, so unless a scaler takes it from grid to grid, it goes up and down again. */
+static gboolean mixes_unscaled(const Recipe *recipe, const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  static const Recipe plain = {0};
-  const Recipe *how = recipe ? recipe : &plain;
+  return recipe->grading && (recipe->grading->gains[0] || recipe->grading->matrix[0]) && in->width == out->width &&
+         in->height == out->height;
+}
+
+/* `whole_pixels` says that chroma is filtered down last, and not by the scaler. */
+static Picture *convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out, const Recipe *how,
+                        gboolean whole_pixels)
+{
   Picture *result = picture_new(out);
-  gboolean by_pixels = recipe_has_light(how) || recipe_weighs(how, in, out) || how->background;
+  gboolean by_pixels =
+      recipe_has_light(how) || recipe_weighs(how, in, out) || how->background || mixes_unscaled(how, in, out);
   g_autoptr(Picture) on_luma =
       by_pixels ? signals_by_pixels(picture, in, out, how) : signals_on_grid(picture, in, out, how, FALSE);
   g_autoptr(Picture) on_chroma = NULL;
@@ -322,10 +347,9 @@ Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const
                  .bottom_field = how->bottom_field,
                  .skips_chroma = how->skips_chroma};
 
-  if (how->layer) {
+  if (how->layer)
     lay_under(on_luma, out, how->layer);
-    by_pixels = TRUE;
-  }
+  by_pixels |= how->layer || whole_pixels;
 
   /* Light and alpha are not linear in the samples, so there the chroma is filtered down last. */
   if (GST_VIDEO_INFO_IS_YUV(out))
@@ -334,6 +358,19 @@ Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const
   for (int c = 0; c < (int)out->finfo->n_components; c++)
     quantise(&result->c[c], &(on_chroma && is_chroma(c) ? on_chroma : on_luma)->c[c], out, c, how);
   return result;
+}
+
+Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
+                           const Recipe *recipe)
+{
+  Recipe how = recipe ? *recipe : (Recipe){0};
+  GstVideoInfo rgb;
+
+  if (!is_mosaic_name(in->finfo->name))
+    return convert(picture, in, out, &how, FALSE);
+  g_autoptr(Picture) demosaiced = reference_demosaic(picture, in, how.source, &rgb);
+  how.source = (GstVideoRectangle){0};
+  return convert(demosaiced, &rgb, out, &how, TRUE);
 }
 
 /* Whether any pixel that sample (x, y) of component `c` is made from has an alpha below 1/16. */

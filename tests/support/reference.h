@@ -2,6 +2,7 @@
 /* The arithmetic of docs/formats.md in doubles, written for clarity and sharing no code with the plugin. */
 #pragma once
 
+#include "grading.h"
 #include "picture.h"
 
 /* How far a sample may be from the reference. Perfect rounding is 0.5. */
@@ -24,6 +25,7 @@ typedef struct {
   double nudge;                 /* added to each sensitive channel in light, as a share of its pixel's largest */
   const double (*primaries)[3]; /* from the input's RGB to the output's */
   const Picture *layer; /* overlays on the output's luma grid: its R'G'B' premultiplied, and alpha, from 0 to 1 */
+  const Grading *grading;
 } Recipe;
 
 /* `recipe` may be NULL. `in` describes the stored frame, of which the recipe may take a part. */
@@ -34,7 +36,7 @@ Picture *reference_convert(const Picture *picture, const GstVideoInfo *in, const
 double reference_distance(const Picture *got, const Picture *picture, const GstVideoInfo *in, const GstVideoInfo *out,
                           const Recipe *recipe);
 
-/* Whether the way is through linear light, where the last bit may differ between back ends. */
+/* Whether the way is through linear light or a LUT, where the last bit may differ between back ends. */
 gboolean recipe_has_light(const Recipe *recipe);
 
 /* Whether the scaling is weighted by alpha. The same goes for that. */

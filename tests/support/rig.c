@@ -4,6 +4,7 @@
 #include "faulty.h"
 #include "image/layout.h"
 #include "resample.h"
+#include <gst/controller/controller.h>
 
 enum { FRAME_RATE = 25, SMALL_WIDTH = 70, SMALL_HEIGHT = 18 };
 
@@ -325,6 +326,17 @@ gboolean element_says(GstElement *element, const char *field, const char *value)
   return g_strcmp0(gst_structure_get_string(stats, field), value) == 0;
 }
 
+void element_control(GstElement *element, const char *property, double first, double last)
+{
+  g_autoptr(GstControlSource) source = gst_interpolation_control_source_new();
+
+  g_object_set(source, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
+  gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(source), 0, first);
+  gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(source), 8 * GST_SECOND / 25, last);
+  fail_unless(gst_object_add_control_binding(
+      GST_OBJECT(element), gst_direct_control_binding_new_absolute(GST_OBJECT(element), property, source)));
+}
+
 GstCaps *with_overlays(GstCaps *caps)
 {
   gst_caps_features_add(gst_caps_get_features(caps, 0), GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
@@ -340,6 +352,8 @@ Rig *start_case(const Case *c, gboolean has_device)
     g_object_set(rig->element, "video-direction", c->recipe.direction, NULL);
   if (c->recipe.background)
     g_object_set(rig->element, "background-color", c->recipe.background, NULL);
+  if (c->recipe.grading)
+    grading_apply(c->recipe.grading, rig->element);
   if (c->crops_by_properties && crop->w)
     g_object_set(rig->element, "crop-left", crop->x, "crop-right", c->width - crop->x - crop->w, "crop-top", crop->y,
                  "crop-bottom", c->height - crop->y - crop->h, NULL);

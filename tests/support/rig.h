@@ -8,6 +8,7 @@
 
 #define KERNELS "clcsc fallback=false"
 #define SCALING_KERNELS "clcscscale fallback=false"
+#define BAYER_KERNELS "clcscbayer fallback=false"
 #define TENSOR_KERNELS "clcsctensor fallback=false"
 
 typedef struct {
@@ -77,6 +78,9 @@ void rig_flush(Rig *rig);
 GstVideoInfo pad_info(GstPad *pad);
 guint64 element_count(GstElement *element, const char *field);
 gboolean element_says(GstElement *element, const char *field, const char *value);
+
+/* The value goes from `first` at frame 0 to `last` at frame 8. */
+void element_control(GstElement *element, const char *property, double first, double last);
 
 /* The messages of a type so far. */
 guint rig_messages(Rig *rig, GstMessageType type);

@@ -47,6 +47,8 @@ static GstBuffer *make_tensor(const TensorCase *c, const char *launch, gboolean 
   g_autoptr(Rig) rig = rig_new_full(launch, has_device);
   GstVideoRectangle boxes[MOST_OBJECTS];
 
+  if (c->recipe.grading)
+    grading_apply(c->recipe.grading, rig->element);
   rig_set_tensor_caps(rig, make_caps(c->in, c->width, c->height, NULL), NULL);
   choose_boxes(c, boxes);
   gst_harness_push(rig->harness, frame_mark(frame_of(picture, &rig->in, &c->storage), boxes, c->n_objects));
