@@ -3,6 +3,7 @@
  * process of its own, so that no contender warms a driver up for the next, or takes the others down with it. */
 #pragma once
 
+#include "tests/support/demosaic.h"
 #include "tests/support/tensor.h"
 
 typedef enum {
@@ -26,7 +27,7 @@ typedef enum {
   UNPINNED,
   PROGRESSIVE, /* the same output from a progressive frame for each field */
   NO_SUBTITLES,
-  VIDEOCONVERT,
+  VIDEOCONVERT, /* after bayer2rgb, for a mosaic */
   LIBYUV,
   LIBYUV_SINGLE, /* on one thread */
   GL,
@@ -34,7 +35,7 @@ typedef enum {
   LIBYUV_BILINEAR, /* with its filter for chroma */
   SWSCALE,
   ZIMG,
-  FFMPEG,      /* its zscale and tonemap filters or its bwdif, on as many threads as clcsc has */
+  FFMPEG,      /* its zscale and tonemap filters, its bwdif or its lut3d, on as many threads as clcsc has */
   WAITING,     /* clcsc with fallback=false, in a live stream */
   TOP_RUNG,    /* a ladder's largest size alone */
   HOST_LADDER, /* a ladder whose tee has frames in the host's memory */
@@ -60,6 +61,8 @@ typedef struct {
   gboolean repeats_chroma; /* with chroma-mode=none */
   gboolean deinterlaces;   /* a frame comes out for each field */
   gboolean has_subtitles;  /* two lines from textoverlay, which never change */
+  const Grading *grading;  /* may be NULL */
+  gboolean is_linear;      /* the input is, and the output is BT.709 */
   gboolean without_device; /* clcsc then converts in C */
   gboolean prefers_c;      /* clcsc converts in C by choice, as it does for objects on a CPU device */
   int threads;             /* for that, and for the peers on the CPU */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The peer for tone mapping and for deinterlacing: the ffmpeg command, with the filters that its users take. */
+/* The peer for tone mapping, deinterlacing and LUTs: the ffmpeg command, with the filters that its users take. */
 #include "benchmark.h"
 
 #include "tests/support/picture.h"
@@ -40,14 +40,15 @@ static gboolean save_noise(const Scenario *scenario, const char *path, GError **
 }
 
 /* The loop filter repeats as many frames as our own source has, so reading the file costs nothing. */
-static gboolean run(const Scenario *scenario, const char *path, int frames, Cost *cost, GError **error)
+static gboolean run(const Scenario *scenario, const char *path, const char *filters, int frames, Cost *cost,
+                    GError **error)
 {
   g_autofree char *quoted = g_shell_quote(path);
-  g_autofree char *command = g_strdup_printf(
-      "ffmpeg -nostdin -v error -filter_threads %d -f rawvideo -pix_fmt %s -s %dx%d -i %s "
-      "-vf loop=loop=%d:size=%d,%s -f null -",
-      scenario->threads, scenario->deinterlaces ? "yuv420p" : "yuv420p10le", scenario->width, scenario->height, quoted,
-      frames / HELD_FRAMES - 1, HELD_FRAMES, scenario->deinterlaces ? DEINTERLACING : TONE_MAPPING);
+  g_autofree char *command =
+      g_strdup_printf("ffmpeg -nostdin -v error -filter_threads %d -f rawvideo -pix_fmt %s -s %dx%d -i %s "
+                      "-vf loop=loop=%d:size=%d,%s -f null -",
+                      scenario->threads, scenario->deinterlaces ? "yuv420p" : "yuv420p10le", scenario->width,
+                      scenario->height, quoted, frames / HELD_FRAMES - 1, HELD_FRAMES, filters);
   Cost before = cost_so_far();
   int status = 0;
   gboolean ran =
@@ -69,10 +70,16 @@ gboolean measure_ffmpeg(const Scenario *scenario, Figures *figures, GError **err
 
   if (file < 0)
     return FALSE;
+  g_autofree char *lut = grading_has_lut(scenario->grading) ? lut_save(&scenario->grading->lut) : NULL;
+  g_autofree char *filters = lut ? g_strdup_printf("format=gbrp16le,lut3d=%s,format=nv12", lut)
+                                 : g_strdup(scenario->deinterlaces ? DEINTERLACING : TONE_MAPPING);
   gboolean ran = g_close(file, error) && save_noise(scenario, path, error) &&
-                 run(scenario, path, FEW_FRAMES, &few, error) && run(scenario, path, FEW_FRAMES, &few, error) &&
-                 run(scenario, path, MANY_FRAMES, &many, error);
+                 run(scenario, path, filters, FEW_FRAMES, &few, error) &&
+                 run(scenario, path, filters, FEW_FRAMES, &few, error) &&
+                 run(scenario, path, filters, MANY_FRAMES, &many, error);
   g_remove(path);
+  if (lut)
+    g_remove(lut);
   if (ran)
     *figures =
         (Figures){.fps = 1e3 * outputs / (many.wall_ms - few.wall_ms), .cpu_ms = (many.cpu_ms - few.cpu_ms) / outputs};

@@ -19,7 +19,9 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
 {
   const char *method = scenario->method, *out = scenario->out,
              *chroma = scenario->repeats_chroma ? "chroma-mode=none" : "";
+  gboolean demosaics = is_mosaic_name(scenario->in);
   g_autofree char *scaling = scenario->turns && contender == CLCSC ? g_strdup("scale video-direction=90r")
+                             : demosaics && contender == CLCSC     ? g_strdup("bayer")
                              : scenario->deinterlaces              ? g_strdup("scale")
                              : !method                             ? g_strdup("")
                              : g_str_equal(method, BY_DEFAULT)     ? g_strdup("scale")
@@ -31,7 +33,10 @@ static char *describe_converter(const Scenario *scenario, Contender contender)
     return g_strdup("identity");
   case VIDEOCONVERT:
   case BLOB:
-    return g_strdup_printf("%svideoconvert%s n-threads=%d", scenario->turns ? "videoflip video-direction=90r ! " : "",
+    return g_strdup_printf("%svideoconvert%s n-threads=%d",
+                           scenario->turns ? "videoflip video-direction=90r ! "
+                           : demosaics     ? "bayer2rgb ! "
+                                           : "",
                            scaling, scenario->threads);
   case LIBYUV:
   case LIBYUV_SINGLE:

@@ -3,6 +3,7 @@
 #include "benchmark.h"
 
 #include "image/cuda.h"
+#include <gst/base/gstbasetransform.h>
 #include <time.h>
 
 /* Every buffer of the source has been drawn and has come round again by then. */
@@ -100,6 +101,11 @@ static gboolean start_stream(Stream *stream, const Scenario *scenario, Contender
   for (const Last *output = stream->outputs; output < stream->outputs + RUNGS && output->pad; output++)
     gst_pad_add_probe(output->pad, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, receive, stream,
                       NULL);
+  if (scenario->grading && contender == CLCSC) {
+    GstElement *converter = GST_PAD_PARENT(GST_PAD_PEER(GST_BASE_TRANSFORM_SRC_PAD(GST_PAD_PARENT(stream->input.pad))));
+    gst_element_set_state(converter, GST_STATE_PAUSED);
+    grading_apply(scenario->grading, converter);
+  }
   gst_element_set_state(stream->pipeline, GST_STATE_PLAYING);
   return TRUE;
 }

@@ -125,6 +125,21 @@ static const Scenario subtitled[] = {
     {"NV12", "BGRx", UHD, WITH(NO_SUBTITLES), .has_subtitles = TRUE},
 };
 
+static const Grading camera = {.black = 16, .gains = {1.9, 1, 1.6}}, look = {.lut.cube = 33};
+
+static const Scenario cameras_on_gpu[] = {
+    {"rggb", "NV12", UHD, .grading = &camera, .is_linear = TRUE},
+    {"rggb12le", "NV12", UHD, .grading = &camera, .is_linear = TRUE},
+    {"P010_10LE", "NV12", UHD, .grading = &look},
+};
+
+static const Scenario cameras_on_cpu[] = {
+    {"rggb", "NV12", FULL_HD, WITH(VIDEOCONVERT)},
+    {"rggb", "NV12", UHD, WITH(VIDEOCONVERT)},
+    {"rggb12le", "NV12", FULL_HD, .grading = &camera, .is_linear = TRUE},
+    {"I420_10LE", "NV12", FULL_HD, WITH(FFMPEG), .grading = &look},
+};
+
 static const Scenario cold[] = {
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .cold = TRUE},
     {"BGRx", "NV12", FULL_HD, WITH(WAITING), .pace = 60, .method = "bilinear", HD, .cold = TRUE},
@@ -190,6 +205,7 @@ GArray *list_scenarios(Target target, int pairs, int threads)
     ADD(staying_on_gpu, FALSE, 0);
     ADD(tensors_on_gpu, FALSE, 0);
     ADD(deinterlaced_on_gpu, FALSE, 0);
+    ADD(cameras_on_gpu, FALSE, WITH(LINK));
     ADD(subtitled, TRUE, 0);
   } else {
     ADD(full_hd_on_cpu, FALSE, 0);
@@ -202,6 +218,7 @@ GArray *list_scenarios(Target target, int pairs, int threads)
     ADD(hdr_on_cpu, FALSE, 0);
     ADD(tensors_on_cpu, FALSE, 0);
     ADD(deinterlaced_on_cpu, FALSE, 0);
+    ADD(cameras_on_cpu, FALSE, 0);
     ADD(subtitled, TRUE, 0);
   }
   if (pairs == 0 && target == TARGET_CPU_DEVICE) {
@@ -235,6 +252,8 @@ char *scenario_name(const Scenario *scenario)
     g_string_append(name, " deinterlaced");
   if (scenario->has_subtitles)
     g_string_append(name, " with subtitles");
+  if (scenario->grading)
+    g_string_append(name, grading_has_lut(scenario->grading) ? " through a LUT" : " with gains and gamma");
   if (scenario->input != INPUT_POOL)
     g_string_append_printf(name, " %s", inputs[scenario->input]);
   if (scenario->to_cuda)
@@ -288,7 +307,8 @@ GstCaps *scenario_caps(const Scenario *scenario, gboolean output)
   gboolean resized = output && scenario->method, turned = output && scenario->turns;
   int width = resized ? scenario->out_width : scenario->width,
       height = resized ? scenario->out_height : scenario->height;
-  const char *colorimetry = !scenario->maps_hdr ? "" : output ? "/bt709" : "/bt2100-pq";
+  const char *given = scenario->maps_hdr ? "/bt2100-pq" : scenario->is_linear ? "/1:1:1:1" : "";
+  const char *colorimetry = output && *given ? "/bt709" : given;
   g_autofree char *format = g_strconcat(output ? scenario->out : scenario->in, colorimetry, NULL);
 
   if (output && scenario_makes_tensors(scenario))

@@ -25,20 +25,19 @@ G_DEFINE_TYPE(NoiseSource, noise_source, GST_TYPE_PUSH_SRC)
 static gboolean decide_allocation(GstBaseSrc *base, GstQuery *query)
 {
   NoiseSource *self = (NoiseSource *)base;
-  GstVideoInfo info;
   GstCaps *caps;
   guint size = 0;
 
   if (self->clip)
     return TRUE;
   gst_query_parse_allocation(query, &caps, NULL);
-  gst_video_info_from_caps(&info, caps);
+  GstVideoInfo info = info_of(caps);
   gst_clear_object(&self->pool);
   if ((self->input == INPUT_POOL || self->input == INPUT_DECODER || self->input == INPUT_CUDA) &&
       gst_query_get_n_allocation_pools(query) > 0)
     gst_query_parse_nth_allocation_pool(query, 0, &self->pool, &size, NULL, NULL);
   if (!self->pool)
-    self->pool = gst_video_buffer_pool_new();
+    self->pool = is_mosaic_name(info.finfo->name) ? gst_buffer_pool_new() : gst_video_buffer_pool_new();
   GstStructure *config = gst_buffer_pool_get_config(self->pool);
   gst_buffer_pool_config_set_params(config, caps, MAX(size, (guint)info.size), 0, 0);
   if (gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL))
@@ -180,7 +179,7 @@ static void noise_source_init(NoiseSource *self)
 
 static void noise_source_class_init(NoiseSourceClass *klass)
 {
-  g_autoptr(GstCaps) caps = gst_caps_from_string("video/x-raw(ANY); video/x-h264");
+  g_autoptr(GstCaps) caps = gst_caps_from_string("video/x-raw(ANY); video/x-bayer; video/x-h264");
 
   gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Noise", "Source", "Ready-made noise", "clcsc");
   gst_element_class_add_pad_template(GST_ELEMENT_CLASS(klass),

@@ -60,14 +60,16 @@ static gboolean verify_picture(const Last *last_input, const Last *last_output, 
                    .maps_hdr = scenario->maps_hdr,
                    .nudge = scenario->maps_hdr ? LEEWAY : 0,
                    .primaries = scenario->maps_hdr ? bt2020_to_bt709 : NULL,
-                   .layer = subtitles};
+                   .layer = subtitles,
+                   .maps_gamut = scenario->is_linear,
+                   .grading = scenario->grading};
   g_autoptr(Picture) input =
       scenario->deinterlaces ? read_last_field(last_input, &in) : frame_read(last_input->frame, &in);
   g_autoptr(Picture) got = frame_read(last_output->frame, &out);
   double distance = reference_distance(got, input, &in, &out, &recipe);
   gboolean dithered = out.finfo->depth[0] < in.finfo->depth[0];
 
-  if (distance > (scenario->maps_hdr ? 1 : TOLERANCE) + (dithered ? 0.5 : 0))
+  if (distance > (recipe_has_light(&recipe) ? 1 : TOLERANCE) + (dithered ? 0.5 : 0))
     g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, "the output is wrong by %.2f code values", distance);
   return !*error;
 }
