@@ -5,7 +5,7 @@
  * would do that as well, but look like the finest stripes, and leave a coloured line. `count` is at least 2. */
 INLINE int nearest_in_mosaic(int index, int count)
 {
-  int distance = index < 0 ? -index : index, mirrored = distance < count ? distance : 2 * (count - 1) - distance;
+  int distance = (int)abs(index), mirrored = distance < count ? distance : 2 * (count - 1) - distance;
 
   return mirrored < 0 ? mirrored & 1 : mirrored;
 }

@@ -58,11 +58,12 @@ INLINE void LANES(complete_pixel)(const AreaLanes *samples, const AreaLanes *dif
 {
   FloatLanes sample = AROUND(samples, y, x);
 
-  if (IS_COLOURED(y, x))
-    LANES(complete_coloured)
-  (sample, AROUND(differences, y, x), MEAN_IN_COLUMN(differences, y, x - 1), MEAN_IN_COLUMN(differences, y, x + 1),
-   pixel);
-  else LANES(complete_green)(sample, MEAN_IN_ROW(differences, y, x), MEAN_IN_COLUMN(differences, y, x), pixel);
+  if (IS_COLOURED(y, x)) {
+    FloatLanes left = MEAN_IN_COLUMN(differences, y, x - 1), right = MEAN_IN_COLUMN(differences, y, x + 1);
+    LANES(complete_coloured)(sample, AROUND(differences, y, x), left, right, pixel);
+  } else {
+    LANES(complete_green)(sample, MEAN_IN_ROW(differences, y, x), MEAN_IN_COLUMN(differences, y, x), pixel);
+  }
 }
 
 /* One row of the windows, the right way up. */

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The arithmetic of demosaicing, in code values. Also compiled as C.
  *
- *   G R G R G     Half the samples are green, and the others are *coloured*. Fine detail is nearly the same in all
- * three B G B G B     colours, so a colour's *difference* from green is smooth, and can be interpolated. G R G R G B G
- * B G B     At a coloured sample, it is estimated along the row and along the column, as Hamilton and Adams do. G R G R
- * G     They take the direction with the smaller gradient. Mixing the two by their gradients is 1 dB better.
+ * Half the samples are green, and the others are *coloured*. Fine detail is nearly the same in all three colours, so a
+ * colour's *difference* from green is smooth, and can be interpolated. At a coloured sample, it is estimated along the
+ * row and along the column, as Hamilton and Adams do. They take the direction with the smaller gradient. Mixing the two
+ * by their gradients is 1 dB better.
  *
  * A pixel here is the colour of its own row, then green, then the colour of the rows beside it. */
 
