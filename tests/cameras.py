@@ -5,13 +5,8 @@
 import subprocess
 import unittest
 
-import gi
 import numpy as np
-from support.programs import PURPLE_SOURCE, InScratchFolder, run
-
-gi.require_version("Gst", "1.0")
-gi.require_version("GstVideo", "1.0")
-from gi.repository import Gst, GstVideo
+from support.programs import InScratchFolder, run
 
 WIDTH, HEIGHT = 256, 192
 EXACT = "fallback=false dither=none"
@@ -79,28 +74,6 @@ class Balance(OnFrames):
             errors = np.abs(ours - self.convert(frame, "i420", f"videobalance {settings}"))
             # Both round to the nearest, and so differ only at a tie.
             self.assertTrue(errors.max() <= 1 and errors.mean() < 0.05, (settings, errors.max(), errors.mean()))
-
-    def test_playbin_drives_it_in_its_sink(self):
-        clip = f"{PURPLE_SOURCE} num-buffers=2 ! video/x-raw,format=I420 ! avimux ! filesink location=clip.avi"
-        run("gst-launch-1.0", "-q", *clip.split(), folder=self.folder)
-        Gst.init(None)
-        sink = Gst.parse_bin_from_description(f"clcsc name=ours {EXACT} ! video/x-raw,format=RGBx ! fakesink name=end", True)
-        player = Gst.parse_launch(f"playbin uri=file://{self.folder}/clip.avi")
-        player.set_property("video-sink", sink)
-        self.addCleanup(player.set_state, Gst.State.NULL)
-
-        def shown():
-            self.assertEqual(player.get_state(60 * Gst.SECOND)[0], Gst.StateChangeReturn.SUCCESS)
-            return tuple(sink.get_by_name("end").get_property("last-sample").get_buffer().extract_dup(0, 3))
-
-        player.set_state(Gst.State.PAUSED)
-        self.assertGreater(np.ptp(shown()), 180)
-        (channel,) = (each for each in GstVideo.ColorBalance.list_channels(player) if each.label == "SATURATION")
-        GstVideo.ColorBalance.set_value(player, channel, channel.min_value)
-        player.seek_simple(Gst.Format.TIME, Gst.SeekFlags.FLUSH, 0)
-        self.assertEqual(np.ptp(shown()), 0)
-        self.assertLess(sink.get_by_name("ours").get_property("saturation"), 0.002)
-        self.assertNotIn("gstvideobalance", Gst.debug_bin_to_dot_data(player, Gst.DebugGraphDetails.ALL).lower())
 
 
 unittest.main()

@@ -245,6 +245,40 @@ GST_START_TEST(the_interface_and_its_signal_are_videobalances)
 }
 GST_END_TEST
 
+/* How far apart red and green are in the frame that the player shows. */
+static int shown_colourfulness(GstElement *player, GstElement *sink)
+{
+  g_autoptr(GstElement) end = gst_bin_get_by_name(GST_BIN(sink), "end");
+  g_autoptr(GstSample) sample = NULL;
+  guint8 rgb[3];
+
+  fail_unless_equals_int(gst_element_get_state(player, NULL, NULL, GST_CLOCK_TIME_NONE), GST_STATE_CHANGE_SUCCESS);
+  g_object_get(end, "last-sample", &sample, NULL);
+  gst_buffer_extract(gst_sample_get_buffer(sample), 0, rgb, sizeof rgb);
+  return ABS(rgb[0] - rgb[1]);
+}
+
+GST_START_TEST(playbin_drives_the_balance_in_its_sink_and_adds_none_of_its_own)
+{
+  record_clip("videotestsrc pattern=red num-buffers=2 ! video/x-raw,format=I420", "matroskamux");
+  GstElement *player = pipeline_new("playbin uri=file://%s/clip", scratch_folder());
+  GstElement *sink =
+      gst_parse_bin_from_description(KERNELS " ! video/x-raw,format=RGBx ! fakesink name=end", TRUE, NULL);
+
+  g_object_set(player, "video-sink", sink, NULL);
+  gst_element_set_state(player, GST_STATE_PAUSED);
+  fail_unless(shown_colourfulness(player, sink) > 250);
+  GstColorBalanceChannel *saturation = channel_of(player, "SATURATION");
+  gst_color_balance_set_value(GST_COLOR_BALANCE(player), saturation, saturation->min_value);
+  fail_unless(gst_element_seek_simple(player, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
+  fail_unless_equals_int(shown_colourfulness(player, sink), 0);
+  GstIterator *others = gst_bin_iterate_all_by_element_factory_name(GST_BIN(player), "videobalance");
+  fail_unless_equals_int(gst_iterator_next(others, &(GValue)G_VALUE_INIT), GST_ITERATOR_DONE);
+  gst_iterator_free(others);
+  pipeline_free(player);
+}
+GST_END_TEST
+
 GST_START_TEST(a_balance_of_memory_that_only_passes_through_asks_for_other_memory_and_loses_no_frame)
 {
   g_autoptr(Rig) rig = rig_new("clcsc");
@@ -277,5 +311,6 @@ void add_adjusting_tests(TCase *tests)
   tcase_add_test(tests, with_a_lut_hdr_is_labelled_as_bt709);
   tcase_add_test(tests, each_frame_has_one_whole_lut_while_another_thread_changes_it);
   tcase_add_test(tests, the_interface_and_its_signal_are_videobalances);
+  tcase_add_test(tests, playbin_drives_the_balance_in_its_sink_and_adds_none_of_its_own);
   tcase_add_test(tests, a_balance_of_memory_that_only_passes_through_asks_for_other_memory_and_loses_no_frame);
 }
