@@ -12,11 +12,6 @@ static void expect_graded(Rig *rig, guint number, const Grading *grading)
   fail_unless(distance <= TOLERANCE, "frame %u is off by %.2f", number, distance);
 }
 
-static guint64 count_programs(Rig *rig)
-{
-  return element_count(rig->element, "builds") + element_count(rig->element, "cache-hits");
-}
-
 GST_START_TEST(each_frame_has_its_own_values_and_none_compiles_anything)
 {
   g_autoptr(Rig) rig = rig_new(KERNELS " brightness=0.5");
@@ -32,7 +27,7 @@ GST_START_TEST(each_frame_has_its_own_values_and_none_compiles_anything)
     grading_apply(&grading, rig->element);
     expect_graded(rig, (guint)i, &grading);
   }
-  fail_unless_equals_uint64(count_programs(rig), 1);
+  fail_unless_equals_uint64(rig_count_programs(rig), 1);
 }
 GST_END_TEST
 
@@ -47,7 +42,7 @@ GST_START_TEST(a_controller_keeps_to_one_program_as_it_passes_the_default)
     expect_graded(rig, i, &(Grading){.more_saturation = i / 4.0 - 1});
     fail_unless(element_says(rig->element, "backend", "opencl"));
   }
-  fail_unless_equals_uint64(count_programs(rig), 1);
+  fail_unless_equals_uint64(rig_count_programs(rig), 1);
 }
 GST_END_TEST
 
@@ -151,7 +146,7 @@ GST_START_TEST(a_lut_changes_while_playing_and_a_bad_one_leaves_the_old)
   g_object_get(rig->element, "lut-file", &kept, NULL);
   fail_unless_equals_string(kept, path);
   expect_graded(rig, 2, &second);
-  fail_unless_equals_uint64(count_programs(rig), 1);
+  fail_unless_equals_uint64(rig_count_programs(rig), 1);
 }
 GST_END_TEST
 

@@ -101,7 +101,7 @@ GST_START_TEST(a_new_pattern_or_crop_compiles_nothing)
     rig_set_caps(rig, make_caps(i < 4 ? "rggb" : "gbrg", 71, 19, NULL), make_caps("NV12", 70, 18, NULL));
     picture_free(rig_convert(rig, rig_frame(rig, 0)));
   }
-  fail_unless_equals_uint64(element_count(rig->element, "builds"), 1);
+  fail_unless_equals_uint64(rig_count_programs(rig), 1);
 }
 GST_END_TEST
 

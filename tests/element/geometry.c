@@ -20,11 +20,6 @@ static GstBuffer *cropped_frame(Rig *rig, guint number, const GstVideoRectangle 
   return input;
 }
 
-static guint64 programs_used(Rig *rig)
-{
-  return element_count(rig->element, "builds") + element_count(rig->element, "cache-hits");
-}
-
 GST_START_TEST(crops_and_output_sizes_share_their_programs)
 {
   g_autoptr(Rig) rig = start_scaler(SCALING_KERNELS " add-borders=false", 96, 64, 48, 32);
@@ -41,7 +36,7 @@ GST_START_TEST(crops_and_output_sizes_share_their_programs)
     fail_unless(picture_distance(got, wanted) <= TOLERANCE, "frame %d is wrong", i);
   }
   /* The scaler's, and one for the frames that need no scaler, such as the first. */
-  fail_unless_equals_uint64(programs_used(rig), 2);
+  fail_unless_equals_uint64(rig_count_programs(rig), 2);
   fail_unless_equals_uint64(faulty_calls("clBuildProgram"), 2);
 }
 GST_END_TEST
@@ -62,7 +57,7 @@ GST_START_TEST(a_size_with_other_defaults_needs_no_compile_either)
     rig->out = info_of(out);
     fail_unless(rig_is_frame(rig, output, i), "the frame for %s is wrong", sizes[i]);
   }
-  fail_unless_equals_uint64(programs_used(rig), 1);
+  fail_unless_equals_uint64(rig_count_programs(rig), 1);
 }
 GST_END_TEST
 

@@ -154,13 +154,12 @@ GST_START_TEST(a_new_box_compiles_nothing)
   static const GstVideoRectangle others[] = {{0, 0, 900, 70}, {1, 1, 1, 1}, {3, 3, 21, 17}, {5, 0, 2, 70}};
 
   gst_buffer_unref(gst_harness_push_and_pull(rig->harness, frame_mark(rig_frame(rig, 0), five, 1)));
-  guint64 programs = element_count(rig->element, "builds") + element_count(rig->element, "cache-hits");
+  guint64 programs = rig_count_programs(rig);
   fail_unless_equals_uint64(programs, __i__ ? 2 : 1);
   push(rig, rig_frame(rig, 1), others, G_N_ELEMENTS(others));
   rig_drain(rig);
   fail_unless_equals_uint64(gst_harness_buffers_in_queue(rig->harness), 2);
-  fail_unless_equals_uint64(element_count(rig->element, "builds") + element_count(rig->element, "cache-hits"),
-                            programs);
+  fail_unless_equals_uint64(rig_count_programs(rig), programs);
 }
 GST_END_TEST
 

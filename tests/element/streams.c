@@ -96,7 +96,7 @@ GST_START_TEST(sizes_and_colorimetry_change_without_a_compile_or_growth)
     rig_push_frames(rig, 2 * i, 2);
   }
   fail_unless_equals_uint64(faulty_calls("clBuildProgram"), 1);
-  fail_unless_equals_uint64(element_count(rig->element, "builds") + element_count(rig->element, "cache-hits"), 1);
+  fail_unless_equals_uint64(rig_count_programs(rig), 1);
 }
 GST_END_TEST
 

@@ -318,6 +318,11 @@ guint64 element_count(GstElement *element, const char *field)
   return count;
 }
 
+guint64 rig_count_programs(Rig *rig)
+{
+  return element_count(rig->element, "builds") + element_count(rig->element, "cache-hits");
+}
+
 gboolean element_says(GstElement *element, const char *field, const char *value)
 {
   g_autoptr(GstStructure) stats = NULL;

@@ -79,6 +79,9 @@ GstVideoInfo pad_info(GstPad *pad);
 guint64 element_count(GstElement *element, const char *field);
 gboolean element_says(GstElement *element, const char *field, const char *value);
 
+/* Those that were compiled, and those that came from the cache. */
+guint64 rig_count_programs(Rig *rig);
+
 /* The value goes from `first` at frame 0 to `last` at frame 8. */
 void element_control(GstElement *element, const char *property, double first, double last);
 

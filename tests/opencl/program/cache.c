@@ -14,7 +14,7 @@ static gboolean compiles_for(const char *out)
   rig_push_frames(rig, 0, 1);
   rig_expect_frames(rig, 0, 1);
   fail_unless_equals_uint64(rig_messages(rig, GST_MESSAGE_WARNING), 0);
-  fail_unless_equals_uint64(element_count(rig->element, "builds") + element_count(rig->element, "cache-hits"), 1);
+  fail_unless_equals_uint64(rig_count_programs(rig), 1);
   return element_count(rig->element, "builds") == 1;
 }
 
