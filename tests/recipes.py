@@ -134,6 +134,21 @@ class Recipes(InScratchFolder):
         self.assertTrue(is_near([255 * v for v in values[79 * 640 : 3 * plane : plane]], (114, 114, 114), 0.001))
         self.assertTrue(is_near([255 * v for v in values[80 * 640 : 3 * plane : plane]], PURPLE))
 
+    @recipe("A raw camera to an encoder")
+    def test_raw_camera(self, command):
+        self.follow(command.replace("v4l2src", "videotestsrc pattern=solid-color foreground-color=0xff505050"))
+        wanted = [255 * (gain * (0x50 - 16) / (255 - 16)) ** (1 / 2.4) for gain in (1.9, 1, 1.6)]
+        self.assertTrue(is_near(self.last_pixel("camera.mp4", 20, 20), wanted), self.last_pixel("camera.mp4", 20, 20))
+
+    @recipe("Log footage through a LUT")
+    def test_lut(self, command):
+        """This one exchanges red and green."""
+        self.make_clip()
+        entries = (f"{g} {r} {b}\n" for b in (0, 1) for g in (0, 1) for r in (0, 1))
+        (self.folder / "log-to-709.cube").write_text("LUT_3D_SIZE 2\n" + "".join(entries))
+        self.follow(command)
+        self.assertTrue(is_near(self.last_pixel("graded.mp4", 20, 20), (0, 191, 191), 5))
+
     @recipe("OpenCV")
     def test_opencv(self, program):
         self.make_clip()

@@ -267,6 +267,7 @@ GST_START_TEST(the_longest_list_of_operations_has_room_for_its_last)
   static const char *const colours[] = {"A420/bt2100-pq", "A420/bt2100-hlg", "A420/bt2020", "A420/bt601",
                                         "RGBA/1:1:1:1"};
   GstClcscOptions options = {DEFAULT_OPTIONS, .background_color = 0x80402010, .lays_overlays = TRUE,
+                             .correction = {.black_level = 9, .white_level = -1, .sets_levels = TRUE, .mixes = TRUE},
                              .balance = {TRUE, .contrast = 2}};
   GstClcscTensorShape shape = {64, 64, 1, .data_type = GST_CLCSC_FLOAT16};
   gsize count = G_N_ELEMENTS(colours);
