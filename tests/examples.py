@@ -139,7 +139,7 @@ class Examples(InScratchFolder):
     def test_the_launch_line_in_each_elements_documentation_runs(self):
         sources = "".join(path.read_text() for path in (SOURCES.parent / "gst/element").glob("*.c"))
         lines = re.findall(r"^ \* (gst-launch-1.0 videotestsrc)(.*)", sources, re.MULTILINE)
-        self.assertEqual(len(lines), 3)
+        self.assertEqual(len(lines), 4)
         for start, rest in lines:
             result = run(*start.split(), "num-buffers=2", *rest.split())
             self.assertEqual(result.returncode, 0, result.stderr)

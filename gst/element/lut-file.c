@@ -11,9 +11,10 @@ static gboolean take_file(GstClcsc *self, const char *path, GError **error)
 
   if (self->lut_file.is_read_at_once && path && *path && !gst_clcsc_lut_read(&lut, path, error))
     return FALSE;
-  g_autofree char *old_path = properties->lut_file;
+  char *name = g_strdup(path);
   GST_OBJECT_LOCK(self);
-  properties->lut_file = g_strdup(path);
+  g_free(properties->lut_file);
+  properties->lut_file = name;
   gst_clcsc_lut_clear(&properties->options.lut);
   properties->options.lut = lut;
   g_clear_pointer(&self->latest, gst_clcsc_options_unref);

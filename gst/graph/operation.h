@@ -49,6 +49,7 @@ typedef struct {
     AnyParameters parameters;
     PIXEL_OPERATIONS(GST_CLCSC_OPERATION_MEMBER)
     UnderOverlays overlays;
+    Mosaic demosaic;
   };
 
   /* For a matrix. */

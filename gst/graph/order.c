@@ -85,9 +85,10 @@ GstClcscOperations gst_clcsc_choose_operations(const GstVideoInfo *in, const Gst
   /* A LUT and the way through light cost the most, so they are taken where there are fewer pixels. */
   gboolean is_costly = options->lut.entries || gst_clcsc_light_is_needed(in, out, options);
   gboolean scales_first = in_light || !gst_clcsc_geometry_enlarges(geometry) || !is_costly;
+  const GstClcscBayerFormat *bayer = gst_clcsc_bayer_format_of(in->finfo);
 
-  if (gst_clcsc_bayer_format_of(in->finfo))
-    ADD(DEMOSAIC);
+  if (bayer)
+    ADD(DEMOSAIC, .demosaic = bayer->mosaic);
   if (gst_clcsc_turn_moves(&geometry->turn))
     ADD(TURN);
   /* A matrix gives the same before the scaler and after it, where it costs nothing. It must come before light. */

@@ -2,7 +2,6 @@
 #include "split.h"
 
 #include "fixed.h"
-#include "image/bayer.h"
 #include "order.h"
 #include "output.h"
 #include <string.h>
@@ -216,14 +215,13 @@ static void add_scaling(Splitter *splitter, const GstVideoRectangle *target)
 }
 
 /* It takes the place of reading, so it comes first. Borders are left to a scaler after it. */
-static void add_demosaicing(Splitter *splitter, const GstVideoRectangle *target)
+static void add_demosaicing(Splitter *splitter, const Mosaic *mosaic, const GstVideoRectangle *target)
 {
   GstClcscPass *pass = &splitter->pass;
 
   pass->operation = GST_CLCSC_OP_DEMOSAIC;
-  pass->mosaic = gst_clcsc_bayer_format_of(pass->in.info.finfo)->mosaic;
   for (Axis axis = HORIZONTAL; axis <= VERTICAL; axis++)
-    pass->mosaic.red[axis] ^= pass->skipped[axis] % 2;
+    pass->mosaic.red[axis] = mosaic->red[axis] ^ (pass->skipped[axis] % 2);
   if (target->w < splitter->out->info.width || target->h < splitter->out->info.height)
     end_pass_in_floats(splitter);
 }
@@ -233,7 +231,7 @@ static void add_operation(Splitter *splitter, const GstClcscOperation *operation
   GstClcscOperationType type = operation->type;
 
   if (type == GST_CLCSC_OP_DEMOSAIC) {
-    add_demosaicing(splitter, &geometry->target);
+    add_demosaicing(splitter, &operation->demosaic, &geometry->target);
   } else if (type == GST_CLCSC_OP_TURN) {
     add_turn(splitter, &geometry->turn);
   } else if (type == GST_CLCSC_OP_SCALE) {

@@ -107,11 +107,10 @@ INLINE void read_chroma(constant Arguments *a, const Planes *planes, global cons
 }
 
 /* Each tap is a whole pixel, which has had its chroma taken up and has been through the operations. */
-INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global const SampledCurve *curve,
-                        global const Object *object, int x, int y, float *scaled)
+INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global const LutEntry *lut,
+                        global const SampledCurve *curve, global const Object *object, int x, int y, float *scaled)
 {
   Filter filter = filter_at(curve, object->luma, x, y);
-  global const LutEntry *lut = planes->lut;
 
   ROLLED
   for (int row = 0; row < filter.down.taps; row++) {
@@ -133,8 +132,8 @@ INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global cons
   }
 }
 #else
-INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global const SampledCurve *curve,
-                        global const Object *object, int x, int y, float *scaled)
+INLINE void scale_pixel(constant Arguments *a, const Planes *planes, global const LutEntry *lut,
+                        global const SampledCurve *curve, global const Object *object, int x, int y, float *scaled)
 {
   UNROLLED (chroma, 0, 1 + IN_SUBSAMPLED) {
     Filter filter = filter_at(curve, chroma ? object->chroma : object->luma, x, y);
@@ -169,7 +168,7 @@ kernel void scale_objects(FRAME_PARAMETERS, global const SampledCurve *restrict 
   if (x >= a->out_width || y >= a->out_height)
     return;
   if (in_picture) {
-    scale_pixel(a, &planes, curve, object, x - object->left, y - object->top, pixel);
+    scale_pixel(a, &planes, lut, curve, object, x - object->left, y - object->top, pixel);
     OPERATIONS_AFTER(RUN_ON_PIXEL)
   }
   UNROLLED (c, 0, OUT_COMPONENTS) {

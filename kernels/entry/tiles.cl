@@ -166,10 +166,10 @@ INLINE void fill_output_lines(constant Arguments *a, global const int *tables, L
 
 #if HAS_OPERATIONS_AFTER
 /* Each work-item takes the samples that it has just made, and so needs no barrier. */
-INLINE void run_operations_on_lines(constant Arguments *a, const Planes *planes, LINE_SPACE float *lines, int block_row)
+INLINE void run_operations_on_lines(constant Arguments *a, const Planes *planes, global const LutEntry *lut,
+                                    LINE_SPACE float *lines, int block_row)
 {
   int3 samples = tile_samples(a, filter_for_line(a, 0, 0), false);
-  global const LutEntry *lut = planes->lut;
 
   EACH_OF (x, samples.x - samples.z, samples.y - samples.z) {
     ROLLED
@@ -217,7 +217,7 @@ kernel void scale(FRAME_PARAMETERS, global const int *restrict tables, LINE_SPAC
         fill_output_lines(a, tables, lines, input, from_chroma, to_chroma);
 #if HAS_OPERATIONS_AFTER
   if (in_picture)
-    run_operations_on_lines(a, &planes, lines, block_row);
+    run_operations_on_lines(a, &planes, lut, lines, block_row);
 #endif
   barrier(LINE_FENCE);
 

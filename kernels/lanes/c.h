@@ -33,5 +33,6 @@ typedef float LutEntry;
 INLINE void load_entries_x1(const LutEntry *lut, int entry, float *rgb)
 {
   UNROLLED (c, 0, 3)
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an operation that reads a LUT has one.
     rgb[c] = lut[entry * 4 + c];
 }

@@ -24,8 +24,7 @@ typedef enum {
   KNOWS_ONE_FIELD,
 } FieldsKnown;
 
-/* A Bayer mosaic repeats after two pixels. This is where its red sample is in those, by axis; blue is across from it.
- */
+/* A Bayer mosaic repeats after two pixels. This is where its red sample is in those, by axis. Blue is opposite. */
 typedef struct {
   int red[2];
 } Mosaic;
@@ -152,8 +151,7 @@ typedef struct {
 /* A lookup table has an entry of four floats for each point: R, G, B, and one that only aligns it. */
 #define LUT_ENTRY_FLOATS 4
 
-/* One table of a LUT. A channel's place along its axis, from 0 to 1, is its value times `scale` plus `offset`.
- */
+/* One table of a LUT. A channel's place along its axis, from 0 to 1, is its value times `scale` plus `offset`. */
 typedef struct {
   FloatRow scale, offset;
   float size;

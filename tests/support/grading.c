@@ -16,7 +16,7 @@ void grading_correct(const Grading *grading, double black, double white, double 
 
   for (int c = 0; c < 3; c++)
     v[c] = gained[c] =
-        (black + v[c] * (white - black) - low) / (high - low) * (grading->gains[0] ? grading->gains[c] : 1);
+        (black + v[c] * (white - black) - low) / (high - low) * (grading->gains[0] != 0 ? grading->gains[c] : 1);
   for (gsize c = 0; has_matrix(grading) && c < 3; c++)
     v[c] = grading->matrix[3 * c] * gained[0] + grading->matrix[3 * c + 1] * gained[1] +
            grading->matrix[3 * c + 2] * gained[2];
@@ -48,7 +48,7 @@ static double cube_entry(const Lut *lut, const int at[3], int c)
 /* Returns the cell that `value` lies in, and leaves its place in that. */
 static int find_cell(const Lut *lut, gboolean is_first, int size, int c, double *value)
 {
-  double share = is_first && lut->most[0] ? (*value - lut->least[c]) / (lut->most[c] - lut->least[c]) : *value;
+  double share = is_first && lut->most[0] != 0 ? (*value - lut->least[c]) / (lut->most[c] - lut->least[c]) : *value;
   double place = CLAMP(share, 0, 1) * (size - 1);
   int cell = MIN((int)place, size - 2);
 
@@ -105,7 +105,7 @@ char *lut_text(const Lut *lut)
     g_string_append_printf(text, "LUT_1D_SIZE %d\n", lut->curves);
   if (side)
     g_string_append_printf(text, "LUT_3D_SIZE %d\n", side);
-  if (lut->most[0]) {
+  if (lut->most[0] != 0) {
     print_three(text, "DOMAIN_MIN ", lut->least);
     print_three(text, "DOMAIN_MAX ", lut->most);
   }
@@ -148,7 +148,7 @@ void grading_apply(const Grading *grading, GstElement *element)
   g_object_set(element, "black-level", grading->black ? grading->black : -1, "white-level",
                grading->white ? grading->white : -1, "lut-file", path, "brightness", grading->brightness, "contrast",
                1 + grading->more_contrast, "hue", grading->hue, "saturation", 1 + grading->more_saturation, NULL);
-  set_list(element, "white-balance", grading->gains, grading->gains[0] ? 3 : 0);
+  set_list(element, "white-balance", grading->gains, grading->gains[0] != 0 ? 3 : 0);
   set_list(element, "color-matrix", grading->matrix, has_matrix(grading) ? 9 : 0);
   if (path)
     g_remove(path);

@@ -328,8 +328,8 @@ static void lay_under(Picture *signals, const GstVideoInfo *out, const Picture *
 /* Gains make chroma of luma, so unless a scaler takes it from grid to grid, it goes up and down again. */
 static gboolean mixes_unscaled(const Recipe *recipe, const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  return recipe->grading && (recipe->grading->gains[0] || recipe->grading->matrix[0]) && in->width == out->width &&
-         in->height == out->height;
+  return recipe->grading && (recipe->grading->gains[0] != 0 || recipe->grading->matrix[0] != 0) &&
+         in->width == out->width && in->height == out->height;
 }
 
 /* `whole_pixels` says that chroma is filtered down last, and not by the scaler. */

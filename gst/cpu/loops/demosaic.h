@@ -21,12 +21,11 @@ static void find_differences(gfloat *restrict to, const gfloat *const rows[5], g
 INLINE void complete_pairs(gfloat *restrict own, gfloat *restrict green, gfloat *restrict other, GstClcscMosaicRow row)
 {
   for (gssize k = 0; k < row.pairs; k++) {
-    gfloat left = LANES(mean_of)(row.above[k], row.below[k]),
-           right = LANES(mean_of)(row.above[k + 1], row.below[k + 1]);
-    gfloat pixels[2][3];
+    gfloat left = LANES(mean_of)(row.above[k], row.below[k]);
+    gfloat right = LANES(mean_of)(row.above[k + 1], row.below[k + 1]);
+    gfloat in_row = LANES(mean_of)(row.differences[k], row.differences[k + 1]), pixels[2][3];
     LANES(complete_coloured)(row.samples[2 * k], row.differences[k], left, right, pixels[0]);
-    LANES(complete_green)
-    (row.samples[2 * k + 1], LANES(mean_of)(row.differences[k], row.differences[k + 1]), right, pixels[1]);
+    LANES(complete_green)(row.samples[2 * k + 1], in_row, right, pixels[1]);
     UNROLLED (i, 0, 2) {
       own[2 * k + i] = pixels[i][0];
       green[2 * k + i] = pixels[i][1];
