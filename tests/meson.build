@@ -27,7 +27,7 @@ suites = [
   ['stream/faults', true, 8], ['stream/history', true, 5], ['stream/live', true, 3],
   ['opencl/device/devices', false, 1],
   ['opencl/memory/cuda', false, 5],
-  ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, 2], ['opencl/memory/memory', true, 1],
+  ['opencl/memory/descriptors', true, 1], ['opencl/memory/fresh', false, -1], ['opencl/memory/memory', true, 1],
   ['opencl/memory/routes', false, 1], ['opencl/memory/resident', true, 5],
   ['opencl/program/cache', false, 1], ['opencl/program/source', true, 1], ['opencl/self-test', true, 4],
   ['opencl/banding', false, 2],
@@ -43,6 +43,9 @@ slow_suites = ['cache', 'lifetime', 'pipelines', 'self-test']
 # compiles a program a second time to store it.
 caching_suites = ['applications', 'cuda', 'deferring', 'descriptors', 'flow', 'fresh', 'hold', 'lifetime', 'memory', 'monkey',
                   'neighbours', 'objects', 'pipelines', 'recycling', 'resident', 'routes', 'streams']
+
+# These need a free core, since a thread that waits for one looks idle to the element.
+lone_suites = ['fresh']
 
 # These run on the back end in C. On a device they spend minutes in its compiler, and so are in the suite `long`.
 sweeps = ['alpha', 'deinterlacing', 'demosaicing', 'formats', 'gamuts', 'grading', 'hdr', 'options', 'overlays',
@@ -101,7 +104,7 @@ foreach profile : ['', 'discrete']
       test(name + label, test_program, args: name.underscorify(), depends: common,
            env: name in caching_suites ? caching : settings,
            suite: [name] + (profile != '' or name in slow_suites ? ['slow'] : []) + (profile != '' ? [profile] : []),
-           priority: suite[2], timeout: 900)
+           priority: suite[2], is_parallel: name not in lone_suites, timeout: 900)
     endif
   endforeach
   foreach name : sweeps

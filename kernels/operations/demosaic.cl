@@ -87,7 +87,7 @@ INLINE void LANES(complete_row)(constant Arguments *a, const AreaLanes *samples,
 /* For chroma down, as with any other input. Only single blocks meet the left and right edges. */
 INLINE void LANES(repeat_edges)(constant Arguments *a, int block, int block_row, WindowLanes *window)
 {
-  int columns = a->out_width - block * BLOCK_W, rows = a->out_height - block_row * BLOCK_H;
+  int rows = a->out_height - block_row * BLOCK_H;
 
   UNROLLED (y, -DOWN_TOP, BLOCK_H) {
     EACH_COLUMN (x, 0) {
@@ -95,12 +95,15 @@ INLINE void LANES(repeat_edges)(constant Arguments *a, int block, int block_row,
       AT(window, y, x) = (y < 0 ? block_row == 0 : OUT_FACTOR_Y > 1 && y >= rows) ? inner : own;
     }
   }
+#if LANE_COUNT == 1
+  int columns = a->out_width - block * BLOCK_W;
   UNROLLED (y, -DOWN_TOP, BLOCK_H) {
     EACH_COLUMN (x, 0) {
       FloatLanes own = AT(window, y, x), inner = AT(window, y, MAX_OF(x - 1, 0));
-      AT(window, y, x) = LANE_COUNT == 1 && (x < 0 ? block == 0 : x >= columns) ? inner : own;
+      AT(window, y, x) = (x < 0 ? block == 0 : x >= columns) ? inner : own;
     }
   }
+#endif
 }
 
 INLINE void LANES(demosaic_block)(constant Arguments *a, const Planes *planes, int block, int block_row,
