@@ -143,6 +143,15 @@ static gboolean map_resident(GstMemory *memory, GstMapInfo *info, GstMapFlags fl
   return TRUE;
 }
 
+/* From GStreamer 1.28, gst_buffer_unmap() drops a reference only for the maps that it knows to have one. */
+static void unmap_resident(GstMapInfo *info)
+{
+  GstMemory *memory = info->memory;
+
+  gst_memory_unmap(memory, info);
+  gst_memory_unref(memory);
+}
+
 static gboolean map_range(GstClcscFrame *frame, guint first, gint length, GError **error)
 {
   GstClcscMapping *mapping = &frame->maps[frame->n_maps];
@@ -273,6 +282,8 @@ static void unmap(GstClcscFrame *frame)
   for (gint i = 0; is_last && i < frame->n_maps; i++) {
     if (frame->mapping_meta)
       gst_video_meta_unmap(frame->mapping_meta, (guint)i, &frame->maps[i].info);
+    else if (frame->maps[i].info.flags & GST_CLCSC_MAP_AS_FRAME)
+      unmap_resident(&frame->maps[i].info);
     else
       gst_buffer_unmap(frame->buffer, &frame->maps[i].info);
     g_clear_pointer(&frame->maps[i].alias, gst_memory_unref);
